@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// ExpandWildcards replaces each path that holds * or ? by the files it matches, case
+// ignored, because Windows' shells leave that to the program. Brackets stay literal,
+// and so does a pattern that matches nothing, for the command to report.
+func ExpandWildcards(paths []string) []string {
+	var out []string
+	for _, path := range paths {
+		if matches := expand(path); len(matches) > 0 {
+			out = append(out, matches...)
+		} else {
+			out = append(out, path)
+		}
+	}
+	return out
+}
+
+func expand(path string) []string {
+	if safefile.Exists(path) {
+		return []string{path}
+	}
+	if !strings.ContainsAny(path[len(filepath.VolumeName(path)):], "*?") {
+		return nil
+	}
+	path = filepath.Clean(path)
+	wildcards := strings.NewReplacer(`\*`, ".*", `\?`, ".")
+	pattern, err := regexp.Compile("(?i)^" + wildcards.Replace(regexp.QuoteMeta(filepath.Base(path))) + "$")
+	if err != nil {
+		return nil
+	}
+	var matches []string
+	for _, dir := range expand(filepath.Dir(path)) {
+		entries, _ := os.ReadDir(dir)
+		for _, e := range entries {
+			if pattern.MatchString(e.Name()) {
+				matches = append(matches, filepath.Join(dir, e.Name()))
+			}
+		}
+	}
+	return matches
+}
+
+// A quoted path with a trailing backslash, as tab completion writes it: "D:\NEW Maps\".
+var quotedFolder = regexp.MustCompile(`((?:^|[ \t=])"[^"]*[^"\\]\\)"([ \t]|$)`)
+
+// keepTrailingBackslashes rewrites a Windows command line so that the backslash that
+// ends a quoted folder doesn't escape the quote and swallow the arguments after it.
+func keepTrailingBackslashes(line string) string {
+	// Twice, because neighbouring matches share the space between them.
+	for range 2 {
+		line = quotedFolder.ReplaceAllString(line, `$1\"$2`)
+	}
+	return line
+}

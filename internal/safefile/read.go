@@ -1,0 +1,82 @@
+package safefile
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+)
+
+type copyBuffer [256 << 10]byte
+
+var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+
+// Copy is io.Copy that stops when ctx ends.
+func Copy(ctx context.Context, dst io.Writer, src io.Reader) (int64, error) {
+	buf := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buf)
+	return io.CopyBuffer(struct{ io.Writer }{dst}, Reader(ctx, src), buf[:])
+}
+
+// Reader returns a reader of r that fails once ctx has ended.
+func Reader(ctx context.Context, r io.Reader) io.Reader { return contextReader{ctx, r} }
+
+type contextReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c contextReader) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
+}
+
+// Hash returns the SHA-256, in lower-case hex, and the size of the files laid end to end.
+func Hash(ctx context.Context, paths ...string) (sum string, size int64, err error) {
+	h := sha256.New()
+	for _, path := range paths {
+		f, err := os.Open(path)
+		if err != nil {
+			return "", 0, err
+		}
+		n, err := Copy(ctx, h, f)
+		if err = errors.Join(err, f.Close()); err != nil {
+			return "", 0, err
+		}
+		size += n
+	}
+	return hex.EncodeToString(h.Sum(nil)), size, nil
+}
+
+// HashBytes returns the SHA-256 of data in lower-case hex.
+func HashBytes(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// ReadSmall reads a whole file, and refuses one of more than limit bytes.
+func ReadSmall(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return ReadAtMost(f, path, limit)
+}
+
+// ReadAtMost reads all of r, which errors call name, and refuses more than limit bytes.
+func ReadAtMost(r io.Reader, name string, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err == nil && int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s is over the limit of %s; check that it is the right file", name, humanize.IBytes(uint64(limit)))
+	}
+	return data, err
+}

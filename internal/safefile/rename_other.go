@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package safefile
+
+func renameNoReplace(from, to string) error { return lookThenRename(from, to) }

@@ -1,0 +1,40 @@
+package safefile
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+)
+
+// NearestExisting returns path, or else its closest ancestor that exists, as an absolute path.
+func NearestExisting(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	for !Exists(path) && filepath.Dir(path) != path {
+		path = filepath.Dir(path)
+	}
+	return path
+}
+
+// FreeSpace returns the bytes left on the volume of dir, which need not exist yet.
+func FreeSpace(dir string) (int64, error) {
+	free, err := freeSpace(NearestExisting(dir))
+	if err != nil {
+		return 0, fmt.Errorf("free space of %s: %w", dir, err)
+	}
+	return free, nil
+}
+
+// Explain adds the next step to a failure to write, when it is one that users can mend.
+func Explain(err error) error {
+	switch {
+	case IsDiskFull(err):
+		return fmt.Errorf("%w; the disk is full: free some space and run again", err)
+	case errors.Is(err, ErrBusy):
+		return fmt.Errorf("%w; close the program or antivirus that holds it and run again", err)
+	case IsReadOnly(err):
+		return fmt.Errorf("%w; choose a folder that you may write to", err)
+	}
+	return err
+}

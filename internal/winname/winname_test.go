@@ -1,0 +1,25 @@
+package winname
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestCheck(t *testing.T) {
+	for _, name := range []string{"Tokyo", "São Paulo", "東京.geojson", "console", "com10", "St. Louis", ".hidden"} {
+		if err := Check(name); err != nil {
+			t.Errorf("%q %v", name, err)
+		}
+	}
+	for _, name := range []string{"", ".", "..", "a.", "a ", "AUX", "aux.txt", "nul .tar.gz", "COM¹", "a:b", `a\b`, "a/b", "a\x1b", "\xff", strings.Repeat("a", 256)} {
+		if Check(name) == nil {
+			t.Errorf("%q was accepted", name)
+		}
+	}
+}
+
+func TestFold(t *testing.T) {
+	if Fold("ORLÉANS") != Fold("orle\u0301ans") || Fold("Orleans") == Fold("Orléans") {
+		t.Error("Fold must ignore case and composition, but not accents")
+	}
+}
