@@ -1,0 +1,36 @@
+// Package uasset reads Unreal packages, from 4.14 to UE5, and streams the features of
+// the StreetMap that one holds. It needs no engine version, and doubts every size.
+package uasset
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Input past these limits is refused before anything is allocated for it.
+const (
+	maxMapBytes    = 2 << 30
+	maxHeaderBytes = 16 << 20
+	maxNames       = 100_000
+	maxStringBytes = 1 << 20
+	maxPoints      = 1_000_000
+	maxNesting     = 32
+)
+
+// ErrNotPackage is the error for a file that doesn't start like an Unreal package.
+var ErrNotPackage = errors.New("not an Unreal package")
+
+var errUntagged = errors.New("it was cooked with untagged (unversioned) properties, which only the game's own code can read; " +
+	"use the editor's asset, or cook it with bUseUnversionedPropertySerialization=False")
+
+// An Error locates damage in a package. The caller adds the file's name.
+type Error struct {
+	InUexp bool  // the damage is in the .uexp rather than the .uasset
+	Offset int64 // from the start of that file
+	Field  string
+	Err    error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("offset %d, %s: %v", e.Offset, e.Field, e.Err) }
+
+func (e *Error) Unwrap() error { return e.Err }
