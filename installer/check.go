@@ -1,0 +1,97 @@
+package installer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// DefaultEngineVersion is the version of Unreal that the game runs on.
+const DefaultEngineVersion = "5.8"
+
+// CheckOptions says what a pack is checked against.
+type CheckOptions struct {
+	// Name is what the pack must be: its id, its .uplugin's version, and the game that it must
+	// fit. An empty field is not checked. The zip's own file name plays no part.
+	Name PackName
+	// EngineVersion is the game's, by default DefaultEngineVersion.
+	EngineVersion string
+}
+
+// PackInfo describes a pack that passed its checks.
+type PackInfo struct {
+	ID          string
+	Title       string   // the .uplugin's FriendlyName
+	Version     string   // the .uplugin's VersionName
+	GameVersion string   // the .lpmod's MODULE_GAME_VERSION
+	Files       []string // the members that get installed, as the zip names them
+	Size        int64    // of Files, unzipped
+}
+
+// CheckPack applies every check that comes before an install writes anything. It reads
+// the zip's directory, .uplugin and .lpmod; [TryPack] reads the rest too.
+func CheckPack(ctx context.Context, zipPath string, opts CheckOptions) (*PackInfo, error) {
+	p, err := openPack(zipPath, opts)
+	if err != nil {
+		return nil, err
+	}
+	return describePack(p), cmp.Or(p.Close(), ctx.Err())
+}
+
+// TryPack checks the pack, poses it into a scratch game that it makes in scratchDir,
+// verifies the result, and removes that game.
+func TryPack(ctx context.Context, zipPath, scratchDir string, opts CheckOptions) (*PackInfo, error) {
+	p, err := openPack(zipPath, opts)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	dir, err := filepath.Abs(safefile.DraftName(scratchDir))
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	game := pose.NewScratchGame(dir)
+	if _, err := game.Install(ctx, p, pose.Label{Version: p.Version}, nil); err != nil {
+		return nil, fmt.Errorf("%s: trial install: %w", zipPath, err)
+	}
+	report, err := game.Verify(ctx, p.ID)
+	if err != nil {
+		return nil, fmt.Errorf("%s: trial install: %w", zipPath, err)
+	}
+	if len(report.Faults) > 0 {
+		return nil, fmt.Errorf("%s: after a trial install, %s", zipPath, strings.Join(report.Faults, ", "))
+	}
+	return describePack(p), nil
+}
+
+func openPack(zipPath string, opts CheckOptions) (*archive.Pack, error) {
+	p, err := archive.Open(zipPath, opts.Name.ID)
+	if err != nil {
+		return nil, err
+	}
+	err = p.Fits(cmp.Or(opts.EngineVersion, DefaultEngineVersion), opts.Name.GameVersion)
+	if err == nil && opts.Name.Version != "" && CompareVersions(p.Version, opts.Name.Version) != 0 {
+		err = fmt.Errorf("its .uplugin has VersionName %q, where the pack should be %s", p.Version, opts.Name.Version)
+	}
+	if err != nil {
+		_ = p.Close()
+		return nil, fmt.Errorf("%s: %w", zipPath, err)
+	}
+	return p, nil
+}
+
+func describePack(p *archive.Pack) *PackInfo {
+	info := &PackInfo{ID: p.ID, Title: p.Title, Version: p.Version, GameVersion: p.GameVersion, Size: p.Size}
+	for _, f := range p.Files {
+		info.Files = append(info.Files, "LifePlay/"+f.Path)
+	}
+	return info
+}

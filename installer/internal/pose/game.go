@@ -1,0 +1,104 @@
+// Package pose moves packs into and out of a game, so that a failure or a crash at any
+// point leaves exactly the old pack or exactly the new one. docs/installer-design.md
+// gives the reasoning.
+package pose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// A Game is one copy of LifePlay.
+type Game struct {
+	root      string // the LifePlay folder
+	downloads string // Saved/Downloads, which other copies may share
+	disk      disk
+	now       func() time.Time
+}
+
+// NewGame returns the game whose LifePlay folder is root. Both paths are absolute.
+func NewGame(root, downloads string) *Game {
+	return &Game{root: root, downloads: downloads, disk: disk{sleep: time.Sleep}, now: time.Now}
+}
+
+// NewScratchGame returns a game that will be thrown away, and so never waits for the disk.
+func NewScratchGame(root string) *Game {
+	g := NewGame(root, ownDownloads(root))
+	g.disk.volatile = true
+	return g
+}
+
+func ownDownloads(root string) string { return filepath.Join(root, "Saved", "Downloads") }
+
+func (g *Game) statePath(elem ...string) string {
+	return filepath.Join(g.root, "Saved", "CityMaps", filepath.Join(elem...))
+}
+
+var errLocked = errors.New("another citymaps is changing this game; try again when it has finished")
+
+// locked runs change with the game to itself, after settling what a crash left.
+func (g *Game) locked(ctx context.Context, change func() error) error {
+	if err := g.disk.makeDir(g.statePath()); err != nil {
+		return err
+	}
+	lock := flock.New(g.statePath("lock"))
+	defer lock.Close()
+	err := safefile.WhileBusy(g.disk.sleep, func() error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if got, err := lock.TryLock(); got || err != nil {
+			return err
+		}
+		return safefile.ErrBusy
+	})
+	if errors.Is(err, safefile.ErrBusy) {
+		return errLocked
+	}
+	if err != nil {
+		return err
+	}
+	safefile.Sweep(g.statePath())
+	if err := g.settle(); err != nil {
+		return fmt.Errorf("an interrupted change to the game must be settled first: %w", err)
+	}
+	return change()
+}
+
+// Recover finishes or undoes an interrupted change, and reports whether it found one.
+// Where there is none it writes nothing, so that a read-only game can be listed.
+func (g *Game) Recover(ctx context.Context) (found bool, err error) {
+	if !safefile.Exists(g.journalPath()) {
+		return false, nil
+	}
+	probe := flock.New(g.statePath("lock"))
+	free, err := probe.TryLock()
+	if err = errors.Join(err, probe.Close()); err == nil && !free {
+		return false, nil // the change is still going on
+	}
+	return true, g.locked(ctx, func() error { return nil })
+}
+
+// workDir returns the Downloads folder that holds _pose and _ancien: the shared one if a
+// rename reaches it from the game. Only trying tells, given junctions and mount points.
+func (g *Game) workDir() string {
+	own := ownDownloads(g.root)
+	if g.downloads == own {
+		return own
+	}
+	here, there := safefile.DraftName(g.statePath()), safefile.DraftName(g.downloads)
+	defer os.Remove(here)
+	defer os.Remove(there)
+	if os.MkdirAll(g.downloads, 0o777) != nil || os.Mkdir(here, 0o777) != nil || safefile.Rename(here, there) != nil {
+		return own
+	}
+	return g.downloads
+}

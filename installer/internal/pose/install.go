@@ -1,0 +1,132 @@
+package pose
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// A Label is what the index says of a pack, kept in its receipt.
+type Label struct {
+	City      string `json:"city"`
+	Version   string `json:"version"`
+	ZipSHA256 string `json:"zip_sha256"`
+}
+
+// An Outcome tells what Install did.
+type Outcome struct {
+	Unchanged bool   // the same files were there already
+	Backup    string // the folder that holds the previous install, if there was one
+}
+
+// Install places the pack. progress, if not nil, hears how many bytes are unzipped.
+// ctx can end the unzipping, but not the renames that follow it.
+func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progress func(done int64)) (o Outcome, err error) {
+	err = g.locked(ctx, func() error {
+		r := &receipt{Format: recordFormat, Pack: p.ID, Label: label, PluginVersion: p.Version, Time: g.now().UTC()}
+		if r.Files, o.Unchanged = g.holds(ctx, p); o.Unchanged {
+			if old, err := g.readReceipt(p.ID); err == nil && old.Label == label {
+				return nil
+			}
+			return storeRecord(g, g.inGame(partReceipt, p.ID), r)
+		}
+		workDir := g.workDir()
+		if err := checkSpace(workDir, p); err != nil {
+			return err
+		}
+		stage := filepath.Join(workDir, p.ID, stagingFolder, rand.Text()[:8])
+		if err := g.unzip(ctx, p, stage, r, progress); err != nil {
+			return g.abandon(err)
+		}
+		o.Backup, err = g.swap(p.ID, stage, workDir)
+		return err
+	})
+	return o, err
+}
+
+func checkSpace(dir string, p *archive.Pack) error {
+	const clusterSize, forRecords = 4 << 10, 256 << 10
+	need := p.Size + int64(len(p.Files))*clusterSize + forRecords
+	// A volume that doesn't tell is no reason to refuse: a full disk is undone like any failure.
+	if free, err := safefile.FreeSpace(dir); err == nil && free < need {
+		return fmt.Errorf("disk full: the pack needs %s in %s, which has %s free; free some space and try again",
+			humanize.Bytes(uint64(need)), dir, humanize.Bytes(uint64(free)))
+	}
+	return nil
+}
+
+// holds reports whether the game has every file of the pack already, and returns them.
+func (g *Game) holds(ctx context.Context, p *archive.Pack) ([]receiptFile, bool) {
+	for _, f := range p.Files {
+		if info, err := os.Stat(filepath.Join(g.root, f.Path)); err != nil || info.Size() != f.Size {
+			return nil, false
+		}
+	}
+	var files []receiptFile
+	for _, f := range p.Files {
+		zipped, err := copyMember(ctx, io.Discard, f)
+		if err != nil || g.checkFile(ctx, zipped) != nil {
+			return nil, false
+		}
+		files = append(files, zipped)
+	}
+	return files, true
+}
+
+func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *receipt, progress func(int64)) error {
+	if err := g.writeJournal(journal{Pack: p.ID, Source: stage}); err != nil {
+		return err
+	}
+	counter := &byteCounter{report: progress}
+	for _, f := range p.Files {
+		err := g.disk.create(filepath.Join(stage, f.Path), func(w io.Writer) error {
+			file, err := copyMember(ctx, io.MultiWriter(w, counter), f)
+			r.Files = append(r.Files, file)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if err := createRecord(g.disk, inFolder(stage, partReceipt, p.ID), r); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func copyMember(ctx context.Context, w io.Writer, f archive.File) (receiptFile, error) {
+	hash := sha256.New()
+	r, err := f.Open()
+	if err == nil {
+		_, err = safefile.Copy(ctx, io.MultiWriter(w, hash), r)
+		err = errors.Join(err, r.Close())
+	}
+	if _, fromDisk := errors.AsType[*fs.PathError](err); err != nil && !fromDisk && ctx.Err() == nil {
+		err = fmt.Errorf("%s is damaged in the zip (%w); the pack's maker must build it again", f.Path, err)
+	}
+	return receiptFile{Path: f.Path, Size: f.Size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+type byteCounter struct {
+	done   int64
+	report func(int64)
+}
+
+func (c *byteCounter) Write(p []byte) (int, error) {
+	if c.done += int64(len(p)); c.report != nil {
+		c.report(c.done)
+	}
+	return len(p), nil
+}
