@@ -156,7 +156,7 @@ func (p *Package) Export(class string) (Export, bool) {
 // points to, such as "/Game/Maps/Paris.Paris". r is as for ReadMap.
 func (p *Package) RedirectTarget(r io.Reader) (string, error) {
 	e, ok := p.Export("ObjectRedirector")
-	if !ok || e.Bytes < 4 {
+	if !ok || e.Bytes < 4 || e.offset+e.Bytes > maxHeaderBytes {
 		return "", errors.New("it holds no redirector")
 	}
 	c := &cursor{src: r, field: "DestinationObject"}

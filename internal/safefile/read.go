@@ -80,3 +80,11 @@ func ReadAtMost(r io.Reader, name string, limit int64) ([]byte, error) {
 	}
 	return data, err
 }
+
+// A Counter is a writer that only counts bytes.
+type Counter int64
+
+func (c *Counter) Write(p []byte) (int, error) {
+	*c += Counter(len(p))
+	return len(p), nil
+}

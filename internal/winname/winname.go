@@ -44,3 +44,6 @@ func Check(name string) error {
 func Fold(name string) string {
 	return strings.ToLower(strings.ToUpper(norm.NFC.String(name)))
 }
+
+// Compare orders names with case ignored.
+func Compare(a, b string) int { return strings.Compare(Fold(a), Fold(b)) }
