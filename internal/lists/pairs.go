@@ -1,0 +1,135 @@
+package lists
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A pairShape describes a list whose rows give values to a name.
+type pairShape struct {
+	// name and value are the columns' titles, as the docs spell them.
+	name, value string
+	// nameWords and valueWords are what a header may call them, best first.
+	nameWords, valueWords []string
+	// isValue is generous, so that a mistyped value is reported rather than taken for a title.
+	isValue func(cell string) bool
+	// isData tells a row of data from a title that happens to hold a value.
+	isData func(cells []string) bool
+}
+
+type pair struct {
+	line   int
+	name   string
+	values []string
+}
+
+type header struct {
+	name   int
+	values []int
+	width  int
+}
+
+// pairs finds each row's name and values: under a header by column, otherwise by their look.
+func (l *list) pairs(s pairShape) ([]pair, error) {
+	firstHeader := slices.IndexFunc(l.rows, func(r row) bool { return s.header(r) != nil })
+	var pairs []pair
+	var columns *header
+	started := false
+	for i, r := range l.rows {
+		if h := s.header(r); h != nil {
+			columns, started = h, true
+			continue
+		}
+		if !started && !s.isData(r.filled()) && (i < firstHeader || !slices.ContainsFunc(r.cells, s.isValue)) {
+			continue // a title
+		}
+		started = true
+		var p pair
+		if columns != nil {
+			p = l.pairByColumn(r, s, *columns)
+		} else {
+			p = l.pairByLook(r, s)
+		}
+		switch {
+		case len(p.values) == 0:
+			// A name whose value is not known yet, or the title of a section.
+		case p.name == "":
+			l.problem(r.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
+		case strings.ContainsFunc(p.name, unicode.IsControl):
+			l.problem(r.line, "%s holds a line break, a tab or another control character; remove it", quote(p.name))
+		default:
+			pairs = append(pairs, p)
+		}
+	}
+	if !started {
+		return nil, fmt.Errorf("%s has no row of the form %s ; %s; check that it is the right file", l.path, s.name, s.value)
+	}
+	return pairs, nil
+}
+
+// header returns the columns that r names, or nil if it is no header.
+func (s pairShape) header(r row) *header {
+	if slices.ContainsFunc(r.cells, s.isValue) || s.isData(r.filled()) {
+		return nil
+	}
+	h := header{name: -1, width: len(r.cells)}
+	for i, cell := range r.cells {
+		if hasWord(cell, s.valueWords) {
+			h.values = append(h.values, i)
+		}
+	}
+	for _, word := range s.nameWords {
+		h.name = slices.IndexFunc(r.cells, func(cell string) bool {
+			return hasWord(cell, []string{word}) && !hasWord(cell, s.valueWords)
+		})
+		if h.name >= 0 && len(h.values) > 0 {
+			return &h
+		}
+	}
+	return nil
+}
+
+func (l *list) pairByColumn(r row, s pairShape, h header) pair {
+	p := pair{line: r.line, name: r.cell(h.name)}
+	for i, cell := range r.cells {
+		_, inValueColumn := slices.BinarySearch(h.values, i)
+		switch {
+		case cell == "":
+		case inValueColumn, i >= h.width && s.isValue(cell):
+			p.values = append(p.values, cell)
+		case i >= h.width:
+			l.problem(r.line, "%s is beyond the header's last column; give its column a title, or put a cell that holds the separator in quotes", quote(cell))
+		}
+	}
+	if len(p.values) == 0 && slices.ContainsFunc(r.cells, s.isValue) && (len(r.cells) < h.width || s.isValue(p.name)) {
+		l.problem(r.line, "the %s is not in its column; use the same separator and order as the header", s.value)
+	}
+	return p
+}
+
+func (l *list) pairByLook(r row, s pairShape) pair {
+	p := pair{line: r.line}
+	var others []string
+	for i, cell := range r.filled() {
+		switch {
+		case s.isValue(cell):
+			p.values = append(p.values, cell)
+		case i > 0 || !isNumber(cell): // else the row's number
+			others = append(others, cell)
+		}
+	}
+	if len(others) > 0 {
+		p.name = others[0]
+	}
+	switch {
+	case len(others) == 2 && len(p.values) == 0:
+		p.values = others[1:] // for the caller to say what is wrong with it
+	case len(others) > 1:
+		l.problem(r.line, "can't tell what %s is; add a header row such as %s ; %s ; note, or put a cell that holds the separator in quotes",
+			quote(others[1]), s.name, s.value)
+		return pair{}
+	}
+	return p
+}
