@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -39,21 +38,27 @@ func (c contextReader) Read(p []byte) (int, error) {
 	return c.r.Read(p)
 }
 
+// CopyFile writes the file at path to dst.
+func CopyFile(ctx context.Context, dst io.Writer, path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = Copy(ctx, dst, f)
+	return err
+}
+
 // Hash returns the SHA-256, in lower-case hex, and the size of the files laid end to end.
 func Hash(ctx context.Context, paths ...string) (sum string, size int64, err error) {
 	h := sha256.New()
+	var bytes Counter
 	for _, path := range paths {
-		f, err := os.Open(path)
-		if err != nil {
+		if err := CopyFile(ctx, io.MultiWriter(h, &bytes), path); err != nil {
 			return "", 0, err
 		}
-		n, err := Copy(ctx, h, f)
-		if err = errors.Join(err, f.Close()); err != nil {
-			return "", 0, err
-		}
-		size += n
 	}
-	return hex.EncodeToString(h.Sum(nil)), size, nil
+	return hex.EncodeToString(h.Sum(nil)), int64(bytes), nil
 }
 
 // HashBytes returns the SHA-256 of data in lower-case hex.
