@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+
+	"github.com/dustin/go-humanize"
 )
 
 // NearestExisting returns path, or else its closest ancestor that exists, as an absolute path.
@@ -24,6 +26,15 @@ func FreeSpace(dir string) (int64, error) {
 		return 0, fmt.Errorf("free space of %s: %w", dir, err)
 	}
 	return free, nil
+}
+
+// NeedSpace refuses work that would fill the volume of dir. A volume that doesn't tell is given its chance.
+func NeedSpace(dir string, need int64) error {
+	if free, err := FreeSpace(dir); err == nil && free < need {
+		return fmt.Errorf("disk full: %s is needed in %s, which has %s free; free some space and try again",
+			humanize.Bytes(uint64(need)), dir, humanize.Bytes(uint64(free)))
+	}
+	return nil
 }
 
 // Explain adds the next step to a failure to write, when it is one that users can mend.
