@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/winname"
@@ -65,6 +66,12 @@ func ParseIndex(data []byte) (*Index, error) {
 	}
 	if err = cmp.Or(err, o.Take("base", loosejson.Texts(&x.Base)), o.Take("licences", x.readLicences)); err != nil {
 		return nil, fmt.Errorf("not a city index: %w", err)
+	}
+	for i, e := range x.Entries {
+		// Past its default depth, ConvertTo-Json joins a list with spaces.
+		if len(e.Licences) == 1 && x.Licences[e.Licences[0]].unknown == nil {
+			x.Entries[i].Licences = strings.Fields(e.Licences[0])
+		}
 	}
 	return x, nil
 }

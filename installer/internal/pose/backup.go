@@ -95,7 +95,9 @@ func (g *Game) belongsToAnother(backup string) bool {
 }
 
 // HasBackup reports whether Rollback has a pack to bring back.
-func (g *Game) HasBackup(id string) bool { return g.newestBackup(g.downloads, id) != "" }
+func (g *Game) HasBackup(id string) bool {
+	return archive.CheckID(id) == nil && g.newestBackup(g.downloads, id) != ""
+}
 
 // removeIfEmptied removes a folder of _ancien that holds no part any more.
 func removeIfEmptied(dir, id string) {
@@ -110,10 +112,13 @@ func removeIfEmptied(dir, id string) {
 }
 
 // ErrNotInstalled is the answer for a pack that the game doesn't have.
-var ErrNotInstalled = errors.New("not installed")
+var ErrNotInstalled = errors.New("it is not installed")
 
 // Uninstall moves the pack to a new folder of _ancien, which it returns.
 func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err error) {
+	if err := archive.CheckID(id); err != nil {
+		return "", err
+	}
 	err = g.locked(ctx, func() error {
 		if !safefile.Exists(g.inGame(partMods, id)) && !safefile.Exists(g.inGame(partModules, id)) {
 			return ErrNotInstalled
@@ -127,6 +132,9 @@ func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err err
 // Rollback swaps the pack with its newest backup, unless guard refuses that one. It returns
 // the folder that holds what was installed, if anything was.
 func (g *Game) Rollback(ctx context.Context, id string, guard func(archive.Manifest) error) (backup string, err error) {
+	if err := archive.CheckID(id); err != nil {
+		return "", err
+	}
 	err = g.locked(ctx, func() error {
 		workDir := g.workDir()
 		source := g.newestBackup(workDir, id)

@@ -12,10 +12,13 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/lifeplay-revival/reprise/installer/internal/archive"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const (
+	clusterSize     = 4 << 10
+	spaceForRecords = 256 << 10
 )
 
 // A Label is what the index says of a pack, kept in its receipt.
@@ -43,7 +46,7 @@ func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progre
 			return storeRecord(g, g.inGame(partReceipt, p.ID), r)
 		}
 		workDir := g.workDir()
-		if err := checkSpace(workDir, p); err != nil {
+		if err := safefile.NeedSpace(workDir, p.Size+int64(len(p.Files))*clusterSize+spaceForRecords); err != nil {
 			return err
 		}
 		stage := filepath.Join(workDir, p.ID, stagingFolder, rand.Text()[:8])
@@ -54,17 +57,6 @@ func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progre
 		return err
 	})
 	return o, err
-}
-
-func checkSpace(dir string, p *archive.Pack) error {
-	const clusterSize, forRecords = 4 << 10, 256 << 10
-	need := p.Size + int64(len(p.Files))*clusterSize + forRecords
-	// A volume that doesn't tell is no reason to refuse: a full disk is undone like any failure.
-	if free, err := safefile.FreeSpace(dir); err == nil && free < need {
-		return fmt.Errorf("disk full: the pack needs %s in %s, which has %s free; free some space and try again",
-			humanize.Bytes(uint64(need)), dir, humanize.Bytes(uint64(free)))
-	}
-	return nil
 }
 
 // holds reports whether the game has every file of the pack already, and returns them.

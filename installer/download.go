@@ -1,0 +1,92 @@
+package installer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
+)
+
+// GetOptions tells [Installer.Download] and [Installer.Install] where the zip comes from: by
+// default, from the index's addresses. Asking for the player's consent first is up to the caller.
+type GetOptions struct {
+	// File is a zip that the player has, to be checked and copied.
+	File io.Reader
+	// WatchDir is a folder, such as [BrowserFolder], in which to wait for the zip under any name.
+	WatchDir string
+	// Progress hears how far the work is. The stage is a word for the player, such as "Downloading".
+	Progress func(stage string, done, total int64)
+	// Note hears of setbacks that don't end the work, such as a try that will be repeated.
+	Note func(text string)
+}
+
+func (o GetOptions) progress(stage string, done, total int64) {
+	if o.Progress != nil {
+		o.Progress(stage, done, total)
+	}
+}
+
+func (o GetOptions) note(text string) {
+	if o.Note != nil {
+		o.Note(text)
+	}
+}
+
+// A Result tells what was done.
+type Result struct {
+	Message string // for the player, such as "Installed. Restart the game to play Tokyo."
+	Zip     string // the checked zip in Saved/Downloads, if it was needed
+	Backup  string // the folder of _ancien that now holds what was installed before, if any
+	Changed bool   // the game's files were changed
+}
+
+// BrowserFolder returns the folder in which the player's browser saves its downloads.
+func BrowserFolder() string { return fetch.BrowserFolder() }
+
+// Download puts the city's checked zip in Saved/Downloads. Cancelling keeps what has come,
+// for the next call to resume. The error may be a [*BrowserError].
+func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Result, error) {
+	if err := c.CheckAvailable(); err != nil {
+		return Result{}, err
+	}
+	path, err := in.fetch(ctx, c.entry, opts)
+	if err == nil {
+		return Result{Message: "Downloaded: " + path, Zip: path}, nil
+	}
+	if ctx.Err() != nil {
+		return Result{}, ctx.Err()
+	}
+	if exhausted, ok := errors.AsType[fetch.ExhaustedError](err); ok {
+		if len(exhausted) == 0 {
+			return Result{}, &BrowserError{Link: c.entry.browserLink()}
+		}
+		return Result{}, &BrowserError{Link: c.entry.browserLink(), Cause: failure{"Download", err}}
+	}
+	in.log.DownloadFailed(c.Name, err)
+	return Result{}, failure{"Download", in.explain(err)}
+}
+
+// CheckAvailable says why the city can't be downloaded, or returns nil.
+func (c City) CheckAvailable() error {
+	if c.Reason != "" {
+		return fmt.Errorf("%s can't be downloaded: %s", c.Name, c.Reason)
+	}
+	return c.entry.Check() // a City that Installer didn't make has no entry
+}
+
+func (in *Installer) fetch(ctx context.Context, e Entry, opts GetOptions) (string, error) {
+	r := fetch.Request{
+		City: e.City, ID: e.Pack, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256, URLs: e.addresses(),
+		Progress: func(stage string, done int64) { opts.progress(stage, done, e.Size) },
+		Note:     opts.note,
+	}
+	switch {
+	case opts.File != nil:
+		return in.store.Import(ctx, r, opts.File)
+	case opts.WatchDir != "":
+		return in.store.Watch(ctx, r, opts.WatchDir)
+	}
+	return in.store.Download(ctx, r)
+}

@@ -1,0 +1,63 @@
+package installer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/lifeplay-revival/reprise/installer/internal/layout"
+	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+)
+
+// CheckPackaged refuses a working copy of the game, in which only [Installer.Download] is allowed.
+func (in *Installer) CheckPackaged() error {
+	if layout.IsWorkingCopy(in.GameDir) {
+		return errors.New("Full install is only available in the packaged game") //nolint:revive,staticcheck // the game's own words
+	}
+	return nil
+}
+
+// Install downloads the city as [Installer.Download] does, and poses it. A previous install
+// moves to _ancien, and comes back on any failure. ctx can't stop the final renames.
+func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Result, error) {
+	if err := in.CheckPackaged(); err != nil {
+		return Result{}, err
+	}
+	unchanged := Result{Message: fmt.Sprintf("%s %s is already installed, and intact.", c.Name, c.Version)}
+	if c.current && c.Reason == "" {
+		if report, err := in.game.Verify(ctx, c.Pack); err == nil && len(report.Faults) == 0 {
+			return unchanged, nil
+		}
+	}
+	downloaded, err := in.Download(ctx, c, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	outcome, err := in.pose(ctx, c.entry, downloaded.Zip, opts)
+	if err != nil {
+		err = in.explain(err)
+		in.log.InstallFailed(c.Name, err, !errors.Is(err, pose.ErrNotUndone))
+		return Result{}, failure{"Install", err}
+	}
+	if outcome.Unchanged {
+		return unchanged, nil
+	}
+	return Result{
+		Message: fmt.Sprintf("Installed. Restart the game to play %s.", c.Name),
+		Zip:     downloaded.Zip, Backup: outcome.Backup, Changed: true,
+	}, nil
+}
+
+func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, error) {
+	p, err := openPack(zipPath, CheckOptions{Name: PackName{ID: e.Pack, GameVersion: in.gameVersion}, EngineVersion: in.engineVersion})
+	if err != nil {
+		return pose.Outcome{}, err
+	}
+	defer p.Close()
+	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
+	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress("Installing", done, p.Size) })
+	if err == nil && !outcome.Unchanged {
+		in.log.Installed(e.City, len(p.Files))
+	}
+	return outcome, err
+}

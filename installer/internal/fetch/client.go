@@ -1,0 +1,111 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const (
+	userAgent    = "LifePlay-CityMaps/1.0"
+	maxRedirects = 10
+	stallLimit   = 30 * time.Second
+)
+
+var errStalled = fmt.Errorf("nothing came for %.0f s", stallLimit.Seconds())
+
+func newClient(transport http.RoundTripper) *http.Client {
+	if transport == nil {
+		// No timeouts here: the one limit is on silence.
+		transport = &http.Transport{Proxy: proxy, IdleConnTimeout: stallLimit}
+	}
+	return &http.Client{Transport: transport, CheckRedirect: func(req *http.Request, via []*http.Request) error {
+		if len(via) >= maxRedirects {
+			return errors.New("too many redirects")
+		}
+		if err := CheckURL(req.URL.String()); err != nil {
+			return fmt.Errorf("redirect refused: %w", err)
+		}
+		return nil
+	}}
+}
+
+// get requests link from a byte on. The request fails after a silence of stallLimit, at any point.
+func (s *Store) get(ctx context.Context, link string, from int64) (*http.Response, error) {
+	if err := CheckURL(link); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	body := &watchedBody{ctx: ctx, cancel: cancel, timer: s.clock.afterFunc(stallLimit, func() { cancel(errStalled) })}
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
+	if err != nil {
+		return nil, body.fail(err)
+	}
+	req.Header.Set("User-Agent", userAgent)
+	req.Header.Set("Accept-Encoding", "identity")
+	if from > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
+	}
+	resp, err := s.client.Do(req)
+	if err != nil {
+		return nil, body.fail(err)
+	}
+	body.body, resp.Body = resp.Body, body
+	return resp, nil
+}
+
+type watchedBody struct {
+	body   io.ReadCloser
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	timer  timer
+}
+
+// Read times only the wait for the server, so that a slow disk is not taken for its silence.
+func (b *watchedBody) Read(p []byte) (int, error) {
+	b.timer.Reset(stallLimit)
+	n, err := b.body.Read(p)
+	b.timer.Stop()
+	if err != nil && b.ctx.Err() != nil {
+		err = context.Cause(b.ctx)
+	}
+	return n, err
+}
+
+func (b *watchedBody) Close() error { return b.fail(b.body.Close()) }
+
+// fail ends the request, and returns err without the URL that callers name anyway.
+func (b *watchedBody) fail(err error) error {
+	b.timer.Stop()
+	defer b.cancel(nil)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		if b.ctx.Err() != nil {
+			return context.Cause(b.ctx)
+		}
+		return wrapped.Err
+	}
+	return err
+}
+
+// ReadSmall returns a small document, such as the index, in one try.
+func (s *Store) ReadSmall(ctx context.Context, link string, limit int64) ([]byte, error) {
+	resp, err := s.get(ctx, link, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return nil, statusError(resp.StatusCode)
+	}
+	return safefile.ReadAtMost(resp.Body, "the reply", limit)
+}
+
+func statusError(code int) error {
+	return fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+}

@@ -1,0 +1,123 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// The wait after each try of an address.
+var waits = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second}
+
+// An ExhaustedError tells that no address gave the zip. It holds each one's last
+// failure, and so nothing if there was no address.
+type ExhaustedError []error
+
+func (e ExhaustedError) Unwrap() []error { return e }
+
+func (e ExhaustedError) Error() string {
+	return strings.ReplaceAll(fmt.Sprint(errors.Join(e...)), "\n", "; ")
+}
+
+// Download returns the path of the checked zip, which it fetches unless it is there already.
+func (s *Store) Download(ctx context.Context, r Request) (string, error) {
+	t := transfer{s, r}
+	return t.run(func() error { return t.download(ctx) })
+}
+
+func (t transfer) download(ctx context.Context) error {
+	if has, err := t.hasFinal(ctx); has || err != nil {
+		return err
+	}
+	if t.partSize() >= t.Size {
+		if err := t.finishPart(ctx); !errors.Is(err, ErrMismatch) {
+			return err
+		}
+	}
+	var failures ExhaustedError
+	for i, link := range t.URLs {
+		if err := safefile.NeedSpace(t.dir, t.Size-t.partSize()); err != nil {
+			return err
+		}
+		last := i == len(t.URLs)-1
+		resumed, err := t.fromAddress(ctx, link, last)
+		if resumed && errors.Is(err, ErrMismatch) {
+			// The fault may lie in the bytes from before, rather than with this server.
+			_, err = t.fromAddress(ctx, link, last)
+		}
+		if !errors.Is(err, ErrMismatch) && !errors.As(err, new(*failedTry)) {
+			return err
+		}
+		failures = append(failures, fmt.Errorf("%s: %w", Host(link), err))
+	}
+	return failures
+}
+
+// fromAddress tries link until the .part is whole, and then checks that. resumed tells
+// whether it was made of more than one reply.
+func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resumed bool, err error) {
+	var failed *failedTry
+	for n, wait := range waits {
+		from := t.partSize()
+		if failed != nil && failed.rangeRefused {
+			from = 0
+		}
+		from, err = t.try(ctx, link, from)
+		if ctx.Err() != nil {
+			return false, ctx.Err()
+		}
+		if err == nil {
+			err = t.finishPart(ctx)
+			if errors.Is(err, ErrMismatch) {
+				t.log.DownloadFailed(t.City, ErrMismatch)
+				t.Note(fmt.Sprintf("%s: %v", Host(link), ErrMismatch))
+			}
+			return from > 0, err
+		}
+		if !errors.As(err, &failed) {
+			return false, err
+		}
+		t.log.DownloadFailed(t.City, err)
+		next := "trying the next address"
+		if n < len(waits)-1 {
+			wait, next = max(wait, failed.retryAfter), "trying again"
+		} else if last {
+			break
+		}
+		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", Host(link), err, next, wait.Seconds()))
+		if err := t.clock.sleep(ctx, wait); err != nil {
+			return false, err
+		}
+	}
+	return false, err
+}
+
+func (t transfer) partSize() int64 {
+	info, err := os.Stat(t.part())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func (t transfer) finishPart(ctx context.Context) error {
+	if err := t.checkOrReject(ctx, t.part()); err != nil {
+		return err
+	}
+	return t.commit(t.part())
+}
+
+// Host returns the name of link's server.
+func Host(link string) string {
+	u, err := url.Parse(link)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
+}

@@ -1,0 +1,151 @@
+package fetch
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const maxRetryAfter = time.Minute
+
+// A failedTry is the server's or the network's fault. Any other error is the disk's, which no retry would mend.
+type failedTry struct {
+	error
+	retryAfter   time.Duration
+	rangeRefused bool // ask for the whole file next
+}
+
+func (f *failedTry) Unwrap() error { return f.error }
+
+// try makes one request, for the bytes from offset on, and succeeds if the .part then has
+// its full size. It returns the offset that the reply really started at.
+func (t transfer) try(ctx context.Context, link string, offset int64) (start int64, err error) {
+	status := 0
+	start = offset
+	defer func() { t.log.Download(t.City, link, status, t.partSize(), t.Size, start) }()
+	t.Progress(Downloading, t.partSize())
+	resp, err := t.get(ctx, link, offset)
+	if err != nil {
+		return start, &failedTry{error: err}
+	}
+	defer resp.Body.Close()
+	body := bufio.NewReader(resp.Body)
+	switch status = resp.StatusCode; status {
+	case http.StatusOK:
+		start, err = 0, t.checkLength(resp.ContentLength)
+	case http.StatusPartialContent:
+		err = t.checkRange(resp.Header.Get("Content-Range"), offset)
+	default:
+		err = &failedTry{statusError(status), t.retryAfter(resp), status == http.StatusRequestedRangeNotSatisfiable}
+	}
+	if status == http.StatusOK || err == nil {
+		// A page explains a wrong length better than the length does.
+		if notPack := checkContent(resp, body, start); notPack != nil {
+			err = notPack
+		}
+	}
+	if err == nil && start == 0 && t.partSize() > 0 {
+		_, err = t.reject(t.part())
+	}
+	if err != nil {
+		return start, err
+	}
+	return start, t.receive(ctx, body, start)
+}
+
+func (t transfer) checkLength(length int64) error {
+	if length >= 0 && length != t.Size {
+		return &failedTry{error: fmt.Errorf("the server's file has %d bytes, and the pack has %d", length, t.Size)}
+	}
+	return nil
+}
+
+var contentRange = regexp.MustCompile(`^bytes[ =](\d+)-\d+/(\d+|\*)$`)
+
+func (t transfer) checkRange(header string, offset int64) error {
+	m := contentRange.FindStringSubmatch(header)
+	if m == nil || m[1] != strconv.FormatInt(offset, 10) {
+		return &failedTry{error: fmt.Errorf("the server did not resume at byte %d", offset), rangeRefused: true}
+	}
+	if m[2] == "*" {
+		return nil
+	}
+	length, _ := strconv.ParseInt(m[2], 10, 64) // too large a number gives the largest, which is wrong too
+	return t.checkLength(length)
+}
+
+// checkContent spots a reply that is plainly not the pack, such as a proxy's login page.
+func checkContent(resp *http.Response, body *bufio.Reader, start int64) error {
+	if encoding := resp.Header.Get("Content-Encoding"); encoding != "" && !strings.EqualFold(encoding, "identity") {
+		return &failedTry{error: fmt.Errorf("the server sent the file encoded as %q", encoding)}
+	}
+	if start > 0 {
+		return nil
+	}
+	head, err := body.Peek(64)
+	if len(head) == 0 {
+		return &failedTry{error: fmt.Errorf("the server sent nothing: %w", err)}
+	}
+	// Some download scripts call a zip HTML, so the bytes have the last word.
+	sniffed := http.DetectContentType(head)
+	isPage := strings.Contains(strings.ToLower(resp.Header.Get("Content-Type")+sniffed), "html") ||
+		resp.ContentLength < 0 && strings.HasPrefix(sniffed, "text/")
+	if isPage && !bytes.HasPrefix(head, []byte("PK")) {
+		return &failedTry{error: errors.New("the server sent a web page instead of the pack")}
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return &failedTry{error: err}
+	}
+	return nil
+}
+
+func (t transfer) retryAfter(resp *http.Response) time.Duration {
+	header := resp.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
+		return time.Duration(min(seconds, uint64(maxRetryAfter.Seconds()))) * time.Second
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return min(at.Sub(t.clock.now()), maxRetryAfter)
+	}
+	return 0
+}
+
+// receive appends body to the .part, which has start bytes.
+func (t transfer) receive(ctx context.Context, body *bufio.Reader, start int64) error {
+	f, err := open(t.part(), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	counter := &progressWriter{Request: t.Request, stage: Downloading, done: start}
+	_, err = safefile.Copy(ctx, io.MultiWriter(f, counter), io.LimitReader(body, t.Size-start))
+	if closing := errors.Join(f.Sync(), f.Close()); closing != nil {
+		return closing
+	}
+	switch {
+	case errors.As(err, new(*fs.PathError)):
+		return err
+	case counter.done < t.Size && (err == nil || errors.Is(err, io.ErrUnexpectedEOF)):
+		return &failedTry{error: fmt.Errorf("the connection ended after %d of %d bytes", counter.done, t.Size)}
+	case counter.done < t.Size:
+		return &failedTry{error: err}
+	}
+	if more, _ := body.Peek(1); len(more) > 0 {
+		if _, err := t.reject(t.part()); err != nil {
+			return err
+		}
+		return &failedTry{error: fmt.Errorf("the server's file is longer than the pack's %d bytes", t.Size)}
+	}
+	return nil
+}
