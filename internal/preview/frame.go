@@ -1,0 +1,73 @@
+package preview
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/paulmach/orb"
+)
+
+const sampleSize = 1 << 14
+
+// A sample is a bounded, even choice among all the points that it was given.
+type sample struct {
+	points []orb.Point
+	given  uint64
+	random rand.PCG // unseeded, so that a map always gets the same frame
+}
+
+func (s *sample) add(points ...orb.Point) {
+	for _, p := range points {
+		s.given++
+		if len(s.points) < sampleSize {
+			s.points = append(s.points, p)
+		} else if i := s.random.Uint64() % s.given; i < sampleSize {
+			s.points[i] = p
+		}
+	}
+}
+
+// A framer finds where a map is built up. Each feature has the same say, however
+// long it is, so that one motorway can't pull the frame out of town.
+type framer struct{ buildings, all sample }
+
+func (f *framer) add(s shape) {
+	bound := orb.MultiPoint(s.points).Bound()
+	if s.layer == buildings {
+		f.buildings.add(bound.Min, bound.Max)
+	}
+	if s.layer.isRoad() {
+		f.all.add(s.points[0], s.points[len(s.points)-1])
+	} else {
+		f.all.add(bound.Min, bound.Max)
+	}
+}
+
+// builtUpArea returns the box around the points that are not far from most others.
+func (f *framer) builtUpArea() (area orb.Bound, found bool) {
+	points := f.all.points
+	if 4*f.buildings.given >= f.all.given {
+		points = f.buildings.points
+	}
+	if len(points) == 0 {
+		return area, false
+	}
+	var core orb.Bound
+	values := make([]float64, len(points))
+	for axis := range 2 {
+		for i, p := range points {
+			values[i] = p[axis]
+		}
+		slices.Sort(values)
+		tail := len(values) / 16
+		core.Min[axis], core.Max[axis] = values[tail], values[len(values)-1-tail]
+	}
+	fence := core.Pad(0.3 * max(core.Right()-core.Left(), core.Top()-core.Bottom()))
+	area = core
+	for _, p := range points {
+		if fence.Contains(p) {
+			area = area.Extend(p)
+		}
+	}
+	return area, true
+}
