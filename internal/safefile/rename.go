@@ -51,6 +51,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// IsFile reports whether path leads to an ordinary file, which a read can't hang on.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func refuseExisting(path string) error {
 	if Exists(path) {
 		return fs.ErrExist
