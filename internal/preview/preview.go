@@ -8,9 +8,6 @@ import (
 	"fmt"
 	"image/png"
 	"io"
-	"os"
-
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // Edition changes whenever the same map would be drawn differently, for those who keep pictures.
@@ -26,20 +23,6 @@ type Options struct{ Width, Height int }
 
 // A Source writes a GeoJSON of ours, the same each time that it is called.
 type Source func(io.Writer) error
-
-// File is the Source of a GeoJSON on disk.
-func File(path string) Source {
-	return func(w io.Writer) error {
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		// Draw's own writer is what ends a cancelled copy.
-		_, err = safefile.Copy(context.Background(), w, f)
-		return err
-	}
-}
 
 // Draw returns a PNG of the built-up area, north up. It reads source twice, to frame
 // and then to draw, and holds one feature at a time. The caller adds the file's name to an error.
