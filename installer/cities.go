@@ -65,7 +65,7 @@ func (in *Installer) Cities() []City {
 	for _, c := range byName {
 		delete(installed, c.Pack)
 	}
-	cities := slices.Collect(maps.Values(byName))
+	cities := slices.AppendSeq([]City{}, maps.Values(byName))
 	for id, label := range installed {
 		if strings.HasPrefix(id, cityPackPrefix) || label.ZipSHA256 != "" {
 			c := in.unlisted(id, label)

@@ -9,6 +9,9 @@ import (
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 )
 
+// ErrMismatch marks a file whose size or SHA-256 is not the index's.
+var ErrMismatch = fetch.ErrMismatch
+
 // GetOptions tells [Installer.Download] and [Installer.Install] where the zip comes from: by
 // default, from the index's addresses. Asking for the player's consent first is up to the caller.
 type GetOptions struct {

@@ -9,6 +9,9 @@ import (
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 )
 
+// StageInstalling is the stage that [GetOptions].Progress hears of once the pose has begun.
+const StageInstalling = "Installing"
+
 // CheckPackaged refuses a working copy of the game, in which only [Installer.Download] is allowed.
 func (in *Installer) CheckPackaged() error {
 	if layout.IsWorkingCopy(in.GameDir) {
@@ -55,7 +58,7 @@ func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts Get
 	}
 	defer p.Close()
 	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
-	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress("Installing", done, p.Size) })
+	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress(StageInstalling, done, p.Size) })
 	if err == nil && !outcome.Unchanged {
 		in.log.Installed(e.City, len(p.Files))
 	}

@@ -72,13 +72,13 @@ func findSlot(root, name string) (path string, exists bool) {
 
 // A Slot is one saved game.
 type Slot struct {
-	Name string `json:"slot"`
+	Name string
 	// ReadFrom is the folder that the game reads. It is empty if the game doesn't see the slot.
-	ReadFrom string `json:"read_from,omitempty"`
+	ReadFrom string
 	// AtRisk tells that ReadFrom would be lost with the game's folder.
-	AtRisk bool `json:"lost_with_game"`
+	AtRisk bool
 	// Unread is a copy of the slot that the game ignores.
-	Unread string `json:"unread_copy,omitempty"`
+	Unread string
 }
 
 // Slots lists the slots of Saved/Saves and of Content/Saves, by name.

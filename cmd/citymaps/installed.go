@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/installer"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify [CITY]",
+		Short: "Check installed files against the receipt written at install",
+		Example: `  citymaps verify
+  citymaps verify Tokyo`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.onInstalled((*installer.Installer).Verify),
+	}
+}
+
+func (a *app) uninstallCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "uninstall CITY",
+		Short:   "Move a city out of the game, to Saved/Downloads/_ancien",
+		Example: "  citymaps uninstall Tokyo",
+		Args:    cobra.ExactArgs(1),
+		RunE:    a.onInstalled((*installer.Installer).Uninstall),
+	}
+}
+
+func (a *app) rollbackCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "rollback CITY",
+		Short:   "Bring back the version of a city that was last replaced or uninstalled",
+		Example: "  citymaps rollback Tokyo",
+		Args:    cobra.ExactArgs(1),
+		RunE:    a.onInstalled((*installer.Installer).Rollback),
+	}
+}
+
+type cityAction func(*installer.Installer, context.Context, installer.City) (installer.Result, error)
+
+// onInstalled runs action on the named city, or else on every installed one.
+func (a *app) onInstalled(action cityAction) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, names []string) error {
+		a.options.IndexOptional = true
+		in, cities, err := a.open(cmd, names...)
+		if err != nil {
+			return err
+		}
+		if len(names) == 0 {
+			cities = slices.DeleteFunc(in.Cities(), func(c installer.City) bool {
+				return c.State != installer.StateInstalled && c.State != installer.StateUpdateAvailable
+			})
+		}
+		if len(cities) == 0 {
+			say("No city map is installed in " + in.GameDir + ".")
+		}
+		return forEach(cmd, cities, func(c installer.City) (installer.Result, error) { return action(in, cmd.Context(), c) })
+	}
+}

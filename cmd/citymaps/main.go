@@ -1,0 +1,128 @@
+// Citymaps downloads and installs LifePlay's city maps, from a window or from the command line.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+)
+
+const jsonFormat = 1
+
+func main() {
+	// Cobra would answer a double click with "this is a command line tool".
+	cobra.MousetrapHelpText = ""
+	os.Exit(cli.Main(newRoot()))
+}
+
+// An app holds the flags that every command takes.
+type app struct {
+	options installer.Options
+}
+
+func newRoot() *cobra.Command {
+	a := new(app)
+	root := &cobra.Command{
+		Use:   "citymaps",
+		Short: "Download and install LifePlay's city maps",
+		Long: `Download and install LifePlay's city maps. Without a command, citymaps opens its window in your browser.
+
+Nothing is ever deleted: a replaced or uninstalled map goes to Saved/Downloads/_ancien.
+The exit code is 0 on success, 1 on a failure and 2 for a wrong call.`,
+		Example: `  citymaps
+  citymaps install Tokyo --game "D:\Games\LifePlay"`,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return a.serveWindow(cmd, true) },
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.checkVersions() },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.options.Game, "game", "", "the `folder` that holds LifePlay, or LifePlay itself (default: found from this program or the current folder)")
+	flags.StringVar(&a.options.Index, "index", "", "the index, a `file` or an https URL (default: "+installer.IndexName+" in the game or beside this program)")
+	flags.StringVar(&a.options.Saved, "saved", "", `the game's Saved `+"`folder`"+` (default: %LOCALAPPDATA%\LifePlay-Revival\Saved if it exists, else LifePlay\Saved)`)
+	flags.StringVar(&a.options.GameVersion, "game-version", "", "the game's `version`, such as 2026.10.2.2a, to check that maps fit it")
+	flags.StringVar(&a.options.EngineVersion, "engine-version", installer.DefaultEngineVersion, "the `version` of Unreal that the game runs on")
+	root.AddCommand(a.listCommand(), a.licenceCommand(), a.downloadCommand(), a.installCommand(),
+		a.verifyCommand(), a.uninstallCommand(), a.rollbackCommand(), a.savesCommand(), a.uiCommand())
+	return root
+}
+
+func (a *app) checkVersions() error {
+	if err := installer.CheckVersion(a.options.GameVersion); err != nil && a.options.GameVersion != "" {
+		return fmt.Errorf("--game-version: %w", err)
+	}
+	if err := installer.CheckVersion(a.options.EngineVersion); err != nil {
+		return fmt.Errorf("--engine-version: %w", err)
+	}
+	return nil
+}
+
+// open opens the game and finds the named cities, so that a typo stops a command before it does anything.
+func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, []installer.City, error) {
+	in, err := installer.Open(cmd.Context(), a.options)
+	if err != nil {
+		return nil, nil, withFlagHint(err)
+	}
+	if in.Recovered {
+		note("An interrupted change was found. The game has a whole pack again: the one from before, or the new one.")
+	}
+	cities := make([]installer.City, len(names))
+	for i, name := range names {
+		if cities[i], err = in.City(name); err != nil {
+			return nil, nil, err
+		}
+	}
+	return in, cities, nil
+}
+
+func withFlagHint(err error) error {
+	switch {
+	case errors.Is(err, installer.ErrNoGame):
+		return fmt.Errorf("%w; name the folder that holds LifePlay with --game", err)
+	case errors.Is(err, installer.ErrNoIndex):
+		return fmt.Errorf("%w; put it beside this program, or name it with --index", err)
+	}
+	return err
+}
+
+func (a *app) noteUncheckedVersion() {
+	if a.options.GameVersion == "" {
+		note("The game's version is unknown, so compatibility was not checked; give it with --game-version.")
+	}
+}
+
+func say(text string)  { fmt.Println(cli.Lines(text)) }
+func note(text string) { fmt.Fprintln(os.Stderr, cli.Lines(text)) }
+
+func printJSON[T any](v T) error {
+	data, err := jsonfile.Encode(v)
+	if err == nil {
+		_, err = os.Stdout.Write(data)
+	}
+	return err
+}
+
+// forEach goes on after a city that fails, and prints each result as it comes.
+func forEach(cmd *cobra.Command, cities []installer.City, do func(installer.City) (installer.Result, error)) error {
+	var outcome error
+	for _, c := range cities {
+		result, err := do(c)
+		switch {
+		case err == nil:
+			say(result.Message)
+			if result.Backup != "" {
+				say("What was installed before is kept in " + result.Backup)
+			}
+		case cmd.Context().Err() != nil:
+			return cmd.Context().Err()
+		default:
+			note(cmd.Root().Name() + ": " + err.Error())
+			outcome = cli.ErrReported
+		}
+	}
+	return outcome
+}
