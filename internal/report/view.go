@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
@@ -158,14 +159,12 @@ func span(width, height float64) string {
 
 // link returns the address of path from dir, or "" if it wouldn't follow dir to another place.
 func link(dir, path string) string {
-	dir, errDir := filepath.Abs(dir)
-	path, errPath := filepath.Abs(path)
-	relative, err := filepath.Rel(dir, path)
-	if cmp.Or(errDir, errPath, err) != nil || !filepath.IsLocal(relative) {
+	relative := safefile.Relative(dir, path)
+	if !filepath.IsLocal(relative) {
 		return ""
 	}
 	address := "."
-	for element := range strings.SplitSeq(filepath.ToSlash(relative), "/") {
+	for element := range strings.SplitSeq(relative, "/") {
 		address += "/" + url.PathEscape(element)
 	}
 	return address
