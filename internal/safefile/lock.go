@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/gofrs/flock"
 )
@@ -14,15 +15,39 @@ func Claim(dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, Explain(err)
 	}
-	// The file stays: removing it would let two later runs each lock a file of their own.
-	lock := flock.New(filepath.Join(dir, ".reprise.lock"), flock.SetPermissions(0o666))
-	locked, err := lock.TryLock()
+	for {
+		lock := flock.New(filepath.Join(dir, ".reprise.lock"), flock.SetPermissions(0o666))
+		locked, err := lock.TryLock()
+		if err != nil {
+			return nil, Explain(err)
+		}
+		if !locked {
+			return nil, fmt.Errorf("another run of reprise is using %s; wait for it to end, or choose another folder", dir)
+		}
+		if !wasRemoved(lock) {
+			Sweep(dir)
+			return func() { release(lock) }, nil
+		}
+		_ = lock.Close()
+	}
+}
+
+// wasRemoved reports whether the run before removed the file between our opening and our locking it.
+func wasRemoved(lock *flock.Flock) bool {
+	held, err := lock.Stat()
 	if err != nil {
-		return nil, Explain(err)
+		return false
 	}
-	if !locked {
-		return nil, fmt.Errorf("another run of reprise is using %s; wait for it to end, or choose another folder", dir)
+	named, err := os.Stat(lock.Path())
+	return err != nil || !os.SameFile(held, named)
+}
+
+// release removes the lock's file, but never one that another run holds.
+func release(lock *flock.Flock) {
+	if runtime.GOOS == "windows" {
+		// Windows removes only a file that nobody has open, this run included.
+		_ = lock.Close()
 	}
-	Sweep(dir)
-	return func() { _ = lock.Close() }, nil
+	_ = os.Remove(lock.Path())
+	_ = lock.Close()
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -23,6 +24,14 @@ func Rename(from, to string) error {
 		return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
 	}
 	return nil
+}
+
+// Place gives a finished draft folder its name, durably, waiting out an antivirus.
+func Place(draft, target string) error {
+	if err := WhileBusy(time.Sleep, func() error { return Rename(draft, target) }); err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(target))
 }
 
 // WhileBusy repeats op while it fails with Windows' sharing and access errors, for
