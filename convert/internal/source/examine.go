@@ -1,0 +1,211 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
+
+const maxPackagesPerZip = 2000
+
+// A finding is a map, or an input that should have given one.
+type finding struct {
+	city string
+	path string
+	m    *Map
+	err  error
+	// foreign marks a file that is neither a zip nor a package.
+	foreign bool
+}
+
+func failed(path string, err error) []finding {
+	return []finding{{city: CityName(stem(filepath.Base(path))), path: path, err: err}}
+}
+
+// examine looks into one file, going by its content rather than its extension.
+func examine(ctx context.Context, path string) []finding {
+	file, err := loosePart(path)
+	if err != nil {
+		return failed(path, named(path, err))
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return failed(path, named(path, err))
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return failed(path, named(path, err))
+	}
+	input := Map{Path: path, Bytes: file.size, Modified: info.ModTime().UTC()}
+
+	found := examinePackage(input, file, func() *part { return looseSibling(path, ".uexp") })
+	if !errors.Is(found.err, uasset.ErrNotPackage) {
+		return []finding{found}
+	}
+	parts, err := zipParts(f, file.size)
+	if err != nil {
+		found.err, found.foreign = named(path, diagnose(f, file.size)), true
+		return []finding{found}
+	}
+	return examineZip(ctx, input, parts)
+}
+
+func readHeader(p *part) (*uasset.Package, error) {
+	r, err := p.open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return uasset.ReadHeader(r, p.size)
+}
+
+// examinePackage reads the header of a .uasset of input, and calls uexp if it needs one.
+func examinePackage(input Map, header *part, uexp func() *part) finding {
+	asset := stem(header.base())
+	found := finding{city: CityName(asset), path: input.Path}
+	fail := func(p *part, err error) finding {
+		found.err = namedPart(input.Path, p, err)
+		return found
+	}
+	pkg, err := readHeader(header)
+	if err != nil {
+		return fail(header, err)
+	}
+	parts := []*part{header}
+	if pkg.Split {
+		if body := uexp(); body != nil {
+			parts = append(parts, body)
+		}
+	}
+	if _, ok := pkg.Export(uasset.MapClass); !ok {
+		return fail(header, describePackage(pkg, parts))
+	}
+	if pkg.Split && len(parts) == 1 {
+		return fail(header, advised{fmt.Errorf("its other half, %s.uexp, is missing", asset), "put the two files side by side"})
+	}
+	m := input
+	m.City, m.header = found.city, header.name
+	for _, p := range parts {
+		m.MapBytes += p.size
+		if p.member != nil {
+			m.CRCs = append(m.CRCs, p.member.CRC32)
+		}
+	}
+	if err := pkg.CheckMap(m.MapBytes); err != nil {
+		return fail(parts[len(parts)-1], err)
+	}
+	if err := checkCityName(m.City); err != nil {
+		return fail(header, advised{fmt.Errorf("the city's name %q %w", m.City, err), "rename the .uasset and its .uexp"})
+	}
+	m.loose = parts
+	if header.member == nil {
+		m.Bytes = m.MapBytes
+	}
+	found.m = &m
+	return found
+}
+
+func checkCityName(city string) error {
+	if err := winname.Check(city); err != nil {
+		return err
+	}
+	return winname.Check(city + ".geojson")
+}
+
+func examineZip(ctx context.Context, input Map, parts []*part) []finding {
+	var headers []*part
+	bodies := map[string]*part{}
+	for _, p := range parts {
+		switch {
+		case isAppleSidecar(p.base()):
+		case hasExt(p.name, ".uasset"):
+			headers = append(headers, p)
+		case hasExt(p.name, ".uexp"):
+			bodies[winname.Fold(stem(p.name))] = p
+		}
+	}
+	if len(headers) > maxPackagesPerZip {
+		tooMany := fmt.Errorf("%d packages are over the limit of %d in a zip", len(headers), maxPackagesPerZip)
+		return failed(input.Path, named(input.Path, advised{tooMany, "unpack it and convert the folder"}))
+	}
+
+	var maps, broken, foreign []finding
+	var others []string
+	for _, header := range headers {
+		if ctx.Err() != nil {
+			return nil
+		}
+		found := examinePackage(input, header, func() *part { return bodies[winname.Fold(stem(header.name))] })
+		var other notMap
+		switch {
+		case found.m != nil:
+			// The zip is closed after planning, and Open finds the members again by their places.
+			for _, p := range found.m.loose {
+				found.m.members = append(found.m.members, slices.Index(parts, p))
+			}
+			found.m.loose = nil
+			maps = append(maps, found)
+		case errors.As(found.err, &other):
+			others = append(others, fmt.Sprintf("%s is %s", header.name, string(other)))
+		case errors.Is(found.err, uasset.ErrNotPackage):
+			foreign = append(foreign, found)
+		default:
+			broken = append(broken, found)
+		}
+	}
+	if len(maps) == 0 {
+		broken = append(broken, foreign...)
+	}
+	// A damaged package that bears the name of a map beside it is that city's mesh, which nothing needs.
+	taken := map[string]bool{}
+	for _, found := range maps {
+		taken[winname.Fold(found.city)] = true
+	}
+	for _, found := range broken {
+		if !taken[winname.Fold(found.city)] {
+			taken[winname.Fold(found.city)] = true
+			maps = append(maps, found)
+		}
+	}
+	if len(maps) == 0 {
+		return failed(input.Path, withoutMap(input.Path, parts, others))
+	}
+	return maps
+}
+
+// withoutMap says what a zip holds in place of a map.
+func withoutMap(path string, parts []*part, contents []string) error {
+	names := map[string]bool{}
+	for _, p := range parts {
+		names[winname.Fold(p.name)] = true
+	}
+	for _, p := range parts {
+		switch {
+		case describeName(p.name) != "":
+			contents = append(contents, fmt.Sprintf("%s is %s", p.name, string(describeName(p.name))))
+		case hasExt(p.name, ".zip"):
+			contents = append(contents, p.name+" is another zip, to be unpacked first")
+		case hasExt(p.name, ".uexp") && !names[winname.Fold(stem(p.name)+".uasset")]:
+			contents = append(contents, stem(p.name)+".uasset is missing")
+		}
+	}
+	if len(contents) == 0 {
+		contents = []string{fmt.Sprintf("none of its %d members is a .uasset", len(parts))}
+	}
+	const shown = 3
+	if len(contents) > shown {
+		contents = append(contents[:shown], "and more")
+	}
+	return named(path, advised{errors.New("the zip holds no city map: " + strings.Join(contents, ", ")), giveAMap})
+}
+
+// isAppleSidecar reports whether name is the metadata that macOS writes beside a file.
+func isAppleSidecar(name string) bool { return strings.HasPrefix(name, "._") }

@@ -1,0 +1,102 @@
+package convert
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/source"
+	"github.com/lifeplay-revival/reprise/internal/suggest"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+)
+
+// A Plan is the cities that some inputs give, known from zip directories and package headers.
+type Plan struct {
+	Cities []Planned // in name order
+	Notes  []Note
+}
+
+// Planned is a city of a plan.
+type Planned struct {
+	Name     string
+	Err      error // why it will fail, if that is known already
+	Input    string
+	MapBytes int64 // the size of its map, inflated
+
+	source *source.Map
+}
+
+// A Note tells of an input that was set aside, such as a superseded zip.
+type Note struct {
+	City string `json:"city,omitempty"`
+	Text string `json:"text"`
+}
+
+// FindOptions narrow a search.
+type FindOptions struct {
+	Skip []string // folders that are not searched, unless they are inputs themselves
+}
+
+// Find plans the conversion of inputs: city zips, .uasset or .uexp files, and folders,
+// searched recursively. A bad input becomes a city with an Err; finding none is an error.
+func Find(ctx context.Context, inputs []string, opts FindOptions) (*Plan, error) {
+	entries, notes, err := source.Find(ctx, inputs, opts.Skip)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{}
+	reasons := ""
+	for _, note := range notes {
+		plan.Notes = append(plan.Notes, Note(note))
+		reasons += "\n  " + note.Text
+	}
+	if len(entries) == 0 {
+		return nil, fmt.Errorf("found no city in %s; give the folder that holds the cities' zips or .uasset files%s",
+			strings.Join(inputs, ", "), reasons)
+	}
+	for _, e := range entries {
+		city := Planned{Name: e.City, Err: e.Err, source: e.Map}
+		if e.Map != nil {
+			city.Input, city.MapBytes = e.Map.Path, e.Map.MapBytes
+		}
+		plan.Cities = append(plan.Cities, city)
+	}
+	plan.sort()
+	return plan, nil
+}
+
+// Names returns the names of the plan's cities.
+func (p *Plan) Names() []string {
+	names := make([]string, len(p.Cities))
+	for i, city := range p.Cities {
+		names[i] = city.Name
+	}
+	return names
+}
+
+// Only narrows the plan to the named cities, case ignored. An unknown name becomes a city
+// that fails and suggests the nearest. With no names, the plan stays whole.
+func (p *Plan) Only(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	known := p.Names()
+	wanted := map[string]bool{}
+	for _, name := range names {
+		name = source.CityName(strings.TrimSpace(name))
+		key := winname.Fold(name)
+		if !wanted[key] && !slices.ContainsFunc(known, func(k string) bool { return winname.Fold(k) == key }) {
+			unknown := fmt.Errorf("no input gives a city named %q%s", name, suggest.Nearest(name, known))
+			p.Cities = append(p.Cities, Planned{Name: name, Err: unknown})
+		}
+		wanted[key] = true
+	}
+	p.Cities = slices.DeleteFunc(p.Cities, func(c Planned) bool { return !wanted[winname.Fold(c.Name)] })
+	p.Notes = slices.DeleteFunc(p.Notes, func(n Note) bool { return n.City != "" && !wanted[winname.Fold(n.City)] })
+	p.sort()
+}
+
+func (p *Plan) sort() {
+	slices.SortStableFunc(p.Cities, func(a, b Planned) int { return winname.Compare(a.Name, b.Name) })
+}

@@ -1,0 +1,169 @@
+package convert
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/suggest"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/odbl"
+)
+
+const (
+	recordName   = "conversion.json"
+	recordFormat = 1
+)
+
+// A record is conversion.json.
+type record struct {
+	Format      int             `json:"format"`
+	City        string          `json:"city"`
+	Source      recordedSource  `json:"source"`
+	Options     shaping         `json:"options"`
+	Totals      odbl.Counts     `json:"totaux"`
+	Written     odbl.Counts     `json:"geojson"`
+	Extent      [4]float64      `json:"extent"`
+	Placeholder string          `json:"placeholder,omitempty"`
+	Files       [2]recordedFile `json:"files"` // the GeoJSON, then ODbL.txt
+	Warnings    struct {
+		Count int      `json:"count"`
+		First []string `json:"first,omitempty"`
+	} `json:"warnings"`
+}
+
+type recordedSource struct {
+	File     string    `json:"file"`
+	Path     string    `json:"path"` // from the record's folder
+	Bytes    int64     `json:"bytes"`
+	Modified time.Time `json:"modified"`
+	CRCs     []uint32  `json:"map_crc32,omitempty"`
+	SHA256   string    `json:"sha256"`
+}
+
+// shaping is the options that change a city's output.
+type shaping struct {
+	Collection    string `json:"collection,omitempty"`
+	CollectionURL string `json:"collection_url,omitempty"`
+	Date          string `json:"date,omitempty"`
+	Template      string `json:"odbl_template_sha256,omitempty"`
+}
+
+func (s shaping) source(file, sha256 string) odbl.Source {
+	return odbl.Source{File: file, SHA256: sha256, Collection: s.Collection, CollectionURL: s.CollectionURL, Date: s.Date}
+}
+
+type recordedFile struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+func (j *job) record() record {
+	c, m := j.city, j.source
+	r := record{
+		Format: recordFormat, City: c.Name, Options: j.shaping,
+		Source: recordedSource{c.Source.File, safefile.Relative(c.Dir, m.Path), m.Bytes, m.Modified, m.CRCs, c.Source.SHA256},
+		Totals: c.Totals, Written: c.Written, Placeholder: c.Placeholder,
+		Extent: [4]float64{c.Extent.Left(), c.Extent.Bottom(), c.Extent.Right(), c.Extent.Top()},
+	}
+	for i, f := range []File{c.GeoJSON, c.Notice} {
+		r.Files[i] = recordedFile{filepath.Base(f.Path), f.Bytes, f.SHA256}
+	}
+	r.Warnings.Count, r.Warnings.First = c.Warnings, c.FirstWarnings
+	return r
+}
+
+func (r record) city(dir string) City {
+	c := newCity(r.City, dir)
+	c.Input, c.Source = safefile.Resolve(dir, r.Source.Path), r.Options.source(r.Source.File, r.Source.SHA256)
+	c.Written = r.Written
+	c.Facts = Facts{
+		Totals: r.Totals, Placeholder: r.Placeholder, Warnings: r.Warnings.Count, FirstWarnings: r.Warnings.First,
+		Extent: orb.Bound{Min: orb.Point{r.Extent[0], r.Extent[1]}, Max: orb.Point{r.Extent[2], r.Extent[3]}},
+	}
+	for i, f := range []*File{&c.GeoJSON, &c.Notice} {
+		f.Bytes, f.SHA256 = r.Files[i].Bytes, r.Files[i].SHA256
+	}
+	return c
+}
+
+func moveAway(dir string) string {
+	return fmt.Sprintf("move %s away to convert the city again", filepath.Join(dir, dataFolder))
+}
+
+func readRecord(dir string) (record, error) {
+	path := filepath.Join(dir, recordName)
+	r, err := jsonfile.Read[record](path, recordFormat)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return r, fmt.Errorf("%s is missing, so nothing says how the data was made; %s", path, moveAway(dir))
+	case err != nil:
+		return r, err
+	case winname.Check(r.City) != nil || r.Files[0].SHA256 == "" || r.Files[1].SHA256 == "":
+		return r, fmt.Errorf("%s lacks its city or its hashes; %s", path, moveAway(dir))
+	}
+	return r, nil
+}
+
+// cityFolders returns the MAPDL1- folders of dir by their city's folded name.
+func cityFolders(dir string) (map[string]string, error) {
+	entries, err := os.ReadDir(dir)
+	folders := map[string]string{}
+	for _, e := range entries {
+		if name, ok := strings.CutPrefix(winname.Fold(e.Name()), winname.Fold(cityPrefix)); ok {
+			folders[name] = filepath.Join(dir, e.Name())
+		}
+	}
+	return folders, err
+}
+
+// Load returns the conversions in dir, in name order, as their records tell them; it checks
+// no output. One that is unfinished or can't be read has an Err.
+func Load(dir string) ([]City, error) {
+	folders, err := cityFolders(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give the folder that convert wrote to", err)
+	}
+	var cities []City
+	for _, folder := range folders {
+		city := City{Name: filepath.Base(folder)[len(cityPrefix):], Dir: folder}
+		switch done := safefile.Exists(filepath.Join(folder, dataFolder)); {
+		case !done && !safefile.Exists(filepath.Join(folder, recordName)):
+			continue // only a maintainer's own files
+		case !done:
+			city.Err = fmt.Errorf("%s has no %s folder: its conversion didn't finish; run convert --resume", folder, dataFolder)
+		default:
+			var r record
+			if r, city.Err = readRecord(folder); city.Err == nil {
+				city = r.city(folder)
+			}
+		}
+		cities = append(cities, city)
+	}
+	slices.SortFunc(cities, func(a, b City) int { return winname.Compare(a.Name, b.Name) })
+	return cities, nil
+}
+
+// Pick returns the city of that name, case ignored. Its Err says if there is none, and suggests the nearest.
+func Pick(cities []City, name string) City {
+	var known []string
+	for _, city := range cities {
+		if winname.Compare(city.Name, name) == 0 {
+			return city
+		}
+		known = append(known, city.Name)
+	}
+	hint := cmp.Or(suggest.Nearest(name, known), "; run convert first")
+	return City{Name: name, Err: fmt.Errorf("no conversion of %q is in the work folder%s", name, hint)}
+}

@@ -1,0 +1,100 @@
+package convert
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
+	"github.com/lifeplay-revival/reprise/convert/internal/source"
+	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
+
+// A transcoder streams one map to GeoJSON: inflating, decoding and writing each have a goroutine.
+type transcoder struct {
+	open *source.Open
+	// source gives what the first line says. Hashing the input there overlaps with the first decoding.
+	source   func(context.Context) (odbl.Source, error)
+	progress func(mapBytes int)
+	lose     func(*uasset.Feature) bool // a fault that tests inject
+
+	facts   Facts
+	written odbl.Counts
+}
+
+func knownSource(s odbl.Source) func(context.Context) (odbl.Source, error) {
+	return func(context.Context) (odbl.Source, error) { return s, nil }
+}
+
+func (t *transcoder) run(ctx context.Context, w io.Writer) error {
+	group, ctx := errgroup.WithContext(ctx)
+	queue := stream.NewQueue()
+	group.Go(func() error { return t.decode(ctx, queue) })
+	group.Go(func() error { return t.write(ctx, queue, w) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if t.written != t.facts.Totals {
+		return fmt.Errorf("%s: the map declares TOTAUX %s, but GEOJSON %s was written; report this as a bug, with the file",
+			t.open.Path, t.facts.Totals, t.written)
+	}
+	return nil
+}
+
+func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
+	var encoder geodata.Encoder
+	opts := source.DecodeOptions{Progress: t.progress}
+	opts.Visit = func(f *uasset.Feature) (err error) {
+		if t.lose != nil && t.lose(f) {
+			return nil
+		}
+		if queue.Text, err = encoder.Append(queue.Text, f); err != nil {
+			return err
+		}
+		return queue.Pass(ctx)
+	}
+	m, err := t.open.Decode(ctx, opts)
+	if err != nil {
+		return err
+	}
+	t.facts = Facts{
+		Totals: odbl.Counts{
+			Roads: m.Totals[uasset.Road], Buildings: m.Totals[uasset.Building],
+			Parks: m.Totals[uasset.Park], Waters: m.Totals[uasset.Water],
+		},
+		Extent: encoder.Extent(), Placeholder: m.Placeholder,
+		Warnings: encoder.Warnings, FirstWarnings: encoder.FirstWarnings,
+	}
+	queue.Text = append(queue.Text, geodata.End...)
+	return queue.Close(ctx)
+}
+
+func (t *transcoder) write(ctx context.Context, queue *stream.Queue, w io.Writer) error {
+	from, err := t.source(ctx)
+	if err != nil {
+		return err
+	}
+	if _, err := w.Write(geodata.Start(t.open.City, from)); err != nil {
+		return err
+	}
+	return queue.Drain(ctx, func(text []byte) error {
+		geodata.Count(text, &t.written)
+		_, err := w.Write(text)
+		return err
+	})
+}
+
+// replay streams a map's GeoJSON to w, for a source that is known already.
+func replay(ctx context.Context, m *source.Map, from odbl.Source, w io.Writer) (*transcoder, error) {
+	open, err := m.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer open.Close()
+	t := &transcoder{open: open, source: knownSource(from)}
+	return t, t.run(ctx, w)
+}
