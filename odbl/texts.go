@@ -51,3 +51,18 @@ func CreditsLegacyMap(credits string) bool {
 	return strings.Contains(credits, inheritedMapStart) || strings.Contains(credits, InheritedCollection) ||
 		strings.Contains(credits, dataLineStart)
 }
+
+// An IndexLicence is a licence that the index shows to players before a download.
+type IndexLicence struct {
+	Key, Title string
+	File       string // its full text, from the game's Content folder
+}
+
+// IndexLicences returns the licences of a pack: OpenStreetMap's and, for a legacy map, the original game's.
+func IndexLicences(legacy bool) []IndexLicence {
+	licences := []IndexLicence{{"osm", Attribution, "Data/Licenses/OpenStreetMap_Geodata_License.txt"}}
+	if legacy {
+		licences = append(licences, IndexLicence{"lifeplay_ancienne", InheritedMap, "Data/Licenses/Vinfamy_License.txt"})
+	}
+	return licences
+}

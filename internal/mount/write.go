@@ -1,0 +1,77 @@
+package mount
+
+import (
+	"archive/zip"
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/flate"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// Changed members all bear this date, so that the same inputs give the same zip. It is a
+// month into the zip format's calendar, so that no time zone pushes it out.
+var fixedDate = time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)
+
+func compressor(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 6) }
+
+// Write writes the pack as a zip. Unchanged members are copied without recompressing.
+func (m *Mount) Write(ctx context.Context, w io.Writer) error {
+	buffered := bufio.NewWriterSize(w, 256<<10)
+	err := m.write(ctx, buffered, func(w io.Writer, f *zip.File) error {
+		raw, err := f.OpenRaw()
+		if err == nil {
+			_, err = safefile.Copy(ctx, w, raw)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// Measure returns the size of the zip that Write would give. It compresses the new members for real.
+func (m *Mount) Measure(ctx context.Context) (int64, error) {
+	var size safefile.Counter
+	err := m.write(ctx, &size, func(_ io.Writer, f *zip.File) error {
+		size += safefile.Counter(f.CompressedSize64)
+		return nil
+	})
+	return int64(size), err
+}
+
+func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, *zip.File) error) error {
+	z := zip.NewWriter(w)
+	z.RegisterCompressor(zip.Deflate, compressor)
+	headers := make([]zip.FileHeader, len(m.Members))
+	for i, f := range m.Members {
+		var body io.Writer
+		var err error
+		if f.stored != nil {
+			headers[i] = f.stored.FileHeader
+			if body, err = z.CreateRaw(&headers[i]); err == nil {
+				err = copyRaw(body, f.stored)
+			}
+		} else {
+			headers[i] = zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: fixedDate}
+			if body, err = z.CreateHeader(&headers[i]); err == nil {
+				err = f.Content(ctx, body)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.Name, err)
+		}
+	}
+	if err := z.Close(); err != nil {
+		return err
+	}
+	for i, f := range m.Members {
+		f.Size, f.Packed = int64(headers[i].UncompressedSize64), int64(headers[i].CompressedSize64)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package recipe
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path"
+
+	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
+	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+)
+
+// apply runs version, poser and remplacer on an opened pack, and goes on past a step that fails.
+func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
+	return r.eachStep(func(s form.Step) error {
+		if s.Name == form.Version {
+			return r.setVersion(ctx, m)
+		}
+		if s.Target == "" {
+			return nil
+		}
+		name, err := m.Resolve(s.Target)
+		switch {
+		case err != nil:
+			return err
+		case s.Name == form.Remplacer:
+			return editText(ctx, m, name, edit.AddLines(s.Anchor, s.Lines))
+		}
+		m.Put(name, r.content(s))
+		return nil
+	})
+}
+
+func (r *Recipe) eachStep(do func(form.Step) error) (problems []error) {
+	for i, s := range r.form.Steps {
+		if err := do(s); err != nil {
+			problems = append(problems, fmt.Errorf("%s%w", form.Where(i, s), err))
+		}
+	}
+	return problems
+}
+
+func (r *Recipe) setVersion(ctx context.Context, m *mount.Mount) error {
+	if err := editText(ctx, m, m.Plugin(m.ID+".uplugin"), edit.PluginVersion(r.form.Version)); err != nil {
+		return err
+	}
+	for _, f := range append(m.WithExt(m.Module(""), ".lpmod"), m.Find(mount.Readme)) {
+		if f == nil {
+			continue
+		}
+		if err := editText(ctx, m, f.Name, edit.VersionMentions(r.Pack())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func editText(ctx context.Context, m *mount.Mount, name string, change edit.Change) error {
+	before, err := m.Text(ctx, name)
+	if err != nil {
+		return err
+	}
+	after, err := edit.Apply(before, change)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path.Base(name), err)
+	}
+	if string(after) != string(before) {
+		m.Put(name, mount.Bytes(after))
+	}
+	return nil
+}
+
+// content returns what a poser step places. A source is checked against its pin each time that it is read.
+func (r *Recipe) content(s form.Step) mount.Content {
+	if s.Source == "" {
+		return mount.Bytes([]byte(crlfText(s.Text)))
+	}
+	file := safefile.Resolve(r.dir(), s.Source)
+	read := r.unwritten[s.Source]
+	if read == nil {
+		read = func(ctx context.Context, w io.Writer) error {
+			if !safefile.IsFile(file) {
+				return fmt.Errorf("the source %s is missing; convert the city again", file)
+			}
+			return safefile.CopyFile(ctx, w, file)
+		}
+	}
+	return func(ctx context.Context, w io.Writer) error {
+		sum, err := hashWhile(ctx, read, w)
+		if err == nil && sum != s.SHA256 {
+			err = fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that the recipe pins; restore the file, or build the recipe again", file, sum, s.SHA256)
+		}
+		return err
+	}
+}
+
+// crlfText returns text as whole lines that end in CRLF.
+func crlfText(text string) string {
+	if text = edit.WithLineEnds(text, "\r\n"); text != "" && text[len(text)-1] != '\n' {
+		text += "\r\n"
+	}
+	return text
+}
+
+// hashWhile writes content to w, and returns its SHA-256.
+func hashWhile(ctx context.Context, content mount.Content, w io.Writer) (string, error) {
+	hash := sha256.New()
+	err := content(ctx, io.MultiWriter(hash, w))
+	return hex.EncodeToString(hash.Sum(nil)), err
+}

@@ -1,0 +1,136 @@
+package recipe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
+	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
+	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+)
+
+// A Size is that of the files that a recipe poses, before and after the packer's compression.
+type Size struct{ Plain, Compressed int64 }
+
+// Ratio returns the compressed size as a share of the plain one.
+func (s Size) Ratio() float64 { return float64(s.Compressed) / float64(max(s.Plain, 1)) }
+
+// Build makes the recipe of a converted city, also of one from a dry run, and writes nothing.
+// It runs every step but the engine's in memory, to measure the controls.
+func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (*Recipe, Size, error) {
+	if choice.Skip != "" {
+		return nil, Size{}, fmt.Errorf("%s gets no pack: %s", city.Name, choice.Skip)
+	}
+	r := b.start(city, choice)
+	if err := r.checkPlaceholder(false); err != nil {
+		return nil, Size{}, err
+	}
+	monter, baseBytes := form.Step{Name: form.Monter}, int64(0)
+	var err error
+	if choice.Base != "" {
+		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
+		if monter.SHA256, baseBytes, err = safefile.Hash(ctx, choice.Base); err != nil {
+			return nil, Size{}, err
+		}
+	}
+	r.form.Steps = []form.Step{monter}
+	m, err := r.open(ctx, choice.Base)
+	if err != nil {
+		return nil, Size{}, err
+	}
+	defer m.Close()
+	if err := b.addSteps(ctx, r, m, city, choice.NeedsEngine); err != nil {
+		return nil, Size{}, err
+	}
+	size, err := b.measure(ctx, r, m, baseBytes)
+	return r, size, err
+}
+
+func (b *Builder) start(city convert.City, choice Choice) *Recipe {
+	return &Recipe{
+		path:      PathFor(city.Dir, choice.Pack.Version),
+		unwritten: map[string]mount.Content{},
+		form: &form.Recipe{
+			Format: form.Format, City: city.Name,
+			Pack: choice.Pack.ID, Version: choice.Pack.Version, GameVersion: choice.Pack.GameVersion,
+			Source:      form.Source{Source: city.Source, Path: safefile.Relative(city.Dir, city.Input)},
+			Placeholder: city.Placeholder, AllowPlaceholder: city.Placeholder != "" && b.opts.AllowPlaceholder,
+			WithoutEngine: choice.NeedsEngine && b.opts.Bytes == [2]int64{},
+		},
+	}
+}
+
+func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city convert.City, withEngine bool) error {
+	data, err := m.Text(ctx, m.Module(mount.CreditsFile))
+	if err != nil {
+		return fmt.Errorf("%w; a base must have its credits", err)
+	}
+	credits := textfile.Decode(data)
+	lines := []string{odbl.InheritedMap}
+	if !strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }) {
+		lines[0] = strings.ReplaceAll(lines[0], "–", "-")
+	}
+	steps := r.form.Steps
+	if withEngine {
+		steps = append(steps, form.Step{Name: form.Classique}, form.Step{Name: form.Cuire})
+		lines = append(lines, cmp.Or(b.opts.ClassicLine, odbl.ClassicLine))
+	}
+	steps = append(steps, form.Step{Name: form.Version})
+	for _, f := range []convert.File{city.GeoJSON, city.Notice} {
+		source := safefile.Relative(city.Dir, f.Path)
+		r.unwritten[source] = f.CopyTo
+		target := mount.ModuleTarget(mount.DataFolder + filepath.Base(f.Path))
+		steps = append(steps, form.Step{Name: form.Poser, Target: target, Source: source, SHA256: f.SHA256})
+	}
+	steps = append(steps,
+		form.Step{Name: form.Poser, Target: mount.ModuleTarget(mount.LicenceFile), Text: odbl.PackLicence},
+		form.Step{
+			Name: form.Remplacer, Target: mount.ModuleTarget(mount.CreditsFile),
+			Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, append(lines, odbl.DataLine(city.Name))),
+		},
+		form.Step{Name: form.Demonter})
+	r.form.Steps = steps
+	return nil
+}
+
+// measure sets the controls. What the steps add is measured on the whole zip, so that its
+// headers and the longer credits count too: on a small base they are more than 2%.
+func (b *Builder) measure(ctx context.Context, r *Recipe, m *mount.Mount, before int64) (Size, error) {
+	uncooked := 0
+	if before == 0 {
+		uncooked = mount.PlainFiles - m.Installed()
+		var err error
+		if before, err = m.Measure(ctx); err != nil {
+			return Size{}, err
+		}
+	}
+	if err := r.refuse(r.apply(ctx, m)); err != nil {
+		return Size{}, err
+	}
+	after, err := m.Measure(ctx)
+	if err != nil {
+		return Size{}, err
+	}
+	current := cmp.Or(b.opts.Bytes, [2]int64{before - before/50, before + before/50})
+	added := after - before
+	r.form.Controls = form.Controls{Files: m.Installed() + uncooked, Bytes: [2]int64{max(current[0]+added, 0), current[1] + added}}
+	return r.posedSize(m), nil
+}
+
+func (r *Recipe) posedSize(m *mount.Mount) (size Size) {
+	for _, s := range r.form.Steps {
+		if name, err := m.Resolve(s.Target); s.Name == form.Poser && err == nil && m.Find(name) != nil {
+			size.Plain += m.Find(name).Size
+			size.Compressed += m.Find(name).Packed
+		}
+	}
+	return size
+}

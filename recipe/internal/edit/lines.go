@@ -1,0 +1,86 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+var lineEnd = regexp.MustCompile(`\r\n|\n|\r`)
+
+// WithLineEnds returns text with every line end made end.
+func WithLineEnds(text, end string) string { return lineEnd.ReplaceAllLiteralString(text, end) }
+
+// Anchor returns the shortest run of text's last lines that occurs once in it. Blank
+// lines at the end don't count, and line ends are given as \n.
+func Anchor(text string) string {
+	text = WithLineEnds(text, "\n")
+	trimmed := strings.TrimRight(text, " \t\n")
+	start := len(trimmed)
+	for start > 0 {
+		start = strings.LastIndexByte(trimmed[:start-1], '\n') + 1
+		if strings.Index(text, trimmed[start:]) == start {
+			break
+		}
+	}
+	return trimmed[start:]
+}
+
+// Missing returns the lines that text doesn't have yet, however it wraps them or spells their dashes.
+func Missing(text string, lines []string) []string {
+	plain := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, "–", "-")), " ") }
+	text = plain(text)
+	var missing []string
+	for _, line := range lines {
+		if !strings.Contains(text, plain(line)) {
+			missing = append(missing, line)
+			text += " " + plain(line)
+		}
+	}
+	return missing
+}
+
+// AddLines puts those of lines that are missing after the line on which anchor ends.
+func AddLines(anchor string, lines []string) Change {
+	return func(text string) (string, error) {
+		at, err := endOfAnchor(text, WithLineEnds(anchor, "\n"))
+		if err != nil {
+			return "", err
+		}
+		end := "\r\n"
+		if after := lineEnd.FindString(text[at:]); after != "" {
+			end = after
+		} else if before := lineEnd.FindString(text); before != "" {
+			end = before
+		}
+		added := ""
+		for _, line := range Missing(text, lines) {
+			added += end + WithLineEnds(line, end)
+		}
+		if at == 0 {
+			added = strings.TrimPrefix(added, end)
+		}
+		return text[:at] + added + text[at:], nil
+	}
+}
+
+func endOfAnchor(text, anchor string) (int, error) {
+	plain := WithLineEnds(text, "\n")
+	first := strings.Index(plain, anchor)
+	switch {
+	case anchor == "" && strings.TrimSpace(text) == "":
+		return 0, nil
+	case anchor == "":
+		return 0, errors.New("the anchor is empty")
+	case first < 0:
+		return 0, fmt.Errorf("the anchor %.80q is not in the file", anchor)
+	case first != strings.LastIndex(plain, anchor):
+		return 0, fmt.Errorf("the anchor %.80q is in the file more than once", anchor)
+	}
+	line := strings.Count(plain[:first+len(anchor)-1], "\n")
+	if ends := lineEnd.FindAllStringIndex(text, line+1); len(ends) > line {
+		return ends[line][0], nil
+	}
+	return len(text), nil
+}

@@ -1,0 +1,99 @@
+package recipe
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+)
+
+// findBase returns the path of the file that has the base's name and hash, or "" if the recipe has no base.
+func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error) {
+	monter, _ := r.form.Step(form.Monter)
+	if monter.Base == "" {
+		return "", nil
+	}
+	var places []string
+	for _, dir := range packDirs {
+		places = append(places, filepath.Join(dir, monter.Base))
+	}
+	if monter.Hint != "" {
+		places = append(places, safefile.Resolve(r.dir(), monter.Hint))
+	}
+	problem := fmt.Errorf("the base %s is missing; give its folder with --packs", monter.Base)
+	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
+		sum, _, err := safefile.Hash(ctx, path)
+		if err != nil || sum == monter.SHA256 {
+			return path, err
+		}
+		problem = fmt.Errorf("the base %s has SHA-256 %s, not the %s that the recipe pins; restore it, or build the recipe again", path, sum, monter.SHA256)
+	}
+	return "", problem
+}
+
+// open is the step monter, on the base that findBase gave.
+func (r *Recipe) open(ctx context.Context, base string) (*mount.Mount, error) {
+	if base == "" {
+		return r.newPack()
+	}
+	m, err := mount.Open(ctx, base, installer.PackName{ID: r.form.Pack, GameVersion: r.form.GameVersion})
+	if err != nil {
+		return nil, err
+	}
+	papers, err := m.Papers(ctx, r.form.Version)
+	if credited := sourceHashes(papers.Credits); len(credited) > 0 && !slices.Contains(credited, r.form.Source.SHA256) {
+		err = fmt.Errorf("it credits a source with SHA-256 %s, but %s was converted, with SHA-256 %s; convert the zip that this pack was made from",
+			credited[0], r.form.Source.File, r.form.Source.SHA256)
+	}
+	if err != nil {
+		m.Close()
+		return nil, fmt.Errorf("%s: %w", base, err)
+	}
+	return m, nil
+}
+
+var (
+	anyHash    = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
+	otherAsset = regexp.MustCompile(`\b(models?|textures?|sounds?|fonts?|glb|gltf|fbx)\b`)
+)
+
+// sourceHashes returns the hashes in a CREDITS.txt, but for those of third-party assets.
+func sourceHashes(credits string) []string {
+	var hashes []string
+	for line := range strings.Lines(strings.ToLower(credits)) {
+		if !otherAsset.MatchString(line) || strings.Contains(line, strings.ToLower(odbl.InheritedCollection)) {
+			hashes = append(hashes, anyHash.FindAllString(line, -1)...)
+		}
+	}
+	return hashes
+}
+
+// newPack starts the text files of a pack that has no base. The engine adds the rest.
+func (r *Recipe) newPack() (*mount.Mount, error) {
+	f := r.form
+	plugin, err := jsonfile.Encode(struct {
+		FileVersion, Version                     int
+		VersionName, FriendlyName, EngineVersion string
+		CanContainContent                        bool
+	}{3, 1, f.Version, f.City, installer.DefaultEngineVersion + ".0", true})
+	text := func(lines ...string) mount.Content { return mount.Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n")) }
+
+	m := mount.New(f.Pack)
+	m.Put(mount.Readme, text(f.City+" city map for LifePlay", f.Name().String(), "",
+		"Install it with citymaps, or unzip it into the folder that holds LifePlay."))
+	m.Put(m.Plugin(f.Pack+".uplugin"), mount.Bytes(plugin))
+	m.Put(m.Module(f.Pack+".lpmod"), text(
+		"MODULE_UNIQUEID: "+f.Pack, "MODULE_NAME: City map: "+f.City, "MODULE_AUTHOR: LifePlay-Revival", "MODULE_LINK: ",
+		"MODULE_DESCRIPTION: Adds the map of "+f.City+".", "MODULE_REQUIREMENTS: ", "MODULE_GAME_VERSION: "+f.GameVersion))
+	m.Put(m.Module(mount.CreditsFile), text(odbl.Credits(f.City, f.Source.Source)...))
+	return m, err
+}

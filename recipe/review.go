@@ -1,0 +1,124 @@
+package recipe
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+)
+
+// A trial is a recipe run in memory, without its engine steps.
+type trial struct {
+	*mount.Mount
+	base     string
+	problems []error
+}
+
+// try gathers every problem that can be known without the engine. Close the trial.
+func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
+	t := &trial{problems: slices.Clone(r.problems)}
+	t.add(r.checkPlaceholder(p.opts.AllowPlaceholder))
+	if r.NeedsEngine() {
+		t.add(p.checkEngine(ctx, r))
+	}
+	var err error
+	if t.base, err = r.findBase(ctx, p.opts.Packs); err == nil {
+		t.Mount, err = r.open(ctx, t.base)
+	}
+	opened := err == nil
+	if opened {
+		t.add(r.apply(ctx, t.Mount)...)
+	} else {
+		t.Mount = mount.New(r.form.Pack)
+		t.add(fmt.Errorf("%s: %w", form.Monter, err))
+	}
+	t.add(r.eachStep(func(s form.Step) error {
+		if _, err := t.Resolve(s.Target); s.Target != "" && !opened && err != nil {
+			return err // apply has said so of a pack that opened
+		}
+		if s.Source == "" || s.SHA256 == "" {
+			return nil
+		}
+		return r.content(s)(ctx, io.Discard)
+	})...)
+	if len(t.problems) == 0 {
+		_, err := dataPapers(ctx, t.Mount, r.form.Version, true)
+		t.add(err)
+	}
+	return t
+}
+
+func (t *trial) add(problems ...error) {
+	for _, problem := range problems {
+		if problem != nil {
+			t.problems = append(t.problems, problem)
+		}
+	}
+}
+
+func (r *Recipe) checkPlaceholder(allowed bool) error {
+	if r.form.Placeholder == "" || r.form.AllowPlaceholder || allowed {
+		return nil
+	}
+	return fmt.Errorf("the map is a placeholder (%s); find the real one, or pass --allow-placeholder", r.form.Placeholder)
+}
+
+// checkEngine checks the command, and the legacy map that it will be given.
+func (p *Packer) checkEngine(ctx context.Context, r *Recipe) error {
+	if err := p.CheckEngine(); err != nil {
+		return err
+	}
+	source := r.sourcePath()
+	if !safefile.IsFile(source) {
+		return fmt.Errorf(`the engine needs the legacy map, and %s is missing; put it back, or mend "path" under "source"`, source)
+	}
+	// A loose pair's hash covers two files, and its pinned GeoJSON vouches for it well enough.
+	if !strings.EqualFold(filepath.Ext(source), ".zip") {
+		return nil
+	}
+	sum, _, err := safefile.Hash(ctx, source)
+	if err == nil && sum != r.form.Source.SHA256 {
+		err = fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that was converted; restore it, or convert it again", source, sum, r.form.Source.SHA256)
+	}
+	return err
+}
+
+func (r *Recipe) sourcePath() string { return safefile.Resolve(r.dir(), r.form.Source.Path) }
+
+// foresee checks the controls as far as the engine leaves them to be known, and returns the trial's size.
+func (t *trial) foresee(ctx context.Context, r *Recipe) int64 {
+	if len(t.problems) > 0 {
+		return 0
+	}
+	size, err := t.Measure(ctx)
+	t.add(err)
+	if err == nil && (!r.NeedsEngine() || r.form.WithoutEngine) {
+		t.add(r.checkBytes(size))
+	}
+	if !r.NeedsEngine() {
+		t.add(r.checkFiles(t.Installed()))
+	}
+	return size
+}
+
+const mendControls = `; if that is right, mend "controles" in the recipe`
+
+func (r *Recipe) checkFiles(files int) error {
+	if files != r.form.Controls.Files {
+		return fmt.Errorf("the control fichiers installes wants %d, and the pack has %d%s", r.form.Controls.Files, files, mendControls)
+	}
+	return nil
+}
+
+func (r *Recipe) checkBytes(size int64) error {
+	if limits := r.form.Controls.Bytes; size < limits[0] || size > limits[1] {
+		return fmt.Errorf("the control octets wants %d to %d, and the pack has %d%s", limits[0], limits[1], size, mendControls)
+	}
+	return nil
+}
