@@ -1,0 +1,5 @@
+//go:build !windows
+
+package night
+
+func keepAwake() (release func()) { return func() {} }
