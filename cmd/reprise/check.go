@@ -1,0 +1,46 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+func checkCommand() *cobra.Command {
+	var c console
+	cmd := &cobra.Command{
+		Use:     "check PACK.zip...",
+		Short:   "Verify packs, pose each into a scratch game, and read its GeoJSON back",
+		Example: `  reprise check packs\*.zip`,
+		Args:    needs("at least one pack's zip"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			paths := cli.ExpandWildcards(args)
+			for _, path := range paths {
+				checked, err := recipe.Check(cmd.Context(), path, recipe.CheckOptions{})
+				if cmd.Context().Err() != nil {
+					return cmd.Context().Err()
+				}
+				c.end(filepath.Base(path), checkedBlock(path, checked, err), err)
+			}
+			return c.finish(count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
+		},
+	}
+	readOnly(cmd)
+	return cmd
+}
+
+func checkedBlock(path string, checked recipe.Checked, err error) (lines block) {
+	if err != nil {
+		return block{"PACK " + path}
+	}
+	lines.addPack(checked.Pack)
+	if checked.Totals == nil {
+		lines.add("OK it installs; it need not ship a GeoJSON")
+	} else {
+		lines.add("TOTAUX "+checked.Totals.String(), "OK it installs, and its GeoJSON matches its TOTAUX")
+	}
+	return lines
+}

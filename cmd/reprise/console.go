@@ -1,0 +1,137 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+)
+
+// A console sends results to stdout and messages to stderr, around a progress bar.
+type console struct {
+	bar    cli.Bar
+	asJSON bool      // stdout is kept for one JSON object
+	log    io.Writer // if set, it gets everything too
+	failed []failure
+}
+
+type failure struct {
+	Name  string `json:"name"`
+	Cause string `json:"cause"`
+}
+
+// A block is lines that are printed together.
+type block []string
+
+func (b *block) add(lines ...string) { *b = append(*b, lines...) }
+
+func (b *block) addEach(prefix string, texts []string) {
+	for _, text := range texts {
+		b.add(prefix + text)
+	}
+}
+
+func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(err.Error(), "\n")) }
+
+func (c *console) write(w io.Writer, lines block) {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(cli.Line(line) + "\n")
+	}
+	if w != os.Stdout || !c.asJSON {
+		c.bar.Print(w, text.String())
+	}
+	if c.log != nil {
+		_, _ = io.WriteString(c.log, text.String())
+	}
+}
+
+func (c *console) result(lines block) { c.write(os.Stdout, lines) }
+
+func (c *console) say(message string) { c.write(os.Stderr, strings.Split(message, "\n")) }
+
+func (c *console) note(text string) { c.say("note: " + text) }
+
+func (c *console) notes(notes []convert.Note) {
+	for _, n := range notes {
+		c.note(n.Text)
+	}
+}
+
+// fail reports a failure at once, and keeps it for the summary. It ignores a nil err.
+func (c *console) fail(name string, err error) {
+	if err != nil {
+		c.say(fmt.Sprintf("reprise: %s: %s", name, indent(err.Error())))
+		c.failed = append(c.failed, failure{name, err.Error()})
+	}
+}
+
+func indent(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }
+
+func (c *console) progress(p convert.Progress) {
+	c.bar.Set(fmt.Sprintf("%d/%d cities", p.Cities, p.TotalCities), p.Bytes, p.TotalBytes)
+}
+
+// finish prints the closing summary, and returns the error that sets the exit code.
+func (c *console) finish(summary string, err error) error {
+	c.bar.Close()
+	if len(c.failed) == 0 {
+		c.say(summary)
+		return err
+	}
+	lines := []string{fmt.Sprintf("%s; %d failed:", summary, len(c.failed))}
+	for _, f := range c.failures() {
+		lines = append(lines, fmt.Sprintf("  %s: %s", f.Name, indent(f.Cause)))
+	}
+	c.say(strings.Join(lines, "\n"))
+	if err == nil {
+		return cli.ErrReported
+	}
+	return err
+}
+
+// failures returns what failed so far, in name order.
+func (c *console) failures() []failure {
+	sorted := append([]failure{}, c.failed...)
+	slices.SortStableFunc(sorted, func(a, b failure) int { return winname.Compare(a.Name, b.Name) })
+	return sorted
+}
+
+const jsonFormat = 1
+
+func printJSON[T any](c *console, v T) error {
+	if !c.asJSON {
+		return nil
+	}
+	data, err := jsonfile.Encode(v)
+	c.bar.Print(os.Stdout, string(data))
+	return err
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func wrote(dryRun bool) string {
+	if dryRun {
+		return "dry run: would write "
+	}
+	return "wrote "
+}
+
+// end prints a block, with its failure if err is one.
+func (c *console) end(name string, lines block, err error) {
+	if c.fail(name, err); err != nil {
+		lines.addFailure(err)
+	}
+	c.result(lines)
+}

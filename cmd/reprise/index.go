@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/internal/publish"
+)
+
+func indexCommand() *cobra.Command {
+	var c console
+	var opts publish.Options
+	cmd := &cobra.Command{
+		Use:     "index --packs DIR... --links FILE -o LPCityMaps.json",
+		Short:   "Write the index that the game and citymaps read",
+		Long:    "Write the index: each city's newest pack, if it has a link. An existing index keeps its other cities.",
+		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
+		RunE: func(cmd *cobra.Command, morePacks []string) error {
+			opts.Packs = append(opts.Packs, morePacks...)
+			result, err := publish.Update(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			c.printIndex(result)
+			return c.finish(fmt.Sprintf("%s%s, with %s", wrote(opts.DryRun), opts.Index, count(result.Entries, "city", "cities")), nil)
+		},
+	}
+	outputFlag(cmd, &opts.Index, "FILE", "the index to write or rewrite")
+	packsFlag(cmd, &opts.Packs, "packs")
+	indexFlags(cmd, &opts)
+	dryRunFlag(cmd, &opts.DryRun, "say what the index would hold, and write nothing")
+	cobra.CheckErr(cmd.MarkFlagRequired("packs"))
+	cmd.MarkFlagsOneRequired("links", "base-url")
+	return cmd
+}
+
+func (c *console) printIndex(result publish.Result) {
+	for _, p := range result.Packs {
+		c.fail(p.City, p.Err)
+		c.result(block{fmt.Sprintf("INDEX %s: %s: %s", p.City, p.State, p.Zip)})
+	}
+	for _, note := range result.Notes {
+		c.note(note)
+	}
+}

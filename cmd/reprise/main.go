@@ -1,0 +1,23 @@
+// Reprise converts LifePlay's legacy city maps to ODbL data, and produces packs from them.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/internal/cli"
+)
+
+func main() {
+	root := &cobra.Command{
+		Use:   "reprise",
+		Short: "Convert LifePlay's legacy city maps to ODbL data, and produce packs from them",
+		Example: `  reprise demo
+  reprise convert "NEW Maps" -o work`,
+	}
+	cobra.EnableCommandSorting = false
+	root.AddCommand(demoCommand(), convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(),
+		recipeCommand(), packCommand(), checkCommand(), indexCommand(), produceCommand())
+	os.Exit(cli.Main(root))
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/night"
+)
+
+func verifyCommand() *cobra.Command {
+	var c console
+	opts := convert.VerifyOptions{
+		Progress: c.progress,
+		Finished: func(city convert.City) { c.fail(city.Name, city.Err) },
+		InOrder:  func(city convert.City) { c.result(cityBlock(city)) },
+	}
+	cmd := &cobra.Command{
+		Use:     "verify DIR",
+		Short:   "Read every conversion back, and check its counts, rings and hashes",
+		Example: "  reprise verify work",
+		Args:    needsOne("the folder that convert or produce wrote to"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			defer c.bar.Close()
+			cities, err := convert.Verify(cmd.Context(), night.WorkDir(args[0]), opts)
+			if cities == nil {
+				return err
+			}
+			err = errors.Join(err, printJSON(&c, newCitiesJSON(cities, c.failures(), nil)))
+			return c.finish("verified "+count(len(cities)-len(c.failed), "city", "cities"), err)
+		},
+	}
+	jobsFlag(cmd, &opts.Jobs)
+	jsonFlag(cmd, &c.asJSON)
+	readOnly(cmd)
+	return cmd
+}

@@ -1,0 +1,67 @@
+// Package picture is the preview of one input, a map or a GeoJSON of ours, as a file.
+package picture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/preview"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// Options say where the picture goes.
+type Options struct {
+	Path      string
+	Overwrite bool
+	DryRun    bool // draw it, and write nothing
+}
+
+// Write draws input as a PNG.
+func Write(ctx context.Context, input string, opts Options) error {
+	exists := fmt.Errorf("%s exists, and is left as it is; pass --overwrite, or choose another name", opts.Path)
+	if !opts.Overwrite && safefile.Exists(opts.Path) {
+		return exists
+	}
+	png, err := draw(ctx, input)
+	if err != nil || opts.DryRun {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(opts.Path), 0o777); err != nil {
+		return safefile.Explain(err)
+	}
+	if opts.Overwrite {
+		return safefile.Explain(safefile.Write(opts.Path, png))
+	}
+	if err = safefile.WriteNew(opts.Path, png); errors.Is(err, fs.ErrExist) {
+		return exists
+	}
+	return safefile.Explain(err)
+}
+
+func draw(ctx context.Context, input string) ([]byte, error) {
+	if ext := strings.ToLower(filepath.Ext(input)); ext == ".geojson" || ext == ".json" {
+		png, err := preview.Draw(ctx, func(w io.Writer) error { return safefile.CopyFile(ctx, w, input) }, preview.Options{})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input, err)
+		}
+		return png, nil
+	}
+	plan, err := convert.Find(ctx, []string{input}, convert.FindOptions{})
+	if err != nil {
+		return nil, err
+	}
+	if len(plan.Cities) > 1 {
+		return nil, fmt.Errorf("%s gives %d cities, and a picture shows one; name one zip, or use convert --report", input, len(plan.Cities))
+	}
+	return preview.Draw(ctx, func(w io.Writer) error {
+		_, err := plan.Cities[0].Inspect(ctx, convert.InspectOptions{GeoJSON: w})
+		return err
+	}, preview.Options{})
+}
