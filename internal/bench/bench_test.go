@@ -1,0 +1,35 @@
+package main
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestTheTableJudgesTheMedianRatioAndTheHighestPeak(t *testing.T) {
+	seconds := func(wall, cpu time.Duration, peakMiB int64) cost {
+		return cost{wall * time.Second, cpu * time.Second, peakMiB * mib}
+	}
+	got := table([]result{{
+		benchCase: benchCase{work: "work", baseline: "floor", target: target{wall: 0.85, peakMiB: 32}},
+		ours:      []cost{seconds(1, 2, 20), seconds(9, 2, 33), seconds(4, 2, 20)},
+		theirs:    []cost{seconds(2, 1, 5), seconds(3, 1, 5), seconds(5, 1, 6)},
+	}})
+	const want = "| work | floor | 3 | wall | 4.00 s | 3.00 s | 0.8 (0.5 to 3) | ≤ 0.85 | yes |\n" +
+		"| | | | CPU | 2.00 s | 1.00 s | 2 (2 to 2) |  |  |\n" +
+		"| | | | memory | 33 MiB | 6 MiB |  | ≤ 32 MiB | **no** |\n"
+	if !strings.HasSuffix(got, want) {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
+func TestTheFolderIsSizedLikeTheRealOne(t *testing.T) {
+	total := 0.0
+	for rank := range folderCities {
+		total += folderZipBytes(rank)
+	}
+	if math.Abs(total-12e9) > 0.05e9 || folderZipBytes(0) != 113<<10 || folderZipBytes(folderCities-1) != 171<<20 {
+		t.Errorf("%.0f bytes in all, from %.0f to %.0f", total, folderZipBytes(0), folderZipBytes(folderCities-1))
+	}
+}
