@@ -76,7 +76,7 @@ func (g *Game) newBackupName(workDir, id string) string {
 
 func (g *Game) newestBackup(workDir, id string) string {
 	for _, b := range g.backups(workDir, id) {
-		if safefile.Exists(inFolder(b.dir, partMods, id)) && !g.belongsToAnother(b.dir) {
+		if hasFiles(inFolder(b.dir, partMods, id)) && !g.belongsToAnother(b.dir) {
 			return b.dir
 		}
 	}

@@ -46,10 +46,14 @@ func (d disk) makeDir(dir string) error {
 }
 
 func (d disk) syncDir(dir string) error {
+	return d.sync(dir, func() error { return safefile.SyncDir(dir) })
+}
+
+func (d disk) sync(path string, sync func() error) error {
 	if d.volatile {
-		return nil
+		sync = func() error { return nil }
 	}
-	return d.do("sync", dir, func() error { return safefile.SyncDir(dir) })
+	return d.do("sync", path, sync)
 }
 
 // move renames durably, and never in place of anything.
@@ -77,8 +81,8 @@ func (d disk) create(path string, fill func(io.Writer) error) error {
 		return err
 	}
 	err = fill(faultyWriter{d, f})
-	if err == nil && !d.volatile {
-		err = d.do("sync", path, f.Sync)
+	if err == nil {
+		err = d.sync(path, f.Sync)
 	}
 	if err = errors.Join(err, f.Close()); err != nil {
 		return err

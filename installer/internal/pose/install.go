@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/archive"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -49,7 +50,7 @@ func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progre
 		if err := safefile.NeedSpace(workDir, p.Size+int64(len(p.Files))*clusterSize+spaceForRecords); err != nil {
 			return err
 		}
-		stage := filepath.Join(workDir, p.ID, stagingFolder, rand.Text()[:8])
+		stage := g.newStage(filepath.Join(workDir, p.ID, stagingFolder))
 		if err := g.unzip(ctx, p, stage, r, progress); err != nil {
 			return g.abandon(err)
 		}
@@ -57,6 +58,19 @@ func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progre
 		return err
 	})
 	return o, err
+}
+
+// newStage names a fresh folder in dir, and clears those of this game that an antivirus
+// held when they were to go. Other copies of the game may be using dir too.
+func (g *Game) newStage(dir string) string {
+	ours := safefile.HashBytes([]byte(g.root))[:8] + "-"
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), ours) {
+			_ = os.RemoveAll(filepath.Join(dir, e.Name()))
+		}
+	}
+	return filepath.Join(dir, ours+rand.Text()[:6])
 }
 
 // holds reports whether the game has every file of the pack already, and returns them.

@@ -62,7 +62,7 @@ func (g *Game) Installed() map[string]Label {
 }
 
 func (g *Game) label(id string) (label Label, installed bool) {
-	if files, _ := os.ReadDir(g.inGame(partMods, id)); len(files) == 0 || archive.CheckID(id) != nil {
+	if !hasFiles(g.inGame(partMods, id)) || archive.CheckID(id) != nil {
 		return Label{}, false
 	}
 	if r, err := g.readReceipt(id); err == nil {
@@ -70,6 +70,12 @@ func (g *Game) label(id string) (label Label, installed bool) {
 	}
 	m, _ := archive.ReadManifest(g.root, id)
 	return Label{City: m.Title, Version: m.Version}, safefile.Exists(filepath.Join(g.root, archive.PluginPath(id)))
+}
+
+// hasFiles tells a pack from the empty folder that a mod manager may leave of it.
+func hasFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0
 }
 
 // A Report compares an install with its receipt.

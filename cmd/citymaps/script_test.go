@@ -1,0 +1,75 @@
+package main
+
+import (
+	"encoding/pem"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/testshop"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"citymaps": main}) }
+
+type shopKey struct{}
+
+// Each script starts in a shop's game, with the index in Config and no Content/Data. Its commands:
+//
+//	publish CITY VERSION [page]  adds a pack, and sets $ZIP to its file
+//	requests N                   checks how many requests the server has had
+//	exits CODE ARGS...           runs citymaps, and checks its exit code
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			shop := testshop.New(t, env.WorkDir)
+			shop.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: shop.Server.Certificate().Raw})))
+			env.Values[shopKey{}], env.Cd = shop, shop.Path("game")
+			env.Setenv("SSL_CERT_FILE", shop.Path("roots.pem")) // which only Linux heeds
+			env.Setenv("LOCALAPPDATA", shop.Path("local"))
+			env.Setenv("SERVER", shop.Server.URL)
+			for _, name := range []string{"WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES"} {
+				env.Setenv(name, os.Getenv(name))
+			}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "exits": exits},
+	})
+}
+
+func publish(ts *testscript.TestScript, _ bool, args []string) {
+	shop := ts.Value(shopKey{}).(*testshop.Shop)
+	e := shop.Add(fixtures.PackOptions{City: args[0], Version: args[1]}, func(e *installer.Entry) {
+		if len(args) > 2 {
+			testshop.PageOnly(e)
+		}
+	})
+	shop.Write("game/LifePlay/Config/"+installer.IndexName, ts.ReadFile(shop.Path(installer.IndexName)))
+	ts.Setenv("ZIP", shop.Path("packs", e.Zip))
+}
+
+func requests(ts *testscript.TestScript, _ bool, args []string) {
+	if got := len(ts.Value(shopKey{}).(*testshop.Shop).Requests()); strconv.Itoa(got) != args[0] {
+		ts.Fatalf("the server has had %d requests", got)
+	}
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec("citymaps", args[1:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v", err)
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	root := newRoot()
+	for _, cmd := range append(root.Commands(), root) {
+		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
+			t.Errorf("%s has none", cmd.CommandPath())
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package pose
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const (
+	oslo       = "lpm_city_oslo"
+	oldVersion = "1.0.1"
+	newVersion = "1.0.2"
+	playerFile = "Mods/" + oslo + "/my notes.txt"
+)
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// writePacks returns a folder with the two versions of the pack.
+func writePacks(t testing.TB) string {
+	dir := t.TempDir()
+	must(t, fixtures.WritePack(filepath.Join(dir, oldVersion), fixtures.PackOptions{City: "Oslo", Version: oldVersion, PayloadSize: 2000, Seed: 1}))
+	must(t, fixtures.WritePack(filepath.Join(dir, newVersion), fixtures.PackOptions{City: "Oslo", Version: newVersion, PayloadSize: 2000, Seed: 2,
+		Extra: map[string]string{"LifePlay/Content/Modules/" + oslo + "/LICENCE.txt": "Free."}}))
+	return dir
+}
+
+// A world is a game, its shared Downloads folder, and the packs to put in it.
+type world struct {
+	*Game
+	t     testing.TB
+	packs string
+}
+
+func newWorld(t testing.TB, packs string) *world {
+	dir := t.TempDir()
+	must(t, fixtures.WriteGame(dir))
+	return openWorld(t, dir, packs)
+}
+
+func openWorld(t testing.TB, dir, packs string) *world {
+	g := NewGame(filepath.Join(dir, "LifePlay"), filepath.Join(dir, "AppData", "Downloads"))
+	g.disk.volatile, g.disk.sleep = true, func(time.Duration) {}
+	return &world{g, t, packs}
+}
+
+func (w *world) install(version string) (Outcome, error) {
+	p, err := archive.Open(filepath.Join(w.packs, version), oslo)
+	must(w.t, err)
+	defer p.Close()
+	return w.Install(w.t.Context(), p, Label{City: "Oslo", Version: version, ZipSHA256: version}, nil)
+}
+
+func (w *world) mustInstall(version string) Outcome {
+	w.t.Helper()
+	o, err := w.install(version)
+	must(w.t, err)
+	return o
+}
+
+func (w *world) rollback() error {
+	_, err := w.Rollback(w.t.Context(), oslo, func(archive.Manifest) error { return nil })
+	return err
+}
+
+func (w *world) write(path, content string) {
+	w.t.Helper()
+	path = filepath.Join(w.root, path)
+	must(w.t, os.MkdirAll(filepath.Dir(path), 0o777))
+	must(w.t, os.WriteFile(path, []byte(content), 0o666))
+}
+
+// A tree maps the files of a pack to their hashes.
+type tree map[string]string
+
+func readTree(t testing.TB, dir string) tree {
+	files := tree{}
+	for _, top := range []string{"Mods", "Content"} {
+		_ = fs.WalkDir(os.DirFS(dir), top, func(path string, d fs.DirEntry, err error) error {
+			if err == nil && !d.IsDir() {
+				files[path], _, err = safefile.Hash(t.Context(), filepath.Join(dir, path))
+				must(t, err)
+			}
+			return nil
+		})
+	}
+	return files
+}
+
+func (w *world) installed() tree { return readTree(w.t, w.root) }
+
+// everywhere returns what the game and each folder of _ancien hold.
+func (w *world) everywhere() []tree {
+	trees := []tree{w.installed()}
+	for _, b := range w.backups(w.downloads, oslo) {
+		trees = append(trees, readTree(w.t, b.dir))
+	}
+	return trees
+}
+
+func (a tree) equals(b tree) bool { return maps.Equal(a, b) }
+
+// litter returns what a change has left behind of its own working files.
+func (w *world) litter() (paths []string) {
+	_ = filepath.WalkDir(filepath.Dir(w.root), func(path string, d fs.DirEntry, _ error) error {
+		if !d.IsDir() && (strings.Contains(path, stagingFolder+string(filepath.Separator)) || d.Name() == "journal.json") {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
