@@ -17,6 +17,7 @@ type request struct {
 	City        string `json:"city"`
 	Action      string `json:"action"`
 	Accepted    bool   `json:"accepted"`
+	Job         int    `json:"job"`
 	Folder      string `json:"folder"`
 	Game        string `json:"game"`
 	Index       string `json:"index"`
@@ -143,9 +144,12 @@ func (w *window) cancelJob(context.Context, request) error {
 }
 
 // dismiss follows the dialog's closing, which also ends the watch on the Downloads folder.
-func (w *window) dismiss(ctx context.Context, r request) error {
-	defer w.setJob(nil)
-	return w.cancelJob(ctx, r)
+func (w *window) dismiss(_ context.Context, r request) error {
+	if j := w.currentJob(); j != nil && j.snapshot().ID == r.Job {
+		j.stop()
+		w.setJob(nil)
+	}
+	return nil
 }
 
 // chooseFile goes on with the waiting job, whose licence has been accepted, from the request's body.

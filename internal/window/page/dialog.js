@@ -146,7 +146,7 @@ function leaveJob() {
   if (!job) return;
   dismissed = job.id;
   job = undefined;
-  post("dismiss").catch(showError);
+  post("dismiss", { job: dismissed }).catch(showError);
 }
 
 for (const action of Object.keys(firstStage)) {
@@ -175,5 +175,5 @@ $("dialog").oncancel = (event) => {
 $("dialog").onclose = () => {
   if ($("dialog").open) return; // opened again since
   leaveJob();
-  focusCity(name);
+  if (!document.activeElement.closest("main, header")) focusCity(name);
 };

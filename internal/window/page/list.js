@@ -1,7 +1,7 @@
 import { $, element, megabytes, sentence } from "./common.js";
 
 const groups = ["installed", "downloadable", "unavailable"];
-const byName = new Intl.Collator("en", { sensitivity: "base" });
+const byName = new Intl.Collator("en", { sensitivity: "base", numeric: true });
 const searchKey = (text) => text.normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 
 function groupOf(city) {
