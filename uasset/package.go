@@ -68,6 +68,9 @@ func ReadHeader(r io.Reader, size int64) (*Package, error) {
 
 func (p *Package) read(c *cursor, fileSize int64) {
 	p.summary = readSummary(c, p.version, fileSize)
+	if !p.Versioned && p.ue4 < ue4SearchableNames {
+		confirm414(c)
+	}
 	p.Cooked = p.cooked()
 	importBytes := p.entryBytes(c, "import table", p.summary.imports, p.importBytes(p.Cooked), p.exports.offset)
 	exportBytes := p.entryBytes(c, "export table", p.exports, p.exportBytes(p.untagged()), p.dependsOffset)

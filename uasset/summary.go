@@ -83,6 +83,16 @@ func readSummary(c *cursor, v version, fileSize int64) summary {
 	return s
 }
 
+// confirm414 reads on to the count of generations. Nothing before it tells an unversioned
+// 4.14 from 4.15, where one more field leaves the end of a GUID in its place.
+func confirm414(c *cursor) {
+	c.field = "generations"
+	c.skip(8 + 4 + 16)
+	if count := c.i32(); count < 1 || count > 64 {
+		c.fail(fmt.Sprintf("%d is no count of generations", count))
+	}
+}
+
 func readTable(c *cursor) table { return table{count: int64(c.i32()), offset: int64(c.i32())} }
 
 // fits fails unless t's entries, of at least entryBytes each, lie inside the header.

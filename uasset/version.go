@@ -7,17 +7,18 @@ type version struct{ ue4, ue5 int32 }
 
 // The versions at which the parts that we read changed.
 const (
-	ue4Oldest         = 498
-	ue4InnerArrayTag  = 500
-	ue4PropertyGUID   = 503
-	ue4NameHashes     = 504
-	ue4Dependencies   = 507
-	ue4ExportTemplate = 508
-	ue4SetAndMapTags  = 509
-	ue4WideExports    = 511
-	ue4LocalizationID = 516
-	ue4ImportPackage  = 520
-	ue4Last           = 522
+	ue4Oldest          = 498
+	ue4InnerArrayTag   = 500
+	ue4PropertyGUID    = 503
+	ue4NameHashes      = 504
+	ue4Dependencies    = 507
+	ue4ExportTemplate  = 508
+	ue4SetAndMapTags   = 509
+	ue4SearchableNames = 510
+	ue4WideExports     = 511
+	ue4LocalizationID  = 516
+	ue4ImportPackage   = 520
+	ue4Last            = 522
 
 	ue5OptionalImports = 1003
 	ue5NoExportGUID    = 1005
@@ -50,7 +51,7 @@ var releases = []release{
 // layouts are what an unversioned file may be, by its legacy number: one version for each
 // layout that differs in what we read. The one whose tables fit is taken.
 var layouts = map[int32][]release{
-	-7: {{version{ue4Last, 0}, "4.16 to 4.27"}, {version{510, 0}, "4.14 or 4.15"}},
+	-7: {{version{ue4Last, 0}, "4.16 to 4.27"}, {version{508, 0}, "4.14"}, {version{510, 0}, "4.15"}},
 	-8: {{version{ue4Last, 1013}, "5.4 or 5.5"}, {version{ue4Last, 1009}, "5.1 to 5.5"}, {version{ue4Last, 1004}, "5.0"}},
 	-9: {{version{ue4Last, ue5Last}, "5.6 or later"}},
 }
