@@ -1,0 +1,133 @@
+package convert
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/paulmach/orb/geojson"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testkit"
+)
+
+func convertShared(t *testing.T) (dir string, cities []City) {
+	t.Helper()
+	dir = t.TempDir()
+	if cities = run(t, Options{Dir: dir}, testenv.Shared(t, "maps")); len(cities) != 10 {
+		t.Fatalf("%d cities, want 10", len(cities))
+	}
+	return dir, cities
+}
+
+func byKind(features []*geojson.Feature) []*geojson.Feature {
+	slices.SortStableFunc(features, func(a, b *geojson.Feature) int {
+		return cmp.Compare(a.Properties.MustString("kind"), b.Properties.MustString("kind"))
+	})
+	return features
+}
+
+func TestRealMapsGiveTheirExpectedFeatures(t *testing.T) {
+	dir, cities := convertShared(t)
+	for _, city := range cities {
+		testkit.OK(t, city.Err)
+		text := testkit.Read(t, city.GeoJSON.Path)
+		collection, err := geojson.UnmarshalFeatureCollection([]byte(text))
+		testkit.OK(t, err)
+		var want []*geojson.Feature
+		for line := range strings.Lines(testkit.Read(t, testenv.Shared(t, "maps", "expected", city.Name+".jsonl"))) {
+			f, err := geojson.UnmarshalFeature([]byte(line))
+			testkit.OK(t, err)
+			want = append(want, f)
+		}
+		if !reflect.DeepEqual(byKind(collection.Features), byKind(want)) {
+			t.Errorf("%s differs from its expected features", city.Name)
+		}
+		if shipped := text + testkit.Read(t, city.Notice.Path); strings.Contains(shipped, "shared") || strings.Contains(shipped, ".osm") {
+			t.Errorf("%s ships a local path", city.Name)
+		}
+	}
+	verified, err := Verify(t.Context(), dir, VerifyOptions{})
+	testkit.OK(t, err)
+	for _, city := range verified {
+		testkit.OK(t, city.Err)
+	}
+}
+
+func TestGDALSeesTheSameCountsInLocalMetres(t *testing.T) {
+	ogrinfo := testenv.Program(t, "ogrinfo")
+	_, cities := convertShared(t)
+	for _, city := range cities {
+		out, err := exec.Command(ogrinfo, "-ro", "-al", "-geom=NO", city.GeoJSON.Path).CombinedOutput()
+		testkit.OK(t, err)
+		kinds := func(kind string) int { return strings.Count(string(out), "kind (String) = "+kind+"\n") }
+		got := fmt.Sprintf("routes=%d batiments=%d parcs=%d eaux=%d", kinds("road"), kinds("building"), kinds("park"), kinds("water"))
+		if got != city.Totals.String() || !strings.Contains(string(out), `["LifePlay local"`) || strings.Contains(string(out), "WGS 84") {
+			t.Errorf("%s: ogrinfo counts %s, want %s, in:\n%.800s", city.Name, got, city.Totals, out)
+		}
+	}
+}
+
+func TestRealPackagesSayWhatTheyAre(t *testing.T) {
+	for file, says := range map[string]string{
+		"Basic_Floor_Tile_1.uasset":      "it is a mesh",
+		"SM_Large_Gate_Forcefield.uexp":  "it is a mesh",
+		"CentralLondon.uasset":           "a redirector to /Game/Heavy/StreetMap/CentralLondon",
+		"DefaultVirtualJoysticks.uasset": "TouchInterface",
+	} {
+		testkit.Says(t, runOne(t, Options{DryRun: true}, testenv.Shared(t, "maps", "not-maps", file)).Err, says, "not a city map")
+	}
+}
+
+// A zip's CRC vouches for its map, so any output must be the right one. A loose file has no
+// checksum: a changed number can't be seen, but the output must still be whole and sound.
+func TestDamagedRealMapsGiveTheRightOutputOrAClearError(t *testing.T) {
+	for _, name := range []string{"NEW Maps/Seoul.zip", "editor/Munich.uasset", "editor/Ue5Town.uasset"} {
+		original := testkit.Read(t, testenv.Shared(t, "maps", filepath.FromSlash(name)))
+		input := testkit.Write(t, filepath.Join(t.TempDir(), filepath.Base(name)), original)
+		features := func(c City) string {
+			_, features, _ := strings.Cut(testkit.Read(t, c.GeoJSON.Path), "\n")
+			return features
+		}
+		want := features(runOne(t, Options{Dir: t.TempDir()}, input))
+		random := rand.New(rand.NewPCG(1, 2))
+		for try := range *damageTries {
+			data, offset, cut := []byte(original), random.IntN(len(original)), try%3 == 0
+			if data[offset] ^= byte(1 + random.IntN(255)); cut {
+				data = data[:offset]
+			}
+			dir := filepath.Join(filepath.Dir(input), "out")
+			for _, city := range run(t, Options{Dir: dir}, testkit.Write(t, input, data)) {
+				checkDamaged(t, fmt.Sprintf("%s, offset %d, cut %v", name, offset, cut), dir, input, city, func() bool {
+					return !cut && !strings.HasSuffix(name, ".zip") || features(city) == want
+				})
+			}
+			testkit.OK(t, os.RemoveAll(dir))
+		}
+	}
+}
+
+var damageTries = flag.Int("damage", 45, "how many cuts and corruptions of each real map to try")
+
+func checkDamaged(t *testing.T, what, dir, input string, city City, isRight func() bool) {
+	t.Helper()
+	if city.Err != nil {
+		testkit.Says(t, city.Err, input, "; ")
+		if safefile.Exists(filepath.Join(dir, cityPrefix+city.Name)) {
+			t.Errorf("%s: the failed city left a folder", what)
+		}
+		return
+	}
+	if err := checkFiles(t.Context(), city, readBack); err != nil || !isRight() {
+		t.Errorf("%s: wrong output (%v)", what, err)
+	}
+}
