@@ -1,0 +1,100 @@
+// Package testengine stands in for Unreal in tests: a test binary that is run as the
+// engine of a pack calls Main, and writes noise where cooked files belong.
+package testengine
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// The files that the engine shares with a test, in the city's work folder.
+const (
+	CallsFile = "engine-calls.txt" // a line for each step that it began
+	FaultFile = "engine-fault.txt" // how cuire goes wrong: fail, idle, empty, extra or hang
+	PulseFile = "engine-pulse.txt" // grows while the child of a hanging engine lives
+)
+
+// Called reports whether this process was started as an engine.
+func Called() bool { return os.Getenv("REPRISE_STEP") != "" }
+
+// Main does one engine step, and exits.
+func Main() {
+	if err := step(os.Getenv("REPRISE_STEP"), os.Getenv("REPRISE_WORK")); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(3)
+	}
+	os.Exit(0)
+}
+
+func step(name, work string) error {
+	if name == "pulse" {
+		return pulse(filepath.Join(work, PulseFile))
+	}
+	if _, err := os.Stat(os.Getenv("REPRISE_SOURCE")); err != nil {
+		return err
+	}
+	call := strings.Join(append([]string{name, os.Getenv("REPRISE_CITY"), os.Getenv("REPRISE_VERSION")}, os.Args[1:]...), "|")
+	if err := appendTo(filepath.Join(work, CallsFile), call+"\n"); err != nil {
+		return err
+	}
+	// Two engines at once would find each other's folder.
+	editor := filepath.Join(filepath.Dir(work), fmt.Sprint("editor-of-", os.Getppid()))
+	if err := os.Mkdir(editor, 0o777); err != nil {
+		return err
+	}
+	time.Sleep(20 * time.Millisecond)
+	if err := os.Remove(editor); err != nil || name != "cuire" {
+		return err
+	}
+	fault, _ := os.ReadFile(filepath.Join(work, FaultFile))
+	return cook(strings.TrimSpace(string(fault)))
+}
+
+func cook(fault string) error {
+	pack := os.Getenv("REPRISE_PACK")
+	files := map[string]string{".pak": "pak", ".utoc": "utoc", ".ucas": strings.Repeat("cooked "+pack, 500)}
+	switch fault {
+	case "fail":
+		return errors.New("out of shaders")
+	case "idle":
+		return nil
+	case "empty":
+		files[".utoc"] = ""
+	case "extra":
+		files[".sig"] = "more"
+	case "hang":
+		child := exec.Command(os.Args[0])
+		child.Env = append(os.Environ(), "REPRISE_STEP=pulse")
+		return child.Run()
+	}
+	dir := filepath.Join(os.Getenv("REPRISE_MOUNT"), "Content", "Paks", "Windows")
+	err := os.MkdirAll(dir, 0o777)
+	for ext, content := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, pack+"-Windows"+ext), []byte(content), 0o666))
+	}
+	return err
+}
+
+func pulse(path string) error {
+	for range 3000 {
+		if err := appendTo(path, "."); err != nil {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return nil
+}
+
+func appendTo(path, text string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString(text)
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,99 @@
+package recipe
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/testengine"
+	"github.com/lifeplay-revival/reprise/internal/testkit"
+)
+
+func TestMain(m *testing.M) {
+	if testengine.Called() {
+		testengine.Main()
+	}
+	os.Exit(m.Run())
+}
+
+// A scene is a folder with a converted city, its earlier packs and its output.
+type scene struct {
+	testing.TB
+	dir  string
+	city convert.City
+}
+
+func newScene(t testing.TB, name string, packs ...fixtures.PackOptions) *scene {
+	t.Helper()
+	s := &scene{TB: t, dir: t.TempDir()}
+	testkit.OK(t, os.Mkdir(s.path("old"), 0o777))
+	for _, pack := range packs {
+		testkit.OK(t, fixtures.WritePack(s.path("old", pack.ZipName()), pack))
+	}
+	town := fixtures.Town(fixtures.TownOptions{Roads: 10, Buildings: 100})
+	testkit.OK(t, fixtures.WriteCityZip(s.path(name+".zip"), town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}}))
+	plan, err := convert.Find(t.Context(), []string{s.path(name + ".zip")}, convert.FindOptions{})
+	testkit.OK(t, err)
+	cities, err := convert.Run(t.Context(), plan, convert.Options{Dir: s.path("work")})
+	testkit.OK(t, err)
+	s.city = cities[0]
+	return s
+}
+
+func (s *scene) path(elem ...string) string {
+	return filepath.Join(append([]string{s.dir}, elem...)...)
+}
+
+func (s *scene) choose(opts BuildOptions) (*Builder, Choice, error) {
+	s.Helper()
+	opts.Packs = append(opts.Packs, s.path("old"))
+	b, err := NewBuilder(opts)
+	testkit.OK(s, err)
+	choice, err := b.Choose(s.Context(), s.city.Name)
+	return b, choice, err
+}
+
+func (s *scene) build(opts BuildOptions) (*Recipe, error) {
+	s.Helper()
+	b, choice, err := s.choose(opts)
+	testkit.OK(s, err)
+	r, _, err := b.Build(s.Context(), s.city, choice)
+	return r, err
+}
+
+// save builds the recipe, and saves it with each old text in edits replaced by the one after it.
+func (s *scene) save(opts BuildOptions, edits ...string) string {
+	s.Helper()
+	r, err := s.build(opts)
+	testkit.OK(s, err)
+	testkit.OK(s, r.Save())
+	text := testkit.Read(s, r.Path())
+	for i := 0; i < len(edits); i += 2 {
+		testkit.Has(s, text, edits[i])
+		text = strings.Replace(text, edits[i], edits[i+1], 1)
+	}
+	return testkit.Write(s, r.Path(), text)
+}
+
+func (s *scene) pack(path string, opts PackOptions) (Pack, error) {
+	s.Helper()
+	if opts.Dir == "" {
+		opts.Dir = s.path("new")
+	}
+	packer, err := NewPacker(opts)
+	testkit.OK(s, err)
+	defer packer.Close()
+	r, err := Load(path)
+	testkit.OK(s, err)
+	return packer.Pack(s.Context(), r)
+}
+
+func (s *scene) wroteNoPack() {
+	s.Helper()
+	if entries, _ := os.ReadDir(s.path("new")); len(entries) > 0 {
+		s.Errorf("left %v", entries)
+	}
+}
