@@ -9,7 +9,9 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
-func main() {
+func main() { os.Exit(cli.Main(rootCommand())) }
+
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "reprise",
 		Short: "Convert LifePlay's legacy city maps to ODbL data, and produce packs from them",
@@ -19,5 +21,5 @@ func main() {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(demoCommand(), convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(),
 		recipeCommand(), packCommand(), checkCommand(), indexCommand(), produceCommand())
-	os.Exit(cli.Main(root))
+	return root
 }

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/testengine"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"reprise": main, "engine": testengine.Main})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  filepath.Join("testdata", "script"),
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"cityzip": cityZip, "oldpack": oldPack, "exits": exits},
+	})
+}
+
+// cityzip PATH CITY BUILDINGS writes a city's zip.
+func cityZip(ts *testscript.TestScript, _ bool, args []string) {
+	buildings, err := strconv.Atoi(args[2])
+	ts.Check(err)
+	ts.Check(writeCity(ts.MkAbs(args[0]), args[1], buildings))
+}
+
+func writeCity(path, city string, buildings int) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	town := fixtures.Town(fixtures.TownOptions{Roads: 5, Buildings: buildings, Parks: 1})
+	return fixtures.WriteCityZip(path, town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: city}})
+}
+
+// oldpack DIR CITY VERSION writes an earlier pack.
+func oldPack(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(writePack(ts.MkAbs(args[0]), fixtures.PackOptions{City: args[1], Version: args[2]}))
+}
+
+func writePack(dir string, pack fixtures.PackOptions) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return fixtures.WritePack(filepath.Join(dir, pack.ZipName()), pack)
+}
+
+// exits CODE PROGRAM ARGS... runs a program that must end with that code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+func TestEveryCommandHasAnExampleAndADryRun(t *testing.T) {
+	for _, cmd := range rootCommand().Commands() {
+		if !strings.Contains(cmd.Example, "reprise "+cmd.Name()) || cmd.Flags().Lookup("dry-run") == nil {
+			t.Errorf("%s lacks one", cmd.Name())
+		}
+	}
+}
