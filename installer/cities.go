@@ -91,7 +91,9 @@ func (in *Installer) describe(e Entry, installed map[string]pose.Label) City {
 	for _, key := range e.Licences {
 		c.Licences = append(c.Licences, cmp.Or(in.index.Licences[key].Title, key))
 	}
-	if err := cmp.Or(e.Check(), e.fits(in.gameVersion)); err != nil {
+	if err := e.Check(); err != nil {
+		c.State, c.Reason = StateUnavailable, "faulty entry in the index: "+err.Error()
+	} else if err := e.fits(in.gameVersion); err != nil {
 		c.State, c.Reason = StateUnavailable, err.Error()
 	}
 	if label, ok := installed[e.Pack]; ok {

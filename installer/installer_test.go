@@ -74,7 +74,7 @@ func TestStates(t *testing.T) {
 		"Dropped|installed|1.0.1|it is not in t", "Oslo|installed|1.0.1|", "paris|installed|1.5.1|it is not in t",
 		"Rome|update available|1.0.1|",
 		"Évora|downloadable||", "Zagreb|downloadable||",
-		`Broken|unavailable||"sha256" is no`, "Future|unavailable||needs LifePlay", "Past|unavailable||is for LifePla",
+		"Broken|unavailable||faulty entry i", "Future|unavailable||needs LifePlay", "Past|unavailable||is for LifePla",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))

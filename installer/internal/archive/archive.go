@@ -36,8 +36,9 @@ type Pack struct {
 
 // A File is a member that gets installed.
 type File struct {
-	Path string // below LifePlay/, with forward slashes
-	Size int64
+	Path  string // below LifePlay/, with forward slashes
+	Size  int64
+	CRC32 uint32
 
 	member *zip.File
 }

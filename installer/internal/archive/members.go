@@ -81,7 +81,7 @@ func (p *Pack) admitMember(m *zip.File, name string, seen names) error {
 		return fmt.Errorf("takes the pack over the limit of %d GiB unzipped", MaxSize>>30)
 	}
 	if name != readme {
-		p.Files = append(p.Files, File{Path: strings.TrimPrefix(name, gameFolder), Size: int64(m.UncompressedSize64), member: m})
+		p.Files = append(p.Files, File{Path: strings.TrimPrefix(name, gameFolder), Size: int64(m.UncompressedSize64), CRC32: m.CRC32, member: m})
 		p.Size += int64(m.UncompressedSize64)
 	}
 	return nil

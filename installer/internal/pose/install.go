@@ -3,14 +3,13 @@ package pose
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/archive"
@@ -40,7 +39,11 @@ type Outcome struct {
 func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progress func(done int64)) (o Outcome, err error) {
 	err = g.locked(ctx, func() error {
 		r := &receipt{Format: recordFormat, Pack: p.ID, Label: label, PluginVersion: p.Version, Time: g.now().UTC()}
-		if r.Files, o.Unchanged = g.holds(ctx, p); o.Unchanged {
+		for _, f := range p.Files {
+			r.Files = append(r.Files, receiptFile{f.Path, f.Size, f.CRC32})
+		}
+		differs := func(f receiptFile) bool { return g.checkFile(ctx, f) != nil }
+		if o.Unchanged = !slices.ContainsFunc(r.Files, differs); o.Unchanged {
 			if old, err := g.readReceipt(p.ID); err == nil && old.Label == label {
 				return nil
 			}
@@ -73,24 +76,6 @@ func (g *Game) newStage(dir string) string {
 	return filepath.Join(dir, ours+rand.Text()[:6])
 }
 
-// holds reports whether the game has every file of the pack already, and returns them.
-func (g *Game) holds(ctx context.Context, p *archive.Pack) ([]receiptFile, bool) {
-	for _, f := range p.Files {
-		if info, err := os.Stat(filepath.Join(g.root, f.Path)); err != nil || info.Size() != f.Size {
-			return nil, false
-		}
-	}
-	var files []receiptFile
-	for _, f := range p.Files {
-		zipped, err := copyMember(ctx, io.Discard, f)
-		if err != nil || g.checkFile(ctx, zipped) != nil {
-			return nil, false
-		}
-		files = append(files, zipped)
-	}
-	return files, true
-}
-
 func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *receipt, progress func(int64)) error {
 	if err := g.writeJournal(journal{Pack: p.ID, Source: stage}); err != nil {
 		return err
@@ -98,9 +83,7 @@ func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *rece
 	counter := &byteCounter{report: progress}
 	for _, f := range p.Files {
 		err := g.disk.create(filepath.Join(stage, f.Path), func(w io.Writer) error {
-			file, err := copyMember(ctx, io.MultiWriter(w, counter), f)
-			r.Files = append(r.Files, file)
-			return err
+			return copyMember(ctx, io.MultiWriter(w, counter), f)
 		})
 		if err != nil {
 			return err
@@ -112,17 +95,16 @@ func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *rece
 	return ctx.Err()
 }
 
-func copyMember(ctx context.Context, w io.Writer, f archive.File) (receiptFile, error) {
-	hash := sha256.New()
+func copyMember(ctx context.Context, w io.Writer, f archive.File) error {
 	r, err := f.Open()
 	if err == nil {
-		_, err = safefile.Copy(ctx, io.MultiWriter(w, hash), r)
+		_, err = safefile.Copy(ctx, w, r)
 		err = errors.Join(err, r.Close())
 	}
-	if _, fromDisk := errors.AsType[*fs.PathError](err); err != nil && !fromDisk && ctx.Err() == nil {
-		err = fmt.Errorf("%s is damaged in the zip (%w); the pack's maker must build it again", f.Path, err)
+	if fromDisk := errors.As(err, new(*fs.PathError)); err != nil && !fromDisk && ctx.Err() == nil {
+		return fmt.Errorf("%s is damaged in the zip (%w); the pack's maker must build it again", f.Path, err)
 	}
-	return receiptFile{Path: f.Path, Size: f.Size, SHA256: hex.EncodeToString(hash.Sum(nil))}, err
+	return err
 }
 
 type byteCounter struct {

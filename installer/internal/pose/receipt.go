@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,10 +24,12 @@ type receipt struct {
 	Files         []receiptFile `json:"files"`
 }
 
+// A receiptFile repeats the zip's own record of a member. SHA-256 has vouched for that zip;
+// what is left to find is damage, and a CRC finds it at the speed of the disk.
 type receiptFile struct {
-	Path   string `json:"path"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
+	Path  string `json:"path"`
+	Size  int64  `json:"size"`
+	CRC32 uint32 `json:"crc32"`
 }
 
 // ErrNoReceipt is the answer for a pack that the player or the game has placed.
@@ -115,14 +118,25 @@ func (g *Game) Verify(ctx context.Context, id string) (Report, error) {
 }
 
 func (g *Game) checkFile(ctx context.Context, f receiptFile) error {
-	sum, _, err := safefile.Hash(ctx, filepath.Join(g.root, f.Path))
+	same, err := f.matches(ctx, filepath.Join(g.root, f.Path))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is missing", f.Path)
 	case err != nil:
 		return fmt.Errorf("%s can't be read: %w", f.Path, err)
-	case sum != f.SHA256:
+	case !same:
 		return fmt.Errorf("%s has changed", f.Path)
 	}
 	return nil
+}
+
+func (f receiptFile) matches(ctx context.Context, path string) (bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	crc := crc32.NewIEEE()
+	size, err := safefile.Copy(ctx, crc, file)
+	return size == f.Size && crc.Sum32() == f.CRC32, err
 }
