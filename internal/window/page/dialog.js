@@ -66,9 +66,10 @@ function drawFacts(c) {
     ["From", c.host],
     ["Provenance", c.source],
   ];
-  $("facts").replaceChildren(...facts.filter(([, text]) => text).map(([term, text]) => fact(term, text)));
-  if (!job && !c.reason) $("facts").append(fact("Available", "Active after the next game launch"));
+  $("facts").replaceChildren(...facts.filter(([, text]) => text).map(([term, text]) => fact(term, ...withSmallHashes(text))));
 }
+
+const withSmallHashes = (text) => text.split(/\b([0-9a-f]{64})\b/i).map((piece, i) => (i % 2 ? element("span", "hash", piece) : piece));
 
 function drawChoices(c) {
   const installed = c.state === "installed" || c.state === "update available";
@@ -76,7 +77,7 @@ function drawChoices(c) {
   $("verify").hidden = $("uninstall").hidden = !installed;
   $("rollback").disabled = !c.can_roll_back;
   $("rollback").title = c.can_roll_back ? "Bring back the version that was last replaced or uninstalled" : "No earlier version is kept";
-  for (const id of ["consent", "accept-label", "download", "install"]) $(id).hidden = Boolean(c.reason);
+  for (const id of ["activation", "consent", "accept-label", "download", "install"]) $(id).hidden = Boolean(c.reason);
   $("licence-titles").replaceChildren(...(c.licences ?? ["The index names no licence for this map."]).map((title) => element("li", "", title)));
   $("read-licence").hidden = !c.licences;
   setText($("no-install"), state.no_install);
