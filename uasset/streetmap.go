@@ -129,7 +129,7 @@ func (r *tagReader) readFeatures(array *tag, kind Kind, count int, visit func(*F
 		f = Feature{Kind: kind, Index: i, Points: f.Points[:0]}
 		if r.readFeature(&f, array.end); r.err != nil {
 			r.err.Field = fmt.Sprintf("%s[%d].%s", array.name.text, i, r.err.Field)
-			return nil
+			break
 		}
 		if err := visit(&f); err != nil {
 			return err
