@@ -96,11 +96,11 @@ func checkFiles(ctx context.Context, c City, read reading) error {
 	const maxNoticeBytes = 16 << 20
 	notice, err := safefile.ReadSmall(c.Notice.Path, maxNoticeBytes)
 	if err != nil {
-		return fail(c.Name, err)
+		return fail(c.Dir, err)
 	}
 	f, err := os.Open(c.GeoJSON.Path)
 	if err != nil {
-		return fail(c.Name, err)
+		return fail(c.Dir, err)
 	}
 	defer f.Close()
 	hash := sha256.New()

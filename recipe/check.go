@@ -33,6 +33,9 @@ type Checked struct {
 // Check has the installer verify any pack and pose it into a scratch game. For one made from
 // a legacy map, from 1.0.2, it also reads the GeoJSON back against the TOTAUX of ODbL.txt.
 func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, error) {
+	if !safefile.IsFile(zipPath) {
+		return Checked{}, fmt.Errorf("%s is no file; give the path of a pack's zip", zipPath)
+	}
 	// A renamed download is checked by its content alone.
 	name, _ := installer.ParsePackName(filepath.Base(zipPath))
 	pack, m, version, err := tryPack(ctx, zipPath, name, opts.Scratch)

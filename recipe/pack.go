@@ -143,7 +143,7 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, pack *
 		return fmt.Errorf("%s: %w", r.path, err)
 	}
 	if _, err := installer.TryPack(ctx, draft.Name(), p.opts.Dir, installer.CheckOptions{Name: r.Pack()}); err != nil {
-		return fmt.Errorf("the installer refuses the new pack: %w", err)
+		return fmt.Errorf("the new pack fails its trial: %w", err)
 	}
 	return draft.Commit()
 }

@@ -37,9 +37,6 @@ func PathFor(cityDir, version string) string {
 // at all; a Packer lists any other problem, together with those of the files that it names.
 func Load(path string) (*Recipe, error) {
 	data, err := jsonfile.ReadText(path, form.Format)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; give a recette-<version>.json that the recipe command wrote", err)
-	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	maxMapBytes    = 2 << 30
 	maxHeaderBytes = 16 << 20
-	maxNames       = 100_000
+	maxEntries     = 100_000
 	maxStringBytes = 1 << 20
 	maxPoints      = 1_000_000
 	maxNesting     = 32

@@ -96,9 +96,6 @@ func (p *Package) entryBytes(c *cursor, name string, t table, predicted, next in
 func (p *Package) readNames(c *cursor) {
 	t, hashes := p.summary.names, when(p.ue4 >= ue4NameHashes, 4)
 	t.fits(c, "name table", 4+hashes, p.headerSize)
-	if t.count > maxNames {
-		c.fail(fmt.Sprintf("%d names are over the limit of %d", t.count, maxNames))
-	}
 	c.seek(t.offset)
 	for i := int64(0); i < t.count && c.err == nil; i++ {
 		p.names = append(p.names, newName(c.str(p.headerSize)))

@@ -104,6 +104,8 @@ func (t table) fits(c *cursor, name string, entryBytes, headerSize int64) {
 		c.fail(fmt.Sprintf("%d entries at offset %d can't fit in a header of %d bytes", t.count, t.offset, headerSize))
 	case end > maxHeaderBytes:
 		c.fail(fmt.Sprintf("the header is over the limit of %d MiB", maxHeaderBytes>>20))
+	case t.count > maxEntries:
+		c.fail(fmt.Sprintf("%d entries are over the limit of %d", t.count, maxEntries))
 	}
 }
 

@@ -61,6 +61,9 @@ func (n *Night) foresee(ctx context.Context) {
 			doomed++
 			n.opts.Say(fmt.Sprintf("%s will fail: %v", city.Name, engineErr))
 		default:
+			if t.recipe != nil {
+				n.opts.Say("note: " + t.recipe.Path() + " exists, and is run as it stands; move it away to build it again")
+			}
 			toPack++
 			size := t.packBytes(city)
 			packBytes, largest = packBytes+size, max(largest, size)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"sync"
 
@@ -71,10 +73,19 @@ func HashBytes(data []byte) string {
 func ReadSmall(path string, limit int64) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, ExplainRead(err)
 	}
 	defer f.Close()
-	return ReadAtMost(f, path, limit)
+	data, err := ReadAtMost(f, path, limit)
+	return data, ExplainRead(err)
+}
+
+// ExplainRead adds the next step to the system's refusal to open or read a file.
+func ExplainRead(err error) error {
+	if errors.As(err, new(*fs.PathError)) {
+		return fmt.Errorf("%w; check that the path is a file's, and that you may read it", err)
+	}
+	return err
 }
 
 // ReadAtMost reads all of r, which errors call name, and refuses more than limit bytes.

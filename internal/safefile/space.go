@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"syscall"
 
 	"github.com/dustin/go-humanize"
 )
@@ -44,7 +45,7 @@ func Explain(err error) error {
 		return fmt.Errorf("%w; the disk is full: free some space and run again", err)
 	case errors.Is(err, ErrBusy):
 		return fmt.Errorf("%w; close the program or antivirus that holds it and run again", err)
-	case IsReadOnly(err):
+	case IsReadOnly(err), errors.Is(err, syscall.ENOTDIR):
 		return fmt.Errorf("%w; choose a folder that you may write to", err)
 	}
 	return err
