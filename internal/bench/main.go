@@ -1,6 +1,6 @@
 // Bench runs the real programs beside their baselines, and prints a table of ratios and targets.
 //
-//	go run ./internal/bench [-data DIR] [-shared DIR] [-generate] [CASE...]
+//	go run ./internal/bench [-data DIR] [-shared DIR] [-generate] [-pairs N] [CASE...]
 package main
 
 import (
@@ -23,6 +23,7 @@ type bench struct {
 	data    string // generated inputs
 	scratch string // outputs, on the same disk
 	shared  string
+	pairs   int // for every case, unless 0
 
 	reprise, citymaps, floor string
 }
@@ -37,6 +38,7 @@ func main() {
 	data := flag.String("data", "", "keep the generated inputs in `DIR`, and use those already there (all cases: 14 GB, and 3 GB while running)")
 	shared := flag.String("shared", "", "the `DIR` that holds baseline/ (default ../shared)")
 	generate := flag.Bool("generate", false, "only generate the inputs")
+	pairs := flag.Uint("pairs", 0, "run `N` pairs of each case, instead of its own number")
 	flag.Usage = usage
 	flag.Parse()
 
@@ -49,7 +51,7 @@ func main() {
 		usage()
 		os.Exit(2)
 	}
-	if err := run(bench{data: *data, shared: *shared}, chosen, *generate); err != nil {
+	if err := run(bench{data: *data, shared: *shared, pairs: int(*pairs)}, chosen, *generate); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,7 +61,7 @@ func (b *bench) measure(c benchCase) (result, error) {
 	if err != nil {
 		return r, err
 	}
-	for range c.pairs {
+	for range cmp.Or(b.pairs, c.pairs) {
 		theirCost, err := b.run(baseline)
 		if err != nil {
 			return r, err

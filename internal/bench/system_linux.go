@@ -21,6 +21,12 @@ func machine() string {
 	if m := regexp.MustCompile(`model name\s*: (.+)`).FindSubmatch(info); m != nil {
 		processor = string(m[1])
 	}
+	// Hashing is much of every case, and several times quicker with them.
+	if regexp.MustCompile(`\b(sha_ni|sha2)\b`).Match(info) {
+		processor += " with SHA instructions"
+	} else {
+		processor += " without SHA instructions"
+	}
 	var system syscall.Sysinfo_t
 	_ = syscall.Sysinfo(&system) // it fails only for a bad address
 	return fmt.Sprintf("%d cores of %s, %.0f GiB of memory, Linux, %s",

@@ -26,7 +26,7 @@ func TestInABrowser(t *testing.T) {
 	hostile.Source = odbl.Source{File: markup, SHA256: markup, Collection: markup, CollectionURL: "javascript:alert(1)", Date: markup}
 	orleans.State = "packed"
 	written(t, first, report.Page{
-		Subtitle: markup, Notes: []string{markup}, Failures: []report.Failure{{City: markup, Cause: markup, Next: markup}},
+		Notes: []string{markup}, Failures: []report.Failure{{City: markup, Cause: markup, Next: markup}},
 		Cities: []report.City{tokyo, hostile, orleans},
 	})
 	dir := filepath.Join(t.TempDir(), "moved #2 é")
@@ -54,9 +54,9 @@ func TestInABrowser(t *testing.T) {
 		if made := ask(t, `[...document.querySelectorAll("i, img[src=x], a[href^=javascript]")].map(e => e.outerHTML)`); len(made) > 0 {
 			t.Errorf("a name became %q", made)
 		}
-		got := ask(t, `["header .quiet", ".who", ".cause", "#notes li", "h3", ".state", ".warnings li", "ol li", "code"]
+		got := ask(t, `[".who", ".cause", "#notes li", "h3", ".state", ".warnings li", "ol li", "code"]
 			.map(s => document.querySelector(s).textContent)`)
-		if !slices.Equal(got, slices.Repeat([]string{markup}, 9)) {
+		if !slices.Equal(got, slices.Repeat([]string{markup}, 8)) {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -8,8 +8,6 @@ import (
 
 // A Page is everything that a report tells. All of its text is shown as text.
 type Page struct {
-	// Subtitle says which run this is. It may be empty.
-	Subtitle string
 	Failures []Failure
 	// Notes are about the run as a whole.
 	Notes  []string

@@ -19,7 +19,6 @@ const shownAtFirst = 5
 
 // A view is a Page, worked out for the template.
 type view struct {
-	Subtitle               string
 	Failures, MoreFailures []failureGroup
 	Notes, MoreNotes       []string
 	Cards                  []card
@@ -63,7 +62,7 @@ type fileRow struct {
 }
 
 func newView(dir string, page Page, pictures []picture) view {
-	v := view{Subtitle: page.Subtitle}
+	var v view
 	v.Failures, v.MoreFailures = fold(groupFailures(page.Failures))
 	v.Notes, v.MoreNotes = fold(page.Notes)
 
