@@ -3,9 +3,11 @@ package pose
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"testing"
@@ -74,6 +76,18 @@ func forEachScenario(t *testing.T, test func(*testing.T, trial)) {
 	}
 }
 
+// points returns the operations to fail. On Windows, where files and processes cost far
+// more, it keeps those that act differently there: the renames and removals.
+func (tr trial) points() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for n, op := range tr.ops {
+			if (runtime.GOOS != "windows" || op == "rename" || op == "replace" || op == "remove") && !yield(n, op) {
+				return
+			}
+		}
+	}
+}
+
 func (tr trial) start(t *testing.T) *world {
 	w := newWorld(t, tr.packs)
 	tr.prepare(w)
@@ -132,7 +146,7 @@ func (tr trial) checkRetry(t *testing.T, w *world, when string) {
 
 func TestAnErrorAtEveryOperation(t *testing.T) {
 	forEachScenario(t, func(t *testing.T, tr trial) {
-		for n, op := range tr.ops {
+		for n, op := range tr.points() {
 			when := fmt.Sprintf("%s %d fails", op, n)
 			w := tr.start(t)
 			w.failOps(n, n)
@@ -157,8 +171,11 @@ func TestAnErrorAtEveryOperation(t *testing.T) {
 // Here the undoing fails too, and then each operation of the recovery in turn.
 func TestErrorsThatLast(t *testing.T) {
 	forEachScenario(t, func(t *testing.T, tr trial) {
-		for n := slices.Index(tr.ops, "rename") - 1; n < len(tr.ops); n++ {
-			when := fmt.Sprintf("everything fails from %s %d", tr.ops[n], n)
+		for n, op := range tr.points() {
+			if n < slices.Index(tr.ops, "rename") {
+				continue
+			}
+			when := fmt.Sprintf("everything fails from %s %d", op, n)
 			w := tr.start(t)
 			w.failOps(n, forever)
 			err := tr.change(w)
@@ -178,7 +195,10 @@ func TestAKillAtEveryOperation(t *testing.T) {
 	program, err := os.Executable()
 	must(t, err)
 	forEachScenario(t, func(t *testing.T, tr trial) {
-		for n, op := range tr.ops {
+		for n, op := range tr.points() {
+			if op == "sync" {
+				continue // a kill can't tell before a sync from after it, which is the next point
+			}
 			when := fmt.Sprintf("killed before %s %d", op, n)
 			w := tr.start(t)
 			victim := exec.Command(program, "-test.run=^TestVictim$", "--", tr.name, filepath.Dir(w.root), tr.packs, strconv.Itoa(n))
