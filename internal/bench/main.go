@@ -35,7 +35,7 @@ func main() {
 		trampoline()
 		return
 	}
-	data := flag.String("data", "", "keep the generated inputs in `DIR`, and use those already there (all cases: 14 GB, and 3 GB while running)")
+	data := flag.String("data", "", "keep the generated inputs in `DIR`, and use those already there (all cases: 14 GB, and 6 GB more while running)")
 	shared := flag.String("shared", "", "the `DIR` that holds baseline/ (default ../shared)")
 	generate := flag.Bool("generate", false, "only generate the inputs")
 	pairs := flag.Uint("pairs", 0, "run `N` pairs of each case, instead of its own number")
