@@ -89,7 +89,7 @@ func (in *Installer) describe(e Entry, installed map[string]pose.Label) City {
 		Size: e.Size, Host: fetch.Host(append(e.addresses(), e.browserLink())[0]), Source: e.Source, entry: e,
 	}
 	for _, key := range e.Licences {
-		c.Licences = append(c.Licences, cmp.Or(in.index.Licences[key].Title, key))
+		c.Licences = append(c.Licences, in.index.licence(key).Title)
 	}
 	if err := e.Check(); err != nil {
 		c.State, c.Reason = StateUnavailable, "faulty entry in the index: "+err.Error()

@@ -15,7 +15,7 @@ const StageInstalling = "Installing"
 // CheckPackaged refuses a working copy of the game, in which only [Installer.Download] is allowed.
 func (in *Installer) CheckPackaged() error {
 	if layout.IsWorkingCopy(in.GameDir) {
-		return errors.New("Full install is only available in the packaged game") //nolint:revive,staticcheck // the game's own words
+		return errors.New("Full install is only available in the packaged game") //nolint:staticcheck // the game's own words
 	}
 	return nil
 }

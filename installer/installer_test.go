@@ -170,12 +170,13 @@ func TestLicenceFiles(t *testing.T) {
 		want[file] = "Licence text not found: " + file
 	}
 	shop.Add(fixtures.PackOptions{City: "Oslo"}, func(e *installer.Entry) {
-		e.Licences = []string{"undefined"}
+		e.Licences = []string{"undefined", "OSM"}
 		for file := range want {
 			shop.Index.Licences[file], e.Licences = installer.Licence{File: file}, append(e.Licences, file)
 		}
 	})
-	want["undefined"] = "Licence text not found: undefined"
+	want["undefined (a licence that the index doesn't define)"] = "Licence text not found: undefined"
+	want[testshop.LicenceTitle] = testshop.LicenceText
 	online := shop.Options()
 	online.Index = shop.Server.URL + "/" + installer.IndexName
 	shop.Serve(func(w http.ResponseWriter, r *http.Request) {

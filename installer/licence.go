@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"maps"
 	"net/url"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -28,7 +30,7 @@ type LicenceText struct {
 func (in *Installer) Licences(ctx context.Context, c City) []LicenceText {
 	var texts []LicenceText
 	for i, key := range c.entry.Licences {
-		file := in.index.Licences[key].File
+		file := in.index.licence(key).File
 		text := LicenceText{Title: c.Licences[i], Text: "Licence text not found: " + cmp.Or(file, key)}
 		if data, err := in.readLicence(ctx, file); err == nil {
 			text.Text, text.Found = textfile.Decode(data), true
@@ -36,6 +38,17 @@ func (in *Installer) Licences(ctx context.Context, c City) []LicenceText {
 		texts = append(texts, text)
 	}
 	return texts
+}
+
+// licence finds key in any case, as PowerShell does, and always gives a title.
+func (x *Index) licence(key string) Licence {
+	for _, name := range append([]string{key}, slices.Sorted(maps.Keys(x.Licences))...) {
+		if l, ok := x.Licences[name]; ok && strings.EqualFold(name, key) {
+			l.Title = cmp.Or(l.Title, key)
+			return l
+		}
+	}
+	return Licence{Title: key + " (a licence that the index doesn't define)"}
 }
 
 func (in *Installer) readLicence(ctx context.Context, file string) ([]byte, error) {

@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/pem"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,6 +24,7 @@ type shopKey struct{}
 //
 //	publish CITY VERSION [page]  adds a pack, and sets $ZIP to its file
 //	requests N                   checks how many requests the server has had
+//	unpack                       puts the program beside the index and its licences, as $UNPACKED
 //	exits CODE ARGS...           runs citymaps, and checks its exit code
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -38,7 +41,7 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "unpack": unpack, "exits": exits},
 	})
 }
 
@@ -57,6 +60,13 @@ func requests(ts *testscript.TestScript, _ bool, args []string) {
 	if got := len(ts.Value(shopKey{}).(*testshop.Shop).Requests()); strconv.Itoa(got) != args[0] {
 		ts.Fatalf("the server has had %d requests", got)
 	}
+}
+
+func unpack(ts *testscript.TestScript, _ bool, _ []string) {
+	program, err := exec.LookPath("citymaps")
+	ts.Check(err)
+	ts.Setenv("UNPACKED", filepath.Join(ts.Getenv("WORK"), filepath.Base(program)))
+	ts.Check(os.Link(program, ts.Getenv("UNPACKED")))
 }
 
 func exits(ts *testscript.TestScript, _ bool, args []string) {

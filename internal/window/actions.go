@@ -118,6 +118,8 @@ func (w *window) launch(act action, s status, file *chosenFile) {
 
 func (s *status) conclude(result installer.Result, err error) {
 	switch {
+	case errors.Is(err, context.Canceled) && s.Total == 0:
+		s.Phase, s.Message = cancelled, "Cancelled."
 	case errors.Is(err, context.Canceled):
 		s.Phase, s.Message = cancelled, "Cancelled. What has been downloaded is kept, and the next try goes on from there."
 	case err != nil:

@@ -98,7 +98,7 @@ func checkPath(name string) error {
 	}
 	for element := range strings.SplitSeq(name, "/") {
 		if element == ".." {
-			return errors.New("leaves its folder with ..")
+			return errors.New("has .. in its path, and so leaves its folder")
 		}
 		if err := winname.Check(element); err != nil {
 			return fmt.Errorf("has the name %q, which %w", element, err)

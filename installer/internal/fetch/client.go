@@ -22,8 +22,9 @@ var errStalled = fmt.Errorf("nothing came for %.0f s", stallLimit.Seconds())
 
 func newClient(transport http.RoundTripper) *http.Client {
 	if transport == nil {
-		// No timeouts here: the one limit is on silence.
-		transport = &http.Transport{Proxy: proxy, IdleConnTimeout: stallLimit}
+		// No timeouts here: the one limit is on silence. Each try gets a connection
+		// of its own, or HTTP/2 would send the next one down the same dead line.
+		transport = &http.Transport{Proxy: proxy, DisableKeepAlives: true}
 	}
 	return &http.Client{Transport: transport, CheckRedirect: func(req *http.Request, via []*http.Request) error {
 		if len(via) >= maxRedirects {
