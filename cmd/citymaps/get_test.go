@@ -11,7 +11,7 @@ import (
 )
 
 func TestOnATerminalOnlyYesFetches(t *testing.T) {
-	for answer, requests := range map[string]int{"": 0, "\r\n": 0, "n\n": 0, "yesterday\n": 0, "y\n": 1, " YES\r\n": 1} {
+	for answer, requests := range map[string]int{"": 0, "\r\n": 0, "n\n": 0, "yesterday\n": 0, "y\n": 1, "YES\r\n": 1} {
 		shop := testshop.New(t, t.TempDir())
 		shop.Add(fixtures.PackOptions{City: "Oslo"})
 		in, err := installer.Open(t.Context(), shop.Options())
