@@ -1,16 +1,20 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -36,8 +40,6 @@ func (j *job) run(ctx context.Context) City {
 		err = j.resume(ctx)
 	case safefile.Exists(data):
 		err = fmt.Errorf("%s exists, and is left as it is; pass --resume to skip the cities that are done, or move it away", data)
-	case j.DryRun:
-		err = j.rehearse(ctx)
 	default:
 		err = j.convert(ctx)
 	}
@@ -57,39 +59,44 @@ func (j *job) progress(mapBytes int) {
 	j.reported = share
 }
 
-// render writes the GeoJSON to w, fills in the city, and returns its ODbL.txt.
-func (j *job) render(ctx context.Context, w io.Writer) ([]byte, error) {
-	open, err := j.source.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer open.Close()
+// transcode writes the GeoJSON to w, citing from, and fills in the city's counts.
+func (j *job) transcode(ctx context.Context, open *source.Open, from odbl.Source, w io.Writer) error {
+	t := &transcoder{open: open, source: from, progress: j.progress, lose: j.lose}
+	err := t.run(ctx, w)
+	j.city.Facts, j.city.Written = t.facts, t.written
+	return err
+}
+
+func (j *job) hashSource(ctx context.Context, open *source.Open) error {
+	sum, err := open.Hash(ctx)
+	j.city.Source = j.shaping.source(filepath.Base(open.Path), sum)
+	return err
+}
+
+func (j *job) notice() ([]byte, error) {
 	c := &j.city
-	t := &transcoder{open: open, progress: j.progress, lose: j.lose}
-	t.source = func(ctx context.Context) (odbl.Source, error) {
-		sum, err := open.Hash(ctx)
-		c.Source = j.shaping.source(filepath.Base(open.Path), sum)
-		return c.Source, err
-	}
-	hash := sha256.New()
-	var size safefile.Counter
-	if err := t.run(ctx, io.MultiWriter(hash, &size, w)); err != nil {
-		return nil, err
-	}
-	c.Facts, c.Written = t.facts, t.written
-	c.GeoJSON.Bytes, c.GeoJSON.SHA256 = int64(size), hex.EncodeToString(hash.Sum(nil))
 	notice, err := j.template.Render(odbl.Notice{City: c.Name, Source: c.Source, Totals: c.Totals, Placeholder: c.Placeholder != ""})
 	c.Notice.Bytes, c.Notice.SHA256 = int64(len(notice)), safefile.HashBytes(notice)
 	return notice, err
 }
 
-func (j *job) rehearse(ctx context.Context) error {
-	notice, err := j.render(ctx, io.Discard)
-	j.city.GeoJSON.replay = func(ctx context.Context, w io.Writer) error {
-		_, err := replay(ctx, j.source, j.city.Source, w)
+func (j *job) rehearse(ctx context.Context, open *source.Open) error {
+	c := &j.city
+	if err := j.hashSource(ctx, open); err != nil {
 		return err
 	}
-	j.city.Notice.replay = func(_ context.Context, w io.Writer) error {
+	hash := sha256.New()
+	var size safefile.Counter
+	if err := j.transcode(ctx, open, c.Source, io.MultiWriter(hash, &size)); err != nil {
+		return err
+	}
+	c.GeoJSON.Bytes, c.GeoJSON.SHA256 = int64(size), hex.EncodeToString(hash.Sum(nil))
+	c.GeoJSON.replay = func(ctx context.Context, w io.Writer) error {
+		_, err := replay(ctx, j.source, c.Source, w)
+		return err
+	}
+	notice, err := j.notice()
+	c.Notice.replay = func(_ context.Context, w io.Writer) error {
 		_, err := w.Write(notice)
 		return err
 	}
@@ -99,31 +106,61 @@ func (j *job) rehearse(ctx context.Context) error {
 // convert fills a draft folder, syncs the record, and only then names the draft ODbL:
 // whenever the run dies, an ODbL folder is whole and has its record.
 func (j *job) convert(ctx context.Context) error {
+	open, err := j.source.Open()
+	if err != nil {
+		return err
+	}
+	defer open.Close()
+	if j.DryRun {
+		return j.rehearse(ctx, open)
+	}
 	draft := safefile.DraftName(j.Dir)
 	if err := os.Mkdir(draft, 0o777); err != nil {
 		return safefile.Explain(err)
 	}
 	defer os.RemoveAll(draft)
-	if err := j.writeData(ctx, draft); err != nil {
+	if err := j.writeData(ctx, open, draft); err != nil {
 		return safefile.Explain(err)
 	}
 	return safefile.Explain(j.commit(draft))
 }
 
-func (j *job) writeData(ctx context.Context, draft string) error {
+func (j *job) writeData(ctx context.Context, open *source.Open, draft string) error {
 	f, err := os.Create(filepath.Join(draft, filepath.Base(j.city.GeoJSON.Path)))
 	if err != nil {
 		return err
 	}
-	w := safefile.NewEagerWriter(f)
-	notice, err := j.render(ctx, w)
-	if closeErr := errors.Join(w.Sync(), f.Close()); err == nil {
-		err = closeErr
+	if err := cmp.Or(j.writeGeoJSON(ctx, open, f), f.Close()); err != nil {
+		return err
 	}
+	notice, err := j.notice()
 	if err != nil {
 		return err
 	}
 	return safefile.WriteNew(filepath.Join(draft, noticeName), notice)
+}
+
+// writeGeoJSON hashes the source while it converts it, since either can take the longer. The
+// first line cites that hash: it is written with a blank of the same length, then again.
+func (j *job) writeGeoJSON(ctx context.Context, open *source.Open, f *os.File) error {
+	c, w := &j.city, safefile.NewEagerWriter(f)
+	blank := j.shaping.source(filepath.Base(open.Path), strings.Repeat("0", hex.EncodedLen(sha256.Size)))
+	both, bothCtx := errgroup.WithContext(ctx)
+	both.Go(func() error { return j.hashSource(bothCtx, open) })
+	both.Go(func() error { return j.transcode(bothCtx, open, blank, w) })
+	if err := both.Wait(); err != nil {
+		return err
+	}
+	if _, err := f.WriteAt(geodata.Start(open.City, c.Source), 0); err != nil {
+		return err
+	}
+	var last errgroup.Group
+	last.Go(w.Sync)
+	last.Go(func() (err error) {
+		c.GeoJSON.SHA256, c.GeoJSON.Bytes, err = safefile.Hash(ctx, f.Name())
+		return err
+	})
+	return last.Wait()
 }
 
 func (j *job) commit(draft string) error {

@@ -16,18 +16,13 @@ import (
 
 // A transcoder streams one map to GeoJSON: inflating, decoding and writing each have a goroutine.
 type transcoder struct {
-	open *source.Open
-	// source gives what the first line says. Hashing the input there overlaps with the first decoding.
-	source   func(context.Context) (odbl.Source, error)
+	open     *source.Open
+	source   odbl.Source // as the first line gives it
 	progress func(mapBytes int)
 	lose     func(*uasset.Feature) bool // a fault that tests inject
 
 	facts   Facts
 	written odbl.Counts
-}
-
-func knownSource(s odbl.Source) func(context.Context) (odbl.Source, error) {
-	return func(context.Context) (odbl.Source, error) { return s, nil }
 }
 
 func (t *transcoder) run(ctx context.Context, w io.Writer) error {
@@ -74,11 +69,7 @@ func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 }
 
 func (t *transcoder) write(ctx context.Context, queue *stream.Queue, w io.Writer) error {
-	from, err := t.source(ctx)
-	if err != nil {
-		return err
-	}
-	if _, err := w.Write(geodata.Start(t.open.City, from)); err != nil {
+	if _, err := w.Write(geodata.Start(t.open.City, t.source)); err != nil {
 		return err
 	}
 	return queue.Drain(ctx, func(text []byte) error {
@@ -95,6 +86,6 @@ func replay(ctx context.Context, m *source.Map, from odbl.Source, w io.Writer) (
 		return nil, err
 	}
 	defer open.Close()
-	t := &transcoder{open: open, source: knownSource(from)}
+	t := &transcoder{open: open, source: from}
 	return t, t.run(ctx, w)
 }

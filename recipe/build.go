@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -33,15 +35,6 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if err := r.checkPlaceholder(false); err != nil {
 		return nil, Size{}, err
 	}
-	monter, baseBytes := form.Step{Name: form.Monter}, int64(0)
-	var err error
-	if choice.Base != "" {
-		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
-		if monter.SHA256, baseBytes, err = safefile.Hash(ctx, choice.Base); err != nil {
-			return nil, Size{}, err
-		}
-	}
-	r.form.Steps = []form.Step{monter}
 	m, err := r.open(ctx, choice.Base)
 	if err != nil {
 		return nil, Size{}, err
@@ -50,8 +43,21 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if err := b.addSteps(ctx, r, m, city, choice.NeedsEngine); err != nil {
 		return nil, Size{}, err
 	}
-	size, err := b.measure(ctx, r, m, baseBytes)
-	return r, size, err
+	monter := form.Step{Name: form.Monter}
+	var pinning errgroup.Group // a big base takes as long to hash as the data to compress
+	if choice.Base != "" {
+		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
+		pinning.Go(func() (err error) {
+			monter.SHA256, _, err = safefile.Hash(ctx, choice.Base)
+			return err
+		})
+	}
+	size, err := b.measure(ctx, r, m)
+	if err := cmp.Or(err, pinning.Wait()); err != nil {
+		return nil, Size{}, err
+	}
+	r.form.Steps[0] = monter
+	return r, size, nil
 }
 
 func (b *Builder) start(city convert.City, choice Choice) *Recipe {
@@ -78,7 +84,7 @@ func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city 
 	if !strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }) {
 		lines[0] = strings.ReplaceAll(lines[0], "–", "-")
 	}
-	steps := r.form.Steps
+	steps := []form.Step{{Name: form.Monter}}
 	if withEngine {
 		steps = append(steps, form.Step{Name: form.Classique}, form.Step{Name: form.Cuire})
 		lines = append(lines, cmp.Or(b.opts.ClassicLine, odbl.ClassicLine))
@@ -103,9 +109,9 @@ func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city 
 
 // measure sets the controls. What the steps add is measured on the whole zip, so that its
 // headers and the longer credits count too: on a small base they are more than 2%.
-func (b *Builder) measure(ctx context.Context, r *Recipe, m *mount.Mount, before int64) (Size, error) {
-	uncooked := 0
-	if before == 0 {
+func (b *Builder) measure(ctx context.Context, r *Recipe, m *mount.Mount) (Size, error) {
+	before, uncooked := m.ZipBytes, 0
+	if isNew := before == 0; isNew {
 		uncooked = mount.PlainFiles - m.Installed()
 		var err error
 		if before, err = m.Measure(ctx); err != nil {

@@ -1,12 +1,15 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -38,12 +41,12 @@ func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, err
 	}
 	// A renamed download is checked by its content alone.
 	name, _ := installer.ParsePackName(filepath.Base(zipPath))
-	pack, m, version, err := tryPack(ctx, zipPath, name, opts.Scratch)
+	pack, m, err := tryAndOpen(ctx, zipPath, name, opts.Scratch)
 	if err != nil {
 		return Checked{}, err
 	}
 	defer m.Close()
-	papers, err := dataPapers(ctx, m, version, false)
+	papers, err := dataPapers(ctx, m, m.Version, false)
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
@@ -62,21 +65,32 @@ func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, err
 	return Checked{pack, &totals}, nil
 }
 
-// tryPack poses a pack into a scratch game, and opens it.
-func tryPack(ctx context.Context, zipPath string, name installer.PackName, scratch string) (pack Pack, m *mount.Mount, version string, err error) {
-	if scratch == "" {
-		scratch = os.TempDir()
-	}
-	info, err := installer.TryPack(ctx, zipPath, scratch, installer.CheckOptions{Name: name})
+// tryAndHash has the installer pose a zip into a scratch game, and hashes it meanwhile.
+func tryAndHash(ctx context.Context, zipPath string, name installer.PackName, scratch string) (info *installer.PackInfo, sum string, err error) {
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() (err error) {
+		info, err = installer.TryPack(ctx, zipPath, cmp.Or(scratch, os.TempDir()), installer.CheckOptions{Name: name})
+		return err
+	})
+	both.Go(func() (err error) {
+		sum, _, err = safefile.Hash(ctx, zipPath)
+		return err
+	})
+	err = both.Wait()
+	return info, sum, err
+}
+
+// tryAndOpen tries a pack that exists, and opens it.
+func tryAndOpen(ctx context.Context, zipPath string, name installer.PackName, scratch string) (Pack, *mount.Mount, error) {
+	info, sum, err := tryAndHash(ctx, zipPath, name, scratch)
 	if err != nil {
-		return pack, nil, "", err
+		return Pack{}, nil, err
 	}
-	pack = Pack{Path: zipPath, Files: len(info.Files)}
-	if pack.SHA256, pack.Bytes, err = safefile.Hash(ctx, zipPath); err != nil {
-		return pack, nil, "", err
+	m, err := mount.Open(ctx, zipPath, name)
+	if err != nil {
+		return Pack{}, nil, err
 	}
-	m, err = mount.Open(ctx, zipPath, name)
-	return pack, m, info.Version, err
+	return Pack{Path: zipPath, Bytes: m.ZipBytes, SHA256: sum, Files: len(info.Files)}, m, nil
 }
 
 // dataPapers returns the papers of a pack that must ship its data, once it has them all,
@@ -109,7 +123,7 @@ func (p *Packer) takeExisting(ctx context.Context, r *Recipe, zipPath string) (P
 		scratch = ""
 	}
 	const next = "; move it away to make it again"
-	pack, m, _, err := tryPack(ctx, zipPath, r.Pack(), scratch)
+	pack, m, err := tryAndOpen(ctx, zipPath, r.Pack(), scratch)
 	if err != nil {
 		return Pack{}, fmt.Errorf("%w"+next, err)
 	}

@@ -121,7 +121,7 @@ func (c cooking) runStep(ctx context.Context, steps []string) error {
 		return err
 	}
 	defer draft.Discard()
-	if _, _, err := writeZip(ctx, m, draft); err != nil {
+	if err := m.Write(ctx, draft); err != nil {
 		return err
 	}
 	if err := c.checkOutput(ctx, step, draft.Name()); err != nil {

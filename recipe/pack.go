@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
@@ -131,10 +130,12 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, pack *
 		return err
 	}
 	defer draft.Discard()
-	if pack.SHA256, pack.Bytes, err = writeZip(ctx, m, draft); err != nil {
+	var size safefile.Counter
+	w := safefile.NewEagerWriter(draft.File)
+	if err := m.Write(ctx, io.MultiWriter(w, &size)); err != nil {
 		return err
 	}
-	pack.Files, pack.Posed = m.Installed(), r.posedSize(m)
+	pack.Bytes, pack.Files, pack.Posed = int64(size), m.Installed(), r.posedSize(m)
 	checked := pack.Bytes
 	if r.NeedsEngine() && r.form.WithoutEngine {
 		checked, pack.EngineBytes = sizeWithoutEngine, new(pack.Bytes-sizeWithoutEngine)
@@ -142,15 +143,11 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, pack *
 	if err := errors.Join(r.checkFiles(pack.Files), r.checkBytes(checked)); err != nil {
 		return fmt.Errorf("%s: %w", r.path, err)
 	}
-	if _, err := installer.TryPack(ctx, draft.Name(), p.opts.Dir, installer.CheckOptions{Name: r.Pack()}); err != nil {
+	if _, pack.SHA256, err = tryAndHash(ctx, draft.Name(), r.Pack(), p.opts.Dir); err != nil {
 		return fmt.Errorf("the new pack fails its trial: %w", err)
 	}
+	if err := w.Sync(); err != nil {
+		return err
+	}
 	return draft.Commit()
-}
-
-func writeZip(ctx context.Context, m *mount.Mount, draft *safefile.Draft) (sum string, size int64, err error) {
-	var bytes safefile.Counter
-	w := safefile.NewEagerWriter(draft.File)
-	sum, err = hashWhile(ctx, m.Write, io.MultiWriter(w, &bytes))
-	return sum, int64(bytes), cmp.Or(err, w.Sync())
 }

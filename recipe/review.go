@@ -27,31 +27,44 @@ func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	if r.NeedsEngine() {
 		t.add(p.checkEngine(ctx, r))
 	}
+	stale := make(chan []error, 1) // hashed while the base is
+	go func() { stale <- r.checkSources(ctx) }()
 	var err error
 	if t.base, err = r.findBase(ctx, p.opts.Packs); err == nil {
 		t.Mount, err = r.open(ctx, t.base)
 	}
-	opened := err == nil
-	if opened {
+	if err == nil {
 		t.add(r.apply(ctx, t.Mount)...)
 	} else {
 		t.Mount = mount.New(r.form.Pack)
 		t.add(fmt.Errorf("%s: %w", form.Monter, err))
+		t.add(r.checkTargets(t.Mount)...)
 	}
-	t.add(r.eachStep(func(s form.Step) error {
-		if _, err := t.Resolve(s.Target); s.Target != "" && !opened && err != nil {
-			return err // apply has said so of a pack that opened
-		}
-		if s.Source == "" || s.SHA256 == "" {
-			return nil
-		}
-		return r.content(s)(ctx, io.Discard)
-	})...)
+	t.add(<-stale...)
 	if len(t.problems) == 0 {
 		_, err := dataPapers(ctx, t.Mount, r.form.Version, true)
 		t.add(err)
 	}
 	return t
+}
+
+func (r *Recipe) checkSources(ctx context.Context) []error {
+	return r.eachStep(func(s form.Step) error {
+		if s.Source == "" || s.SHA256 == "" {
+			return nil
+		}
+		return r.content(s)(ctx, io.Discard)
+	})
+}
+
+// checkTargets is what can still be checked of the steps when the pack doesn't open.
+func (r *Recipe) checkTargets(m *mount.Mount) []error {
+	return r.eachStep(func(s form.Step) (err error) {
+		if s.Target != "" {
+			_, err = m.Resolve(s.Target)
+		}
+		return err
+	})
 }
 
 func (t *trial) add(problems ...error) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -43,8 +44,10 @@ type Member struct {
 // A Mount is an opened pack.
 type Mount struct {
 	ID      string
-	Title   string // the .uplugin's FriendlyName, when it was opened
 	Members []*Member
+	// What the pack was when it was opened: its .uplugin's FriendlyName and VersionName, and its zip's size.
+	Title, Version string
+	ZipBytes       int64
 
 	archive *zip.ReadCloser
 }
@@ -58,12 +61,16 @@ func Open(ctx context.Context, zipPath string, want installer.PackName) (*Mount,
 	if err != nil {
 		return nil, err
 	}
+	stat, err := os.Stat(zipPath)
+	if err != nil {
+		return nil, err
+	}
 	archive, err := zip.OpenReader(zipPath)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", zipPath, err)
 	}
 	archive.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	m := &Mount{ID: info.ID, Title: info.Title, archive: archive}
+	m := &Mount{ID: info.ID, Title: info.Title, Version: info.Version, ZipBytes: stat.Size(), archive: archive}
 	// The installer has decoded the names, and lists them in the zip's order.
 	names := info.Files
 	for _, f := range archive.File {

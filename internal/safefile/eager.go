@@ -17,7 +17,7 @@ type EagerWriter struct {
 	syncs    errgroup.Group
 }
 
-// NewEagerWriter returns a writer to f. Call Sync before closing f.
+// NewEagerWriter returns a writer to f. Call Sync before relying on f.
 func NewEagerWriter(f *os.File) *EagerWriter {
 	w := &EagerWriter{file: f}
 	w.syncs.SetLimit(1)
