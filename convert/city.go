@@ -64,6 +64,7 @@ type File struct {
 	Bytes  int64
 	SHA256 string
 
+	seal   string
 	replay func(context.Context, io.Writer) error
 }
 

@@ -156,10 +156,7 @@ func (j *job) writeGeoJSON(ctx context.Context, open *source.Open, f *os.File) e
 	}
 	var last errgroup.Group
 	last.Go(w.Sync)
-	last.Go(func() (err error) {
-		c.GeoJSON.SHA256, c.GeoJSON.Bytes, err = safefile.Hash(ctx, f.Name())
-		return err
-	})
+	last.Go(func() error { return c.GeoJSON.digest(ctx, f.Name()) })
 	return last.Wait()
 }
 

@@ -28,7 +28,7 @@ func (j *job) resume(ctx context.Context) error {
 	}
 	j.city = r.city(dir)
 	j.city.Input, j.city.Resumed = j.source.Path, true
-	return checkFiles(ctx, j.city, hashOnly)
+	return checkFiles(ctx, j.city, hashAgain)
 }
 
 func (s shaping) differences(now shaping) []string {

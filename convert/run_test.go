@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -82,6 +83,10 @@ func TestResume(t *testing.T) {
 			path := filepath.Join(s.city, "ODbL", "Oslo.geojson")
 			testkit.Write(t, path, strings.Replace(testkit.Read(t, path), "Oslo", "Olso", 1))
 		}, "Oslo.geojson: it changed"},
+		"edited hash": {func(t *testing.T, s scene) {
+			sum, path := safefile.HashBytes([]byte(testkit.Read(t, s.city, "ODbL", "Oslo.geojson"))), filepath.Join(s.city, recordName)
+			testkit.Write(t, path, strings.Replace(testkit.Read(t, path), sum, strings.Repeat("0", 64), 1))
+		}, "Oslo.geojson: it changed"},
 		"edited notice": {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "ODbL.txt"), "x") }, "ODbL.txt: it changed"},
 		"a third file":  {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "x.txt"), "x") }, "x.txt"},
 		"no record":     {func(t *testing.T, s scene) { testkit.OK(t, os.Remove(filepath.Join(s.city, recordName))) }, "conversion.json is missing"},
@@ -96,7 +101,7 @@ func TestResume(t *testing.T) {
 			again := runOne(t, opts, s.zip)
 			if c.says != "" {
 				testkit.Says(t, again.Err, c.says)
-			} else if !again.Resumed || again.GeoJSON.SHA256 != first.GeoJSON.SHA256 || again.Totals != first.Totals || again.Source != first.Source {
+			} else if !again.Resumed || !again.GeoJSON.sealHolds(t.Context()) || again.GeoJSON.SHA256 != first.GeoJSON.SHA256 || again.Totals != first.Totals || again.Source != first.Source {
 				t.Errorf("got %+v\nwant %+v", again, first)
 			}
 			if !maps.Equal(before, testkit.Tree(t, s.city)) {

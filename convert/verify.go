@@ -2,12 +2,8 @@ package convert
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
 
@@ -69,56 +65,4 @@ func CheckData(ctx context.Context, geoJSON io.Reader, notice []byte) (odbl.Coun
 		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s", counts, noticeName, footer.Totals)
 	}
 	return counts, err
-}
-
-// A reading consumes a city's GeoJSON, to its end unless it finds a fault.
-type reading func(ctx context.Context, c City, geoJSON io.Reader, notice []byte) error
-
-func hashOnly(ctx context.Context, _ City, geoJSON io.Reader, _ []byte) error {
-	_, err := safefile.Copy(ctx, io.Discard, geoJSON)
-	return err
-}
-
-func readBack(ctx context.Context, c City, geoJSON io.Reader, notice []byte) error {
-	counts, err := CheckData(ctx, geoJSON, notice)
-	if err == nil && (counts != c.Totals || counts != c.Written) {
-		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", counts, recordName, c.Totals, c.Written)
-	}
-	return err
-}
-
-// checkFiles checks that a city's ODbL folder holds exactly the two files of its record.
-func checkFiles(ctx context.Context, c City, read reading) error {
-	fail := func(path string, err error) error { return fmt.Errorf("%s: %w; %s", path, err, moveAway(c.Dir)) }
-	changed := func(f File, sum string) error {
-		return fail(f.Path, fmt.Errorf("it changed since its conversion: its SHA-256 is %s, not %s", sum, f.SHA256))
-	}
-	const maxNoticeBytes = 16 << 20
-	notice, err := safefile.ReadSmall(c.Notice.Path, maxNoticeBytes)
-	if err != nil {
-		return fail(c.Dir, err)
-	}
-	f, err := os.Open(c.GeoJSON.Path)
-	if err != nil {
-		return fail(c.Dir, err)
-	}
-	defer f.Close()
-	hash := sha256.New()
-	if err := read(ctx, c, io.TeeReader(f, hash), notice); err != nil {
-		return fail(c.GeoJSON.Path, err)
-	}
-	if sum := hex.EncodeToString(hash.Sum(nil)); sum != c.GeoJSON.SHA256 {
-		return changed(c.GeoJSON, sum)
-	}
-	if sum := safefile.HashBytes(notice); sum != c.Notice.SHA256 {
-		return changed(c.Notice, sum)
-	}
-	data := filepath.Dir(c.Notice.Path)
-	entries, err := os.ReadDir(data)
-	for _, e := range entries {
-		if len(entries) > 2 && e.Name() != noticeName && e.Name() != filepath.Base(c.GeoJSON.Path) {
-			return fmt.Errorf("%s holds %s beside its two files; move that up into %s", data, e.Name(), c.Dir)
-		}
-	}
-	return err
 }
