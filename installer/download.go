@@ -19,6 +19,8 @@ type GetOptions struct {
 	File io.Reader
 	// WatchDir is a folder, such as [BrowserFolder], in which to wait for the zip under any name.
 	WatchDir string
+	// NoWait looks in WatchDir only once. If the zip isn't there, the error is a [*BrowserError].
+	NoWait bool
 	// Progress hears how far the work is. The stage is a word for the player, such as "Downloading".
 	Progress func(stage string, done, total int64)
 	// Note hears of setbacks that don't end the work, such as a try that will be repeated.
@@ -88,6 +90,8 @@ func (in *Installer) fetch(ctx context.Context, e Entry, opts GetOptions) (strin
 	switch {
 	case opts.File != nil:
 		return in.store.Import(ctx, r, opts.File)
+	case opts.WatchDir != "" && opts.NoWait:
+		return in.store.Look(ctx, r, opts.WatchDir)
 	case opts.WatchDir != "":
 		return in.store.Watch(ctx, r, opts.WatchDir)
 	}

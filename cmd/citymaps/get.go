@@ -117,14 +117,20 @@ func (g *getter) get(ctx context.Context, in *installer.Installer, c installer.C
 	if !ok {
 		return result, err
 	}
+	opts.WatchDir = installer.BrowserFolder()
 	if g.answers == nil {
-		return result, fmt.Errorf("%w\ndownload %s in your browser from %s, then run this again with --file ZIP", err, c.Name, fallback.Link)
+		// Nobody is there to be waited for, but the zip may have been fetched already.
+		opts.NoWait = true
+		if result, err := g.attempt(ctx, in, c, opts); !errors.As(err, new(*installer.BrowserError)) {
+			return result, err
+		}
+		return result, fmt.Errorf("%w\ndownload %s in your browser from %s into %s and run this again, or pass it with --file ZIP",
+			err, c.Name, fallback.Link, opts.WatchDir)
 	}
 	note(c.Name + ": " + err.Error())
 	if g.confirm(ctx, "Open "+fallback.Link+" in your browser?") {
 		go openInBrowser(fallback.Link)
 	}
-	opts.WatchDir = installer.BrowserFolder()
 	note("Waiting for the zip in " + opts.WatchDir + ". If you save it elsewhere, press Ctrl-C and use --file.")
 	return g.attempt(ctx, in, c, opts)
 }

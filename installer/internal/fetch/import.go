@@ -70,42 +70,56 @@ func (w *progressWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// A candidate is a file of the player's that has the zip's size.
+type candidate struct {
+	name     string
+	modified int64 // a browser may give a file its full size before its content
+}
+
 // Watch waits for the zip to appear in dir under any name, and imports it.
 func (s *Store) Watch(ctx context.Context, r Request, dir string) (string, error) {
-	type candidate struct {
-		name     string
-		modified int64 // a browser may give a file its full size before its content
-	}
 	refused := map[candidate]bool{}
 	for {
-		entries, _ := os.ReadDir(dir) // the browser may yet create it
-		for _, e := range entries {
-			if !strings.EqualFold(filepath.Ext(e.Name()), ".zip") {
-				continue
-			}
-			// Windows' listing can lag behind a file's real size.
-			info, err := os.Stat(filepath.Join(dir, e.Name()))
-			if err != nil || info.Size() != r.Size || !info.Mode().IsRegular() {
-				continue
-			}
-			c := candidate{e.Name(), info.ModTime().UnixNano()}
-			if refused[c] {
-				continue
-			}
-			f, err := os.Open(filepath.Join(dir, c.name))
-			if err != nil {
-				continue // the browser or an antivirus still holds it
-			}
-			path, err := s.Import(ctx, r, f)
-			_ = f.Close()
-			if !errors.Is(err, ErrMismatch) {
-				return path, err
-			}
-			refused[c] = true
-			r.Note(fmt.Sprintf("%s: %v", c.name, err))
+		if path, err := s.look(ctx, r, dir, refused); !errors.As(err, new(ExhaustedError)) {
+			return path, err
 		}
 		if err := s.clock.sleep(ctx, watchEvery); err != nil {
 			return "", err
 		}
 	}
+}
+
+// Look is Watch without the waiting. If the zip isn't in dir, the error is an empty ExhaustedError.
+func (s *Store) Look(ctx context.Context, r Request, dir string) (string, error) {
+	return s.look(ctx, r, dir, map[candidate]bool{})
+}
+
+func (s *Store) look(ctx context.Context, r Request, dir string, refused map[candidate]bool) (string, error) {
+	entries, _ := os.ReadDir(dir) // the browser may yet create it
+	for _, e := range entries {
+		if !strings.EqualFold(filepath.Ext(e.Name()), ".zip") {
+			continue
+		}
+		// Windows' listing can lag behind a file's real size.
+		info, err := os.Stat(filepath.Join(dir, e.Name()))
+		if err != nil || info.Size() != r.Size || !info.Mode().IsRegular() {
+			continue
+		}
+		c := candidate{e.Name(), info.ModTime().UnixNano()}
+		if refused[c] {
+			continue
+		}
+		f, err := os.Open(filepath.Join(dir, c.name))
+		if err != nil {
+			continue // the browser or an antivirus still holds it
+		}
+		path, err := s.Import(ctx, r, f)
+		_ = f.Close()
+		if !errors.Is(err, ErrMismatch) {
+			return path, err
+		}
+		refused[c] = true
+		r.Note(fmt.Sprintf("%s: %v", c.name, err))
+	}
+	return "", ExhaustedError{}
 }
