@@ -134,27 +134,29 @@ func (n *Night) read(ctx context.Context) (err error) {
 }
 
 func (n *Night) claim() (err error) {
-	if !n.opts.DryRun {
-		unlock, err := safefile.Claim(n.opts.Dir)
+	o := n.opts
+	// A folder that is also the work folder is claimed by the conversion.
+	if !o.DryRun && safefile.Relative(o.Dir, o.Work) != "." {
+		unlock, err := safefile.Claim(o.Dir)
 		if err != nil {
 			return err
 		}
 		n.cleanup = append(n.cleanup, unlock)
-		log, err := os.OpenFile(filepath.Join(n.opts.Dir, logName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-		if err != nil {
-			return safefile.Explain(err)
-		}
-		n.Log = stamped{log}
-		n.cleanup = append(n.cleanup, func() { _ = log.Close() }, keepAwake())
-		fmt.Fprintf(n.Log, "==== produce into %s\n", n.opts.Dir)
 	}
-	if n.record, err = readRecord(n.opts.Dir); err != nil {
-		return err
-	}
-	if n.packer, err = recipe.NewPacker(n.opts.Pack); err != nil {
+	if n.packer, err = recipe.NewPacker(o.Pack); err != nil {
 		return err
 	}
 	n.cleanup = append(n.cleanup, n.packer.Close)
+	if n.record, err = readRecord(o.Dir); err != nil || o.DryRun {
+		return err
+	}
+	log, err := os.OpenFile(filepath.Join(o.Dir, logName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return safefile.Explain(err)
+	}
+	n.Log = stamped{log}
+	n.cleanup = append(n.cleanup, func() { _ = log.Close() }, keepAwake())
+	fmt.Fprintf(n.Log, "==== produce into %s\n", o.Dir)
 	return nil
 }
 

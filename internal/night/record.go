@@ -1,6 +1,7 @@
 package night
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -112,7 +113,9 @@ func (r *record) update(opts Options, result Result, nightErr error) {
 		}
 		r.Cities[place] = now
 	}
-	if nightErr != nil {
+	if errors.Is(nightErr, context.Canceled) {
+		r.Notes = append(r.Notes, "the night was interrupted; run it again to do the rest")
+	} else if nightErr != nil {
 		r.Notes = append(r.Notes, "the night did not finish: "+nightErr.Error())
 	}
 	if result.Index == nil {
