@@ -114,7 +114,7 @@ func (b *Builder) fromBase(ctx context.Context, c Choice, base shelf.Pack) (Choi
 
 func (b *Builder) fromNothing(c Choice, city string) (Choice, error) {
 	if !b.opts.New {
-		return c, fmt.Errorf("no earlier pack of %s was found; give its folder with --packs, or pass --new to start one from scratch", city)
+		return c, errors.New("no earlier pack was found; give its folder with --packs, or pass --new to start one from scratch")
 	}
 	id, err := installer.PackID(city)
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 // engineFolder, beside the recipe, holds the engine's logs and checkpoints. A checkpoint
-// is the whole pack after a step, as a zip, so it appears whole or not at all.
+// is the whole pack after a step: a zip, under a name that no search for cities or packs picks up.
 const engineFolder = "engine"
 
 // A cooking is one city's way through the engine.
@@ -79,7 +79,7 @@ func (c cooking) checkpoint(steps []string) string {
 	monter, _ := f.Step(form.Monter)
 	inputs := fmt.Sprintf("%q %q %q", steps, c.engine.Args,
 		[]string{c.engine.Program, f.City, f.Name().String(), f.Source.String(), monter.SHA256})
-	return filepath.Join(c.r.dir(), engineFolder, steps[len(steps)-1]+"-"+safefile.HashBytes([]byte(inputs))[:16]+".zip")
+	return filepath.Join(c.r.dir(), engineFolder, steps[len(steps)-1]+"-"+safefile.HashBytes([]byte(inputs))[:16]+".checkpoint")
 }
 
 // open returns the pack as it is after steps.

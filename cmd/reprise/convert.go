@@ -45,7 +45,7 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 
 func (c *convertCall) run(ctx context.Context, inputs []string) error {
 	defer c.bar.Close()
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{Skip: []string{c.opts.Dir}})
+	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
 	if err != nil {
 		return err
 	}

@@ -110,7 +110,7 @@ func (n *Night) writesIndex() bool { return n.opts.Index.LinksFile+n.opts.Index.
 
 func (n *Night) read(ctx context.Context) (err error) {
 	o := &n.opts
-	if n.plan, err = convert.Find(ctx, o.Inputs, convert.FindOptions{Skip: append([]string{o.Work, o.Pack.Dir}, o.Packs...)}); err != nil {
+	if n.plan, err = convert.Find(ctx, o.Inputs, convert.FindOptions{Skip: append([]string{o.Pack.Dir}, o.Packs...)}); err != nil {
 		return err
 	}
 	for _, city := range n.plan.Cities {
