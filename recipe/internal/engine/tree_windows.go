@@ -3,15 +3,39 @@ package engine
 import (
 	"errors"
 	"os/exec"
+	"sync"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
+// newJob returns a job object whose processes are killed when its handle closes.
+func newJob(flags uint32) (windows.Handle, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | flags
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	return job, err
+}
+
+// tieChildren puts this program in a job that lasts as long as it does, and that children
+// are born into. Without it, a kill just after a child's start would leave that child
+// suspended for good. Where the system refuses, only that instant is unguarded.
+var tieChildren = sync.OnceFunc(func() {
+	if job, err := newJob(windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK); err == nil {
+		_ = windows.AssignProcessToJobObject(job, windows.CurrentProcess())
+	}
+})
+
 // runTree runs cmd in a job object that ends with it, or with this program.
 func runTree(cmd *exec.Cmd) error {
-	job, err := windows.CreateJobObject(nil, nil)
+	tieChildren()
+	job, err := newJob(0)
 	if err != nil {
 		return err
 	}
@@ -19,13 +43,6 @@ func runTree(cmd *exec.Cmd) error {
 		_ = windows.TerminateJobObject(job, 1)
 		_ = windows.CloseHandle(job)
 	}()
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil {
-		return err
-	}
 	// Suspended, so that it can start no child before it is in the job.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED}
 	if err := cmd.Start(); err != nil {
