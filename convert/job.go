@@ -118,7 +118,7 @@ func (j *job) convert(ctx context.Context) error {
 	if err := os.Mkdir(draft, 0o777); err != nil {
 		return safefile.Explain(err)
 	}
-	defer os.RemoveAll(draft)
+	defer func() { _ = safefile.RemoveAll(draft) }()
 	if err := j.writeData(ctx, open, draft); err != nil {
 		return safefile.Explain(err)
 	}

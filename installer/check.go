@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -57,7 +56,7 @@ func TryPack(ctx context.Context, zipPath, scratchDir string, opts CheckOptions)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = safefile.RemoveAll(dir) }()
 	game := pose.NewScratchGame(dir)
 	if _, err := game.Install(ctx, p, pose.Label{Version: p.Version}, nil); err != nil {
 		return nil, fmt.Errorf("%s: trial install: %w", zipPath, err)

@@ -103,7 +103,7 @@ func (c cooking) runStep(ctx context.Context, steps []string) error {
 	}
 	defer m.Close()
 	scratch := safefile.DraftName(c.opts.Dir)
-	defer os.RemoveAll(scratch)
+	defer func() { _ = safefile.RemoveAll(scratch) }()
 	folder := filepath.Join(scratch, f.Pack)
 	if err := m.Unpack(ctx, folder); err != nil {
 		return err

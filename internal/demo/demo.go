@@ -58,7 +58,7 @@ func Prepare(dir string) (night.Options, error) {
 	}
 	defer unlock()
 	draft := safefile.DraftName(dir)
-	defer os.RemoveAll(draft)
+	defer func() { _ = safefile.RemoveAll(draft) }()
 	if err := writeInput(draft); err != nil {
 		return opts, safefile.Explain(err)
 	}

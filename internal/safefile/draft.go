@@ -77,7 +77,7 @@ func Sweep(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name(), draftPrefix) {
-			_ = os.RemoveAll(filepath.Join(dir, e.Name()))
+			_ = RemoveAll(filepath.Join(dir, e.Name()))
 		}
 	}
 }

@@ -117,5 +117,5 @@ func (d disk) replace(draft, target string) error {
 
 // remove deletes our own records and unzipped copies, never anything that was installed.
 func (d disk) remove(path string) error {
-	return d.do("remove", path, func() error { return os.RemoveAll(path) })
+	return d.do("remove", path, func() error { return safefile.RemoveAll(path) })
 }

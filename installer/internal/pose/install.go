@@ -70,7 +70,7 @@ func (g *Game) newStage(dir string) string {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name(), ours) {
-			_ = os.RemoveAll(filepath.Join(dir, e.Name()))
+			_ = safefile.RemoveAll(filepath.Join(dir, e.Name()))
 		}
 	}
 	return filepath.Join(dir, ours+rand.Text()[:6])
