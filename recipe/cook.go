@@ -29,6 +29,11 @@ type cooking struct {
 
 // cook returns the pack as the engine steps leave it, and runs only those without a checkpoint.
 func (p *Packer) cook(ctx context.Context, r *Recipe, base string) (*mount.Mount, error) {
+	unlock, err := safefile.Claim(filepath.Join(r.dir(), engineFolder))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	c := cooking{p, r, base}
 	steps := r.form.EngineSteps()
 	done := len(steps)
@@ -54,11 +59,6 @@ func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	unlock, err := safefile.Claim(filepath.Join(c.r.dir(), engineFolder))
-	if err != nil {
-		return err
-	}
-	defer unlock()
 	for ; done < len(steps); done++ {
 		c.opts.Event(c.r.City(), steps[done]+" starts")
 		start := time.Now()

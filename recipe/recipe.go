@@ -64,6 +64,8 @@ func (r *Recipe) JSON() ([]byte, error) { return jsonfile.Encode(r.form) }
 func (r *Recipe) Save() error {
 	data, err := r.JSON()
 	if err == nil {
+		// A converted city's folder has no other drafts than those of a Save that was killed.
+		safefile.Sweep(r.dir())
 		err = safefile.WriteNew(r.path, data)
 	}
 	if errors.Is(err, fs.ErrExist) {
