@@ -2,8 +2,6 @@ package convert
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 
@@ -14,12 +12,11 @@ import (
 
 // digest sets the size and the hashes of f from the file at path.
 func (f *File) digest(ctx context.Context, path string) error {
-	sha, quick := sha256.New(), xxhash.New()
-	var size safefile.Counter
-	if err := safefile.CopyFile(ctx, io.MultiWriter(sha, quick, &size), path); err != nil {
+	sha, quick := safefile.NewDigest(), xxhash.New()
+	if err := safefile.CopyFile(ctx, io.MultiWriter(sha, quick), path); err != nil {
 		return err
 	}
-	f.Bytes, f.SHA256 = int64(size), hex.EncodeToString(sha.Sum(nil))
+	f.Bytes, f.SHA256 = sha.Size, sha.Sum()
 	f.seal = seal(quick, f.SHA256)
 	return nil
 }

@@ -85,12 +85,11 @@ func (j *job) rehearse(ctx context.Context, open *source.Open) error {
 	if err := j.hashSource(ctx, open); err != nil {
 		return err
 	}
-	hash := sha256.New()
-	var size safefile.Counter
-	if err := j.transcode(ctx, open, c.Source, io.MultiWriter(hash, &size)); err != nil {
+	digest := safefile.NewDigest()
+	if err := j.transcode(ctx, open, c.Source, digest); err != nil {
 		return err
 	}
-	c.GeoJSON.Bytes, c.GeoJSON.SHA256 = int64(size), hex.EncodeToString(hash.Sum(nil))
+	c.GeoJSON.Bytes, c.GeoJSON.SHA256 = digest.Size, digest.Sum()
 	c.GeoJSON.replay = func(ctx context.Context, w io.Writer) error {
 		_, err := replay(ctx, j.source, c.Source, w)
 		return err

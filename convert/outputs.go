@@ -2,8 +2,6 @@ package convert
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -30,12 +28,12 @@ func readBack(ctx context.Context, c City, notice []byte) (string, error) {
 		return "", err
 	}
 	defer f.Close()
-	hash := sha256.New()
+	hash := safefile.NewDigest()
 	counts, err := CheckData(ctx, io.TeeReader(f, hash), notice)
 	if err == nil && (counts != c.Totals || counts != c.Written) {
 		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", counts, recordName, c.Totals, c.Written)
 	}
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return hash.Sum(), err
 }
 
 // checkFiles checks that a city's ODbL folder holds exactly the two files of its record.

@@ -2,8 +2,6 @@ package recipe
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"path"
@@ -108,7 +106,7 @@ func crlfText(text string) string {
 
 // hashWhile writes content to w, and returns its SHA-256.
 func hashWhile(ctx context.Context, content mount.Content, w io.Writer) (string, error) {
-	hash := sha256.New()
+	hash := safefile.NewDigest()
 	err := content(ctx, io.MultiWriter(hash, w))
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return hash.Sum(), err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -51,16 +52,32 @@ func CopyFile(ctx context.Context, dst io.Writer, path string) error {
 	return err
 }
 
+// A Digest is a writer that keeps the SHA-256 and the size of what it is given.
+type Digest struct {
+	Size int64
+	hash hash.Hash
+}
+
+// NewDigest returns the digest of no bytes.
+func NewDigest() *Digest { return &Digest{hash: sha256.New()} }
+
+func (d *Digest) Write(p []byte) (int, error) {
+	d.Size += int64(len(p))
+	return d.hash.Write(p)
+}
+
+// Sum returns the SHA-256 in lower-case hex.
+func (d *Digest) Sum() string { return hex.EncodeToString(d.hash.Sum(nil)) }
+
 // Hash returns the SHA-256, in lower-case hex, and the size of the files laid end to end.
 func Hash(ctx context.Context, paths ...string) (sum string, size int64, err error) {
-	h := sha256.New()
-	var bytes Counter
+	d := NewDigest()
 	for _, path := range paths {
-		if err := CopyFile(ctx, io.MultiWriter(h, &bytes), path); err != nil {
+		if err := CopyFile(ctx, d, path); err != nil {
 			return "", 0, err
 		}
 	}
-	return hex.EncodeToString(h.Sum(nil)), int64(bytes), nil
+	return d.Sum(), d.Size, nil
 }
 
 // HashBytes returns the SHA-256 of data in lower-case hex.

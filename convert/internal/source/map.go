@@ -2,8 +2,6 @@ package source
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -118,11 +116,11 @@ func (o *Open) contentHash(ctx context.Context) (string, error) {
 }
 
 func hashOf(ctx context.Context, name string, r io.Reader) (string, error) {
-	h := sha256.New()
+	h := safefile.NewDigest()
 	if _, err := safefile.Copy(ctx, h, r); err != nil {
 		return "", named(name, err)
 	}
-	return hex.EncodeToString(h.Sum(nil)), nil
+	return h.Sum(), nil
 }
 
 // DecodeOptions say what to do while a map is decoded.

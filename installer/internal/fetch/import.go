@@ -2,8 +2,6 @@ package fetch
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -53,9 +51,9 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 }
 
 func (t transfer) copyAndHash(ctx context.Context, w io.Writer, r io.Reader, stage string) (sum string, size int64, err error) {
-	hash := sha256.New()
+	hash := safefile.NewDigest()
 	size, err = safefile.Copy(ctx, io.MultiWriter(w, hash, &progressWriter{Request: t.Request, stage: stage}), r)
-	return hex.EncodeToString(hash.Sum(nil)), size, err
+	return hash.Sum(), size, err
 }
 
 type progressWriter struct {
