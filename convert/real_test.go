@@ -23,7 +23,7 @@ import (
 func convertShared(t *testing.T) (dir string, cities []City) {
 	t.Helper()
 	dir = t.TempDir()
-	if cities = run(t, Options{Dir: dir}, testenv.Shared(t, "maps")); len(cities) != 10 {
+	if cities = run(t, Options{Dir: dir}, testenv.Shared(t, "maps", "editor"), testenv.Shared(t, "maps", "NEW Maps")); len(cities) != 10 {
 		t.Fatalf("%d cities, want 10", len(cities))
 	}
 	return dir, cities
