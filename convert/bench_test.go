@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-// BenchmarkTokyo is for profiles, with -cpuprofile. internal/bench gives the ratios to the baselines.
+// BenchmarkTokyo is for profiles, with -cpuprofile. tools/bench gives the ratios to the baselines.
 func BenchmarkTokyo(b *testing.B) {
 	zip := filepath.Join(b.TempDir(), "Tokyo.zip")
 	tokyo := fixtures.Town(fixtures.TownOptions{Roads: 18_340, Buildings: 129_240, Parks: 900})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -30,7 +29,7 @@ func (p Planned) Inspect(ctx context.Context, opts InspectOptions) (Inspection, 
 	if opts.GeoJSON == nil {
 		opts.GeoJSON = io.Discard
 	}
-	t, err := replay(ctx, p.source, odbl.Source{File: filepath.Base(p.Input)}, opts.GeoJSON)
+	t, err := replay(ctx, p.source, odbl.Source{File: p.source.Name()}, opts.GeoJSON)
 	if err != nil {
 		return Inspection{}, err
 	}

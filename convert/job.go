@@ -16,6 +16,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -24,10 +25,10 @@ import (
 // A job converts one city.
 type job struct {
 	*batch
-	place   int
-	source  *source.Map
-	shaping shaping
-	city    City
+	place         int
+	source        *source.Map
+	outputOptions outputOptions
+	city          City
 
 	mapRead, reported int64
 }
@@ -39,7 +40,8 @@ func (j *job) run(ctx context.Context) City {
 	case safefile.Exists(data) && j.Resume:
 		err = j.resume(ctx)
 	case safefile.Exists(data):
-		err = fmt.Errorf("%s exists, and is left as it is; pass --resume to skip the cities that are done, or move it away", data)
+		err = hint.Wrap(fmt.Errorf("%s exists, and is left as it is", data),
+			"pass --resume to skip the cities that are done, or move it away")
 	default:
 		err = j.convert(ctx)
 	}
@@ -69,7 +71,7 @@ func (j *job) transcode(ctx context.Context, open *source.Open, from odbl.Source
 
 func (j *job) hashSource(ctx context.Context, open *source.Open) error {
 	sum, err := open.Hash(ctx)
-	j.city.Source = j.shaping.source(filepath.Base(open.Path), sum)
+	j.city.Source = j.outputOptions.source(open.Name(), sum)
 	return err
 }
 
@@ -80,7 +82,7 @@ func (j *job) notice() ([]byte, error) {
 	return notice, err
 }
 
-func (j *job) rehearse(ctx context.Context, open *source.Open) error {
+func (j *job) dryRun(ctx context.Context, open *source.Open) error {
 	c := &j.city
 	if err := j.hashSource(ctx, open); err != nil {
 		return err
@@ -111,7 +113,7 @@ func (j *job) convert(ctx context.Context) error {
 	}
 	defer open.Close()
 	if j.DryRun {
-		return j.rehearse(ctx, open)
+		return j.dryRun(ctx, open)
 	}
 	draft := safefile.DraftName(j.Dir)
 	if err := os.Mkdir(draft, 0o777); err != nil {
@@ -143,7 +145,7 @@ func (j *job) writeData(ctx context.Context, open *source.Open, draft string) er
 // first line cites that hash: it is written with a blank of the same length, then again.
 func (j *job) writeGeoJSON(ctx context.Context, open *source.Open, f *os.File) error {
 	c, w := &j.city, safefile.NewEagerWriter(f)
-	blank := j.shaping.source(filepath.Base(open.Path), strings.Repeat("0", hex.EncodedLen(sha256.Size)))
+	blank := j.outputOptions.source(open.Name(), strings.Repeat("0", hex.EncodedLen(sha256.Size)))
 	both, bothCtx := errgroup.WithContext(ctx)
 	both.Go(func() error { return j.hashSource(bothCtx, open) })
 	both.Go(func() error { return j.transcode(bothCtx, open, blank, w) })

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -22,23 +22,9 @@ func hashAgain(ctx context.Context, c City, _ []byte) (string, error) {
 	return sum, err
 }
 
-func readBack(ctx context.Context, c City, notice []byte) (string, error) {
-	f, err := os.Open(c.GeoJSON.Path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	hash := safefile.NewDigest()
-	counts, err := CheckData(ctx, io.TeeReader(f, hash), notice)
-	if err == nil && (counts != c.Totals || counts != c.Written) {
-		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", counts, recordName, c.Totals, c.Written)
-	}
-	return hash.Sum(), err
-}
-
 // checkFiles checks that a city's ODbL folder holds exactly the two files of its record.
 func checkFiles(ctx context.Context, c City, read reading) error {
-	fail := func(f File, err error) error { return fmt.Errorf("%s: %w; %s", f.Path, err, moveAway(c.Dir)) }
+	fail := func(f File, err error) error { return hint.Wrap(fmt.Errorf("%s: %w", f.Path, err), moveAway(c.Dir)) }
 	changed := func(f File, sum string) error {
 		return fail(f, fmt.Errorf("it changed since its conversion: its SHA-256 is %s, not %s", sum, f.SHA256))
 	}
@@ -65,7 +51,7 @@ func checkFiles(ctx context.Context, c City, read reading) error {
 	entries, err := os.ReadDir(data)
 	for _, e := range entries {
 		if len(entries) > 2 && e.Name() != noticeName && e.Name() != filepath.Base(c.GeoJSON.Path) {
-			return fmt.Errorf("%s holds %s beside its two files; move that up into %s", data, e.Name(), c.Dir)
+			return hint.Wrapf(fmt.Errorf("%s holds %s beside its two files", data, e.Name()), "move that up into %s", c.Dir)
 		}
 	}
 	return err

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
-	"github.com/lifeplay-revival/reprise/internal/suggest"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -52,8 +53,8 @@ func Find(ctx context.Context, inputs []string, opts FindOptions) (*Plan, error)
 		reasons += "\n  " + note.Text
 	}
 	if len(entries) == 0 {
-		return nil, fmt.Errorf("found no city in %s; give the folder that holds the cities' zips or .uasset files%s",
-			strings.Join(inputs, ", "), reasons)
+		return nil, hint.Wrapf(fmt.Errorf("found no city in %s", strings.Join(inputs, ", ")),
+			"give the folder that holds the cities' zips or .uasset files%s", reasons)
 	}
 	for _, e := range entries {
 		city := Planned{Name: e.City, Err: e.Err, source: e.Map}
@@ -77,17 +78,17 @@ func (p *Plan) Names() []string {
 
 // Only narrows the plan to the named cities, case ignored. An unknown name becomes a city
 // that fails and suggests the nearest. With no names, the plan stays whole.
-func (p *Plan) Only(names []string) {
-	if len(names) == 0 {
+func (p *Plan) Only(cities []string) {
+	if len(cities) == 0 {
 		return
 	}
 	known := p.Names()
 	wanted := map[string]bool{}
-	for _, name := range names {
+	for _, name := range cities {
 		name = source.CityName(strings.TrimSpace(name))
 		key := winname.Fold(name)
 		if !wanted[key] && !slices.ContainsFunc(known, func(k string) bool { return winname.Fold(k) == key }) {
-			unknown := fmt.Errorf("no input gives a city named %q%s", name, suggest.Nearest(name, known))
+			unknown := hint.Wrap(fmt.Errorf("no input gives a city named %q", name), names.Suggest(name, known))
 			p.Cities = append(p.Cities, Planned{Name: name, Err: unknown})
 		}
 		wanted[key] = true

@@ -16,8 +16,8 @@ import (
 	"github.com/paulmach/orb/geojson"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/testenv"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 func convertShared(t *testing.T) (dir string, cities []City) {

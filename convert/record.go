@@ -13,9 +13,10 @@ import (
 
 	"github.com/paulmach/orb"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/suggest"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
@@ -30,7 +31,7 @@ type record struct {
 	Format      int             `json:"format"`
 	City        string          `json:"city"`
 	Source      recordedSource  `json:"source"`
-	Options     shaping         `json:"options"`
+	Options     outputOptions   `json:"options"`
 	Totals      odbl.Counts     `json:"totaux"`
 	Written     odbl.Counts     `json:"geojson"`
 	Extent      [4]float64      `json:"extent"`
@@ -51,15 +52,15 @@ type recordedSource struct {
 	SHA256   string    `json:"sha256"`
 }
 
-// shaping is the options that change a city's output.
-type shaping struct {
+// outputOptions is the options that change a city's output.
+type outputOptions struct {
 	Collection    string `json:"collection,omitempty"`
 	CollectionURL string `json:"collection_url,omitempty"`
 	Date          string `json:"date,omitempty"`
 	Template      string `json:"odbl_template_sha256,omitempty"`
 }
 
-func (s shaping) source(file, sha256 string) odbl.Source {
+func (s outputOptions) source(file, sha256 string) odbl.Source {
 	return odbl.Source{File: file, SHA256: sha256, Collection: s.Collection, CollectionURL: s.CollectionURL, Date: s.Date}
 }
 
@@ -73,7 +74,7 @@ type recordedFile struct {
 func (j *job) record() record {
 	c, m := j.city, j.source
 	r := record{
-		Format: recordFormat, City: c.Name, Options: j.shaping,
+		Format: recordFormat, City: c.Name, Options: j.outputOptions,
 		Source: recordedSource{c.Source.File, safefile.Relative(c.Dir, m.Path), m.Bytes, m.Modified, m.CRCs, c.Source.SHA256},
 		Totals: c.Totals, Written: c.Written, Placeholder: c.Placeholder,
 		Extent: [4]float64{c.Extent.Left(), c.Extent.Bottom(), c.Extent.Right(), c.Extent.Top()},
@@ -108,11 +109,11 @@ func readRecord(dir string) (record, error) {
 	r, err := jsonfile.Read[record](path, recordFormat)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return r, fmt.Errorf("%s is missing, so nothing says how the data was made; %s", path, moveAway(dir))
+		return r, hint.Wrap(fmt.Errorf("%s is missing, so nothing says how the data was made", path), moveAway(dir))
 	case err != nil:
 		return r, err
 	case winname.Check(r.City) != nil || r.Files[0].SHA256 == "" || r.Files[1].SHA256 == "":
-		return r, fmt.Errorf("%s lacks its city or its hashes; %s", path, moveAway(dir))
+		return r, hint.Wrap(fmt.Errorf("%s lacks its city or its hashes", path), moveAway(dir))
 	}
 	return r, nil
 }
@@ -134,7 +135,7 @@ func cityFolders(dir string) (map[string]string, error) {
 func Load(dir string) ([]City, error) {
 	folders, err := cityFolders(dir)
 	if err != nil {
-		return nil, fmt.Errorf("%w; give the folder that convert wrote to", err)
+		return nil, hint.Wrap(err, "give the folder that convert wrote to")
 	}
 	var cities []City
 	for _, folder := range folders {
@@ -143,7 +144,7 @@ func Load(dir string) ([]City, error) {
 		case !done && !safefile.Exists(filepath.Join(folder, recordName)):
 			continue // only a maintainer's own files
 		case !done:
-			city.Err = fmt.Errorf("%s has no %s folder: its conversion didn't finish; run convert --resume", folder, dataFolder)
+			city.Err = hint.Wrap(fmt.Errorf("%s has no %s folder: its conversion didn't finish", folder, dataFolder), "run convert --resume")
 		default:
 			var r record
 			if r, city.Err = readRecord(folder); city.Err == nil {
@@ -165,6 +166,6 @@ func Pick(cities []City, name string) City {
 		}
 		known = append(known, city.Name)
 	}
-	hint := cmp.Or(suggest.Nearest(name, known), "; run convert first")
-	return City{Name: name, Err: fmt.Errorf("no conversion of %q is in the work folder%s", name, hint)}
+	missing := fmt.Errorf("no conversion of %q is in the work folder", name)
+	return City{Name: name, Err: hint.Wrap(missing, cmp.Or(names.Suggest(name, known), "run convert first"))}
 }

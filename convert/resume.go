@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // resume takes an earlier conversion for this one, or says how it differs.
@@ -14,24 +16,24 @@ func (j *job) resume(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if changed := r.Options.differences(j.shaping); len(changed) > 0 && !j.KeepOptions {
-		return fmt.Errorf("%s was converted with another %s; use the options in its %s, or %s",
-			dir, strings.Join(changed, " and "), recordName, moveAway(dir))
+	if changed := r.Options.differences(j.outputOptions); len(changed) > 0 && !j.KeepOptions {
+		return hint.Wrapf(fmt.Errorf("%s was converted with another %s", dir, strings.Join(changed, " and ")),
+			"use the options in its %s, or %s", recordName, moveAway(dir))
 	}
 	same, err := j.sameSource(ctx, r.Source)
 	if err != nil {
 		return err
 	}
 	if !same {
-		return fmt.Errorf("%s differs from the %s that %s was converted from (SHA-256 %s); %s",
-			j.source.Path, r.Source.File, dir, r.Source.SHA256, moveAway(dir))
+		return hint.Wrap(fmt.Errorf("%s differs from the %s that %s was converted from (SHA-256 %s)", j.source.Path, r.Source.File, dir, r.Source.SHA256),
+			moveAway(dir))
 	}
 	j.city = r.city(dir)
 	j.city.Input, j.city.Resumed = j.source.Path, true
 	return checkFiles(ctx, j.city, hashAgain)
 }
 
-func (s shaping) differences(now shaping) []string {
+func (s outputOptions) differences(now outputOptions) []string {
 	var flags []string
 	for _, option := range [][3]string{
 		{"--collection", s.Collection, now.Collection}, {"--collection-url", s.CollectionURL, now.CollectionURL},

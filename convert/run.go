@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -21,7 +21,7 @@ import (
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
-// Options steer Run.
+// Options configure Run.
 type Options struct {
 	Dir    string // receives a MAPDL1-<City> folder for each city
 	Jobs   int    // cities at a time; 0 is one for each processor
@@ -138,7 +138,7 @@ func (b *batch) readOptions() (err error) {
 		return err
 	}
 	if b.template, err = odbl.ParseTemplate(b.TemplateFile, wording); err != nil {
-		return fmt.Errorf("%w; docs/formats.md lists the fields of a template", err)
+		return hint.Wrap(err, "docs/formats.md lists the fields of a template")
 	}
 	b.templateHash = safefile.HashBytes([]byte(textfile.Decode(wording)))
 	return nil
@@ -148,9 +148,9 @@ func (b *batch) newJob(place int, p Planned) *job {
 	dir := cmp.Or(b.folders[winname.Fold(p.Name)], filepath.Join(b.Dir, cityPrefix+p.Name))
 	j := &job{batch: b, place: place, source: p.source, city: newCity(p.Name, dir)}
 	j.city.Input = p.Input
-	j.shaping = shaping{b.Collection, b.CollectionURL, b.dates[winname.Fold(filepath.Base(p.Input))], b.templateHash}
+	j.outputOptions = outputOptions{b.Collection, b.CollectionURL, b.dates[winname.Fold(p.source.Name())], b.templateHash}
 	if b.Collection == "" && p.source.Zipped() {
-		j.shaping.Collection = odbl.InheritedCollection
+		j.outputOptions.Collection = odbl.InheritedCollection
 	}
 	return j
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -34,8 +35,8 @@ func (t *transcoder) run(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	if t.written != t.facts.Totals {
-		return fmt.Errorf("%s: the map declares TOTAUX %s, but GEOJSON %s was written; report this as a bug, with the file",
-			t.open.Path, t.facts.Totals, t.written)
+		return hint.Wrap(fmt.Errorf("%s: the map declares TOTAUX %s, but GEOJSON %s was written", t.open.Path, t.facts.Totals, t.written),
+			"report this as a bug, with the file")
 	}
 	return nil
 }

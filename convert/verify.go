@@ -4,16 +4,18 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-// VerifyOptions steer Verify. They mean what they do in Options.
+// VerifyOptions configure Verify. They mean what they do in Options.
 type VerifyOptions struct {
 	Jobs              int
 	Finished, InOrder func(City)
@@ -28,7 +30,8 @@ func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error)
 		return nil, err
 	}
 	if len(cities) == 0 {
-		return nil, fmt.Errorf("%s holds no %s folder with a conversion; give the folder that convert wrote to", dir, cityPrefix+"<City>")
+		return nil, hint.Wrap(fmt.Errorf("%s holds no %s folder with a conversion", dir, cityPrefix+"<City>"),
+			"give the folder that convert wrote to")
 	}
 	b := &batch{Options: Options{Progress: opts.Progress}, total: Progress{TotalCities: len(cities)}}
 	for _, city := range cities {
@@ -51,6 +54,20 @@ func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error)
 	}
 	err = workers.Wait()
 	return results.Close(), err
+}
+
+func readBack(ctx context.Context, c City, notice []byte) (string, error) {
+	f, err := os.Open(c.GeoJSON.Path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	hash := safefile.NewDigest()
+	counts, err := CheckData(ctx, io.TeeReader(f, hash), notice)
+	if err == nil && (counts != c.Totals || counts != c.Written) {
+		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", counts, recordName, c.Totals, c.Written)
+	}
+	return hash.Sum(), err
 }
 
 // CheckData reads a city's GeoJSON back with orb/geojson, a line at a time. It checks each

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // DefaultEngineVersion is the version of Unreal that the game runs on.
-const DefaultEngineVersion = "5.8"
+const DefaultEngineVersion = pack.EngineVersion
 
 // CheckOptions says what a pack is checked against.
 type CheckOptions struct {
@@ -37,7 +37,7 @@ type PackInfo struct {
 // CheckPack applies every check that comes before an install writes anything. It reads
 // the zip's directory, .uplugin and .lpmod; [TryPack] reads the rest too.
 func CheckPack(ctx context.Context, zipPath string, opts CheckOptions) (*PackInfo, error) {
-	p, err := openPack(zipPath, opts)
+	p, err := pack.OpenAs(zipPath, pack.Name(opts.Name), opts.EngineVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func CheckPack(ctx context.Context, zipPath string, opts CheckOptions) (*PackInf
 // TryPack checks the pack, poses it into a scratch game that it makes in scratchDir,
 // verifies the result, and removes that game.
 func TryPack(ctx context.Context, zipPath, scratchDir string, opts CheckOptions) (*PackInfo, error) {
-	p, err := openPack(zipPath, opts)
+	p, err := pack.OpenAs(zipPath, pack.Name(opts.Name), opts.EngineVersion)
 	if err != nil {
 		return nil, err
 	}
@@ -71,26 +71,10 @@ func TryPack(ctx context.Context, zipPath, scratchDir string, opts CheckOptions)
 	return describePack(p), nil
 }
 
-func openPack(zipPath string, opts CheckOptions) (*archive.Pack, error) {
-	p, err := archive.Open(zipPath, opts.Name.ID)
-	if err != nil {
-		return nil, err
-	}
-	err = p.Fits(cmp.Or(opts.EngineVersion, DefaultEngineVersion), opts.Name.GameVersion)
-	if err == nil && opts.Name.Version != "" && CompareVersions(p.Version, opts.Name.Version) != 0 {
-		err = fmt.Errorf("its .uplugin has VersionName %q, where the pack should be %s", p.Version, opts.Name.Version)
-	}
-	if err != nil {
-		_ = p.Close()
-		return nil, fmt.Errorf("%s: %w", zipPath, err)
-	}
-	return p, nil
-}
-
-func describePack(p *archive.Pack) *PackInfo {
+func describePack(p *pack.Archive) *PackInfo {
 	info := &PackInfo{ID: p.ID, Title: p.Title, Version: p.Version, GameVersion: p.GameVersion, Size: p.Size}
 	for _, f := range p.Files {
-		info.Files = append(info.Files, "LifePlay/"+f.Path)
+		info.Files = append(info.Files, pack.GameFolder+f.Path)
 	}
 	return info
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/internal/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 )
 
 func TestTryPackAcceptsTheReferencePacks(t *testing.T) {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/suggest"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -67,7 +69,7 @@ func (in *Installer) Cities() []City {
 	}
 	cities := slices.AppendSeq([]City{}, maps.Values(byName))
 	for id, label := range installed {
-		if strings.HasPrefix(id, cityPackPrefix) || label.ZipSHA256 != "" {
+		if strings.HasPrefix(id, pack.IDPrefix) || label.ZipSHA256 != "" {
 			c := in.unlisted(id, label)
 			if _, taken := byName[winname.Fold(c.Name)]; taken {
 				c.Name = id
@@ -75,10 +77,10 @@ func (in *Installer) Cities() []City {
 			cities = append(cities, c)
 		}
 	}
-	names := collate.New(language.English, collate.Loose)
+	collator := collate.New(language.English, collate.Loose)
 	slices.SortFunc(cities, func(a, b City) int {
 		return cmp.Or(slices.Index(stateOrder, a.State)-slices.Index(stateOrder, b.State),
-			names.CompareString(a.Name, b.Name), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pack, b.Pack))
+			collator.CompareString(a.Name, b.Name), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pack, b.Pack))
 	})
 	return cities
 }
@@ -116,7 +118,7 @@ func (c City) isBetterThan(other City) bool {
 
 func (in *Installer) unlisted(id string, label pose.Label) City {
 	return City{
-		Name: cmp.Or(label.City, strings.TrimPrefix(id, cityPackPrefix)), State: StateInstalled, Reason: "it is not in the index",
+		Name: cmp.Or(label.City, strings.TrimPrefix(id, pack.IDPrefix)), State: StateInstalled, Reason: "it is not in the index",
 		Pack: id, InstalledVersion: label.Version, CanRollBack: in.game.HasBackup(id),
 	}
 }
@@ -124,9 +126,9 @@ func (in *Installer) unlisted(id string, label pose.Label) City {
 // City finds a city by its name in any case, else by that name without accents, or by its pack's id.
 func (in *Installer) City(name string) (City, error) {
 	cities := in.Cities()
-	names := make([]string, len(cities))
+	known := make([]string, len(cities))
 	for i, c := range cities {
-		if names[i] = c.Name; winname.Fold(c.Name) == winname.Fold(name) {
+		if known[i] = c.Name; winname.Fold(c.Name) == winname.Fold(name) {
 			return c, nil
 		}
 	}
@@ -137,12 +139,12 @@ func (in *Installer) City(name string) (City, error) {
 		}
 	}
 	// A city that was uninstalled can come back even if the index doesn't know it.
-	for _, pack := range []string{id, name} {
-		if in.game.HasBackup(pack) {
-			c := in.unlisted(pack, pose.Label{City: name})
+	for _, id := range []string{id, name} {
+		if in.game.HasBackup(id) {
+			c := in.unlisted(id, pose.Label{City: name})
 			c.State = StateUnavailable
 			return c, nil
 		}
 	}
-	return City{}, fmt.Errorf("no city is called %q%s", name, suggest.Nearest(name, names))
+	return City{}, hint.Wrap(fmt.Errorf("no city is called %q", name), names.Suggest(name, known))
 }

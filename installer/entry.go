@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
-	"github.com/lifeplay-revival/reprise/installer/internal/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -113,7 +113,7 @@ func (e Entry) Check() error {
 	if e.City == "" {
 		return errors.New(`"ville" is missing`)
 	}
-	if err := archive.CheckID(e.Pack); err != nil {
+	if err := pack.CheckID(e.Pack); err != nil {
 		return err
 	}
 	if err := winname.Check(e.Zip); err != nil {
@@ -124,8 +124,8 @@ func (e Entry) Check() error {
 		return fmt.Errorf("the zip name %q is unsafe: it must end in .zip and have at most 200 characters", e.Zip)
 	case !sha256Hex.MatchString(e.SHA256):
 		return errors.New(`"sha256" is not a SHA-256 of 64 hexadecimal digits`)
-	case e.Size <= 0 || e.Size > archive.MaxSize:
-		return fmt.Errorf(`"octets" is not a size between 1 byte and %d GiB`, archive.MaxSize>>30)
+	case e.Size <= 0 || e.Size > pack.MaxSize:
+		return fmt.Errorf(`"octets" is not a size between 1 byte and %d GiB`, pack.MaxSize>>30)
 	case len(e.addresses()) == 0 && e.browserLink() == "":
 		return errors.New("it has neither an https URL nor a page")
 	}

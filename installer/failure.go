@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -41,16 +42,18 @@ func (e *BrowserError) Unwrap() error { return e.Cause }
 func (in *Installer) explain(err error) error {
 	switch {
 	case safefile.IsDiskFull(err):
-		return fmt.Errorf("disk full (%w); free some space and try again", err)
+		return hint.Wrap(fmt.Errorf("disk full (%w)", err), "free some space and try again")
 	case errors.Is(err, safefile.ErrBusy) && safefile.IsReadOnly(err):
 		// Windows says "access denied" for both.
-		return fmt.Errorf("the game or an antivirus holds the file, or %s is not writable (%w); close the game and try again", in.folderOf(err), err)
+		return hint.Wrap(fmt.Errorf("the game or an antivirus holds the file, or %s is not writable (%w)", in.folderOf(err), err),
+			"close the game and try again")
 	case errors.Is(err, safefile.ErrBusy):
-		return fmt.Errorf("the game or an antivirus holds the file (%w); close the game and try again", err)
+		return hint.Wrap(fmt.Errorf("the game or an antivirus holds the file (%w)", err), "close the game and try again")
 	case safefile.IsReadOnly(err):
-		return fmt.Errorf("%s is not writable (%w); give your account the right to change it, or move the game", in.folderOf(err), err)
+		return hint.Wrap(fmt.Errorf("%s is not writable (%w)", in.folderOf(err), err),
+			"give your account the right to change it, or move the game")
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("file not found (%w); see whether an antivirus has removed it, and try again", err)
+		return hint.Wrap(fmt.Errorf("file not found (%w)", err), "see whether an antivirus has removed it, and try again")
 	}
 	return err
 }

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -45,7 +46,7 @@ type Licence struct {
 // here: see [Entry.Check]. Errors leave naming the file to the caller.
 func ParseIndex(data []byte) (*Index, error) {
 	if len(data) > maxIndexSize {
-		return nil, fmt.Errorf("the index is over the limit of %d MiB; check that it is the right file", maxIndexSize>>20)
+		return nil, hint.Wrap(fmt.Errorf("the index is over the limit of %d MiB", maxIndexSize>>20), "check that it is the right file")
 	}
 	o, err := loosejson.Parse(data)
 	if err != nil {
@@ -56,7 +57,8 @@ func ParseIndex(data []byte) (*Index, error) {
 		return nil, fmt.Errorf("not a city index: %w", err)
 	}
 	if format > indexFormat {
-		return nil, fmt.Errorf("the index has format %d and this program reads format %d; get a newer version of it", format, indexFormat)
+		return nil, hint.Wrap(fmt.Errorf("the index has format %d and this program reads format %d", format, indexFormat),
+			"get a newer version of it")
 	}
 	x := &Index{Licences: map[string]Licence{}, unknown: o}
 	keys := len(o)

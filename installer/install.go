@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
 // StageInstalling is the stage that [GetOptions].Progress hears of once the pose has begun.
@@ -52,7 +53,7 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 }
 
 func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, error) {
-	p, err := openPack(zipPath, CheckOptions{Name: PackName{ID: e.Pack, GameVersion: in.gameVersion}, EngineVersion: in.engineVersion})
+	p, err := pack.OpenAs(zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
 	if err != nil {
 		return pose.Outcome{}, err
 	}

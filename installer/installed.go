@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
 // Verify reads the city's installed files and compares them with the receipt written at
@@ -53,7 +53,7 @@ func (in *Installer) Rollback(ctx context.Context, c City) (Result, error) {
 		return Result{}, failure{"Rollback", err}
 	}
 	// The game may have moved to another engine since that pack was set aside.
-	guard := func(m archive.Manifest) error { return m.Fits(in.engineVersion, in.gameVersion) }
+	guard := func(m pack.Manifest) error { return m.Fits(in.engineVersion, in.gameVersion) }
 	backup, err := in.game.Rollback(ctx, c.Pack, guard)
 	if err != nil {
 		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Name, in.explain(err))}

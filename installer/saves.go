@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
@@ -51,7 +52,8 @@ func (s *Saves) Resolve(path string, write bool) (string, error) {
 		return filepath.Join(s.ContentDir, filepath.Join(elements...)), nil
 	}
 	if slices.Contains(elements, "..") {
-		return "", fmt.Errorf("%s leaves its folder with ..; give the path from Content, such as Saves/Slot1/Player.sav", path)
+		return "", hint.Wrap(fmt.Errorf("%s leaves its folder with ..", path),
+			"give the path from Content, such as Saves/Slot1/Player.sav")
 	}
 	dir, _ := layout.Child(s.SavedDir, savesFolder)
 	if len(elements) == 1 {

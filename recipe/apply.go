@@ -6,16 +6,18 @@ import (
 	"io"
 	"path"
 
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // apply runs version, poser and remplacer on an opened pack, and goes on past a step that fails.
 func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
-	return r.eachStep(func(s form.Step) error {
-		if s.Name == form.Version {
+	return r.eachStep(func(s schema.Step) error {
+		if s.Name == schema.Version {
 			return r.setVersion(ctx, m)
 		}
 		if s.Target == "" {
@@ -25,7 +27,7 @@ func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
 		switch {
 		case err != nil:
 			return err
-		case s.Name == form.Remplacer:
+		case s.Name == schema.Remplacer:
 			return editText(ctx, m, name, edit.AddLines(s.Anchor, s.Lines))
 		}
 		m.Put(name, r.content(s))
@@ -33,24 +35,24 @@ func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
 	})
 }
 
-func (r *Recipe) eachStep(do func(form.Step) error) (problems []error) {
-	for i, s := range r.form.Steps {
+func (r *Recipe) eachStep(do func(schema.Step) error) (problems []error) {
+	for i, s := range r.stored.Steps {
 		if err := do(s); err != nil {
-			problems = append(problems, fmt.Errorf("%s%w", form.Where(i, s), err))
+			problems = append(problems, fmt.Errorf("%s%w", schema.Where(i, s), err))
 		}
 	}
 	return problems
 }
 
 func (r *Recipe) setVersion(ctx context.Context, m *mount.Mount) error {
-	if err := editText(ctx, m, m.Plugin(m.ID+".uplugin"), edit.PluginVersion(r.form.Version)); err != nil {
+	if err := editText(ctx, m, m.Plugin(m.ID+".uplugin"), edit.PluginVersion(r.stored.Version)); err != nil {
 		return err
 	}
-	for _, f := range append(m.WithExt(m.Module(""), ".lpmod"), m.Find(mount.Readme)) {
+	for _, f := range append(m.WithExt(m.Module(""), ".lpmod"), m.Find(pack.Readme)) {
 		if f == nil {
 			continue
 		}
-		if err := editText(ctx, m, f.Name, edit.VersionMentions(r.Pack())); err != nil {
+		if err := editText(ctx, m, f.Name, edit.VersionMentions(r.stored.Name())); err != nil {
 			return err
 		}
 	}
@@ -73,7 +75,7 @@ func editText(ctx context.Context, m *mount.Mount, name string, change edit.Chan
 }
 
 // content returns what a poser step places. A source is checked against its pin each time that it is read.
-func (r *Recipe) content(s form.Step) mount.Content {
+func (r *Recipe) content(s schema.Step) mount.Content {
 	if s.Source == "" {
 		return mount.Bytes([]byte(crlfText(s.Text)))
 	}
@@ -82,7 +84,7 @@ func (r *Recipe) content(s form.Step) mount.Content {
 	if read == nil {
 		read = func(ctx context.Context, w io.Writer) error {
 			if !safefile.IsFile(file) {
-				return fmt.Errorf("the source %s is missing; convert the city again", file)
+				return hint.Wrap(fmt.Errorf("the source %s is missing", file), "convert the city again")
 			}
 			return safefile.CopyFile(ctx, w, file)
 		}
@@ -90,7 +92,8 @@ func (r *Recipe) content(s form.Step) mount.Content {
 	return func(ctx context.Context, w io.Writer) error {
 		sum, err := hashWhile(ctx, read, w)
 		if err == nil && sum != s.SHA256 {
-			err = fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that the recipe pins; restore the file, or build the recipe again", file, sum, s.SHA256)
+			err = hint.Wrap(fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that the recipe pins", file, sum, s.SHA256),
+				"restore the file, or build the recipe again")
 		}
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -47,7 +47,7 @@ func TestChoosingTheBase(t *testing.T) {
 
 func stepNames(r *Recipe) string {
 	var names []string
-	for _, s := range r.form.Steps {
+	for _, s := range r.stored.Steps {
 		names = append(names, s.Name)
 	}
 	return strings.Join(names, " ")
@@ -62,9 +62,9 @@ func TestOnlyAnOldBaseOrNoneGetsTheEngine(t *testing.T) {
 		}
 		r, err := s.build(BuildOptions{New: true, GameVersion: "2026.10.2.2a", ClassicLine: "Now in 3D."})
 		testkit.OK(t, err)
-		lines := r.form.Steps[len(r.form.Steps)-2].Lines
-		if stepNames(r) != want || r.form.Controls.Files != 9 || slices.Contains(lines, "Now in 3D.") != r.NeedsEngine() {
-			t.Errorf("base %q: steps %s, %d files, lines %q", version, stepNames(r), r.form.Controls.Files, lines)
+		lines := r.stored.Steps[len(r.stored.Steps)-2].Lines
+		if stepNames(r) != want || r.stored.Controls.Files != 9 || slices.Contains(lines, "Now in 3D.") != r.NeedsEngine() {
+			t.Errorf("base %q: steps %s, %d files, lines %q", version, stepNames(r), r.stored.Controls.Files, lines)
 		}
 	}
 }
@@ -78,8 +78,8 @@ func TestTheRangeOfBytesIsMeasured(t *testing.T) {
 	// A range of exactly the base's size leaves no room for a guess.
 	pack, err := s.pack(s.save(BuildOptions{Bytes: [2]int64{size, size}}), PackOptions{})
 	testkit.OK(t, err)
-	if want := [2]int64{pack.Bytes - size/50, pack.Bytes + size/50}; loose.form.Controls.Bytes != want {
-		t.Errorf("the range is %v, want %v", loose.form.Controls.Bytes, want)
+	if want := [2]int64{pack.Bytes - size/50, pack.Bytes + size/50}; loose.stored.Controls.Bytes != want {
+		t.Errorf("the range is %v, want %v", loose.stored.Controls.Bytes, want)
 	}
 	if plain := s.city.GeoJSON.Bytes + s.city.Notice.Bytes + int64(len(odbl.PackLicence)) + 2; pack.Posed.Plain != plain || pack.Posed.Ratio() > 0.5 {
 		t.Errorf("posed %+v, want %d plain", pack.Posed, plain)

@@ -13,15 +13,17 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
-// CheckOptions steer Check.
+// CheckOptions configure Check.
 type CheckOptions struct {
 	Scratch string // where the scratch game goes; by default the system's temporary folder
 }
@@ -37,39 +39,39 @@ type Checked struct {
 // a legacy map, from 1.0.2, it also reads the GeoJSON back against the TOTAUX of ODbL.txt.
 func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, error) {
 	if !safefile.IsFile(zipPath) {
-		return Checked{}, fmt.Errorf("%s is no file; give the path of a pack's zip", zipPath)
+		return Checked{}, hint.Wrap(fmt.Errorf("%s is no file", zipPath), "give the path of a pack's zip")
 	}
 	// A renamed download is checked by its content alone.
-	name, _ := installer.ParsePackName(filepath.Base(zipPath))
-	pack, m, err := tryAndOpen(ctx, zipPath, name, opts.Scratch)
+	name, _ := pack.ParseName(filepath.Base(zipPath))
+	made, m, err := tryAndOpen(ctx, zipPath, name, opts.Scratch)
 	if err != nil {
 		return Checked{}, err
 	}
 	defer m.Close()
-	papers, err := dataPapers(ctx, m, m.Version, false)
+	provenance, err := shippedData(ctx, m, m.Version, false)
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
-	if papers == nil {
-		return Checked{Pack: pack}, nil
+	if provenance == nil {
+		return Checked{Pack: made}, nil
 	}
-	data, err := papers.GeoJSON.Open()
+	data, err := provenance.GeoJSON.Open()
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
 	defer data.Close()
-	totals, err := convert.CheckData(ctx, data, papers.Notice)
+	totals, err := convert.CheckData(ctx, data, provenance.Notice)
 	if err != nil {
-		return Checked{}, fmt.Errorf("%s: %s.geojson: %w; make the pack again", zipPath, papers.City(), err)
+		return Checked{}, hint.Wrap(fmt.Errorf("%s: %s.geojson: %w", zipPath, provenance.City(), err), "make the pack again")
 	}
-	return Checked{pack, &totals}, nil
+	return Checked{made, &totals}, nil
 }
 
 // tryAndHash has the installer pose a zip into a scratch game, and hashes it meanwhile.
-func tryAndHash(ctx context.Context, zipPath string, name installer.PackName, scratch string) (info *installer.PackInfo, sum string, err error) {
+func tryAndHash(ctx context.Context, zipPath string, name pack.Name, scratch string) (info *installer.PackInfo, sum string, err error) {
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
-		info, err = installer.TryPack(ctx, zipPath, cmp.Or(scratch, os.TempDir()), installer.CheckOptions{Name: name})
+		info, err = installer.TryPack(ctx, zipPath, cmp.Or(scratch, os.TempDir()), installer.CheckOptions{Name: installer.PackName(name)})
 		return err
 	})
 	both.Go(func() (err error) {
@@ -81,39 +83,36 @@ func tryAndHash(ctx context.Context, zipPath string, name installer.PackName, sc
 }
 
 // tryAndOpen tries a pack that exists, and opens it.
-func tryAndOpen(ctx context.Context, zipPath string, name installer.PackName, scratch string) (Pack, *mount.Mount, error) {
+func tryAndOpen(ctx context.Context, zipPath string, name pack.Name, scratch string) (Pack, *mount.Mount, error) {
 	info, sum, err := tryAndHash(ctx, zipPath, name, scratch)
 	if err != nil {
 		return Pack{}, nil, err
 	}
-	m, err := mount.Open(ctx, zipPath, name)
+	m, err := mount.Open(zipPath, name, "")
 	if err != nil {
 		return Pack{}, nil, err
 	}
 	return Pack{Path: zipPath, Bytes: m.ZipBytes, SHA256: sum, Files: len(info.Files)}, m, nil
 }
 
-// dataPapers returns the papers of a pack that must ship its data, once it has them all,
+// shippedData returns the provenance of a pack that must ship its data, once it has them all,
 // and nil for any other pack.
-func dataPapers(ctx context.Context, m *mount.Mount, version string, knownLegacy bool) (*mount.Papers, error) {
-	papers, err := m.Papers(ctx, version)
-	if err != nil || !papers.Legacy && !knownLegacy || installer.CompareVersions(version, mount.DataVersion) < 0 {
+func shippedData(ctx context.Context, m *mount.Mount, version string, knownLegacy bool) (*mount.Provenance, error) {
+	provenance, err := m.Provenance(ctx, version)
+	if err != nil || !provenance.Legacy && !knownLegacy || pack.CompareVersions(version, pack.DataVersion) < 0 {
 		return nil, err
 	}
 	var missing []string
-	if papers.GeoJSON == nil {
-		missing = append(missing, mount.DataFolder+"<City>.geojson")
-	}
-	for _, name := range []string{mount.NoticeFile, mount.LicenceFile, mount.CreditsFile} {
-		if m.Find(m.Module(name)) == nil {
-			missing = append(missing, name)
+	for _, part := range pack.Parts(version) {
+		if part.InModule && part.Ext != ".lpmod" && len(m.FindPart(part)) == 0 {
+			missing = append(missing, part.Label)
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("from %s, the pack of a legacy map must ship %s; give its recipe a poser step for each",
-			mount.DataVersion, strings.Join(missing, " and "))
+		return nil, hint.Wrap(fmt.Errorf("from %s, the pack of a legacy map must ship %s", pack.DataVersion, strings.Join(missing, " and ")),
+			"give its recipe a poser step for each")
 	}
-	return &papers, nil
+	return &provenance, nil
 }
 
 // takeExisting accepts a pack of an earlier run if it installs, and holds what its recipe puts in it.
@@ -122,26 +121,26 @@ func (p *Packer) takeExisting(ctx context.Context, r *Recipe, zipPath string) (P
 	if p.opts.DryRun {
 		scratch = ""
 	}
-	const next = "; move it away to make it again"
-	pack, m, err := tryAndOpen(ctx, zipPath, r.Pack(), scratch)
+	const next = "move it away to make it again"
+	made, m, err := tryAndOpen(ctx, zipPath, r.stored.Name(), scratch)
 	if err != nil {
-		return Pack{}, fmt.Errorf("%w"+next, err)
+		return Pack{}, hint.Wrap(err, next)
 	}
 	defer m.Close()
-	problems := r.eachStep(func(s form.Step) error {
+	problems := r.eachStep(func(s schema.Step) error {
 		if s.Target == "" || r.isDone(ctx, m, s) {
 			return nil
 		}
 		return fmt.Errorf("%s differs", s.Target)
 	})
 	if len(problems) > 0 {
-		return Pack{}, fmt.Errorf("%s exists, and is not what its recipe makes: %w"+next, zipPath, problems[0])
+		return Pack{}, hint.Wrap(fmt.Errorf("%s exists, and is not what its recipe makes: %w", zipPath, problems[0]), next)
 	}
-	pack.Posed, pack.Existed = r.posedSize(m), true
-	return pack, nil
+	made.Posed, made.Existed = r.posedSize(m), true
+	return made, nil
 }
 
-func (r *Recipe) isDone(ctx context.Context, m *mount.Mount, s form.Step) bool {
+func (r *Recipe) isDone(ctx context.Context, m *mount.Mount, s schema.Step) bool {
 	name, err := m.Resolve(s.Target)
 	if err != nil || m.Find(name) == nil {
 		return false
@@ -151,7 +150,7 @@ func (r *Recipe) isDone(ctx context.Context, m *mount.Mount, s form.Step) bool {
 		return err == nil && sum == s.SHA256
 	}
 	wanted := s.Lines
-	if s.Name == form.Poser {
+	if s.Name == schema.Poser {
 		wanted = strings.Split(s.Text, "\n")
 	}
 	text, err := m.Text(ctx, name)

@@ -3,14 +3,15 @@ package recipe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/shelf"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
 	"github.com/lifeplay-revival/reprise/internal/winname"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // BuildOptions shape the recipes of a Builder.
@@ -28,17 +29,17 @@ type BuildOptions struct {
 // A Builder builds recipes. It is safe for concurrent use.
 type Builder struct {
 	opts   BuildOptions
-	shelf  *shelf.Shelf
-	cities map[string][]string // by shelf.CityKey
+	packs  *catalog.Catalog
+	cities map[string][]string // by pack.CityKey
 }
 
 // CheckVersion says why no recipe can be built for that version, or returns nil.
 func CheckVersion(version string) error {
-	if err := installer.CheckVersion(version); err != nil {
+	if err := pack.CheckVersion(version); err != nil {
 		return err
 	}
-	if installer.CompareVersions(version, DefaultVersion) < 0 {
-		return fmt.Errorf("a recipe makes a pack of version %s or later, not %s", DefaultVersion, version)
+	if pack.CompareVersions(version, pack.DataVersion) < 0 {
+		return fmt.Errorf("a recipe makes a pack of version %s or later, not %s", pack.DataVersion, version)
 	}
 	return nil
 }
@@ -49,19 +50,19 @@ func NewBuilder(opts BuildOptions) (*Builder, error) {
 	if err := CheckVersion(opts.Version); err != nil {
 		return nil, err
 	}
-	packs, err := shelf.Scan(opts.Packs)
+	packs, err := catalog.Scan(opts.Packs)
 	if err != nil {
 		return nil, err
 	}
-	b := &Builder{opts: opts, shelf: packs, cities: map[string][]string{}}
+	b := &Builder{opts: opts, packs: packs, cities: map[string][]string{}}
 	for _, city := range opts.Cities {
-		b.cities[shelf.CityKey(city)] = append(b.cities[shelf.CityKey(city)], city)
+		b.cities[pack.CityKey(city)] = append(b.cities[pack.CityKey(city)], city)
 	}
 	return b, nil
 }
 
 // Notes tells of the zips in the folders of packs that were passed over.
-func (b *Builder) Notes() []string { return b.shelf.Notes }
+func (b *Builder) Notes() []string { return b.packs.Notes }
 
 // A Choice is what a city's recipe will start from and make.
 type Choice struct {
@@ -76,18 +77,19 @@ type Choice struct {
 // Choose settles a city's base and its pack's name. It needs no conversion, and reads
 // only the base's directory, so a night's cities can all be checked in a second.
 func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
-	key := shelf.CityKey(city)
-	if slices.ContainsFunc(shelf.BaseCities, func(base string) bool { return shelf.CityKey(base) == key }) {
+	key := pack.CityKey(city)
+	if slices.ContainsFunc(pack.BaseCities, func(base string) bool { return pack.CityKey(base) == key }) {
 		return Choice{Skip: "it is a base city, which comes with the game"}, nil
 	}
 	for _, other := range b.cities[key] {
 		if winname.Compare(other, city) != 0 {
-			return Choice{}, fmt.Errorf("the cities %q and %q collide: they would get the same pack id or base; rename one's .uasset and .uexp", city, other)
+			return Choice{}, hint.Wrap(fmt.Errorf("the cities %q and %q collide: they would get the same pack id or base", city, other),
+				"rename one's .uasset and .uexp")
 		}
 	}
 	var c Choice
-	for _, p := range b.shelf.Of(city) {
-		switch installer.CompareVersions(p.Version, b.opts.Version) {
+	for _, p := range b.packs.Of(city) {
+		switch pack.CompareVersions(p.Version, b.opts.Version) {
 		case 1:
 			return Choice{Skip: "it has a newer pack, " + p.Path}, nil
 		case 0:
@@ -102,8 +104,8 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 	return b.fromNothing(c, city)
 }
 
-func (b *Builder) fromBase(ctx context.Context, c Choice, base shelf.Pack) (Choice, error) {
-	c.Base, c.NeedsEngine = base.Path, form.NeedsEngine(base.Version)
+func (b *Builder) fromBase(ctx context.Context, c Choice, base catalog.Pack) (Choice, error) {
+	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version)
 	c.Pack = installer.PackName{ID: base.ID, Version: b.opts.Version, GameVersion: base.GameVersion}
 	if b.opts.GameVersion != "" && b.opts.GameVersion != base.GameVersion {
 		c.Note = fmt.Sprintf("it keeps its base's game version, %s: --game-version is for new packs", base.GameVersion)
@@ -114,19 +116,21 @@ func (b *Builder) fromBase(ctx context.Context, c Choice, base shelf.Pack) (Choi
 
 func (b *Builder) fromNothing(c Choice, city string) (Choice, error) {
 	if !b.opts.New {
-		return c, errors.New("no earlier pack was found; give its folder with --packs, or pass --new to start one from scratch")
+		return c, hint.New("no earlier pack was found",
+			"give its folder with --packs, or pass --new to start one from scratch")
 	}
-	id, err := installer.PackID(city)
+	id, err := pack.NewID(city)
 	if err != nil {
 		return c, err
 	}
 	c.NeedsEngine = true
-	c.Pack = installer.PackName{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.GameVersion, b.shelf.NewestGame())}
+	c.Pack = installer.PackName{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.GameVersion, b.packs.NewestGame())}
 	switch {
 	case c.Pack.GameVersion == "":
-		return c, errors.New("a new pack needs the game's version, and --packs holds none to take it from; pass --game-version")
+		return c, hint.New("a new pack needs the game's version, and --packs holds none to take it from",
+			"pass --game-version")
 	case b.opts.GameVersion == "":
 		c.Note = fmt.Sprintf("its game version is %s, the newest in --packs; --game-version sets another", c.Pack.GameVersion)
 	}
-	return c, installer.CheckVersion(c.Pack.GameVersion)
+	return c, pack.CheckVersion(c.Pack.GameVersion)
 }

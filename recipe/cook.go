@@ -9,11 +9,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // engineFolder, beside the recipe, holds the engine's logs and checkpoints. A checkpoint
@@ -35,7 +36,7 @@ func (p *Packer) cook(ctx context.Context, r *Recipe, base string) (*mount.Mount
 	}
 	defer unlock()
 	c := cooking{p, r, base}
-	steps := r.form.EngineSteps()
+	steps := r.stored.EngineSteps()
 	done := len(steps)
 	for done > 0 && !safefile.Exists(c.checkpoint(steps[:done])) {
 		done--
@@ -75,8 +76,8 @@ func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
 
 // checkpoint names the result of steps after all that goes into them.
 func (c cooking) checkpoint(steps []string) string {
-	f := c.r.form
-	monter, _ := f.Step(form.Monter)
+	f := c.r.stored
+	monter, _ := f.Step(schema.Monter)
 	inputs := fmt.Sprintf("%q %q %q", steps, c.engine.Args,
 		[]string{c.engine.Program, f.City, f.Name().String(), f.Source.String(), monter.SHA256})
 	return filepath.Join(c.r.dir(), engineFolder, steps[len(steps)-1]+"-"+safefile.HashBytes([]byte(inputs))[:16]+".checkpoint")
@@ -87,16 +88,16 @@ func (c cooking) open(ctx context.Context, steps []string) (*mount.Mount, error)
 	if len(steps) == 0 {
 		return c.r.open(ctx, c.base)
 	}
-	m, err := mount.Open(ctx, c.checkpoint(steps), installer.PackName{ID: c.r.form.Pack})
+	m, err := mount.Open(c.checkpoint(steps), pack.Name{ID: c.r.stored.Pack}, "")
 	if err != nil {
-		return nil, fmt.Errorf("%w; delete this checkpoint to run the engine again", err)
+		return nil, hint.Wrap(err, "delete this checkpoint to run the engine again")
 	}
 	return m, nil
 }
 
 // runStep runs the last of steps, and writes its checkpoint.
 func (c cooking) runStep(ctx context.Context, steps []string) error {
-	f, step := c.r.form, steps[len(steps)-1]
+	f, step := c.r.stored, steps[len(steps)-1]
 	m, err := c.open(ctx, steps[:len(steps)-1])
 	if err != nil {
 		return err
@@ -125,19 +126,19 @@ func (c cooking) runStep(ctx context.Context, steps []string) error {
 		return err
 	}
 	if err := c.checkOutput(ctx, step, draft.Name()); err != nil {
-		return fmt.Errorf("after the engine, %w; read %s", err, log)
+		return hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s", log)
 	}
 	return draft.Commit()
 }
 
 // checkOutput keeps a step that only seemed to work from being checkpointed.
 func (c cooking) checkOutput(ctx context.Context, step, zipPath string) error {
-	after, err := mount.Open(ctx, zipPath, installer.PackName{ID: c.r.form.Pack, GameVersion: c.r.form.GameVersion})
+	after, err := mount.Open(zipPath, pack.Name{ID: c.r.stored.Pack, GameVersion: c.r.stored.GameVersion}, "")
 	if err != nil {
 		return err
 	}
 	defer after.Close()
-	if step != form.Cuire {
+	if step != schema.Cuire {
 		return nil
 	}
 	before, err := c.open(ctx, nil)
@@ -146,13 +147,16 @@ func (c cooking) checkOutput(ctx context.Context, step, zipPath string) error {
 	}
 	defer before.Close()
 	changed := false
-	for _, ext := range []string{".pak", ".utoc", ".ucas"} {
-		cooked := after.WithExt(after.Plugin(""), ext)
+	for _, part := range pack.Parts(c.r.stored.Version) {
+		if part.Origin != pack.FromEngine {
+			continue
+		}
+		cooked := after.FindPart(part)
 		if len(cooked) == 0 {
-			return fmt.Errorf("the %s is missing", ext)
+			return fmt.Errorf("%s is missing", part.Label)
 		}
 		if slices.ContainsFunc(cooked, func(f *mount.Member) bool { return f.Size == 0 }) {
-			return fmt.Errorf("the %s is empty", ext)
+			return fmt.Errorf("%s is empty", part.Label)
 		}
 		changed = changed || slices.ContainsFunc(cooked, func(f *mount.Member) bool { return !f.Same(before.Find(f.Name)) })
 	}

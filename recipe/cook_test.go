@@ -8,8 +8,8 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/testengine"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testengine"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 

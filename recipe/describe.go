@@ -4,39 +4,39 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // Steps returns a text for each step, for a person to review. A text may have several lines.
 func (r *Recipe) Steps() []string {
 	var texts []string
-	for _, s := range r.form.Steps {
+	for _, s := range r.stored.Steps {
 		texts = append(texts, strings.TrimSpace(s.Name+" "+r.describe(s)))
 	}
 	return texts
 }
 
-func (r *Recipe) describe(s form.Step) string {
+func (r *Recipe) describe(s schema.Step) string {
 	switch {
-	case s.Name == form.Monter && s.Base == "":
+	case s.Name == schema.Monter && s.Base == "":
 		return "a new pack, with no base"
-	case s.Name == form.Monter:
+	case s.Name == schema.Monter:
 		return fmt.Sprintf("%s, SHA-256 %s", s.Base, s.SHA256)
-	case s.Name == form.Classique:
+	case s.Name == schema.Classique:
 		return "(engine) adds the classic 3D map"
-	case s.Name == form.Cuire:
+	case s.Name == schema.Cuire:
 		return "(engine) cooks the pack"
-	case s.Name == form.Version:
-		return r.form.Version
-	case s.Name == form.Poser && s.Source != "":
+	case s.Name == schema.Version:
+		return r.stored.Version
+	case s.Name == schema.Poser && s.Source != "":
 		return fmt.Sprintf("%s from %s, SHA-256 %s", s.Target, s.Source, s.SHA256)
-	case s.Name == form.Poser:
+	case s.Name == schema.Poser:
 		return s.Target + " by texte:\n" + strings.TrimSpace(s.Text)
-	case s.Name == form.Remplacer && len(s.Lines) == 0:
+	case s.Name == schema.Remplacer && len(s.Lines) == 0:
 		return s.Target + ", which has all its lines already"
-	case s.Name == form.Remplacer:
+	case s.Name == schema.Remplacer:
 		return fmt.Sprintf("%s, after %q, adds:\n%s", s.Target, s.Anchor, strings.Join(s.Lines, "\n"))
-	case s.Name == form.Demonter:
+	case s.Name == schema.Demonter:
 		return r.Pack().String()
 	}
 	return ""
@@ -44,9 +44,9 @@ func (r *Recipe) describe(s form.Step) string {
 
 // Controls returns a line for each control, for a person to review.
 func (r *Recipe) Controls() []string {
-	c := r.form.Controls
+	c := r.stored.Controls
 	bytes := fmt.Sprintf("octets: %d to %d", c.Bytes[0], c.Bytes[1])
-	if r.form.WithoutEngine && r.NeedsEngine() {
+	if r.stored.WithoutEngine && r.NeedsEngine() {
 		bytes += " (the engine's change in size is not checked)"
 	}
 	return []string{fmt.Sprintf("fichiers installes: %d", c.Files), bytes}

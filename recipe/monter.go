@@ -8,17 +8,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // findBase returns the path of the file that has the base's name and hash, or "" if the recipe has no base.
 func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error) {
-	monter, _ := r.form.Step(form.Monter)
+	monter, _ := r.stored.Step(schema.Monter)
 	if monter.Base == "" {
 		return "", nil
 	}
@@ -29,13 +30,14 @@ func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error
 	if monter.Hint != "" {
 		places = append(places, safefile.Resolve(r.dir(), monter.Hint))
 	}
-	problem := fmt.Errorf("the base %s is missing; give its folder with --packs", monter.Base)
+	problem := hint.Wrap(fmt.Errorf("the base %s is missing", monter.Base), "give its folder with --packs")
 	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
 		sum, _, err := safefile.Hash(ctx, path)
 		if err != nil || sum == monter.SHA256 {
 			return path, err
 		}
-		problem = fmt.Errorf("the base %s has SHA-256 %s, not the %s that the recipe pins; restore it, or build the recipe again", path, sum, monter.SHA256)
+		problem = hint.Wrap(fmt.Errorf("the base %s has SHA-256 %s, not the %s that the recipe pins", path, sum, monter.SHA256),
+			"restore it, or build the recipe again")
 	}
 	return "", problem
 }
@@ -45,14 +47,14 @@ func (r *Recipe) open(ctx context.Context, base string) (*mount.Mount, error) {
 	if base == "" {
 		return r.newPack()
 	}
-	m, err := mount.Open(ctx, base, installer.PackName{ID: r.form.Pack, GameVersion: r.form.GameVersion})
+	m, err := mount.Open(base, pack.Name{ID: r.stored.Pack, GameVersion: r.stored.GameVersion}, "")
 	if err != nil {
 		return nil, err
 	}
-	papers, err := m.Papers(ctx, r.form.Version)
-	if credited := sourceHashes(papers.Credits); len(credited) > 0 && !slices.Contains(credited, r.form.Source.SHA256) {
-		err = fmt.Errorf("it credits a source with SHA-256 %s, but %s was converted, with SHA-256 %s; convert the zip that this pack was made from",
-			credited[0], r.form.Source.File, r.form.Source.SHA256)
+	provenance, err := m.Provenance(ctx, r.stored.Version)
+	if credited := sourceHashes(provenance.Credits); len(credited) > 0 && !slices.Contains(credited, r.stored.Source.SHA256) {
+		err = hint.Wrap(fmt.Errorf("it credits a source with SHA-256 %s, but %s was converted, with SHA-256 %s", credited[0], r.stored.Source.File, r.stored.Source.SHA256),
+			"convert the zip that this pack was made from")
 	}
 	if err != nil {
 		m.Close()
@@ -79,21 +81,21 @@ func sourceHashes(credits string) []string {
 
 // newPack starts the text files of a pack that has no base. The engine adds the rest.
 func (r *Recipe) newPack() (*mount.Mount, error) {
-	f := r.form
+	f := r.stored
 	plugin, err := jsonfile.Encode(struct {
 		FileVersion, Version                     int
 		VersionName, FriendlyName, EngineVersion string
 		CanContainContent                        bool
-	}{3, 1, f.Version, f.City, installer.DefaultEngineVersion + ".0", true})
+	}{3, 1, f.Version, f.City, pack.EngineVersion + ".0", true})
 	text := func(lines ...string) mount.Content { return mount.Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n")) }
 
 	m := mount.New(f.Pack)
-	m.Put(mount.Readme, text(f.City+" city map for LifePlay", f.Name().String(), "",
+	m.Put(pack.Readme, text(f.City+" city map for LifePlay", f.Name().String(), "",
 		"Install it with citymaps, or unzip it into the folder that holds LifePlay."))
 	m.Put(m.Plugin(f.Pack+".uplugin"), mount.Bytes(plugin))
 	m.Put(m.Module(f.Pack+".lpmod"), text(
 		"MODULE_UNIQUEID: "+f.Pack, "MODULE_NAME: City map: "+f.City, "MODULE_AUTHOR: LifePlay-Revival", "MODULE_LINK: ",
 		"MODULE_DESCRIPTION: Adds the map of "+f.City+".", "MODULE_REQUIREMENTS: ", "MODULE_GAME_VERSION: "+f.GameVersion))
-	m.Put(m.Module(mount.CreditsFile), text(odbl.Credits(f.City, f.Source.Source)...))
+	m.Put(m.Module(pack.CreditsFile), text(odbl.Credits(f.City, f.Source.Source)...))
 	return m, err
 }

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
@@ -17,7 +18,7 @@ import (
 // DefaultEngineTimeout is how long an engine step may run unless told.
 const DefaultEngineTimeout = 2 * time.Hour
 
-// PackOptions steer a Packer.
+// PackOptions configure a Packer.
 type PackOptions struct {
 	Dir              string   // receives the packs, and holds the scratch folders meanwhile
 	Packs            []string // folders to search for a base, before the recipe's own hint
@@ -85,26 +86,26 @@ type Pack struct {
 // Pack runs a recipe. The zip gets its name only once its controls hold and the installer
 // has posed it into a scratch game. The error lists all the problems found together.
 func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
-	pack := Pack{Path: filepath.Join(p.opts.Dir, r.Pack().String())}
-	exists := safefile.Exists(pack.Path)
+	made := Pack{Path: filepath.Join(p.opts.Dir, r.stored.Name().String())}
+	exists := safefile.Exists(made.Path)
 	if exists && p.opts.Resume && len(r.problems) == 0 {
-		return p.takeExisting(ctx, r, pack.Path)
+		return p.takeExisting(ctx, r, made.Path)
 	}
 	t := p.try(ctx, r)
 	defer t.Close()
 	var sizeWithoutEngine int64
 	if p.opts.DryRun || r.NeedsEngine() {
-		sizeWithoutEngine = t.foresee(ctx, r)
+		sizeWithoutEngine = t.preflight(ctx, r)
 	}
 	if exists {
-		t.add(fmt.Errorf("%s exists, and is left as it is; move it away to make it again", pack.Path))
+		t.add(hint.Wrap(fmt.Errorf("%s exists, and is left as it is", made.Path), "move it away to make it again"))
 	}
 	if err := cmp.Or(ctx.Err(), r.refuse(t.problems)); err != nil {
 		return Pack{}, err
 	}
 	if p.opts.DryRun {
-		pack.Posed = r.posedSize(t.Mount)
-		return pack, nil
+		made.Posed = r.posedSize(t.Mount)
+		return made, nil
 	}
 	m := t.Mount
 	if r.NeedsEngine() {
@@ -118,14 +119,14 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 		}
 		m = cooked
 	}
-	if err := p.demonter(ctx, r, m, &pack, sizeWithoutEngine); err != nil {
+	if err := p.demonter(ctx, r, m, &made, sizeWithoutEngine); err != nil {
 		return Pack{}, safefile.Explain(err)
 	}
-	return pack, nil
+	return made, nil
 }
 
-func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, pack *Pack, sizeWithoutEngine int64) error {
-	draft, err := safefile.NewDraft(pack.Path)
+func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, made *Pack, sizeWithoutEngine int64) error {
+	draft, err := safefile.NewDraft(made.Path)
 	if err != nil {
 		return err
 	}
@@ -135,15 +136,15 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, pack *
 	if err := m.Write(ctx, io.MultiWriter(w, &size)); err != nil {
 		return err
 	}
-	pack.Bytes, pack.Files, pack.Posed = int64(size), m.Installed(), r.posedSize(m)
-	checked := pack.Bytes
-	if r.NeedsEngine() && r.form.WithoutEngine {
-		checked, pack.EngineBytes = sizeWithoutEngine, new(pack.Bytes-sizeWithoutEngine)
+	made.Bytes, made.Files, made.Posed = int64(size), m.Installed(), r.posedSize(m)
+	checked := made.Bytes
+	if r.NeedsEngine() && r.stored.WithoutEngine {
+		checked, made.EngineBytes = sizeWithoutEngine, new(made.Bytes-sizeWithoutEngine)
 	}
-	if err := errors.Join(r.checkFiles(pack.Files), r.checkBytes(checked)); err != nil {
+	if err := errors.Join(r.checkFiles(made.Files), r.checkBytes(checked)); err != nil {
 		return fmt.Errorf("%s: %w", r.path, err)
 	}
-	if _, pack.SHA256, err = tryAndHash(ctx, draft.Name(), r.Pack(), p.opts.Dir); err != nil {
+	if _, made.SHA256, err = tryAndHash(ctx, draft.Name(), r.stored.Name(), p.opts.Dir); err != nil {
 		return fmt.Errorf("the new pack fails its trial: %w", err)
 	}
 	if err := w.Sync(); err != nil {

@@ -10,19 +10,20 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/mount"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // DefaultVersion is the version of a pack unless another is asked for.
-const DefaultVersion = mount.DataVersion
+const DefaultVersion = "1.0.2"
 
 // A Recipe is the steps and controls that make one pack.
 type Recipe struct {
 	path     string
-	form     *form.Recipe
+	stored   *schema.Recipe
 	problems []error // of its text
 	// unwritten holds, by their names in the recipe, the sources that a dry run didn't write.
 	unwritten map[string]mount.Content
@@ -36,12 +37,12 @@ func PathFor(cityDir, version string) string {
 // Load reads a recipe, also one edited by hand. It fails only if the file is no recipe
 // at all; a Packer lists any other problem, together with those of the files that it names.
 func Load(path string) (*Recipe, error) {
-	data, err := jsonfile.ReadText(path, form.Format)
+	data, err := jsonfile.ReadText(path, schema.Format)
 	if err != nil {
 		return nil, err
 	}
 	r := &Recipe{path: path}
-	r.form, r.problems = form.Parse(data)
+	r.stored, r.problems = schema.Parse(data)
 	return r, nil
 }
 
@@ -49,16 +50,16 @@ func Load(path string) (*Recipe, error) {
 func (r *Recipe) Path() string { return r.path }
 
 // City returns the recipe's ville.
-func (r *Recipe) City() string { return r.form.City }
+func (r *Recipe) City() string { return r.stored.City }
 
 // NeedsEngine reports whether the recipe has a step that runs the engine.
-func (r *Recipe) NeedsEngine() bool { return len(r.form.EngineSteps()) > 0 }
+func (r *Recipe) NeedsEngine() bool { return len(r.stored.EngineSteps()) > 0 }
 
 // Pack returns the name of the pack that the recipe makes.
-func (r *Recipe) Pack() installer.PackName { return r.form.Name() }
+func (r *Recipe) Pack() installer.PackName { return installer.PackName(r.stored.Name()) }
 
 // JSON returns the recipe as it is stored.
-func (r *Recipe) JSON() ([]byte, error) { return jsonfile.Encode(r.form) }
+func (r *Recipe) JSON() ([]byte, error) { return jsonfile.Encode(r.stored) }
 
 // Save writes the recipe to its Path, unless a file is there.
 func (r *Recipe) Save() error {
@@ -69,7 +70,7 @@ func (r *Recipe) Save() error {
 		err = safefile.WriteNew(r.path, data)
 	}
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists, and is left as it is; run it with pack, or move it away to build it again", r.path)
+		return hint.Wrap(fmt.Errorf("%s exists, and is left as it is", r.path), "run it with pack, or move it away to build it again")
 	}
 	return safefile.Explain(err)
 }

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lifeplay-revival/reprise/internal/testkit"
-	"github.com/lifeplay-revival/reprise/recipe/internal/form"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // The sample is never regenerated: later versions must go on reading it.
@@ -60,7 +60,7 @@ func FuzzRecipe(f *testing.F) {
 	f.Add([]byte(testkit.Read(f, format1)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := &Recipe{}
-		if r.form, r.problems = form.Parse(data); len(r.Steps()) == 0 || len(r.problems) > 0 {
+		if r.stored, r.problems = schema.Parse(data); len(r.Steps()) == 0 || len(r.problems) > 0 {
 			return
 		}
 		if name := r.Pack().String(); filepath.Base(name) != name {
@@ -68,7 +68,7 @@ func FuzzRecipe(f *testing.F) {
 		}
 		saved, err := r.JSON()
 		testkit.OK(t, err)
-		r.form, r.problems = form.Parse(saved)
+		r.stored, r.problems = schema.Parse(saved)
 		if again, _ := r.JSON(); len(r.problems) > 0 || string(again) != string(saved) {
 			t.Fatalf("%s\nbecame %s\nwith %v", saved, again, r.problems)
 		}

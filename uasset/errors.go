@@ -20,8 +20,8 @@ const (
 // ErrNotPackage is the error for a file that doesn't start like an Unreal package.
 var ErrNotPackage = errors.New("not an Unreal package")
 
-var errUntagged = errors.New("it was cooked with untagged (unversioned) properties, which only the game's own code can read; " +
-	"use the editor's asset, or cook it with bUseUnversionedPropertySerialization=False")
+// ErrUntagged is the error for a package whose properties are stored without their names.
+var ErrUntagged = errors.New("it was cooked with untagged (unversioned) properties, which only the game's own code can read")
 
 // An Error locates damage in a package. The caller adds the file's name.
 type Error struct {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // MapClass is the class of the export that holds a map.
@@ -37,7 +35,7 @@ func (p *Package) CheckMap(size int64) error {
 	case !ok:
 		return errors.New("it holds no StreetMap")
 	case p.untagged():
-		return errUntagged
+		return ErrUntagged
 	case max(e.offset+e.Bytes, size) > maxMapBytes:
 		return fmt.Errorf("a map of %d bytes is over the limit of %d GiB", max(e.offset+e.Bytes, size), maxMapBytes>>30)
 	case e.offset+e.Bytes > size:
@@ -57,7 +55,7 @@ func (p *Package) ReadMap(ctx context.Context, r io.Reader, opts ReadOptions) (M
 	if err := p.CheckMap(e.offset + e.Bytes); err != nil {
 		return Map{}, err
 	}
-	tags := &tagReader{p: p, cursor: cursor{src: safefile.Reader(ctx, r), window: make([]byte, 0, windowBytes)}}
+	tags := &tagReader{p: p, cursor: cursor{src: contextReader{ctx, r}, window: make([]byte, 0, windowBytes)}}
 	var m Map
 	imported, hasSource := p.Export("AssetImportData")
 	hasSource = hasSource && !p.Cooked
@@ -74,6 +72,19 @@ func (p *Package) ReadMap(ctx context.Context, r io.Reader, opts ReadOptions) (M
 		m.ImportSource = tags.readImportSource(imported)
 	}
 	return m, nil
+}
+
+// A contextReader fails once its context has ended.
+type contextReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (c contextReader) Read(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.r.Read(p)
 }
 
 // The engine writes this JSON without escaping its paths, so a JSON parser can't read it.

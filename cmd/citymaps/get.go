@@ -17,6 +17,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // A getter runs download or install.
@@ -55,14 +56,14 @@ func (g *getter) command(cmd *cobra.Command) *cobra.Command {
 
 func (g *getter) run(cmd *cobra.Command, names []string) error {
 	if g.file != "" && len(names) > 1 {
-		return cli.WrongCall(errors.New("--file is the zip of one city; name only that one"))
+		return cli.WrongCall(hint.New("--file is the zip of one city", "name only that one"))
 	}
 	in, cities, err := g.open(cmd, names...)
 	if err != nil {
 		return err
 	}
 	if err := in.CheckPackaged(); err != nil && g.install {
-		return fmt.Errorf("%w; use citymaps download, or name the packaged game with --game", err)
+		return hint.Wrap(err, "use citymaps download, or name the packaged game with --game")
 	}
 	g.noteUncheckedVersion()
 	if cli.IsTerminal(os.Stdin) {
@@ -100,7 +101,7 @@ func (g *getter) get(ctx context.Context, in *installer.Installer, c installer.C
 	if g.file != "" {
 		f, err := os.Open(g.file)
 		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("file not found: %s; check the path after --file", g.file)
+			err = hint.Wrap(fmt.Errorf("file not found: %s", g.file), "check the path after --file")
 		}
 		if err != nil {
 			return installer.Result{}, err

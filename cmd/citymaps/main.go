@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 )
 
@@ -82,9 +83,9 @@ func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, [
 func withFlagHint(err error) error {
 	switch {
 	case errors.Is(err, installer.ErrNoGame):
-		return fmt.Errorf("%w; name the folder that holds LifePlay with --game", err)
+		return hint.Wrap(err, "name the folder that holds LifePlay with --game")
 	case errors.Is(err, installer.ErrNoIndex):
-		return fmt.Errorf("%w; put it beside this program, or name it with --index", err)
+		return hint.Wrap(err, "put it beside this program, or name it with --index")
 	}
 	return err
 }

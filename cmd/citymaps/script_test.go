@@ -13,14 +13,14 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/testshop"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"citymaps": main}) }
 
 type shopKey struct{}
 
-// Each script starts in a shop's game, with the index in Config and no Content/Data. Its commands:
+// Each script starts in a host's game, with the index in Config and no Content/Data. Its commands:
 //
 //	publish CITY VERSION [page]  adds a pack, and sets $ZIP to its file
 //	requests N                   checks how many requests the server has had
@@ -30,12 +30,12 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			shop := testshop.New(t, env.WorkDir)
-			shop.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: shop.Server.Certificate().Raw})))
-			env.Values[shopKey{}], env.Cd = shop, shop.Path("game")
-			env.Setenv("SSL_CERT_FILE", shop.Path("roots.pem")) // which only Linux heeds
-			env.Setenv("LOCALAPPDATA", shop.Path("local"))
-			env.Setenv("SERVER", shop.Server.URL)
+			host := testhost.New(t, env.WorkDir)
+			host.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: host.Server.Certificate().Raw})))
+			env.Values[shopKey{}], env.Cd = host, host.Path("game")
+			env.Setenv("SSL_CERT_FILE", host.Path("roots.pem")) // which only Linux heeds
+			env.Setenv("LOCALAPPDATA", host.Path("local"))
+			env.Setenv("SERVER", host.Server.URL)
 			for _, name := range []string{"WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES"} {
 				env.Setenv(name, os.Getenv(name))
 			}
@@ -46,18 +46,18 @@ func TestScripts(t *testing.T) {
 }
 
 func publish(ts *testscript.TestScript, _ bool, args []string) {
-	shop := ts.Value(shopKey{}).(*testshop.Shop)
-	e := shop.Add(fixtures.PackOptions{City: args[0], Version: args[1]}, func(e *installer.Entry) {
+	host := ts.Value(shopKey{}).(*testhost.Host)
+	e := host.Add(fixtures.PackOptions{City: args[0], Version: args[1]}, func(e *installer.Entry) {
 		if len(args) > 2 {
-			testshop.PageOnly(e)
+			testhost.PageOnly(e)
 		}
 	})
-	shop.Write("game/LifePlay/Config/"+installer.IndexName, ts.ReadFile(shop.Path(installer.IndexName)))
-	ts.Setenv("ZIP", shop.Path("packs", e.Zip))
+	host.Write("game/LifePlay/Config/"+installer.IndexName, ts.ReadFile(host.Path(installer.IndexName)))
+	ts.Setenv("ZIP", host.Path("packs", e.Zip))
 }
 
 func requests(ts *testscript.TestScript, _ bool, args []string) {
-	if got := len(ts.Value(shopKey{}).(*testshop.Shop).Requests()); strconv.Itoa(got) != args[0] {
+	if got := len(ts.Value(shopKey{}).(*testhost.Host).Requests()); strconv.Itoa(got) != args[0] {
 		ts.Fatalf("the server has had %d requests", got)
 	}
 }

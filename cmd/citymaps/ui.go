@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/internal/window"
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/window"
 )
 
 func (a *app) uiCommand() *cobra.Command {

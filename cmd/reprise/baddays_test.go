@@ -15,7 +15,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 var kills = flag.Int("kills", 8, "how many times to kill a run")

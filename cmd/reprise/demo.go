@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/internal/demo"
-	"github.com/lifeplay-revival/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/demo"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 )
 
 func demoCommand() *cobra.Command {

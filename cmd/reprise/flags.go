@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // A checked flag is refused as a wrong call, before its command starts.
@@ -98,7 +99,7 @@ func needs(what string) cobra.PositionalArgs {
 func needsOne(what string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return fmt.Errorf("give %s, and only one; quote a path that has spaces", what)
+			return hint.Wrap(fmt.Errorf("give %s, and only one", what), "quote a path that has spaces")
 		}
 		return nil
 	}

@@ -5,12 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/internal/publish"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 )
 
 func indexCommand() *cobra.Command {
 	var c console
-	var opts publish.Options
+	var opts index.Options
 	cmd := &cobra.Command{
 		Use:     "index --packs DIR... --links FILE -o LPCityMaps.json",
 		Short:   "Write the index that the game and citymaps read",
@@ -18,7 +18,7 @@ func indexCommand() *cobra.Command {
 		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
 		RunE: func(cmd *cobra.Command, morePacks []string) error {
 			opts.Packs = append(opts.Packs, morePacks...)
-			result, err := publish.Update(cmd.Context(), opts)
+			result, err := index.Update(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ func indexCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *console) printIndex(result publish.Result) {
+func (c *console) printIndex(result index.Result) {
 	for _, p := range result.Packs {
 		c.fail(p.City, p.Err)
 		c.result(block{fmt.Sprintf("INDEX %s: %s: %s", p.City, p.State, p.Zip)})

@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/internal/testengine"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testengine"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/lanes"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
@@ -55,7 +55,7 @@ func (c *packCall) run(ctx context.Context, paths []string) error {
 	}
 	defer packer.Close()
 	results := ordered.New(len(paths), func(p packed) { c.fail(p.name, p.err) }, func(p packed) { c.result(c.block(p)) })
-	work := lanes.New(c.jobs)
+	work := queue.New(c.jobs)
 	for place, path := range paths {
 		r, err := recipe.Load(path)
 		if err != nil {

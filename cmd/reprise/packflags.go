@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/publish"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -64,11 +64,11 @@ func engineFlags(cmd *cobra.Command, opts *recipe.PackOptions) {
 	}}, "engine-timeout", "the limit on one engine step")
 }
 
-func indexFlags(cmd *cobra.Command, opts *publish.Options) {
+func indexFlags(cmd *cobra.Command, opts *index.Options) {
 	f := cmd.Flags()
 	f.StringVar(&opts.LinksFile, "links", "", "`FILE` of ville;lien rows; several for a city are mirrors")
-	f.Var(validated("URL", &opts.BaseURL, publish.CheckBaseURL), "base-url", "a host that serves the packs under their file names")
+	f.Var(validated("URL", &opts.BaseURL, index.CheckBaseURL), "base-url", "a host that serves the packs under their file names")
 	f.BoolVar(&opts.SameLinks, "same-links", false, "a changed pack was uploaded in place of the old one, under the same links")
 	f.StringVar(&opts.LicencesDir, "licences", "", "`DIR` of licence texts, to copy to Data/Licenses beside the index")
-	f.Var(validated("V", &opts.GameMax, installer.CheckVersion), "game-max", "jeu_max, the last game that may get the packs (default "+publish.DefaultGameMax+")")
+	f.Var(validated("V", &opts.GameMax, installer.CheckVersion), "game-max", "jeu_max, the last game that may get the packs (default "+index.DefaultGameMax+")")
 }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/picture"
 )
 
 func previewCommand() *cobra.Command {
 	var c console
-	var opts picture.Options
+	var opts preview.FileOptions
 	cmd := &cobra.Command{
 		Use:     "preview INPUT -o FILE.png",
 		Short:   "Draw a map, or a GeoJSON of ours, north up",
@@ -23,7 +23,7 @@ func previewCommand() *cobra.Command {
 			if !strings.EqualFold(filepath.Ext(opts.Path), ".png") {
 				return cli.WrongCall(fmt.Errorf("-o %s: the picture is a PNG, so end its name with .png", opts.Path))
 			}
-			if err := picture.Write(cmd.Context(), args[0], opts); err != nil {
+			if err := preview.WriteFile(cmd.Context(), args[0], opts); err != nil {
 				return err
 			}
 			c.say(wrote(opts.DryRun) + opts.Path)

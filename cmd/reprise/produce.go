@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/night"
 )
 
 func produceCommand() *cobra.Command {
 	var c console
-	var opts night.Options
+	var opts produce.Options
 	cmd := &cobra.Command{
 		Use:   "produce INPUT... -o DIR",
 		Short: "Convert, build recipes, pack and index, unattended",
@@ -48,19 +48,19 @@ Run again after any interruption, it does only the rest.`,
 	return cmd
 }
 
-func (c *console) produce(ctx context.Context, opts night.Options) (night.Result, error) {
+func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
 	defer c.bar.Close()
 	packs := 0
 	opts.Say, opts.Progress = c.say, c.progress
-	opts.InOrder = func(city night.City) { c.result(nightBlock(city, opts.DryRun)) }
-	opts.Finished = func(city night.City) {
+	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, opts.DryRun)) }
+	opts.Finished = func(city produce.City) {
 		if c.fail(city.Name, city.Err); city.Err == nil && city.Skip == "" {
 			packs++
 		}
 	}
-	n, err := night.Prepare(ctx, opts)
+	n, err := produce.Prepare(ctx, opts)
 	if err != nil {
-		return night.Result{}, err
+		return produce.Result{}, err
 	}
 	defer n.Close()
 	c.log = n.Log
@@ -81,7 +81,7 @@ func (c *console) produce(ctx context.Context, opts night.Options) (night.Result
 	return result, c.finish(summary, errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
 }
 
-func nightBlock(city night.City, dryRun bool) block {
+func nightBlock(city produce.City, dryRun bool) block {
 	lines := cityBlock(city.Conversion)
 	if city.Conversion.Err != nil {
 		return lines
@@ -118,7 +118,7 @@ type packJSON struct {
 	SHA256 string `json:"sha256,omitempty"`
 }
 
-func newNightJSON(result night.Result, failures []failure) nightJSON {
+func newNightJSON(result produce.Result, failures []failure) nightJSON {
 	var conversions []convert.City
 	packs := []packJSON{}
 	for _, c := range result.Cities {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/internal/night"
-	"github.com/lifeplay-revival/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 )
 
 func reportCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func reportCommand() *cobra.Command {
 func (c *console) writeReport(ctx context.Context, dir string, jobs int, dryRun bool) error {
 	c.bar.Close()
 	defer c.bar.Close()
-	page, err := night.ReportPage(dir)
+	page, err := produce.ReportPage(dir)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
@@ -46,9 +47,10 @@ func ReadText(path string, newest int) ([]byte, error) {
 	case err != nil:
 		return nil, explain(path, data, err)
 	case head.Format < 1:
-		return nil, fmt.Errorf(`%s has no "format" number; check that it is the right file`, path)
+		return nil, hint.Wrap(fmt.Errorf(`%s has no "format" number`, path), `check that it is the right file`)
 	case head.Format > newest:
-		return nil, fmt.Errorf("%s has format %d, and this reprise reads up to %d; use a newer reprise", path, head.Format, newest)
+		return nil, hint.Wrap(fmt.Errorf("%s has format %d, and this reprise reads up to %d", path, head.Format, newest),
+			"use a newer reprise")
 	}
 	return data, nil
 }
@@ -71,10 +73,11 @@ func explain(path string, data []byte, err error) error {
 	var mismatch *json.UnmarshalTypeError
 	switch {
 	case errors.As(err, &syntax):
-		return fmt.Errorf(`%s, line %d: not valid JSON (%w); mend that line: a backslash is written \\, and no comma follows a last item`,
-			path, line(syntax.Offset), err)
+		return hint.Wrap(fmt.Errorf(`%s, line %d: not valid JSON (%w)`, path, line(syntax.Offset), err),
+			`mend that line: a backslash is written \\, and no comma follows a last item`)
 	case errors.As(err, &mismatch) && mismatch.Field != "":
-		return fmt.Errorf("%s, line %d: %q can't be a JSON %s; mend that line", path, line(mismatch.Offset), mismatch.Field, mismatch.Value)
+		return hint.Wrap(fmt.Errorf("%s, line %d: %q can't be a JSON %s", path, line(mismatch.Offset), mismatch.Field, mismatch.Value),
+			"mend that line")
 	}
-	return fmt.Errorf("%s is not the JSON object expected (%w); check that it is the right file", path, err)
+	return hint.Wrap(fmt.Errorf("%s is not the JSON object expected (%w)", path, err), "check that it is the right file")
 }

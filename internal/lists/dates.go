@@ -1,7 +1,6 @@
 package lists
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -33,7 +33,7 @@ var (
 		"décembre decembre december",
 	}
 
-	errNoDate = errors.New("is not a date; write it like 2018-08-31, or leave the cell empty")
+	errNoDate = hint.New("is not a date", "write it like 2018-08-31, or leave the cell empty")
 )
 
 // dateOrder is what a list's dates prove about the place of the day in one like 01/09/2018.
@@ -87,7 +87,7 @@ func parseDate(cell string, order dateOrder) (time.Time, error) {
 
 func yearLastDay(first, second int, year, separator string, order dateOrder) (time.Time, error) {
 	if separator == "-" && len(year) == 2 {
-		return time.Time{}, errors.New("may start or end with its year; write the year in full")
+		return time.Time{}, hint.New("may start or end with its year", "write the year in full")
 	}
 	dayFirst, errDayFirst := calendarDay(number(year), second, first)
 	monthFirst, errMonthFirst := calendarDay(number(year), first, second)
@@ -101,8 +101,8 @@ func yearLastDay(first, second int, year, separator string, order dateOrder) (ti
 	}
 	// Excel would turn 2018-09-01 back into this, but it keeps a month's name.
 	const spelled = "2 Jan 2006"
-	return time.Time{}, fmt.Errorf("may be %s or %s, and the list's other dates don't settle it; write the month in letters",
-		dayFirst.Format(spelled), monthFirst.Format(spelled))
+	return time.Time{}, hint.Wrap(fmt.Errorf("may be %s or %s, and the list's other dates don't settle it", dayFirst.Format(spelled), monthFirst.Format(spelled)),
+		"write the month in letters")
 }
 
 func calendarDay(year, month, day int) (time.Time, error) {

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/suggest"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -44,9 +45,9 @@ func Lot(path string, known []string) ([]string, error) {
 		}
 		for _, cell := range lotCells(r, column) {
 			switch city := find(cell); {
-			case city == "" && !l.hopeless():
-				l.problem(r.line, "no city is named %s%s (a title needs # before it, and a second column a header row)",
-					quote(cell), suggest.Nearest(cell, known))
+			case city == "" && !l.tooManyErrors():
+				l.problem(r.line, "%v (a title needs # before it, and a second column a header row)",
+					hint.Wrap(fmt.Errorf("no city is named %s", quote(cell)), names.Suggest(cell, known)))
 			case city != "" && !slices.Contains(cities, city):
 				cities = append(cities, city)
 			}
@@ -56,7 +57,7 @@ func Lot(path string, known []string) ([]string, error) {
 		return nil, err
 	}
 	if len(cities) == 0 {
-		return nil, fmt.Errorf("%s names no city; write one a line", path)
+		return nil, hint.Wrap(fmt.Errorf("%s names no city", path), "write one a line")
 	}
 	return cities, nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // A pairShape describes a list whose rows give values to a name.
@@ -64,7 +66,7 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		}
 	}
 	if !started {
-		return nil, fmt.Errorf("%s has no row of the form %s ; %s; check that it is the right file", l.path, s.name, s.value)
+		return nil, hint.Wrap(fmt.Errorf("%s has no row of the form %s ; %s", l.path, s.name, s.value), "check that it is the right file")
 	}
 	return pairs, nil
 }

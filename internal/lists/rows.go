@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
@@ -52,7 +53,7 @@ func open(path string, looksRight func(cell string) bool) (*list, error) {
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x1a", "").Replace(textfile.Decode(data))
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || strings.ContainsRune(text, 0) {
-		return nil, fmt.Errorf("%s is not a text file; if it is a workbook, save it as CSV", path)
+		return nil, hint.Wrap(fmt.Errorf("%s is not a text file", path), "if it is a workbook, save it as CSV")
 	}
 
 	var best []row
@@ -137,13 +138,13 @@ func cutCell(text, separator string) (cell, rest string, closed bool) {
 func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 func (l *list) problem(line int, format string, args ...any) {
-	if !l.hopeless() {
+	if !l.tooManyErrors() {
 		l.problems = append(l.problems, fmt.Errorf("%s, line %d: %s", l.path, line, fmt.Sprintf(format, args...)))
 	}
 }
 
-// hopeless reports whether there are problems enough to stop looking for more.
-func (l *list) hopeless() bool { return len(l.problems) >= maxProblems }
+// tooManyErrors reports whether there are problems enough to stop looking for more.
+func (l *list) tooManyErrors() bool { return len(l.problems) >= maxProblems }
 
 func (l *list) err() error { return errors.Join(l.problems...) }
 

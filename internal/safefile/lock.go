@@ -7,6 +7,8 @@ import (
 	"runtime"
 
 	"github.com/gofrs/flock"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // Claim creates dir, keeps other runs out of it until unlock is called or the program
@@ -22,7 +24,7 @@ func Claim(dir string) (unlock func(), err error) {
 			return nil, Explain(err)
 		}
 		if !locked {
-			return nil, fmt.Errorf("another run of reprise is using %s; wait for it to end, or choose another folder", dir)
+			return nil, hint.Wrap(fmt.Errorf("another run of reprise is using %s", dir), "wait for it to end, or choose another folder")
 		}
 		if !wasRemoved(lock) {
 			Sweep(dir)

@@ -13,6 +13,8 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 type copyBuffer [256 << 10]byte
@@ -100,7 +102,7 @@ func ReadSmall(path string, limit int64) ([]byte, error) {
 // ExplainRead adds the next step to the system's refusal to open or read a file.
 func ExplainRead(err error) error {
 	if errors.As(err, new(*fs.PathError)) {
-		return fmt.Errorf("%w; check that the path is a file's, and that you may read it", err)
+		return hint.Wrap(err, "check that the path is a file's, and that you may read it")
 	}
 	return err
 }
@@ -109,7 +111,8 @@ func ExplainRead(err error) error {
 func ReadAtMost(r io.Reader, name string, limit int64) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err == nil && int64(len(data)) > limit {
-		return nil, fmt.Errorf("%s is over the limit of %s; check that it is the right file", name, humanize.IBytes(uint64(limit)))
+		return nil, hint.Wrap(fmt.Errorf("%s is over the limit of %s", name, humanize.IBytes(uint64(limit))),
+			"check that it is the right file")
 	}
 	return data, err
 }

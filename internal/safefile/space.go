@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // NearestExisting returns path, or else its closest ancestor that exists, as an absolute path.
@@ -29,11 +31,11 @@ func FreeSpace(dir string) (int64, error) {
 	return free, nil
 }
 
-// NeedSpace refuses work that would fill the volume of dir. A volume that doesn't tell is given its chance.
+// NeedSpace refuses work that would fill the volume of dir. It returns nil if the free space is unknown.
 func NeedSpace(dir string, need int64) error {
 	if free, err := FreeSpace(dir); err == nil && free < need {
-		return fmt.Errorf("disk full: %s is needed in %s, which has %s free; free some space and try again",
-			humanize.Bytes(uint64(need)), dir, humanize.Bytes(uint64(free)))
+		return hint.Wrap(fmt.Errorf("disk full: %s is needed in %s, which has %s free", humanize.Bytes(uint64(need)), dir, humanize.Bytes(uint64(free))),
+			"free some space and try again")
 	}
 	return nil
 }
@@ -42,11 +44,11 @@ func NeedSpace(dir string, need int64) error {
 func Explain(err error) error {
 	switch {
 	case IsDiskFull(err):
-		return fmt.Errorf("%w; the disk is full: free some space and run again", err)
+		return hint.Wrap(err, "the disk is full: free some space and run again")
 	case errors.Is(err, ErrBusy):
-		return fmt.Errorf("%w; close the program or antivirus that holds it and run again", err)
+		return hint.Wrap(err, "close the program or antivirus that holds it and run again")
 	case IsReadOnly(err), errors.Is(err, syscall.ENOTDIR):
-		return fmt.Errorf("%w; choose a folder that you may write to", err)
+		return hint.Wrap(err, "choose a folder that you may write to")
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -18,29 +19,24 @@ const (
 	downloadAgain = "download it again"
 )
 
-// An advised error ends with the next step.
-type advised struct {
-	error
-	next string
-}
-
-func (a advised) Error() string { return a.error.Error() + "; " + a.next }
-func (a advised) Unwrap() error { return a.error }
-
 // A notMap says what a sound file is instead of a map.
 type notMap string
 
-func (n notMap) Error() string { return "it is " + string(n) + ", not a city map; " + giveAMap }
+func (n notMap) Error() string { return "it is " + string(n) + ", not a city map" }
 
 // named puts the file's name before err, and a next step after it if it has none.
 func named(name string, err error) error {
 	var pathErr *fs.PathError
 	switch {
-	case errors.As(err, new(advised)), errors.As(err, new(notMap)):
+	case hint.Has(err):
+	case errors.As(err, new(notMap)):
+		err = hint.Wrap(err, giveAMap)
+	case errors.Is(err, uasset.ErrUntagged):
+		err = hint.Wrap(err, "use the editor's asset, or cook it with bUseUnversionedPropertySerialization=False")
 	case errors.As(err, &pathErr):
-		err = advised{pathErr.Err, "check the path, and that you may read it"}
-	case !strings.Contains(err.Error(), "; "):
-		err = advised{err, "if the file is damaged, " + downloadAgain}
+		err = hint.Wrap(pathErr.Err, "check the path, and that you may read it")
+	default:
+		err = hint.Wrap(err, "if the file is damaged, "+downloadAgain)
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
@@ -97,11 +93,11 @@ func diagnose(f *os.File, size int64) error {
 	text := strings.ToLower(textfile.Decode(head))
 	switch {
 	case size == 0:
-		return advised{errors.New("it is empty, like an unfinished download"), downloadAgain}
+		return hint.New("it is empty, like an unfinished download", downloadAgain)
 	case bytes.HasPrefix(head, []byte("PK")):
-		return advised{errors.New("it is an unfinished download: the zip stops before its directory, or that is damaged"), downloadAgain}
+		return hint.New("it is an unfinished download: the zip stops before its directory, or that is damaged", downloadAgain)
 	case strings.Contains(text, "<html"), strings.Contains(text, "<!doctype html"):
-		return advised{errors.New("it is a web page saved under this name"), "download the zip itself in a browser"}
+		return hint.New("it is a web page saved under this name", "download the zip itself in a browser")
 	case strings.Contains(text, "<osm"):
 		return osmExport
 	case bytes.Contains(tail, []byte("\xe1\x12\x6f\x5a")):
@@ -109,9 +105,9 @@ func diagnose(f *os.File, size int64) error {
 	case describeName(f.Name()) != "":
 		return describeName(f.Name())
 	case bytes.HasPrefix(head, []byte("Rar!")), bytes.HasPrefix(head, []byte("7z\xbc\xaf")):
-		return advised{errors.New("it is a RAR or 7z archive"), "unpack it and convert the folder"}
+		return hint.New("it is a RAR or 7z archive", "unpack it and convert the folder")
 	case len(bytes.Trim(head, "\x00")) == 0:
-		return advised{errors.New("it starts with zeros, like an unfinished download"), downloadAgain}
+		return hint.New("it starts with zeros, like an unfinished download", downloadAgain)
 	}
-	return advised{errors.New("it is neither a zip nor an Unreal package"), giveAMap}
+	return hint.New("it is neither a zip nor an Unreal package", giveAMap)
 }

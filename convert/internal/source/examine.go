@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -89,7 +90,7 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 		return fail(header, describePackage(pkg, parts))
 	}
 	if pkg.Split && len(parts) == 1 {
-		return fail(header, advised{fmt.Errorf("its other half, %s.uexp, is missing", asset), "put the two files side by side"})
+		return fail(header, hint.Wrap(fmt.Errorf("its other half, %s.uexp, is missing", asset), "put the two files side by side"))
 	}
 	m := input
 	m.City, m.header = found.city, header.name
@@ -103,7 +104,7 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 		return fail(parts[len(parts)-1], err)
 	}
 	if err := checkCityName(m.City); err != nil {
-		return fail(header, advised{fmt.Errorf("the city's name %q %w", m.City, err), "rename the .uasset and its .uexp"})
+		return fail(header, hint.Wrap(fmt.Errorf("the city's name %q %w", m.City, err), "rename the .uasset and its .uexp"))
 	}
 	m.loose = parts
 	if header.member == nil {
@@ -134,7 +135,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	}
 	if len(headers) > maxPackagesPerZip {
 		tooMany := fmt.Errorf("%d packages are over the limit of %d in a zip", len(headers), maxPackagesPerZip)
-		return failed(input.Path, named(input.Path, advised{tooMany, "unpack it and convert the folder"}))
+		return failed(input.Path, named(input.Path, hint.Wrap(tooMany, "unpack it and convert the folder")))
 	}
 
 	var maps, broken, foreign []finding
@@ -204,7 +205,7 @@ func withoutMap(path string, parts []*part, contents []string) error {
 	if len(contents) > shown {
 		contents = append(contents[:shown], "and more")
 	}
-	return named(path, advised{errors.New("the zip holds no city map: " + strings.Join(contents, ", ")), giveAMap})
+	return named(path, hint.Wrap(errors.New("the zip holds no city map: "+strings.Join(contents, ", ")), giveAMap))
 }
 
 // isAppleSidecar reports whether name is the metadata that macOS writes beside a file.

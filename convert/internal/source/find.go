@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // A finder gathers the findings of files and folders, each only once.
@@ -27,7 +29,7 @@ func (f *finder) input(ctx context.Context, path string) {
 		header := looseSibling(path, ".uasset")
 		if header == nil {
 			missing := fmt.Errorf("its other half, %s.uasset, is missing", stem(filepath.Base(path)))
-			f.findings = append(f.findings, failed(path, named(path, advised{missing, "put the two files side by side"}))...)
+			f.findings = append(f.findings, failed(path, named(path, hint.Wrap(missing, "put the two files side by side")))...)
 			return
 		}
 		path = header.name

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -36,6 +38,21 @@ func CityName(assetStem string) string { return cityEnding.ReplaceAllString(asse
 
 // Zipped reports whether the map comes from a zip.
 func (m *Map) Zipped() bool { return m.members != nil }
+
+// Name returns the file name that a conversion cites as its source.
+func (m *Map) Name() string { return filepath.Base(m.Path) }
+
+// Files returns the files that, laid end to end, give the source's hash.
+func (m *Map) Files() []string {
+	if m.Zipped() {
+		return []string{m.Path}
+	}
+	var paths []string
+	for _, p := range m.loose {
+		paths = append(paths, p.name)
+	}
+	return paths
+}
 
 // label tells apart even two maps of one zip.
 func (m *Map) label() string {
@@ -78,7 +95,7 @@ func (o *Open) openZip() (err error) {
 	all, err := zipParts(o.zip, o.Bytes)
 	for i, place := range o.members {
 		if err != nil || place >= len(all) || all[place].member.CRC32 != o.CRCs[i] {
-			return advised{errors.New("it changed during the run"), "run again"}
+			return hint.New("it changed during the run", "run again")
 		}
 		o.parts = append(o.parts, all[place])
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/flate"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -40,12 +41,12 @@ func (p *part) open() (io.ReadCloser, error) {
 	}
 	r, err := p.member.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, advised{fmt.Errorf("it is compressed by method %d, not Deflate", p.member.Method), "unpack the zip and convert the folder"}
+		return nil, hint.Wrap(fmt.Errorf("it is compressed by method %d, not Deflate", p.member.Method), "unpack the zip and convert the folder")
 	}
 	return r, err
 }
 
-var errEncrypted = advised{errors.New("the zip is encrypted"), "unpack it with its password and convert the folder"}
+var errEncrypted = hint.New("the zip is encrypted", "unpack it with its password and convert the folder")
 
 func loosePart(path string) (*part, error) {
 	info, err := os.Stat(path)
@@ -53,7 +54,7 @@ func loosePart(path string) (*part, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, advised{errors.New("it is not an ordinary file"), giveAMap}
+		return nil, hint.New("it is not an ordinary file", giveAMap)
 	}
 	return &part{name: path, size: info.Size()}, nil
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -46,66 +47,66 @@ func Find(ctx context.Context, inputs, skip []string) ([]Entry, []Note, error) {
 	}
 	var entries []Entry
 	for _, key := range slices.Sorted(maps.Keys(byCity)) {
-		c := contest{rivals: byCity[key]}
+		c := selection{candidates: byCity[key]}
 		entries = append(entries, c.settle(ctx)...)
 		f.notes = append(f.notes, c.notes...)
 	}
 	return entries, f.notes, ctx.Err()
 }
 
-// A contest chooses among the inputs that give one city.
-type contest struct {
-	rivals []finding
-	notes  []Note
+// A selection chooses among the inputs that give one city.
+type selection struct {
+	candidates []finding
+	notes      []Note
 }
 
 // A second download of Biysk_Fixed.zip is named "Biysk_Fixed (1).zip".
 var fixedInput = regexp.MustCompile(`(?i)_fixed( ?\(\d+\))?$`)
 
-func (c *contest) settle(ctx context.Context) []Entry {
-	slices.SortStableFunc(c.rivals, func(a, b finding) int {
+func (c *selection) settle(ctx context.Context) []Entry {
+	slices.SortStableFunc(c.candidates, func(a, b finding) int {
 		return cmp.Or(len(filepath.Base(a.path))-len(filepath.Base(b.path)), len(a.path)-len(b.path), strings.Compare(a.path, b.path))
 	})
 	c.prefer("which is the fixed one", func(f finding) bool { return fixedInput.MatchString(stem(filepath.Base(f.path))) })
 
-	// An input without a map fails whatever its rivals do; with its path, if the city's is taken.
+	// An input without a map fails whatever its candidates do; with its path, if the city's is taken.
 	var entries, failures []Entry
-	sound := slices.DeleteFunc(slices.Clone(c.rivals), func(f finding) bool { return f.m == nil })
-	for _, f := range c.rivals {
+	sound := slices.DeleteFunc(slices.Clone(c.candidates), func(f finding) bool { return f.m == nil })
+	for _, f := range c.candidates {
 		if f.m == nil && len(sound)+len(failures) == 0 {
 			failures = append(failures, Entry{City: f.city, Err: f.err})
 		} else if f.m == nil {
 			failures = append(failures, Entry{City: fmt.Sprintf("%s (%s)", f.city, f.path), Err: f.err})
 		}
 	}
-	if c.rivals = sound; len(sound) > 0 {
+	if c.candidates = sound; len(sound) > 0 {
 		entries = append(entries, c.choose(ctx))
 	}
 	return append(entries, failures...)
 }
 
-func (c *contest) choose(ctx context.Context) Entry {
-	differs := func(f finding) bool { return !sameFiles(ctx, c.rivals[0].m, f.m) }
-	if slices.ContainsFunc(c.rivals[1:], differs) {
+func (c *selection) choose(ctx context.Context) Entry {
+	differs := func(f finding) bool { return !sameFiles(ctx, c.candidates[0].m, f.m) }
+	if slices.ContainsFunc(c.candidates[1:], differs) {
 		c.prefer("which is no placeholder", func(f finding) bool { return !isPlaceholder(ctx, f.m) })
 	}
-	first := c.rivals[0]
-	if slices.ContainsFunc(c.rivals[1:], differs) {
+	first := c.candidates[0]
+	if slices.ContainsFunc(c.candidates[1:], differs) {
 		var labels []string
-		for _, f := range c.rivals {
+		for _, f := range c.candidates {
 			labels = append(labels, f.m.label())
 		}
 		conflict := errors.New(strings.Join(labels, " and ") + " give different maps of this city")
-		return Entry{City: first.city, Err: advised{conflict, "move the wrong one away, or end the right one's name with _Fixed"}}
+		return Entry{City: first.city, Err: hint.Wrap(conflict, "move the wrong one away, or end the right one's name with _Fixed")}
 	}
 	c.prefer("which holds the same map", func(f finding) bool { return f.m == first.m })
 	return Entry{City: first.city, Map: first.m}
 }
 
-// prefer keeps the rivals that are better, if any is, and notes the others.
-func (c *contest) prefer(reason string, better func(finding) bool) {
+// prefer keeps the candidates that are better, if any is, and notes the others.
+func (c *selection) prefer(reason string, better func(finding) bool) {
 	var winners, losers []finding
-	for _, f := range c.rivals {
+	for _, f := range c.candidates {
 		if better(f) {
 			winners = append(winners, f)
 		} else {
@@ -118,11 +119,11 @@ func (c *contest) prefer(reason string, better func(finding) bool) {
 	for _, f := range losers {
 		c.notes = append(c.notes, Note{winners[0].city, fmt.Sprintf("%s is superseded by %s, %s", f.path, winners[0].path, reason)})
 	}
-	c.rivals = winners
+	c.candidates = winners
 }
 
 // isPlaceholder reads the map's totals: its header alone can't tell of 9 buildings.
-// A map that can't be read is left in the contest, to fail in its own right.
+// A map that can't be read is left in the selection, to fail in its own right.
 func isPlaceholder(ctx context.Context, m *Map) bool {
 	o, err := m.Open()
 	if err != nil {

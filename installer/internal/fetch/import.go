@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -37,9 +38,10 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	case err != nil:
 		return err
 	case !t.matches(sum) && size == t.Size:
-		return fmt.Errorf("%w: the file has the size of %s but other content; download it again", ErrMismatch, t.Zip)
+		return hint.Wrap(fmt.Errorf("%w: the file has the size of %s but other content", ErrMismatch, t.Zip), "download it again")
 	case size != t.Size:
-		return fmt.Errorf("%w: the file is not %s, which has %d bytes; choose that one, completely downloaded", ErrMismatch, t.Zip, t.Size)
+		return hint.Wrap(fmt.Errorf("%w: the file is not %s, which has %d bytes", ErrMismatch, t.Zip, t.Size),
+			"choose that one, completely downloaded")
 	}
 	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -96,7 +96,7 @@ func (g *Game) belongsToAnother(backup string) bool {
 
 // HasBackup reports whether Rollback has a pack to bring back.
 func (g *Game) HasBackup(id string) bool {
-	return archive.CheckID(id) == nil && g.newestBackup(g.downloads, id) != ""
+	return pack.CheckID(id) == nil && g.newestBackup(g.downloads, id) != ""
 }
 
 // removeIfEmptied removes a folder of _ancien that holds no part any more.
@@ -116,7 +116,7 @@ var ErrNotInstalled = errors.New("it is not installed")
 
 // Uninstall moves the pack to a new folder of _ancien, which it returns.
 func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err error) {
-	if err := archive.CheckID(id); err != nil {
+	if err := pack.CheckID(id); err != nil {
 		return "", err
 	}
 	err = g.locked(ctx, func() error {
@@ -131,8 +131,8 @@ func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err err
 
 // Rollback swaps the pack with its newest backup, unless guard refuses that one. It returns
 // the folder that holds what was installed, if anything was.
-func (g *Game) Rollback(ctx context.Context, id string, guard func(archive.Manifest) error) (backup string, err error) {
-	if err := archive.CheckID(id); err != nil {
+func (g *Game) Rollback(ctx context.Context, id string, guard func(pack.Manifest) error) (backup string, err error) {
+	if err := pack.CheckID(id); err != nil {
 		return "", err
 	}
 	err = g.locked(ctx, func() error {
@@ -142,7 +142,7 @@ func (g *Game) Rollback(ctx context.Context, id string, guard func(archive.Manif
 			return fmt.Errorf("no earlier version in %s", filepath.Join(workDir, backupFolder))
 		}
 		// A damaged pack may come back too: it is what the player had.
-		if manifest, err := archive.ReadManifest(source, id); err == nil {
+		if manifest, err := pack.ReadManifest(source, id); err == nil {
 			if err := guard(manifest); err != nil {
 				return fmt.Errorf("%s: %w", source, err)
 			}

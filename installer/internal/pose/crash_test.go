@@ -202,7 +202,7 @@ func TestAKillAtEveryOperation(t *testing.T) {
 			when := fmt.Sprintf("killed before %s %d", op, n)
 			w := tr.start(t)
 			victim := exec.Command(program, "-test.run=^TestVictim$", "--", tr.name, filepath.Dir(w.root), tr.packs, strconv.Itoa(n))
-			if out, err := victim.CombinedOutput(); err == nil || string(out) != lastWords {
+			if out, err := victim.CombinedOutput(); err == nil || string(out) != lastLogLine {
 				t.Fatalf("%s: the process was not killed: %v\n%s", when, err, out)
 			}
 			tr.checkRecovery(t, w, when)
@@ -214,7 +214,7 @@ func TestAKillAtEveryOperation(t *testing.T) {
 	})
 }
 
-const lastWords = "about to be killed"
+const lastLogLine = "about to be killed"
 
 // TestVictim is the process that TestAKillAtEveryOperation starts.
 func TestVictim(t *testing.T) {
@@ -230,7 +230,7 @@ func TestVictim(t *testing.T) {
 		if left--; left >= 0 {
 			return nil
 		}
-		fmt.Print(lastWords)
+		fmt.Print(lastLogLine)
 		self, err := os.FindProcess(os.Getpid())
 		must(t, err)
 		must(t, self.Kill())

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -42,7 +43,7 @@ func (g *Game) statePath(elem ...string) string {
 	return filepath.Join(g.root, "Saved", "CityMaps", filepath.Join(elem...))
 }
 
-var errLocked = errors.New("another citymaps is changing this game; try again when it has finished")
+var errLocked = hint.New("another citymaps is changing this game", "try again when it has finished")
 
 // locked runs change with the game to itself, after settling what a crash left.
 func (g *Game) locked(ctx context.Context, change func() error) error {

@@ -12,7 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -36,7 +37,7 @@ type Outcome struct {
 
 // Install places the pack. progress, if not nil, hears how many bytes are unzipped.
 // ctx can end the unzipping, but not the renames that follow it.
-func (g *Game) Install(ctx context.Context, p *archive.Pack, label Label, progress func(done int64)) (o Outcome, err error) {
+func (g *Game) Install(ctx context.Context, p *pack.Archive, label Label, progress func(done int64)) (o Outcome, err error) {
 	err = g.locked(ctx, func() error {
 		r := &receipt{Format: recordFormat, Pack: p.ID, Label: label, PluginVersion: p.Version, Time: g.now().UTC()}
 		for _, f := range p.Files {
@@ -76,7 +77,7 @@ func (g *Game) newStage(dir string) string {
 	return filepath.Join(dir, ours+rand.Text()[:6])
 }
 
-func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *receipt, progress func(int64)) error {
+func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage string, r *receipt, progress func(int64)) error {
 	if err := g.writeJournal(journal{Pack: p.ID, Source: stage}); err != nil {
 		return err
 	}
@@ -95,14 +96,14 @@ func (g *Game) unzip(ctx context.Context, p *archive.Pack, stage string, r *rece
 	return ctx.Err()
 }
 
-func copyMember(ctx context.Context, w io.Writer, f archive.File) error {
+func copyMember(ctx context.Context, w io.Writer, f pack.File) error {
 	r, err := f.Open()
 	if err == nil {
 		_, err = safefile.Copy(ctx, w, r)
 		err = errors.Join(err, r.Close())
 	}
 	if fromDisk := errors.As(err, new(*fs.PathError)); err != nil && !fromDisk && ctx.Err() == nil {
-		return fmt.Errorf("%s is damaged in the zip (%w); the pack's maker must build it again", f.Path, err)
+		return hint.Wrap(fmt.Errorf("%s is damaged in the zip (%w)", f.Path, err), "the pack's maker must build it again")
 	}
 	return err
 }

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -52,9 +52,9 @@ func (g *Game) inGame(p part, id string) string {
 func inFolder(dir string, p part, id string) string {
 	switch p {
 	case partMods:
-		return filepath.Join(dir, archive.ModsDir(id))
+		return filepath.Join(dir, pack.ModsDir(id))
 	case partModules:
-		return filepath.Join(dir, archive.ModulesDir(id))
+		return filepath.Join(dir, pack.ModulesDir(id))
 	}
 	return filepath.Join(dir, "receipt.json")
 }
@@ -82,7 +82,7 @@ func (g *Game) readJournal() (journal, error) {
 		}
 	}
 	unknownPart := slices.ContainsFunc(slices.Concat(j.Out, j.In), func(p part) bool { return !slices.Contains(leavingOrder, p) })
-	if unknownPart || archive.CheckID(j.Pack) != nil || len(j.In) > 0 && j.Source == "" || len(j.Out) > 0 && j.Backup == "" {
+	if unknownPart || pack.CheckID(j.Pack) != nil || len(j.In) > 0 && j.Source == "" || len(j.Out) > 0 && j.Backup == "" {
 		return j, damagedRecord(g.journalPath())
 	}
 	return j, nil

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -76,10 +76,10 @@ func TestVerify(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	playedWithOld(w)
 	w.write("Content/Modules/"+oslo+"/CREDITS.txt", "")
-	must(t, os.Remove(filepath.Join(w.root, archive.PluginPath(oslo))))
+	must(t, os.Remove(filepath.Join(w.root, pack.PluginPath(oslo))))
 	report, err := w.Verify(t.Context(), oslo)
 	must(t, err)
-	want := []string{"Content/Modules/" + oslo + "/CREDITS.txt has changed", archive.PluginPath(oslo) + " is missing"}
+	want := []string{"Content/Modules/" + oslo + "/CREDITS.txt has changed", pack.PluginPath(oslo) + " is missing"}
 	if report.Files != 6 || !slices.Equal(report.Faults, want) || !slices.Equal(report.Extra, []string{playerFile}) {
 		t.Errorf("got %+v", report)
 	}
@@ -88,7 +88,7 @@ func TestVerify(t *testing.T) {
 func TestPacksThatOthersPlaceOrRemove(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	w.mustInstall(oldVersion)
-	w.write(archive.PluginPath(oslo), `{"VersionName": "1.5.1", "FriendlyName": "Oslo by hand"}`)
+	w.write(pack.PluginPath(oslo), `{"VersionName": "1.5.1", "FriendlyName": "Oslo by hand"}`)
 	if got := w.Installed()[oslo]; got != (Label{City: "Oslo by hand", Version: "1.5.1"}) {
 		t.Errorf("unzipped over ours: %+v", got)
 	}
@@ -129,7 +129,7 @@ func TestRollbackSwapsWithTheNewestEvenIfTheClockGoesBack(t *testing.T) {
 			t.Fatalf("rolled back to %s, want %s; backups: %v", got, want, w.backups(w.downloads, oslo))
 		}
 	}
-	_, err := w.Rollback(t.Context(), oslo, func(m archive.Manifest) error { return m.Fits("5.9", "") })
+	_, err := w.Rollback(t.Context(), oslo, func(m pack.Manifest) error { return m.Fits("5.9", "") })
 	if err == nil || w.Installed()[oslo].Version != oldVersion {
 		t.Errorf("a pack for another engine came back: %v", err)
 	}
@@ -170,7 +170,7 @@ func crashBeforeMods(t *testing.T) (w *world, old tree) {
 
 func TestRecoveryLeavesWhatThePlayerUnzippedSince(t *testing.T) {
 	w, old := crashBeforeMods(t)
-	w.write(archive.PluginPath(oslo), `{"VersionName": "2"}`)
+	w.write(pack.PluginPath(oslo), `{"VersionName": "2"}`)
 	w.write("Content/Modules/"+oslo+"/CREDITS.txt", "by hand")
 	byHand := w.installed()
 	found, err := w.Recover(t.Context())
@@ -240,7 +240,7 @@ func TestCancellingEndsTheUnzippingOnly(t *testing.T) {
 			}
 			return nil
 		}
-		p, err := archive.Open(filepath.Join(w.packs, newVersion), oslo)
+		p, err := pack.Open(filepath.Join(w.packs, newVersion), oslo)
 		must(t, err)
 		_, err = w.Install(ctx, p, Label{Version: newVersion}, nil)
 		cancel()
@@ -253,7 +253,7 @@ func TestCancellingEndsTheUnzippingOnly(t *testing.T) {
 
 func TestAPackTooLargeForTheDisk(t *testing.T) {
 	w := newWorld(t, writePacks(t))
-	p, err := archive.Open(filepath.Join(w.packs, newVersion), oslo)
+	p, err := pack.Open(filepath.Join(w.packs, newVersion), oslo)
 	must(t, err)
 	defer p.Close()
 	p.Size = 1 << 60

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -45,7 +45,7 @@ func (g *Game) readReceipt(id string) (*receipt, error) {
 		return nil, err
 	}
 	// Another version, unzipped over ours, is not the pack of this receipt.
-	if m, err := archive.ReadManifest(g.root, id); err == nil && m.Version != "" && m.Version != r.PluginVersion {
+	if m, err := pack.ReadManifest(g.root, id); err == nil && m.Version != "" && m.Version != r.PluginVersion {
 		return nil, ErrNoReceipt
 	}
 	return r, nil
@@ -65,14 +65,14 @@ func (g *Game) Installed() map[string]Label {
 }
 
 func (g *Game) label(id string) (label Label, installed bool) {
-	if !hasFiles(g.inGame(partMods, id)) || archive.CheckID(id) != nil {
+	if !hasFiles(g.inGame(partMods, id)) || pack.CheckID(id) != nil {
 		return Label{}, false
 	}
 	if r, err := g.readReceipt(id); err == nil {
 		return r.Label, true
 	}
-	m, _ := archive.ReadManifest(g.root, id)
-	return Label{City: m.Title, Version: m.Version}, safefile.Exists(filepath.Join(g.root, archive.PluginPath(id)))
+	m, _ := pack.ReadManifest(g.root, id)
+	return Label{City: m.Title, Version: m.Version}, safefile.Exists(filepath.Join(g.root, pack.PluginPath(id)))
 }
 
 // hasFiles tells a pack from the empty folder that a mod manager may leave of it.
@@ -105,7 +105,7 @@ func (g *Game) Verify(ctx context.Context, id string) (Report, error) {
 			report.Faults = append(report.Faults, err.Error())
 		}
 	}
-	for _, tree := range []string{archive.ModsDir(id), archive.ModulesDir(id)} {
+	for _, tree := range []string{pack.ModsDir(id), pack.ModulesDir(id)} {
 		// A folder that can't be read is among the faults already.
 		_ = fs.WalkDir(os.DirFS(g.root), tree, func(path string, d fs.DirEntry, err error) error {
 			if err == nil && !d.IsDir() && !placed[path] {

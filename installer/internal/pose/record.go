@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -25,7 +26,8 @@ func readRecord[R record](path string, into R) error {
 	}
 	var header struct{ Format int }
 	if json.Unmarshal(data, &header) == nil && header.Format > recordFormat {
-		return fmt.Errorf("%s has format %d and this program reads format %d; use the newer citymaps that wrote it", path, header.Format, recordFormat)
+		return hint.Wrap(fmt.Errorf("%s has format %d and this program reads format %d", path, header.Format, recordFormat),
+			"use the newer citymaps that wrote it")
 	}
 	if json.Unmarshal(data, into) != nil || header.Format != recordFormat {
 		return damagedRecord(path)
@@ -34,7 +36,7 @@ func readRecord[R record](path string, into R) error {
 }
 
 func damagedRecord(path string) error {
-	return fmt.Errorf("%s is damaged; move it elsewhere, then install the city again", path)
+	return hint.Wrap(fmt.Errorf("%s is damaged", path), "move it elsewhere, then install the city again")
 }
 
 func createRecord[R record](d disk, path string, r R) error {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/installer/internal/archive"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -57,7 +57,7 @@ func openWorld(t testing.TB, dir, packs string) *world {
 }
 
 func (w *world) install(version string) (Outcome, error) {
-	p, err := archive.Open(filepath.Join(w.packs, version), oslo)
+	p, err := pack.Open(filepath.Join(w.packs, version), oslo)
 	must(w.t, err)
 	defer p.Close()
 	return w.Install(w.t.Context(), p, Label{City: "Oslo", Version: version, ZipSHA256: version}, nil)
@@ -71,7 +71,7 @@ func (w *world) mustInstall(version string) Outcome {
 }
 
 func (w *world) rollback() error {
-	_, err := w.Rollback(w.t.Context(), oslo, func(archive.Manifest) error { return nil })
+	_, err := w.Rollback(w.t.Context(), oslo, func(pack.Manifest) error { return nil })
 	return err
 }
 

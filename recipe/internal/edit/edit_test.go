@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/testkit"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 func TestAnchorIsTheShortestUniqueEnding(t *testing.T) {
@@ -77,7 +77,7 @@ func TestOnlyTheVersionChanges(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	text := "MODULE_GAME_VERSION: 1.0.1\r\nMODULE_VERSION: %s\r\nUnzip lpm_city_a-%s-for-LifePlay-2026.1a.zip. Since 1.0.1.\r\n"
-	got, err = VersionMentions(installer.PackName{ID: "lpm_city_a", Version: "1.0.2", GameVersion: "2026.1a"})(strings.ReplaceAll(text, "%s", "1.0.1"))
+	got, err = VersionMentions(pack.Name{ID: "lpm_city_a", Version: "1.0.2", GameVersion: "2026.1a"})(strings.ReplaceAll(text, "%s", "1.0.1"))
 	if err != nil || got != strings.ReplaceAll(text, "%s", "1.0.2") {
 		t.Errorf("got %q, %v", got, err)
 	}

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
 // A string, with its value if it is the key of another string; or a bracket.
@@ -32,10 +32,10 @@ func PluginVersion(version string) Change {
 var moduleVersion = regexp.MustCompile(`(?m)^([ \t]*MODULE_VERSION[ \t]*[:=][ \t]*)\S*`)
 
 // VersionMentions sets a MODULE_VERSION line and the name of the pack's zip, where a file has them.
-func VersionMentions(pack installer.PackName) Change {
-	zipName := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(pack.ID) + `-[^-\s]+-for-LifePlay-[^-\s]+?\.zip`)
+func VersionMentions(name pack.Name) Change {
+	zipName := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(name.ID) + `-[^-\s]+-for-LifePlay-[^-\s]+?\.zip`)
 	return func(text string) (string, error) {
-		text = moduleVersion.ReplaceAllString(text, "${1}"+pack.Version)
-		return zipName.ReplaceAllLiteralString(text, pack.String()), nil
+		text = moduleVersion.ReplaceAllString(text, "${1}"+name.Version)
+		return zipName.ReplaceAllLiteralString(text, name.String()), nil
 	}
 }

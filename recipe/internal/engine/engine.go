@@ -3,7 +3,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
@@ -30,10 +30,11 @@ type Call struct {
 // Check says why the command can't be run, or returns nil.
 func (c Command) Check() error {
 	if c.Program == "" {
-		return errors.New("no engine command was given; pass --engine PROGRAM (see docs/producing.md)")
+		return hint.New("no engine command was given", "pass --engine PROGRAM (see docs/producing.md)")
 	}
 	if _, err := exec.LookPath(c.Program); err != nil {
-		return fmt.Errorf("the engine can't be run: %w; give --engine the program's path, and each argument an --engine-arg", err)
+		return hint.Wrap(fmt.Errorf("the engine can't be run: %w", err),
+			"give --engine the program's path, and each argument an --engine-arg")
 	}
 	return nil
 }
@@ -63,9 +64,9 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return fmt.Errorf("the engine timed out after %s and was ended; read %s, or raise --engine-timeout", c.Timeout, logPath)
+		return hint.Wrapf(fmt.Errorf("the engine timed out after %s and was ended", c.Timeout), "read %s, or raise --engine-timeout", logPath)
 	default:
-		return fmt.Errorf("the engine failed (%w)%s; read %s", err, lastWords(log), logPath)
+		return hint.Wrapf(fmt.Errorf("the engine failed (%w)%s", err, lastLogLine(log)), "read %s", logPath)
 	}
 }
 
@@ -78,8 +79,8 @@ func absolute(path string) string {
 	return path
 }
 
-// lastWords quotes the program's last line, which most often says what went wrong.
-func lastWords(log *os.File) string {
+// lastLogLine quotes the program's last line, which most often says what went wrong.
+func lastLogLine(log *os.File) string {
 	info, err := log.Stat()
 	if err != nil {
 		return ""

@@ -1,0 +1,135 @@
+// Package demo makes up what a maintainer would hold on the evening of a production, and
+// tries the result as a player would.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/odbl"
+)
+
+const (
+	inputFolder    = "demo-input"
+	packsFolder    = "packs-1.0.1"
+	licencesFolder = "licences"
+	linksName      = "links.csv"
+	sourcesName    = "sources.csv"
+	gameFolder     = "game"
+)
+
+// The towns are invented, and so are their names.
+var towns = []struct {
+	name string
+	size fixtures.TownOptions
+}{
+	{"Bellerive", fixtures.TownOptions{Seed: 1, Roads: 260, Buildings: 2600, Parks: 7, Waters: 2}},
+	{"Hoshimachi", fixtures.TownOptions{Seed: 2, Roads: 420, Buildings: 5200, Parks: 10, Waters: 1}},
+	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}},
+}
+
+// Prepare writes city zips, 1.0.1 packs and lists below dir, unless an earlier demo has,
+// and returns the night that turns them into 1.0.2 packs and an index.
+func Prepare(dir string) (produce.Options, error) {
+	input := filepath.Join(dir, inputFolder)
+	opts := produce.Options{
+		Inputs: []string{filepath.Join(input, odbl.InheritedCollection)}, Dir: dir, Packs: []string{filepath.Join(input, packsFolder)},
+		Index: index.Options{LinksFile: filepath.Join(input, linksName), LicencesDir: filepath.Join(input, licencesFolder)},
+	}
+	opts.Convert.SourcesFile = filepath.Join(input, sourcesName)
+	if safefile.Exists(input) {
+		return opts, nil
+	}
+	for _, name := range []string{installer.IndexName, "night.json", gameFolder} {
+		if safefile.Exists(filepath.Join(dir, name)) {
+			return opts, hint.Wrap(fmt.Errorf("%s holds %s, which is not the demo's", dir, name), "give -o a folder of its own")
+		}
+	}
+	unlock, err := safefile.Claim(dir)
+	if err != nil {
+		return opts, err
+	}
+	defer unlock()
+	draft := safefile.DraftName(dir)
+	defer func() { _ = safefile.RemoveAll(draft) }()
+	if err := writeInput(draft); err != nil {
+		return opts, safefile.Explain(err)
+	}
+	return opts, safefile.Explain(safefile.Place(draft, input))
+}
+
+func writeInput(dir string) error {
+	for _, folder := range []string{odbl.InheritedCollection, packsFolder, licencesFolder} {
+		if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
+			return err
+		}
+	}
+	texts := map[string]string{linksName: "ville;lien\r\n", sourcesName: "zip;date\r\n"}
+	for _, town := range towns {
+		id, err := installer.PackID(town.name)
+		if err != nil {
+			return err
+		}
+		zip := fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: town.name}, MeshBytes: 256 << 10}
+		if err := fixtures.WriteCityZip(filepath.Join(dir, odbl.InheritedCollection, town.name+".zip"), fixtures.Town(town.size), zip); err != nil {
+			return err
+		}
+		pack := fixtures.PackOptions{City: town.name, ID: id, Seed: town.size.Seed, PayloadSize: int64(town.size.Buildings) << 9}
+		if err := fixtures.WritePack(filepath.Join(dir, packsFolder, pack.ZipName()), pack); err != nil {
+			return err
+		}
+		texts[linksName] += fmt.Sprintf("%s;https://downloads.example/%s.zip\r\n", town.name, id)
+		texts[sourcesName] += town.name + ".zip;2018-08-31\r\n"
+	}
+	for _, l := range odbl.IndexLicences(true) {
+		texts[filepath.Join(licencesFolder, filepath.Base(l.File))] = l.Title + "\r\n\r\nThe demo has only this title; the game has the full text.\r\n"
+	}
+	for name, text := range texts {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Install installs a pack that the night made into a trial game below dir, through the
+// night's index, and verifies it. It returns the installer's messages.
+func Install(ctx context.Context, dir string, made produce.City) ([]string, error) {
+	game := filepath.Join(dir, gameFolder)
+	if err := fixtures.WriteGame(game); err != nil {
+		return nil, err
+	}
+	// Saved is named, or the installer would use a real player's.
+	in, err := installer.Open(ctx, installer.Options{
+		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, installer.IndexName),
+	})
+	if err != nil {
+		return nil, err
+	}
+	city, err := in.City(made.Name)
+	if err != nil {
+		return nil, err
+	}
+	zip, err := os.Open(made.Pack.Path)
+	if err != nil {
+		return nil, err
+	}
+	defer zip.Close()
+	installed, err := in.Install(ctx, city, installer.GetOptions{File: zip})
+	if err != nil {
+		return nil, err
+	}
+	if city, err = in.City(made.Name); err != nil {
+		return nil, err
+	}
+	verified, err := in.Verify(ctx, city)
+	return []string{"trial install into " + game + ": " + installed.Message, verified.Message}, err
+}

@@ -1,0 +1,136 @@
+package index
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+)
+
+type scene struct {
+	*testing.T
+	Options
+}
+
+func newScene(t *testing.T, packs ...fixtures.PackOptions) *scene {
+	s := &scene{t, Options{Index: filepath.Join(t.TempDir(), "LPCityMaps.json"), Packs: []string{t.TempDir()}}}
+	s.add(packs...)
+	return s
+}
+
+func (s *scene) add(packs ...fixtures.PackOptions) {
+	for _, p := range packs {
+		testkit.OK(s, fixtures.WritePack(filepath.Join(s.Packs[0], p.ZipName()), p))
+	}
+}
+
+// update returns the entries by city, and all that was said.
+func (s *scene) update(links string) (map[string]installer.Entry, string) {
+	s.Helper()
+	s.LinksFile = testkit.Write(s, filepath.Join(s.TempDir(), "links.csv"), "ville;lien\n"+links)
+	result, err := Update(s.Context(), s.Options)
+	testkit.OK(s, err)
+	said := strings.Join(result.Notes, "\n")
+	for _, p := range result.Packs {
+		said += "\n" + p.City + ": " + string(p.State)
+	}
+	index, err := installer.ParseIndex([]byte(testkit.Read(s, s.Index)))
+	testkit.OK(s, err)
+	entries := map[string]installer.Entry{}
+	for _, e := range index.Entries {
+		entries[e.City] = e
+	}
+	return entries, said
+}
+
+func TestEachCityGetsItsNewestPack(t *testing.T) {
+	const data = "LifePlay/Content/Modules/lpm_city_sao_paulo/ODbL/"
+	saoPaulo := fixtures.PackOptions{City: "x", ID: "lpm_city_sao_paulo", Version: "1.0.10", Extra: map[string]string{
+		data + "São Paulo.geojson": "", data + "ODbL.txt": "TOTAUX routes=1 batiments=1 parcs=0 eaux=0\r\nSOURCE S\\u00e3o Paulo.zip, NEW Maps\r\n",
+	}}
+	s := newScene(t, saoPaulo, fixtures.PackOptions{City: "x", ID: saoPaulo.ID, Version: "1.0.9"},
+		fixtures.PackOptions{City: "Paris", Version: "1.5.1", Credits: "Source: paris.osm\r\n"},
+		fixtures.PackOptions{City: "Oslo"}, fixtures.PackOptions{City: "Pau"})
+	entries, said := s.update("sao-paulo;https://a.example/1\nsao-paulo;https://mega.nz/file/x#y\nSao Paulo;https://b.example/1\n" +
+		"PARIS;https://a.example/2\nOslo;https://a.example/3\nLyon;https://a.example/4\n")
+
+	e := entries["São Paulo"]
+	sum, size, err := safefile.Hash(t.Context(), filepath.Join(s.Packs[0], saoPaulo.ZipName()))
+	testkit.OK(t, err)
+	if e.Version != "1.0.10" || e.SHA256 != sum || e.Size != size || e.GameMin != "2026.10.2.2a" || e.GameMax != "2026.12.99" ||
+		e.Source != "São Paulo.zip, NEW Maps" || e.Page != "https://mega.nz/file/x#y" ||
+		!slices.Equal(e.URLs, []string{"https://a.example/1", "https://b.example/1"}) || !slices.Equal(e.Licences, []string{"osm", "lifeplay_ancienne"}) {
+		t.Errorf("got %+v", e)
+	}
+	if e := entries["PARIS"]; e.Source != "paris.osm" || !slices.Equal(e.Licences, []string{"osm"}) {
+		t.Errorf("got %+v", e)
+	}
+	if len(entries) != 3 || entries["Oslo"].Source != "" {
+		t.Errorf("got %+v", entries)
+	}
+	testkit.Has(t, said, "Pau: to upload", "Lyon: it has a link but no pack", "Oslo: warning", "jeu_max is 2026.12.99")
+}
+
+func TestADeadDownloadIsNeverPublished(t *testing.T) {
+	const old, fresh = "https://mega.nz/file/old", "https://a.example/new"
+	for name, c := range map[string]struct {
+		links, version, said string
+		sameLinks            bool
+		addresses            int
+	}{
+		"unchanged link":       {"Oslo;" + old, "1.0.1", "old entry is kept", false, 1},
+		"replaced in place":    {"Oslo;" + old, "1.0.2", "published", true, 1},
+		"no link":              {"Pau;" + fresh, "1.0.1", "Oslo: to upload", false, 1},
+		"one mirror forgotten": {"Oslo;" + old + "\nOslo;" + fresh, "1.0.2", "left out " + old, false, 1},
+		"the old zip's name":   {"Oslo;https://a.example/" + fixtures.PackOptions{City: "Oslo"}.ZipName(), "1.0.1", "old entry is kept", false, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t, fixtures.PackOptions{City: "Oslo"})
+			s.update("Oslo;" + old)
+			s.add(fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
+			s.SameLinks = c.sameLinks
+			entries, said := s.update(c.links)
+			testkit.Has(t, said, c.said)
+			if e := entries["Oslo"]; e.Version != c.version || len(strings.Fields(e.Page))+len(e.URLs) != c.addresses {
+				t.Errorf("got %+v", e)
+			}
+		})
+	}
+}
+
+func TestRewritingKeepsWhatItDoesNotKnow(t *testing.T) {
+	s := newScene(t, fixtures.PackOptions{City: "Oslo"}, fixtures.PackOptions{City: "Pau", GameVersion: "2027.2"})
+	testkit.Write(t, s.Index, `{"format":1,"motd":"hi","licences":{"trees":{"titre":"T","fichier":"t.txt"}},"villes":[
+		{"ville":"Lyon","pack":"lpm_city_lyon","lien":"https://a.example/l"},
+		{"ville":"Oslo","pack":"lpm_city_oslo","version":"1.0.0","licences":["trees"],"stars":5}]}`)
+	s.BaseURL, s.LicencesDir = "https://a.example/packs/", t.TempDir()
+	_, err := Update(t.Context(), s.Options)
+	testkit.Says(t, err, "OpenStreetMap_Geodata_License.txt")
+
+	testkit.Write(t, filepath.Join(s.LicencesDir, "openstreetmap_geodata_license.txt"), "osm")
+	testkit.Write(t, filepath.Join(s.LicencesDir, "Vinfamy_License.txt"), "mit")
+	entries, said := s.update("Oslo;https://b.example/o")
+	testkit.Has(t, testkit.Read(t, s.Index), `"motd": "hi"`, `"stars": 5`, "https://a.example/l", "https://a.example/packs/lpm_city_oslo-1.0.1", "00BathCC")
+	testkit.Has(t, said, "Pau: failed") // no game is both 2027.2 and at most 2026.12.99
+	if got := entries["Oslo"].Licences; !slices.Equal(got, []string{"trees", "osm", "lifeplay_ancienne"}) || len(entries) != 2 {
+		t.Errorf("licences %v, in %d entries", got, len(entries))
+	}
+	testkit.Has(t, testkit.Read(t, filepath.Dir(s.Index), "Data", "Licenses", "OpenStreetMap_Geodata_License.txt"), "osm")
+}
+
+func TestAnIndexThatCannotBeReadIsLeftAlone(t *testing.T) {
+	s := newScene(t, fixtures.PackOptions{City: "Oslo"})
+	s.BaseURL = "https://a.example"
+	testkit.Write(t, s.Index, `{"format":2}`)
+	_, err := Update(t.Context(), s.Options)
+	testkit.Says(t, err, s.Index, "left as it is")
+	if data, _ := os.ReadFile(s.Index); string(data) != `{"format":2}` {
+		t.Errorf("it became %s", data)
+	}
+}

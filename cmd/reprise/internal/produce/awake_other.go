@@ -1,0 +1,5 @@
+//go:build !windows
+
+package produce
+
+func keepAwake() (release func()) { return func() {} }

@@ -1,5 +1,0 @@
-//go:build !windows
-
-package night
-
-func keepAwake() (release func()) { return func() {} }

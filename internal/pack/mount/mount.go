@@ -1,0 +1,166 @@
+// Package mount holds an opened pack, ${Monte}: a list of members that steps read and
+// replace. Nothing is unpacked unless an engine needs a real folder.
+package mount
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+)
+
+// Content writes a member's bytes, the same at each call.
+type Content func(context.Context, io.Writer) error
+
+// Bytes returns the Content of data.
+func Bytes(data []byte) Content {
+	return func(_ context.Context, w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+// A Member is a file of a pack.
+type Member struct {
+	Name    string // as the zip spells it
+	Content Content
+	// Size and Packed are its plain and compressed sizes. A new member has them once it has been written.
+	Size, Packed int64
+
+	stored *zip.File // set while the member is as its zip had it
+}
+
+// A Mount is an opened pack.
+type Mount struct {
+	ID      string
+	Members []*Member
+	// What the pack was when it was opened: its manifest, and its zip's size.
+	pack.Manifest
+	ZipBytes int64
+
+	archive *pack.Archive
+}
+
+// New returns a pack without members.
+func New(id string) *Mount { return &Mount{ID: id} }
+
+// Open opens a pack that passes the installer's checks for want and for that version of Unreal.
+func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
+	archive, err := pack.OpenAs(zipPath, want, engine)
+	if err != nil {
+		return nil, err
+	}
+	m := &Mount{ID: archive.ID, Manifest: archive.Manifest, ZipBytes: archive.ZipBytes, archive: archive}
+	for _, member := range archive.Members {
+		f := member.Zip
+		m.Members = append(m.Members, &Member{member.Name, storedContent(f), int64(f.UncompressedSize64), int64(f.CompressedSize64), f})
+	}
+	return m, nil
+}
+
+func storedContent(f *zip.File) Content {
+	return func(ctx context.Context, w io.Writer) error {
+		r, err := f.Open()
+		if err != nil {
+			return err
+		}
+		defer r.Close()
+		_, err = safefile.Copy(ctx, w, r)
+		return err
+	}
+}
+
+// Close releases the pack's zip.
+func (m *Mount) Close() {
+	if m.archive != nil {
+		_ = m.archive.Close()
+	}
+}
+
+// Find returns the member of that name, case ignored, or nil.
+func (m *Mount) Find(name string) *Member {
+	key := winname.Fold(name)
+	if i := slices.IndexFunc(m.Members, func(f *Member) bool { return winname.Fold(f.Name) == key }); i >= 0 {
+		return m.Members[i]
+	}
+	return nil
+}
+
+// WithExt returns the members below the folder dir that have an extension, case ignored.
+func (m *Mount) WithExt(dir, ext string) []*Member {
+	return slices.DeleteFunc(slices.Clone(m.Members), func(f *Member) bool {
+		return !strings.HasPrefix(winname.Fold(f.Name), winname.Fold(dir)) || !strings.EqualFold(path.Ext(f.Name), ext)
+	})
+}
+
+// FindPart returns the members that are a part of the pack.
+func (m *Mount) FindPart(p pack.Part) []*Member {
+	name := m.Plugin(p.Name)
+	if p.InModule {
+		name = m.Module(p.Name)
+	}
+	if p.Ext != "" {
+		return m.WithExt(name, p.Ext)
+	}
+	if f := m.Find(name); f != nil {
+		return []*Member{f}
+	}
+	return nil
+}
+
+// Put gives the member of that name new content, and adds it if need be.
+func (m *Mount) Put(name string, content Content) {
+	if f := m.Find(name); f != nil {
+		*f = Member{Name: f.Name, Content: content}
+	} else {
+		m.Members = append(m.Members, &Member{Name: name, Content: content})
+	}
+}
+
+// Installed counts the files that reach the game: all but README.txt.
+func (m *Mount) Installed() int {
+	if m.Find(pack.Readme) != nil {
+		return len(m.Members) - 1
+	}
+	return len(m.Members)
+}
+
+// Same reports whether two members of opened packs hold the same bytes.
+func (f *Member) Same(other *Member) bool {
+	return other != nil && f.stored != nil && other.stored != nil && f.Size == other.Size && f.stored.CRC32 == other.stored.CRC32
+}
+
+const maxTextBytes = 4 << 20
+
+// Text returns the bytes of a member that is a text file.
+func (m *Mount) Text(ctx context.Context, name string) ([]byte, error) {
+	f := m.Find(name)
+	if f == nil {
+		return nil, fmt.Errorf("the pack has no %s", name)
+	}
+	var text textBuffer
+	if err := f.Content(ctx, &text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path.Base(name), err)
+	}
+	return text.data.Bytes(), nil
+}
+
+type textBuffer struct{ data bytes.Buffer }
+
+func (b *textBuffer) Write(p []byte) (int, error) {
+	if b.data.Len()+len(p) > maxTextBytes {
+		return 0, fmt.Errorf("it is over the limit of %d MiB for a text", maxTextBytes>>20)
+	}
+	return b.data.Write(p)
+}
+
+// Open returns a reader of a member that is still as its zip has it.
+func (f *Member) Open() (io.ReadCloser, error) { return f.stored.Open() }

@@ -1,0 +1,81 @@
+package pack
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+)
+
+// IDPrefix starts the id of every city pack.
+const IDPrefix = "lpm_city_"
+
+// BaseCities come with the game, and get no pack.
+var BaseCities = []string{"CentralLondon", "00BathCC"}
+
+var (
+	// An id can't start with _, so that it never names _ancien or _rejet.
+	safeID    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$`)
+	outsideID = regexp.MustCompile(`[^a-z0-9]+`)
+	zipName   = regexp.MustCompile(`(?i)^(` + IDPrefix + `.+)-([^-]+)-for-LifePlay-([^-]+)\.zip$`)
+)
+
+// CheckID says why id can't name a pack's folders, or returns nil.
+func CheckID(id string) error {
+	if !safeID.MatchString(id) || winname.Check(id) != nil {
+		return fmt.Errorf("the pack id %q is unsafe: it must be a folder name of at most 100 letters, digits, _ and -", id)
+	}
+	return nil
+}
+
+// NewID returns the id of a city's first pack.
+func NewID(city string) (string, error) {
+	name := outsideID.ReplaceAllString(names.Plain(city), "_")
+	if strings.Trim(name, "_") == "" {
+		return "", hint.Wrap(fmt.Errorf("the city %q has no Latin letter or digit to make a pack id from", city), "rename it")
+	}
+	if err := CheckID(IDPrefix + name); err != nil {
+		return "", err
+	}
+	return IDPrefix + name, nil
+}
+
+// CityKey is equal for the spellings of a city that would share a pack.
+func CityKey(city string) string {
+	id, err := NewID(city)
+	if err != nil {
+		return winname.Fold(city)
+	}
+	return IDKey(id)
+}
+
+var idSeparators = strings.NewReplacer("_", "", "-", "")
+
+// IDKey is the CityKey of a pack's city.
+func IDKey(id string) string {
+	return idSeparators.Replace(strings.TrimPrefix(strings.ToLower(id), IDPrefix))
+}
+
+// A Name is what the name of a pack's zip says.
+type Name struct {
+	ID          string
+	Version     string
+	GameVersion string
+}
+
+// ParseName reads the file name of a pack's zip.
+func ParseName(file string) (Name, error) {
+	m := zipName.FindStringSubmatch(file)
+	if m == nil || CheckID(m[1]) != nil || CheckVersion(m[2]) != nil || CheckVersion(m[3]) != nil {
+		return Name{}, fmt.Errorf("%q is not named lpm_city_<city>-<version>-for-LifePlay-<game version>.zip", file)
+	}
+	return Name{ID: m[1], Version: m[2], GameVersion: m[3]}, nil
+}
+
+// String returns the name of the zip.
+func (n Name) String() string {
+	return n.ID + "-" + n.Version + "-for-LifePlay-" + n.GameVersion + ".zip"
+}

@@ -1,0 +1,115 @@
+// Screenshots makes the README's pictures of the report and of the window, from the demo's data.
+//
+//	go run ./tools/screenshots [-o docs/images]
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"net/url"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/testutil/headless"
+	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
+)
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("screenshots: ")
+	out := flag.String("o", "", "write report.png and window.png to `DIR` (default docs/images)")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(*out); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(out string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	tree, err := gobuild.Find(ctx)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "reprise-screenshots-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	reprise, err := tree.Build(ctx, "reprise", scratch, gobuild.BuildOptions{})
+	if err != nil {
+		return err
+	}
+	citymaps, err := tree.Build(ctx, "citymaps", scratch, gobuild.BuildOptions{})
+	if err != nil {
+		return err
+	}
+	demo := filepath.Join(scratch, "demo")
+	if _, err := tree.Run(ctx, nil, reprise, "demo", "-o", demo); err != nil {
+		return err
+	}
+
+	// A page that has changed would otherwise keep a step waiting for ever.
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	tab, closeBrowser, err := headless.Start(ctx)
+	if err != nil {
+		return err
+	}
+	defer closeBrowser()
+	c := camera{tab: tab, dir: cmp.Or(out, tree.Path("docs/images")), private: filepath.Base(scratch)}
+	if err := headless.SetDark(tab, false); err != nil {
+		return err
+	}
+	return errors.Join(shootReport(c, demo), shootWindow(ctx, c, citymaps, demo))
+}
+
+func shootReport(c camera, demo string) error {
+	path := filepath.ToSlash(filepath.Join(demo, "report.html"))
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
+	return c.shoot("report.png", chromedp.EmulateViewport(1200, 804), chromedp.Navigate(address.String()),
+		script(`Promise.all([...document.images].map((image) => image.decode()))`))
+}
+
+// shootWindow shows the dialog of a city that the demo didn't install.
+func shootWindow(ctx context.Context, c camera, citymaps, demo string) error {
+	game := filepath.Join(demo, "game")
+	cmd := exec.CommandContext(ctx, citymaps, "ui", "--no-browser", "--game", game, "--game-version", "2026.10.2.2a",
+		"--saved", filepath.Join(game, "LifePlay", "Saved"), "--index", filepath.Join(demo, installer.IndexName))
+	output, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}()
+	address, err := bufio.NewReader(output).ReadString('\n')
+	if err != nil {
+		return fmt.Errorf("citymaps ui printed no address: %w", err)
+	}
+	return c.shoot("window.png", chromedp.EmulateViewport(1200, 680), chromedp.Navigate(strings.TrimSpace(address)),
+		chromedp.Click("#downloadable button", chromedp.NodeVisible), chromedp.Click("#accept", chromedp.NodeVisible),
+		// The footer lists this run's folders.
+		script(`document.getElementById("footer").style.display = "none"`),
+		script(`document.documentElement.style.cssText = "scrollbar-gutter: auto; overflow: hidden"`))
+}
