@@ -2,9 +2,11 @@
 package names
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
@@ -25,17 +27,46 @@ func Plain(name string) string {
 	}, norm.NFD.String(strings.ToLower(name))))
 }
 
-// Suggest returns "did you mean X?" for the known name closest to typed, or "" if none is known.
-func Suggest(typed string, known []string) string {
+// Key is equal for names that have the same letters and digits: "Hong Kong" and hongkong, "Łódź" and Lodz.
+func Key(name string) string {
+	return cmp.Or(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, Plain(name)), winname.Fold(name))
+}
+
+// No name that people type is longer, and a distance costs the product of two lengths.
+const maxTypedLength = 100
+
+// Nearest returns the known name that typed is most likely a slip for, or "" if none is near.
+func Nearest(typed string, known []string) string {
+	key := Key(typed)
+	length := utf8.RuneCountInString(key)
 	best, bestDistance := "", 0
 	for _, name := range known {
-		d := levenshtein.ComputeDistance(winname.Fold(typed), winname.Fold(name))
-		if best == "" || d < bestDistance {
+		other := Key(name)
+		otherLength := utf8.RuneCountInString(other)
+		if max(length, otherLength) > maxTypedLength {
+			continue
+		}
+		d := levenshtein.ComputeDistance(key, other)
+		swapped := d == 2 && sortedLetters(key) == sortedLetters(other)
+		started := min(length, otherLength) >= 4 && (strings.HasPrefix(other, key) || strings.HasPrefix(key, other))
+		if (d <= max(length, otherLength)/3 || swapped || started) && (best == "" || d < bestDistance) {
 			best, bestDistance = name, d
 		}
 	}
-	if best == "" {
-		return ""
+	return best
+}
+
+func sortedLetters(s string) string { return string(slices.Sorted(slices.Values([]rune(s)))) }
+
+// Suggest returns "did you mean X?" for the Nearest name, or "".
+func Suggest(typed string, known []string) string {
+	if name := Nearest(typed, known); name != "" {
+		return "did you mean " + name + "?"
 	}
-	return fmt.Sprintf("did you mean %s?", best)
+	return ""
 }

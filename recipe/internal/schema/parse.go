@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (p *parser) step(index int, raw json.RawMessage) Step {
 }
 
 func nearest(typed string, known []string) string {
-	return names.Suggest(fmt.Sprintf("%.60s", typed), known)
+	return cmp.Or(names.Suggest(typed, known), "use one of "+strings.Join(known, ", "))
 }
 
 // object reads the keys in the file's order, so that one that is given twice is noticed.
