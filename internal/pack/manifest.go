@@ -88,12 +88,18 @@ func (m *Manifest) takeModule(data []byte) error {
 	return nil
 }
 
+// Warning returns what is doubtful in a manifest that Fits, or "". Unreal treats EngineVersion as optional.
+func (m Manifest) Warning() string {
+	if m.EngineVersion == "" {
+		return "the pack's .uplugin has no EngineVersion, so it can't be checked against the game's version of Unreal"
+	}
+	return ""
+}
+
 // Fits applies the game's mod guard. An unknown game version, "", fits any pack.
 func (m Manifest) Fits(engine, game string) error {
 	switch {
-	case m.EngineVersion == "":
-		return fmt.Errorf("the pack's .uplugin has no EngineVersion, and one that is not for Unreal %s would crash the game", engine)
-	case CompareVersions(majorAndMinor.FindString(m.EngineVersion), majorAndMinor.FindString(engine)) != 0:
+	case m.EngineVersion != "" && CompareVersions(majorAndMinor.FindString(m.EngineVersion), majorAndMinor.FindString(engine)) != 0:
 		return hint.Wrap(fmt.Errorf("the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, engine),
 			"get a pack made for this game")
 	case game != "" && CompareVersions(m.GameVersion, game) > 0:
