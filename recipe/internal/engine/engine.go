@@ -24,7 +24,18 @@ type Command struct {
 // A Call is one step for one city. Its fields reach the program as REPRISE_ variables.
 type Call struct {
 	Step, City, Pack, Version string
+	GameVersion               string
 	Source, Mount, Work       string // paths
+	OSM, GeoJSON              string // paths of the map's exports
+}
+
+// environment sets every variable, even an empty one, so that none is inherited.
+func (c Call) environment() []string {
+	return append(os.Environ(),
+		"REPRISE_STEP="+c.Step, "REPRISE_CITY="+c.City, "REPRISE_PACK="+c.Pack,
+		"REPRISE_VERSION="+c.Version, "REPRISE_GAME_VERSION="+c.GameVersion,
+		"REPRISE_SOURCE="+absolute(c.Source), "REPRISE_MOUNT="+absolute(c.Mount), "REPRISE_WORK="+absolute(c.Work),
+		"REPRISE_OSM="+absolute(c.OSM), "REPRISE_GEOJSON="+absolute(c.GeoJSON))
 }
 
 // Check says why the command can't be run, or returns nil.
@@ -54,9 +65,7 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Program, c.Args...)
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.Env = append(os.Environ(),
-		"REPRISE_STEP="+call.Step, "REPRISE_CITY="+call.City, "REPRISE_PACK="+call.Pack, "REPRISE_VERSION="+call.Version,
-		"REPRISE_SOURCE="+absolute(call.Source), "REPRISE_MOUNT="+absolute(call.Mount), "REPRISE_WORK="+absolute(call.Work))
+	cmd.Env = call.environment()
 
 	switch err := runTree(cmd); {
 	case err == nil:
@@ -73,7 +82,7 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 const logMark = "==== reprise:"
 
 func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
+	if abs, err := filepath.Abs(path); err == nil && path != "" {
 		return abs
 	}
 	return path
