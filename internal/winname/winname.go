@@ -47,3 +47,13 @@ func Fold(name string) string {
 
 // Compare orders names with case ignored.
 func Compare(a, b string) int { return strings.Compare(Fold(a), Fold(b)) }
+
+// IsSystemFile reports whether name is a file that Explorer or Finder leaves in a folder:
+// desktop.ini, Thumbs.db or .DS_Store, in any case. Of a path, only the last element counts.
+func IsSystemFile(name string) bool {
+	switch strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:]) {
+	case "desktop.ini", "thumbs.db", ".ds_store":
+		return true
+	}
+	return false
+}

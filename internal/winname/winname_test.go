@@ -23,3 +23,14 @@ func TestFold(t *testing.T) {
 		t.Error("Fold must ignore case and composition, but not accents")
 	}
 }
+
+func TestIsSystemFile(t *testing.T) {
+	for name, want := range map[string]bool{
+		"desktop.ini": true, "Desktop.INI": true, "ODbL/Thumbs.db": true, `ODbL\.DS_Store`: true,
+		"": false, "mydesktop.ini": false, "Thumbs.db/Oslo.geojson": false, "DS_Store": false,
+	} {
+		if IsSystemFile(name) != want {
+			t.Errorf("IsSystemFile(%q) = %v", name, !want)
+		}
+	}
+}
