@@ -32,6 +32,9 @@ func (u *update) add(ctx context.Context, found catalog.Pack) Outcome {
 	links := u.takeLinks(key, pack.CityKey(provenance.City()), pack.CityKey(old.City))
 	e.City = cmp.Or(provenance.City(), links.City, old.City, title, found.ID)
 	outcome := Outcome{City: e.City, Zip: e.Zip, State: Failed, Err: err}
+	if u.Withhold != nil && u.Withhold(found.Path) != nil {
+		return Outcome{City: e.City, Zip: e.Zip, State: Withheld}
+	}
 	if err != nil {
 		return outcome
 	}

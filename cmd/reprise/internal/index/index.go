@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
@@ -31,12 +32,19 @@ const DefaultGameMax = "2026.12.99"
 type Options struct {
 	Index       string // the file to write, or to rewrite
 	Packs       []string
-	LinksFile   string
+	LinksFile   string // read before LinksFiles
+	LinksFiles  []string
 	BaseURL     string // of a host that keeps the packs' file names
 	SameLinks   bool   // a changed pack was uploaded in place of the old one
 	GameMax     string
 	LicencesDir string // holds the licence texts to copy beside the index
 	DryRun      bool
+
+	EngineVersion string // of Unreal, which a pack must fit to get a new entry; by default pack.EngineVersion
+	InheritedText string // the wording itself, not its file: the licence title of the packs whose credits carry it
+	Hashes        *hashcache.Cache
+	// Withhold, if set, says why a city's newest pack must get no new entry. The caller reports that error.
+	Withhold func(packPath string) error
 }
 
 // A State is what became of a city's pack.
@@ -47,6 +55,7 @@ const (
 	Published State = "published"
 	ToUpload  State = "to upload"
 	Kept      State = "old entry kept"
+	Withheld  State = "withheld" // by Options.Withhold
 	Failed    State = "failed"
 )
 
@@ -62,6 +71,8 @@ type Result struct {
 	Packs   []Outcome
 	Notes   []string
 	Entries int
+	// ToUploadFile is the path of the list of packs that lack a link, or "" if none does.
+	ToUploadFile string
 }
 
 type update struct {
@@ -78,18 +89,31 @@ func Check(opts Options) error {
 	return err
 }
 
-func prepare(opts Options) (*update, error) {
-	u := &update{Options: opts, index: &installer.Index{}, links: map[string]lists.CityLinks{}}
+// Read returns the index at path. A missing one is empty.
+func Read(path string) (*installer.Index, error) {
 	const maxIndexBytes = 16 << 20
-	data, err := safefile.ReadSmall(opts.Index, maxIndexBytes)
+	index := &installer.Index{}
+	data, err := safefile.ReadSmall(path, maxIndexBytes)
 	if err == nil {
-		u.index, err = installer.ParseIndex(data)
+		index, err = installer.ParseIndex(data)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is left as it is, since rewriting it would lose its cities: %w", opts.Index, err)
+		return nil, fmt.Errorf("%s is left as it is, since rewriting it would lose its cities: %w", path, err)
 	}
-	if opts.LinksFile != "" {
-		cities, err := lists.Links(opts.LinksFile)
+	return index, nil
+}
+
+func prepare(opts Options) (*update, error) {
+	index, err := Read(opts.Index)
+	if err != nil {
+		return nil, err
+	}
+	u := &update{Options: opts, index: index, links: map[string]lists.CityLinks{}}
+	for _, file := range append([]string{opts.LinksFile}, opts.LinksFiles...) {
+		if file == "" {
+			continue
+		}
+		cities, err := lists.Links(file)
 		if err != nil {
 			return nil, err
 		}
