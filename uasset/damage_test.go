@@ -51,6 +51,14 @@ func TestAWrongCountIsNeverBelieved(t *testing.T) {
 	}
 }
 
+func TestNodeIndicesMatchThePoints(t *testing.T) {
+	m := twoRoads()
+	m.Roads[1].NodeIndices = []int{0}
+	head, body := fixtures.Asset(m, fixtures.AssetOptions{})
+	_, _, err := decode(head, body, whole)
+	testkit.Says(t, err, "Roads[1].NodeIndices", "1 for 2 points")
+}
+
 func TestLimits(t *testing.T) {
 	long := fixtures.Map{Parks: []fixtures.Area{{Name: strings.Repeat("a", 1<<20)}}}
 	dense := fixtures.Map{Waters: []fixtures.Area{{Points: make([]orb.Point, 1_000_001)}}}

@@ -44,6 +44,9 @@ type Feature struct {
 	Levels   int
 	Amenity  string
 	Building string
+	// NodeIndices are a road's junctions, if ReadOptions asks for them: one for each point, or
+	// none if none are stored. Points with the same index are one node; -1 is this road's alone.
+	NodeIndices []int
 }
 
 // readFeature fills f from a struct that must end by the offset end.
@@ -59,6 +62,12 @@ func (r *tagReader) readFeature(f *Feature, end int64) {
 			f.Name = r.text(&t)
 		case pointsField:
 			f.Points = r.points(&t, f.Points[:0])
+		case nodeIndicesField:
+			if r.wantNodes {
+				f.NodeIndices = r.integers(&t, f.NodeIndices[:0])
+			} else {
+				r.seek(t.end)
+			}
 		case roadTypeField:
 			f.RoadType = r.roadType(&t)
 		case oneWayField:
@@ -75,6 +84,10 @@ func (r *tagReader) readFeature(f *Feature, end int64) {
 			r.seek(t.end)
 		}
 		r.closeValue(&t)
+	}
+	if len(f.NodeIndices) > 0 && len(f.NodeIndices) != len(f.Points) {
+		r.field = "NodeIndices"
+		r.fail(fmt.Sprintf("there are %d for %d points", len(f.NodeIndices), len(f.Points)))
 	}
 }
 
@@ -101,6 +114,21 @@ func (r *tagReader) integer(t *tag) int {
 	}
 	r.wrongType(t, "a number")
 	return 0
+}
+
+func (r *tagReader) integers(t *tag, values []int) []int {
+	if t.kind.word != arrayProperty || t.inner != intProperty {
+		r.wrongType(t, "an array of integers")
+		return values
+	}
+	count := int64(r.i32())
+	if count > maxPoints || 4+4*count != t.size {
+		r.fail(fmt.Sprintf("%d integers don't fill the array's %d bytes, or are over the limit of %d", count, t.size, maxPoints))
+	}
+	for ; count > 0 && r.err == nil; count-- {
+		values = append(values, int(r.i32()))
+	}
+	return values
 }
 
 func (r *tagReader) number(t *tag) float64 {

@@ -31,8 +31,10 @@ const (
 	buildingsField
 	parksField
 	watersField
+	nodesField
 	nameField
 	pointsField
+	nodeIndicesField
 	roadTypeField
 	oneWayField
 	heightField
@@ -59,7 +61,7 @@ var words = map[string]word{
 	"roadname": nameField, "buildingname": nameField, "parkname": nameField, "watername": nameField,
 	"roadpoints": pointsField, "buildingpoints": pointsField, "parkpoints": pointsField, "waterpoints": pointsField,
 	"roadtype": roadTypeField, "bisoneway": oneWayField, "height": heightField, "buildinglevels": levelsField,
-	"amenity": amenityField, "building": buildingField,
+	"amenity": amenityField, "building": buildingField, "nodes": nodesField, "nodeindices": nodeIndicesField,
 
 	"street": streetValue, "majorroad": majorRoadValue, "highway": highwayValue,
 }

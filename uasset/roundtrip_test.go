@@ -31,9 +31,10 @@ func decode(head, body []byte, wrap func(io.Reader) io.Reader) ([]uasset.Feature
 	visit := func(f *uasset.Feature) error {
 		features = append(features, *f)
 		features[len(features)-1].Points = append([]orb.Point(nil), f.Points...)
+		features[len(features)-1].NodeIndices = append([]int(nil), f.NodeIndices...)
 		return nil
 	}
-	m, err := p.ReadMap(context.Background(), wrap(bytes.NewReader(slices.Concat(head, body))), uasset.ReadOptions{Visit: visit})
+	m, err := p.ReadMap(context.Background(), wrap(bytes.NewReader(slices.Concat(head, body))), uasset.ReadOptions{Visit: visit, NodeIndices: true})
 	slices.SortStableFunc(features, func(a, b uasset.Feature) int { return int(a.Kind) - int(b.Kind) })
 	return features, m, err
 }
@@ -43,7 +44,7 @@ func whole(r io.Reader) io.Reader { return r }
 func featuresOf(m fixtures.Map) (features []uasset.Feature) {
 	types := map[string]uasset.RoadType{"Street": uasset.Street, "MajorRoad": uasset.MajorRoad, "Highway": uasset.Highway, "Other": uasset.OtherRoad}
 	for i, r := range m.Roads {
-		features = append(features, uasset.Feature{Kind: uasset.Road, Index: i, Name: r.Name, Points: r.Points, RoadType: types[r.Type], OneWay: r.OneWay})
+		features = append(features, uasset.Feature{Kind: uasset.Road, Index: i, Name: r.Name, Points: r.Points, RoadType: types[r.Type], OneWay: r.OneWay, NodeIndices: r.NodeIndices})
 	}
 	for i, b := range m.Buildings {
 		features = append(features, uasset.Feature{
@@ -70,7 +71,11 @@ func drawMap(t *rapid.T) (m fixtures.Map) {
 	}
 	for range count() {
 		kind := rapid.SampledFrom([]string{"", "Street", "MajorRoad", "Highway", "Other"}).Draw(t, "type")
-		m.Roads = append(m.Roads, fixtures.Road{Name: text(), Type: kind, OneWay: count() > 1, Points: points()})
+		road := fixtures.Road{Name: text(), Type: kind, OneWay: count() > 1, Points: points()}
+		for range road.Points {
+			road.NodeIndices = append(road.NodeIndices, count()-1)
+		}
+		m.Roads = append(m.Roads, road)
 	}
 	for range count() {
 		m.Buildings = append(m.Buildings, fixtures.Building{Name: text(), Height: number(), Levels: count(), Amenity: text(), Building: text(), Points: points()})

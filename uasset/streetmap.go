@@ -22,9 +22,11 @@ type Map struct {
 
 // ReadOptions say what to do with a map's features.
 type ReadOptions struct {
-	// Visit receives each feature in stored order; the feature and its points are reused
+	// Visit receives each feature in stored order; the feature and its slices are reused
 	// by the next call. If Visit is nil, features are passed over and only counted.
 	Visit func(*Feature) error
+	// NodeIndices asks for each road's Feature.NodeIndices.
+	NodeIndices bool
 }
 
 // CheckMap says from the header alone why ReadMap would refuse a package whose files
@@ -55,7 +57,7 @@ func (p *Package) ReadMap(ctx context.Context, r io.Reader, opts ReadOptions) (M
 	if err := p.CheckMap(e.offset + e.Bytes); err != nil {
 		return Map{}, err
 	}
-	tags := &tagReader{p: p, cursor: cursor{src: contextReader{ctx, r}, window: make([]byte, 0, windowBytes)}}
+	tags := &tagReader{p: p, wantNodes: opts.NodeIndices, cursor: cursor{src: contextReader{ctx, r}, window: make([]byte, 0, windowBytes)}}
 	var m Map
 	imported, hasSource := p.Export("AssetImportData")
 	hasSource = hasSource && !p.Cooked
@@ -137,7 +139,7 @@ func (r *tagReader) readArrays(e Export, m *Map, visit func(*Feature) error) err
 func (r *tagReader) readFeatures(array *tag, kind Kind, count int, visit func(*Feature) error) error {
 	var f Feature
 	for i := range count {
-		f = Feature{Kind: kind, Index: i, Points: f.Points[:0]}
+		f = Feature{Kind: kind, Index: i, Points: f.Points[:0], NodeIndices: f.NodeIndices[:0]}
 		if r.readFeature(&f, array.end); r.err != nil {
 			r.err.Field = fmt.Sprintf("%s[%d].%s", array.name.text, i, r.err.Field)
 			break

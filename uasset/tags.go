@@ -15,7 +15,8 @@ type tag struct {
 // A tagReader walks tagged properties.
 type tagReader struct {
 	cursor
-	p *Package
+	p         *Package
+	wantNodes bool
 }
 
 // next reads a tag whose value must end by the offset end. It returns false at the

@@ -10,6 +10,7 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/geojson"
 
+	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -88,16 +89,16 @@ func checkGeometry(kind string, geometry orb.Geometry) error {
 		return errors.New("the ring is not closed")
 	}
 	// Back in whole centimetres: in floats, a flat ring can seem to turn either way.
-	ring := make([]position, len(polygon[0]))
+	ring := make([]normalize.Position, len(polygon[0]))
 	for i, point := range polygon[0] {
-		x, xOK := centimetres(100 * point.X())
-		y, yOK := centimetres(100 * point.Y())
+		x, xOK := normalize.Centimetres(100 * point.X())
+		y, yOK := normalize.Centimetres(100 * point.Y())
 		if !xOK || !yOK {
 			return errors.New("a point is over 20,000 km out")
 		}
-		ring[i] = position{x, y}
+		ring[i] = normalize.Position{X: x, Y: y}
 	}
-	if clockwise(ring) {
+	if normalize.Clockwise(ring) {
 		return errors.New("the ring is clockwise")
 	}
 	return nil

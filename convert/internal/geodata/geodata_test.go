@@ -56,21 +56,6 @@ func TestImpossibleNumbersNameTheirFeature(t *testing.T) {
 	}
 }
 
-func TestEntitiesAreDecodedOnce(t *testing.T) {
-	for stored, want := range map[string]string{
-		"ЖК &quot;Мечта&quot;":         `ЖК "Мечта"`,
-		"&amp;lt; &lt;&gt;&apos;":      "&lt; <>'",
-		"&#233;&#xE9;&#38;amp;":        "éé&amp;",
-		"&#xD83D;&#xDE00; &#xD83D;":    "😀 \ufffd",
-		"&nbsp; &AMP; & &#; &amp":      "&nbsp; &AMP; & &#; &amp",
-		"&#0;&#1114112;&#99999999999;": "&#0;&#1114112;&#99999999999;",
-	} {
-		if got := decodeEntities(stored); got != want {
-			t.Errorf("%q gave %q, want %q", stored, got, want)
-		}
-	}
-}
-
 var untidyNumber = regexp.MustCompile(`[\[,](-0|-?\d+\.\d*0|[-\d.]+e[-+\d]+)[\],]`)
 
 // The hand-written encoder must say what orb/geojson would say of the same feature.

@@ -1,4 +1,4 @@
-package geodata
+package normalize
 
 import (
 	"regexp"
@@ -13,8 +13,8 @@ var (
 	namedEntities = map[string]string{"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": `"`, "&apos;": "'"}
 )
 
-// decodeEntities decodes, once, the XML entities that the importer left in text.
-func decodeEntities(text string) string {
+// Text decodes, once, the XML entities that the importer left in text.
+func Text(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}
@@ -44,21 +44,4 @@ func appendReference(units []uint16, reference string) []uint16 {
 	default:
 		return utf16.AppendRune(units, rune(code))
 	}
-}
-
-// appendString appends valid UTF-8 as a JSON string, escaping only what JSON requires.
-func appendString(dst []byte, s string) []byte {
-	const hexDigits = "0123456789abcdef"
-	dst = append(dst, '"')
-	for i := range len(s) {
-		switch c := s[i]; {
-		case c == '"' || c == '\\':
-			dst = append(dst, '\\', c)
-		case c < ' ':
-			dst = append(dst, '\\', 'u', '0', '0', hexDigits[c>>4], hexDigits[c&15])
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return append(dst, '"')
 }
