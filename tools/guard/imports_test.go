@@ -1,0 +1,57 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
+)
+
+// mayImport gives the other parts of the tree that each part's code, tests aside, may
+// import. docs/architecture.md shows the same table.
+var mayImport = map[string][]string{
+	"cmd":       {"recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
+	"recipe":    {"convert", "installer", "uasset", "odbl", "internal"},
+	"convert":   {"uasset", "odbl", "internal"},
+	"installer": {"odbl", "internal"},
+	"fixtures":  {"internal"},
+	"odbl":      {"internal"},
+	"internal":  {"odbl"},
+	"uasset":    {},
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	t.Parallel()
+	tree := sourceTree(t)
+	for _, system := range []string{"linux", "windows"} {
+		list, err := tree.Run(t.Context(), []string{"GOOS=" + system}, "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+		testkit.OK(t, err)
+		for line := range strings.Lines(list) {
+			paths := strings.Fields(line)
+			from := partOf(paths[0])
+			if from == "tools" || from == "testutil" {
+				continue
+			}
+			for _, path := range paths[1:] {
+				if to := partOf(path); to != "" && to != from && !slices.Contains(mayImport[from], to) {
+					t.Errorf("on %s, %s imports %s: %s may import only %q", system, paths[0], path, from, mayImport[from])
+				}
+			}
+		}
+	}
+}
+
+// partOf returns the top folder of one of our packages, or "testutil"; "" for other packages.
+func partOf(path string) string {
+	path, ours := strings.CutPrefix(path, gobuild.Module+"/")
+	switch {
+	case !ours:
+		return ""
+	case strings.HasPrefix(path, "internal/testutil/"):
+		return "testutil"
+	}
+	top, _, _ := strings.Cut(path, "/")
+	return top
+}

@@ -1,0 +1,86 @@
+package guard
+
+import (
+	"flag"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
+)
+
+const release = "testdata/500aa05"
+
+var bin = flag.String("bin", "", "test the programs in this `folder`, instead of building them")
+
+// A released checkpoint is keyed by the engine's command line as typed, so the engine is
+// a bare name, found on the PATH.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"engine": engine}) }
+
+func TestPrograms(t *testing.T) {
+	dir := programs(t)
+	for name, test := range map[string]func(*testing.T, string){
+		"commands": testCommands, "routes": testRoutes, "stored files": testStoredFiles, "real maps": testRealMaps,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, dir)
+		})
+	}
+}
+
+// programs returns a folder that holds reprise and citymaps.
+func programs(t *testing.T) string {
+	if *bin != "" {
+		return *bin
+	}
+	dir := t.TempDir()
+	// Not as a release is built, whose flags would compile everything a second time.
+	_, err := sourceTree(t).Run(t.Context(), nil, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, "./cmd/...")
+	testkit.OK(t, err)
+	return dir
+}
+
+// sourceTree returns the checkout, for the go command to read. Go's test cache can't see
+// what a child process reads, so the folders are listed here: any edit then reruns the test.
+func sourceTree(t *testing.T) gobuild.Tree {
+	testenv.Program(t, "go")
+	root := testenv.Root(t)
+	testkit.OK(t, filepath.WalkDir(root, func(path string, e fs.DirEntry, err error) error {
+		if err == nil && e.IsDir() && path != root && strings.HasPrefix(e.Name(), ".") {
+			return fs.SkipDir
+		}
+		return err
+	}))
+	return gobuild.Tree(root)
+}
+
+// run returns all that a program of bin prints.
+func run(t *testing.T, bin string, args ...string) (string, error) {
+	out, err := exec.CommandContext(t.Context(), filepath.Join(bin, args[0]), args[1:]...).CombinedOutput()
+	return string(out), err
+}
+
+// rows returns the words of each line of one of the release's lists, comments aside.
+func rows(t *testing.T, name string) [][]string {
+	var rows [][]string
+	for line := range strings.Lines(testkit.Read(t, release, name)) {
+		if words := strings.Fields(line); len(words) > 0 && words[0] != "#" {
+			rows = append(rows, words)
+		}
+	}
+	if len(rows) == 0 {
+		t.Fatalf("%s is empty", name)
+	}
+	return rows
+}
+
+// copyFiles copies what the release stored into dir.
+func copyFiles(dir string) error { return os.CopyFS(dir, os.DirFS(filepath.Join(release, "files"))) }
