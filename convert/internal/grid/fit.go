@@ -1,0 +1,93 @@
+package grid
+
+import (
+	"errors"
+	"math"
+
+	"github.com/paulmach/orb"
+)
+
+// Why a map has no latitude.
+var (
+	ErrOffGrid  = errors.New("its points don't show OpenStreetMap's grid")
+	ErrTooSmall = errors.New("it is too small to tell")
+)
+
+const (
+	leastPoints = 12
+	// The search takes the points nearest to the origin's meridian, whose floats are finest.
+	searchPoints, leastSearchPoints = 256, 48
+	searchReachCM                   = 1500_00
+
+	// Builds of the engine round pi / 180 differently, which no number of points averages out.
+	engineErrorM, leastErrorM = 0.3, 0.5
+	// Only within a few kilometres of the equator is a town's error this large.
+	largestErrorM = 25_000
+)
+
+// A Fit is what the grid tells of a map's origin.
+type Fit struct {
+	Lat    float64 // a whole number of rows from the true one
+	ErrorM float64 // the true latitude is within this many metres
+	Lon    float64 // near 0, and a whole number of columns from the true one
+}
+
+// Align returns the origin nearest to near that puts the map's points on the grid.
+func (f Fit) Align(near orb.Point) orb.Point {
+	align := func(v, to float64) float64 {
+		return math.Round((v+fraction((to-v)*PerDegree)/PerDegree)*1e9) / 1e9
+	}
+	return orb.Point{align(near.Lon(), f.Lon), align(near.Lat(), f.Lat)}
+}
+
+// Allows reports whether lat can be the origin's, with a margin over the stated error.
+func (f Fit) Allows(lat float64) bool { return math.Abs(lat-f.Lat)*MetresPerDegree <= f.marginM() }
+
+func (f Fit) marginM() float64 { return 1.5*f.ErrorM + 2 }
+
+// Fit finds the latitude of the origin. Its error is ErrOffGrid or ErrTooSmall.
+func (s *Sample) Fit() (Fit, error) {
+	stored := s.distinctPoints()
+	if len(stored) < leastPoints {
+		return Fit{}, ErrTooSmall
+	}
+	points, rows, nearest := make([]point, len(stored)), make([]reading, len(stored)), 0
+	for i, p := range stored {
+		north := -p.Y() / cmPerDegree * radians
+		points[i] = point{p.X() / cmPerRow, north, math.Sin(north), math.Cos(north)}
+		rows[i] = reading{-p.Y() / cmPerRow, leastNoise + storedNoise*math.Abs(p.Y()/cmPerRow)}
+		if i < leastSearchPoints || i < searchPoints && math.Abs(p.X()) <= searchReachCM {
+			nearest++
+		}
+	}
+	rowPhase := phase(rows)
+	if agree, _ := onGrid(rows, rowPhase); !agree {
+		return Fit{}, ErrOffGrid
+	}
+
+	// Every latitude that fits counts towards the error: none is preferred without a reason.
+	possible := span{low: math.Inf(1), high: math.Inf(-1)}
+	for _, found := range search(points[:nearest]) {
+		if fitted, ok := refine(points, nearest, found); ok {
+			possible = span{min(possible.low, fitted.low), max(possible.high, fitted.high), fitted.best}
+		}
+	}
+	if possible.low > possible.high && len(points) >= leastSearchPoints {
+		return Fit{}, ErrOffGrid
+	}
+	errorM := max(possible.high-possible.best, possible.best-possible.low) / radians * MetresPerDegree
+	if errorM < 0 || errorM > largestErrorM {
+		return Fit{}, ErrTooSmall
+	}
+	phases := Fit{Lat: -rowPhase / PerDegree, Lon: -phase(columns(points, possible.best)) / PerDegree}
+	origin := phases.Align(orb.Point{0, possible.best / radians})
+	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, leastErrorM))}, nil
+}
+
+// roundUp rounds metres up to a tenth, or from 10 m to a whole number.
+func roundUp(metres float64) float64 {
+	if metres < 10 {
+		return math.Ceil(metres*10) / 10
+	}
+	return math.Ceil(metres)
+}

@@ -1,0 +1,174 @@
+package grid_test
+
+import (
+	"errors"
+	"flag"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/grid"
+	"github.com/lifeplay-revival/reprise/fixtures"
+)
+
+var towns = flag.Int("towns", 200, "the number of towns that the property test locates")
+
+// town returns the shapes of a generated town about origin, scaled to a width in metres.
+func town(seed uint64, buildings int, width float64, origin orb.Point) [][]orb.Point {
+	m := fixtures.Town(fixtures.TownOptions{Seed: seed, Roads: 2 + buildings/8, Buildings: buildings})
+	m.Roads = m.Roads[1:] // the highway runs far out of town
+	var all orb.MultiPoint
+	for _, shape := range shapes(m) {
+		all = append(all, shape...)
+	}
+	scale := 100 * width / (all.Bound().Right() - all.Bound().Left())
+	for _, shape := range shapes(m) {
+		for i, p := range shape {
+			shape[i] = orb.Point{p.X() * scale, p.Y() * scale}
+		}
+	}
+	return shapes(m.OnGrid(origin))
+}
+
+func shapes(m fixtures.Map) (all [][]orb.Point) {
+	for _, r := range m.Roads {
+		all = append(all, r.Points)
+	}
+	for _, b := range m.Buildings {
+		all = append(all, b.Points)
+	}
+	return all
+}
+
+func sample(shapes [][]orb.Point) *grid.Sample {
+	s := grid.NewSample(4096)
+	for _, shape := range shapes {
+		s.Add(shape)
+	}
+	return s
+}
+
+// show gives a matcher the nodes that shapes have about origin.
+func show(m *grid.Matcher, shapes [][]orb.Point, origin orb.Point) {
+	var cells []grid.Cell
+	for _, shape := range shapes {
+		for _, p := range shape {
+			node, _ := grid.Node(p, origin)
+			cells = append(cells, grid.Cell{Row: int32(math.Round(node.Lat() * 1e7)), Column: int32(math.Round(math.Remainder(node.Lon(), 360) * 1e7))})
+		}
+	}
+	grid.NewMatchers([]*grid.Matcher{m}).See(cells)
+}
+
+func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
+	var large, located, ordinary, withinAMetre int
+	worst := 0.0
+	for seed := range uint64(*towns) {
+		random := rand.New(rand.NewPCG(seed, 12))
+		origin := orb.Point{360*random.Float64() - 180, 140*random.Float64() - 70}
+		switch seed % 10 {
+		case 0:
+			origin[1] = 0
+		case 1, 2:
+			origin[1] = math.Copysign(math.Pow(10, -4*random.Float64()), origin.Lat())
+		case 3:
+			origin[1] = math.Copysign(70, origin.Lat())
+		}
+		if seed%7 == 0 {
+			origin[0] = math.Copysign(180-random.Float64()/1e4, origin.Lon())
+		}
+		width := 100 * math.Pow(400, random.Float64())
+		shapes := town(seed, int(min(width/10, 600)*(0.3+random.Float64())), width, origin)
+		s := sample(shapes)
+		fit, err := s.Fit()
+		if width > 1000 {
+			large++
+		}
+		if err != nil {
+			t.Logf("town %d, %.0f m wide at %.5f: %v", seed, width, origin.Lat(), err)
+			continue
+		}
+		off := math.Abs(fit.Lat-origin.Lat()) * grid.MetresPerDegree
+		if worst = max(worst, off/fit.ErrorM); off > fit.ErrorM {
+			t.Errorf("town %d, %.0f m wide at %.7f: %.2f m off, and %.1f m stated", seed, width, origin.Lat(), off, fit.ErrorM)
+		}
+		if width <= 1000 {
+			continue
+		}
+		if located++; math.Abs(origin.Lat()) > 5 {
+			if ordinary++; off <= 1 {
+				withinAMetre++
+			}
+		}
+		m := grid.NewMatcher(fit, s.Edges())
+		show(m, shapes, origin)
+		got, votes, sure := m.Origin()
+		if !sure || math.Abs(got.Lat()-origin.Lat()) > 1e-8 || math.Abs(math.Remainder(got.Lon()-origin.Lon(), 360)) > 1e-8 {
+			t.Errorf("town %d, %.0f m wide at %.9f: got %.9f with %d votes, sure: %v", seed, width, origin, got, votes, sure)
+		}
+	}
+	t.Logf("over 1 km: %d of %d located; beyond 5 degrees, %d of %d within 1 m; the worst error is %.2f of the stated one",
+		located, large, withinAMetre, ordinary, worst)
+	if located < large*98/100 || withinAMetre < ordinary*99/100 {
+		t.Error("too few towns are located")
+	}
+}
+
+func TestAMapThatCannotTellGetsNoLatitude(t *testing.T) {
+	origin := orb.Point{11.5, 48.1}
+	moved := func(move func(orb.Point) orb.Point) [][]orb.Point {
+		shapes := town(1, 200, 1500, origin)
+		for _, shape := range shapes {
+			for i, p := range shape {
+				shape[i] = move(p)
+			}
+		}
+		return shapes
+	}
+	for name, c := range map[string]struct {
+		shapes [][]orb.Point
+		want   error
+	}{
+		"empty":        {nil, grid.ErrTooSmall},
+		"one building": {town(1, 200, 1500, origin)[100:101], grid.ErrTooSmall},
+		"invented":     {shapes(fixtures.Town(fixtures.TownOptions{Roads: 20, Buildings: 200})), grid.ErrOffGrid},
+		"centimetres":  {moved(func(p orb.Point) orb.Point { return orb.Point{math.Round(p.X()), math.Round(p.Y())} }), grid.ErrOffGrid},
+		"rows only":    {moved(func(p orb.Point) orb.Point { return orb.Point{math.Round(p.X()), p.Y()} }), grid.ErrOffGrid},
+		"stretched":    {moved(func(p orb.Point) orb.Point { return orb.Point{p.X() * 1.2, p.Y()} }), grid.ErrOffGrid},
+		"one meridian": {moved(func(p orb.Point) orb.Point { return orb.Point{0, p.Y()} }), grid.ErrOffGrid},
+	} {
+		if fit, err := sample(c.shapes).Fit(); !errors.Is(err, c.want) {
+			t.Errorf("%s: got %+v, %v; want %v", name, fit, err, c.want)
+		}
+	}
+}
+
+func TestOnlyTheMapsOwnPlaceGivesAnOrigin(t *testing.T) {
+	origin := orb.Point{11.5, 48.1}
+	shapes := town(1, 200, 1500, origin)
+	s := sample(shapes)
+	fit, err := s.Fit()
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := grid.NewMatcher(fit, s.Edges())
+	check := func(data string, want bool) {
+		t.Helper()
+		if got, votes, sure := m.Origin(); sure != want || sure && !got.Equal(origin) {
+			t.Errorf("%s: got %v with %d votes, sure: %v", data, got, votes, sure)
+		}
+	}
+	show(m, town(2, 200, 1500, origin), origin)
+	check("another town", false)
+	// More stray votes than are kept: one building, all along the parallel.
+	for i := range 20_000 {
+		show(m, shapes[100:101], orb.Point{float64(i) / 1000, origin.Lat()})
+	}
+	check("copies of a building", false)
+	show(m, shapes, origin)
+	check("its own data", true)
+	show(m, shapes, orb.Point{-70, origin.Lat()})
+	check("two copies of the town", false)
+}
