@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,9 +21,12 @@ type Plan struct {
 
 // Planned is a city of a plan.
 type Planned struct {
-	Name     string
-	Err      error // why it will fail, if that is known already
-	Input    string
+	Name  string
+	Err   error // why it will fail, if that is known already
+	Input string
+	// InnerZip is the file name of the city's own zip if that is stored inside Input, as in
+	// Mega's download of a whole folder. CopySource gives its content.
+	InnerZip string
 	MapBytes int64 // the size of its map, inflated
 
 	source *source.Map
@@ -60,6 +64,9 @@ func Find(ctx context.Context, inputs []string, opts FindOptions) (*Plan, error)
 		city := Planned{Name: e.City, Err: e.Err, source: e.Map}
 		if e.Map != nil {
 			city.Input, city.MapBytes = e.Map.Path, e.Map.MapBytes
+			if e.Map.Nested() {
+				city.InnerZip = e.Map.Name()
+			}
 		}
 		plan.Cities = append(plan.Cities, city)
 	}
@@ -76,26 +83,45 @@ func (p *Plan) Names() []string {
 	return names
 }
 
-// Only narrows the plan to the named cities, case ignored. An unknown name becomes a city
-// that fails and suggests the nearest. With no names, the plan stays whole.
+// Only narrows the plan to the named cities, compared on their letters and digits. An unknown
+// name becomes a city that fails, and suggests a near one. With no names, the plan stays whole.
 func (p *Plan) Only(cities []string) {
 	if len(cities) == 0 {
 		return
 	}
 	known := p.Names()
 	wanted := map[string]bool{}
-	for _, name := range cities {
-		name = source.CityName(strings.TrimSpace(name))
-		key := winname.Fold(name)
-		if !wanted[key] && !slices.ContainsFunc(known, func(k string) bool { return winname.Fold(k) == key }) {
-			unknown := hint.Wrap(fmt.Errorf("no input gives a city named %q", name), names.Suggest(name, known))
-			p.Cities = append(p.Cities, Planned{Name: name, Err: unknown})
+	for _, typed := range cities {
+		name, err := matchCity(source.CityName(strings.TrimSpace(typed)), known)
+		if err != nil && !wanted[winname.Fold(name)] {
+			p.Cities = append(p.Cities, Planned{Name: name, Err: err})
 		}
-		wanted[key] = true
+		wanted[winname.Fold(name)] = true
 	}
 	p.Cities = slices.DeleteFunc(p.Cities, func(c Planned) bool { return !wanted[winname.Fold(c.Name)] })
 	p.Notes = slices.DeleteFunc(p.Notes, func(n Note) bool { return n.City != "" && !wanted[winname.Fold(n.City)] })
 	p.sort()
+}
+
+// matchCity returns the known name that typed stands for, or typed and an error.
+func matchCity(typed string, known []string) (string, error) {
+	var alike []string
+	for _, name := range known {
+		if winname.Compare(name, typed) == 0 {
+			return name, nil
+		}
+		if names.Key(name) == names.Key(typed) {
+			alike = append(alike, name)
+		}
+	}
+	switch len(alike) {
+	case 0:
+		return typed, hint.Wrap(fmt.Errorf("no input gives a city named %q", typed),
+			cmp.Or(names.Suggest(typed, known), "check that its zip is among the inputs"))
+	case 1:
+		return alike[0], nil
+	}
+	return typed, hint.Wrap(fmt.Errorf("%q could be %s", typed, strings.Join(alike, " or ")), "spell it as the one that you mean")
 }
 
 func (p *Plan) sort() {

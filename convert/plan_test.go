@@ -3,10 +3,13 @@ package convert
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -15,7 +18,7 @@ import (
 
 var dryRun = Options{DryRun: true}
 
-func TestRivalsForOneCity(t *testing.T) {
+func TestTwoInputsForOneCity(t *testing.T) {
 	dummy := fixtures.Town(fixtures.TownOptions{Buildings: 9})
 	type input struct {
 		file, asset string
@@ -133,6 +136,102 @@ func TestABadInputSaysWhatItIs(t *testing.T) {
 	}
 }
 
+func TestANameThatIsNotUTF8GivesWayToTheExports(t *testing.T) {
+	var members []testkit.Member
+	// Windows-1252, then two names of one length in Windows-1251.
+	for i, name := range [][2]string{{"Orl\xe9ans", "Orléans"}, {"\xce\xec\xf1\xea", "Омск"}, {"\xce\xf0\xf1\xea", "Орск_Fixed"}} {
+		head, body := fixtures.Asset(fixtures.Town(fixtures.TownOptions{Roads: i + 1}), fixtures.AssetOptions{Name: name[1]})
+		members = append(members, testkit.File(name[0]+".uasset", head), testkit.File(name[0]+".uexp", body),
+			testkit.File("Static/"+name[0]+".uasset", head[:50]))
+	}
+	var got []string
+	for _, city := range run(t, dryRun, testkit.Write(t, filepath.Join(t.TempDir(), "a.zip"), testkit.Zip(t, members...))) {
+		got = append(got, fmt.Sprint(city.Name, " ", city.Totals.Roads, city.Err))
+	}
+	if want := []string{"Orléans 1 <nil>", "Омск 2 <nil>", "Орск 3 <nil>"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestZipsInAZipAreReadInPlace(t *testing.T) {
+	dir := t.TempDir()
+	oslo := writeZip(t, filepath.Join(dir, "Oslo_Fixed.zip"), "Oslo", town(1))
+	inner, old := testkit.Read(t, oslo), testkit.Read(t, writeZip(t, filepath.Join(dir, "Oslo.zip"), "Oslo", town(2)))
+	deflated := testkit.File("NEW Maps/Rome.zip", inner)
+	deflated.Method = zip.Deflate
+	archive := testkit.Zip(t, testkit.File("NEW Maps/Oslo.zip", old), testkit.File("NEW Maps/Oslo_Fixed.zip", inner),
+		testkit.File("NEW Maps/Cut.zip", inner[:2000]), deflated, testkit.File("NEW Maps/Bern.rar", "Rar!"))
+	outer := testkit.Write(t, filepath.Join(dir, "NEW Maps.zip"), archive)
+
+	plan, err := Find(t.Context(), []string{outer}, FindOptions{})
+	testkit.OK(t, err)
+	if !slices.Equal(plan.Names(), []string{"Cut", "Oslo", "Rome"}) {
+		t.Fatalf("got %+v", plan.Cities)
+	}
+	testkit.Says(t, plan.Cities[0].Err, outer, "Cut.zip", "unfinished download")
+	testkit.Says(t, plan.Cities[2].Err, outer, "Rome.zip", "unpack the outer zip")
+	testkit.Has(t, fmt.Sprint(plan.Notes), "Bern.rar: it is a RAR or 7z archive; unpack it", "Oslo.zip is superseded")
+	var copied strings.Builder
+	planned := plan.Cities[1]
+	testkit.OK(t, planned.CopySource(t.Context(), &copied))
+	if copied.String() != inner || planned.InnerZip != "Oslo_Fixed.zip" || planned.Input != outer || planned.source.Files() != nil {
+		t.Errorf("%+v gave %d bytes of %d", planned, copied.Len(), len(inner))
+	}
+	got, want := run(t, dryRun, outer)[1], runOne(t, dryRun, oslo)
+	if got.Err != nil || got.Source != want.Source || got.GeoJSON.SHA256 != want.GeoJSON.SHA256 {
+		t.Errorf("nested: %+v\nalone: %+v", got, want)
+	}
+
+	// Damage to the mesh would give a wrong hash for the source.
+	archive[bytes.Index(archive, []byte(inner))+1500] ^= 1
+	testkit.Says(t, run(t, dryRun, testkit.Write(t, outer, archive))[1].Err, "Oslo_Fixed.zip", "checksum")
+}
+
+func TestExtraArchivesGetANote(t *testing.T) {
+	dir := t.TempDir()
+	head, body := fixtures.Asset(town(1), fixtures.AssetOptions{})
+	testkit.Write(t, filepath.Join(dir, "Oslo.zip"),
+		testkit.Zip(t, testkit.File("Oslo.uasset", head), testkit.File("Oslo.uexp", body), testkit.File("photos.zip", testkit.Zip(t))))
+	testkit.Write(t, filepath.Join(dir, "Bern.7z"), "7z")
+	testkit.Write(t, filepath.Join(dir, "Rome.RAR"), "Rar!")
+	plan, err := Find(t.Context(), []string{dir}, FindOptions{})
+	testkit.OK(t, err)
+	testkit.Has(t, fmt.Sprint(plan.Notes), "Bern.7z", "Rome.RAR", "unpack it and convert the folder", "photos.zip")
+	if len(plan.Cities) != 1 || plan.Cities[0].Err != nil {
+		t.Errorf("got %+v", plan.Cities)
+	}
+}
+
+func TestALoosePairIsAsNewAsItsLaterFile(t *testing.T) {
+	dir, later := t.TempDir(), time.Now().Add(time.Hour).Truncate(time.Second)
+	head, body := fixtures.Asset(town(1), fixtures.AssetOptions{})
+	testkit.Write(t, filepath.Join(dir, "Oslo.uasset"), head)
+	testkit.OK(t, os.Chtimes(testkit.Write(t, filepath.Join(dir, "Oslo.uexp"), body), later, later))
+	plan, err := Find(t.Context(), []string{dir}, FindOptions{})
+	testkit.OK(t, err)
+	if got := plan.Cities[0].source.Modified; !got.Equal(later) {
+		t.Errorf("got %v, want %v", got, later)
+	}
+}
+
+func TestOnlyMatchesLettersAndDigits(t *testing.T) {
+	for typed, want := range map[string]string{
+		"Hong Kong":     "HongKong <nil>",
+		"lodz_fixed":    "Łódź <nil>",
+		"st_louis":      "St_Louis <nil>",
+		"STLOUIS":       "StLouis <nil>",
+		"St. Louis":     `St. Louis "St. Louis" could be StLouis or St_Louis; spell it as the one that you mean`,
+		"Hong Kog":      `Hong Kog no input gives a city named "Hong Kog"; did you mean HongKong?`,
+		"New York City": `New York City no input gives a city named "New York City"; check that its zip is among the inputs`,
+	} {
+		plan := Plan{Cities: []Planned{{Name: "HongKong"}, {Name: "Łódź"}, {Name: "StLouis"}, {Name: "St_Louis"}}}
+		plan.Only([]string{typed, typed})
+		if len(plan.Cities) != 1 || fmt.Sprint(plan.Cities[0].Name, " ", plan.Cities[0].Err) != want {
+			t.Errorf("%q gave %+v, want %s", typed, plan.Cities, want)
+		}
+	}
+}
+
 func TestPlaceholders(t *testing.T) {
 	nine := fixtures.Town(fixtures.TownOptions{Buildings: 9})
 	for _, c := range []struct {
@@ -161,6 +260,7 @@ func FuzzCityZip(f *testing.F) {
 	f.Add(testkit.Zip(f, testkit.File(`a\T.uasset`, head), testkit.File("a/T.uexp", body)))
 	f.Add([]byte(testkit.Read(f, writeZip(f, filepath.Join(f.TempDir(), "a.zip"), "T", small))))
 	f.Add(slices.Concat(head, body))
+	f.Add(testkit.Zip(f, testkit.File("T.zip", testkit.Zip(f, testkit.File("T.uasset", head), testkit.File("T.uexp", body)))))
 	path := filepath.Join(f.TempDir(), "input.zip")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, city := range run(t, dryRun, testkit.Write(t, path, data)) {

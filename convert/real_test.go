@@ -77,6 +77,18 @@ func TestGDALSeesTheSameCountsInLocalMetres(t *testing.T) {
 	}
 }
 
+func TestUnknownArraysAreWarnedOf(t *testing.T) {
+	fork := runOne(t, dryRun, testenv.Shared(t, "faults", "Fork.uasset"))
+	testkit.Has(t, strings.Join(fork.Cautions(), "\n"), `"Railways"`, `"MiscWays"`, "not converted")
+	if fork.Err != nil || fork.Warnings != 2 || len(fork.Cautions()) != 2 {
+		t.Errorf("got %+v", fork)
+	}
+	// This one has Nodes.
+	if munich := runOne(t, dryRun, testenv.Shared(t, "maps", "editor", "Munich.uasset")); munich.Warnings != 0 {
+		t.Errorf("got %q", munich.Cautions())
+	}
+}
+
 func TestRealPackagesSayWhatTheyAre(t *testing.T) {
 	for file, says := range map[string]string{
 		"Basic_Floor_Tile_1.uasset":      "it is a mesh",

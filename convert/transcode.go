@@ -44,6 +44,8 @@ func (t *transcoder) run(ctx context.Context, w io.Writer) error {
 func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 	var encoder geodata.Encoder
 	opts := source.DecodeOptions{Progress: t.progress}
+	var unknown unknownArrays
+	opts.UnknownArray = unknown.add
 	opts.Visit = func(f *uasset.Feature) (err error) {
 		if t.lose != nil && t.lose(f) {
 			return nil
@@ -63,10 +65,25 @@ func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 			Parks: m.Totals[uasset.Park], Waters: m.Totals[uasset.Water],
 		},
 		Extent: encoder.Extent(), Placeholder: m.Placeholder,
-		Warnings: encoder.Warnings, FirstWarnings: encoder.FirstWarnings,
+		Warnings: len(unknown.lines) + encoder.Warnings, FirstWarnings: append(unknown.lines, encoder.FirstWarnings...),
 	}
 	queue.Text = append(queue.Text, geodata.End...)
 	return queue.Close(ctx)
+}
+
+// unknownArrays words a warning for each array of a map that the GeoJSON leaves out.
+type unknownArrays struct {
+	count int
+	lines []string
+}
+
+func (u *unknownArrays) add(name string, length int) {
+	const shown = 20
+	if u.count++; u.count <= shown {
+		u.lines = append(u.lines, fmt.Sprintf("the map's array %.60q, of length %d, is not converted", name, length))
+	} else {
+		u.lines = append(u.lines[:shown], fmt.Sprintf("%d more of the map's arrays are not converted", u.count-shown))
+	}
 }
 
 func (t *transcoder) write(ctx context.Context, queue *stream.Queue, w io.Writer) error {

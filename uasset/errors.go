@@ -1,5 +1,3 @@
-// Package uasset reads Unreal packages, from 4.14 to UE5, and streams the features of
-// the StreetMap that one holds. It needs no engine version, and doubts every size.
 package uasset
 
 import (

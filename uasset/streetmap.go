@@ -27,6 +27,9 @@ type ReadOptions struct {
 	Visit func(*Feature) error
 	// NodeIndices asks for each road's Feature.NodeIndices.
 	NodeIndices bool
+	// UnknownArray is told of each non-empty array of the map that no Kind stands for, such as
+	// the railways of another fork of the plugin. Nodes, which only repeats NodeIndices, is not one.
+	UnknownArray func(name string, length int)
 }
 
 // CheckMap says from the header alone why ReadMap would refuse a package whose files
@@ -64,7 +67,7 @@ func (p *Package) ReadMap(ctx context.Context, r io.Reader, opts ReadOptions) (M
 	if hasSource && imported.offset < e.offset {
 		m.ImportSource = tags.readImportSource(imported)
 	}
-	if err := tags.readArrays(e, &m, opts.Visit); err != nil {
+	if err := tags.readArrays(e, &m, opts); err != nil {
 		return Map{}, err
 	}
 	if tags.err != nil {
@@ -103,7 +106,7 @@ func (r *tagReader) readImportSource(e Export) string {
 	return match[1]
 }
 
-func (r *tagReader) readArrays(e Export, m *Map, visit func(*Feature) error) error {
+func (r *tagReader) readArrays(e Export, m *Map, opts ReadOptions) error {
 	r.field = MapClass
 	r.seek(e.offset)
 	r.openObject()
@@ -111,7 +114,7 @@ func (r *tagReader) readArrays(e Export, m *Map, visit func(*Feature) error) err
 	var t tag
 	for r.next(&t, e.offset+e.Bytes) {
 		if t.name.word < roadsField || t.name.word > watersField || t.ignored {
-			r.seek(t.end)
+			r.skipProperty(&t, opts.UnknownArray)
 			continue
 		}
 		kind := Kind(t.name.word - roadsField)
@@ -121,9 +124,9 @@ func (r *tagReader) readArrays(e Export, m *Map, visit func(*Feature) error) err
 		const closingNone = 8
 		count, _ := r.openStructs(&t, closingNone)
 		seen[kind], m.Totals[kind] = true, int(count)
-		if visit == nil {
+		if opts.Visit == nil {
 			r.seek(t.end)
-		} else if err := r.readFeatures(&t, kind, int(count), visit); err != nil {
+		} else if err := r.readFeatures(&t, kind, int(count), opts.Visit); err != nil {
 			return err
 		}
 	}
@@ -134,6 +137,15 @@ func (r *tagReader) readArrays(e Export, m *Map, visit func(*Feature) error) err
 		r.fail(fmt.Sprintf("%d bytes are left after the last property", left))
 	}
 	return nil
+}
+
+func (r *tagReader) skipProperty(t *tag, unknownArray func(string, int)) {
+	if unknownArray != nil && t.kind.word == arrayProperty && t.name.word != nodesField && t.size >= 4 {
+		if length := r.i32(); length > 0 {
+			unknownArray(t.name.text, int(length))
+		}
+	}
+	r.seek(t.end)
 }
 
 func (r *tagReader) readFeatures(array *tag, kind Kind, count int, visit func(*Feature) error) error {

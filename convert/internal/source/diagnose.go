@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -18,6 +18,8 @@ const (
 	giveAMap      = "give a city's zip, or the .uasset of its map"
 	downloadAgain = "download it again"
 )
+
+var errOtherArchive = hint.New("it is a RAR or 7z archive", "unpack it and convert the folder")
 
 // A notMap says what a sound file is instead of a map.
 type notMap string
@@ -83,7 +85,7 @@ const (
 )
 
 // diagnose says what a file is that opens neither as a zip nor as a package.
-func diagnose(f *os.File, size int64) error {
+func diagnose(f io.ReaderAt, name string, size int64) error {
 	head, tail := make([]byte, min(size, 1024)), make([]byte, min(size, 256))
 	_, headErr := f.ReadAt(head, 0)
 	_, tailErr := f.ReadAt(tail, size-int64(len(tail)))
@@ -102,10 +104,10 @@ func diagnose(f *os.File, size int64) error {
 		return osmExport
 	case bytes.Contains(tail, []byte("\xe1\x12\x6f\x5a")):
 		return pakArchive
-	case describeName(f.Name()) != "":
-		return describeName(f.Name())
+	case describeName(name) != "":
+		return describeName(name)
 	case bytes.HasPrefix(head, []byte("Rar!")), bytes.HasPrefix(head, []byte("7z\xbc\xaf")):
-		return hint.New("it is a RAR or 7z archive", "unpack it and convert the folder")
+		return errOtherArchive
 	case len(bytes.Trim(head, "\x00")) == 0:
 		return hint.New("it starts with zeros, like an unfinished download", downloadAgain)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,8 @@ type finding struct {
 	err  error
 	// foreign marks a file that is neither a zip nor a package.
 	foreign bool
+	// noMap marks a zip that holds no map, not even a damaged one.
+	noMap bool
 }
 
 func failed(path string, err error) []finding {
@@ -31,32 +34,28 @@ func failed(path string, err error) []finding {
 }
 
 // examine looks into one file, going by its content rather than its extension.
-func examine(ctx context.Context, path string) []finding {
+func (f *finder) examine(ctx context.Context, path string) []finding {
 	file, err := loosePart(path)
 	if err != nil {
 		return failed(path, named(path, err))
 	}
-	f, err := os.Open(path)
+	r, err := os.Open(path)
 	if err != nil {
 		return failed(path, named(path, err))
 	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return failed(path, named(path, err))
-	}
-	input := Map{Path: path, Bytes: file.size, Modified: info.ModTime().UTC()}
+	defer r.Close()
+	input := Map{Path: path, Bytes: file.size, Modified: file.modified}
 
 	found := examinePackage(input, file, func() *part { return looseSibling(path, ".uexp") })
 	if !errors.Is(found.err, uasset.ErrNotPackage) {
 		return []finding{found}
 	}
-	parts, err := zipParts(f, file.size)
+	parts, err := zipParts(r, file.size)
 	if err != nil {
-		found.err, found.foreign = named(path, diagnose(f, file.size)), true
+		found.err, found.foreign = named(path, diagnose(r, path, file.size)), true
 		return []finding{found}
 	}
-	return examineZip(ctx, input, parts)
+	return f.examineArchive(ctx, input, r, parts)
 }
 
 func readHeader(p *part) (*uasset.Package, error) {
@@ -71,9 +70,9 @@ func readHeader(p *part) (*uasset.Package, error) {
 // examinePackage reads the header of a .uasset of input, and calls uexp if it needs one.
 func examinePackage(input Map, header *part, uexp func() *part) finding {
 	asset := stem(header.base())
-	found := finding{city: CityName(asset), path: input.Path}
+	found := finding{city: CityName(asset), path: input.where()}
 	fail := func(p *part, err error) finding {
-		found.err = namedPart(input.Path, p, err)
+		found.err = namedPart(input.where(), p, err)
 		return found
 	}
 	pkg, err := readHeader(header)
@@ -86,8 +85,12 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 			parts = append(parts, body)
 		}
 	}
-	if _, ok := pkg.Export(uasset.MapClass); !ok {
+	export, ok := pkg.Export(uasset.MapClass)
+	if !ok {
 		return fail(header, describePackage(pkg, parts))
+	}
+	if !header.hasUTF8Name() {
+		found.city = CityName(export.Name)
 	}
 	if pkg.Split && len(parts) == 1 {
 		return fail(header, hint.Wrap(fmt.Errorf("its other half, %s.uexp, is missing", asset), "put the two files side by side"))
@@ -98,6 +101,8 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 		m.MapBytes += p.size
 		if p.member != nil {
 			m.CRCs = append(m.CRCs, p.member.CRC32)
+		} else if p.modified.After(m.Modified) {
+			m.Modified = p.modified
 		}
 	}
 	if err := pkg.CheckMap(m.MapBytes); err != nil {
@@ -135,7 +140,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	}
 	if len(headers) > maxPackagesPerZip {
 		tooMany := fmt.Errorf("%d packages are over the limit of %d in a zip", len(headers), maxPackagesPerZip)
-		return failed(input.Path, named(input.Path, hint.Wrap(tooMany, "unpack it and convert the folder")))
+		return failed(input.where(), named(input.where(), hint.Wrap(tooMany, "unpack it and convert the folder")))
 	}
 
 	var maps, broken, foreign []finding
@@ -169,6 +174,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	taken := map[string]bool{}
 	for _, found := range maps {
 		taken[winname.Fold(found.city)] = true
+		taken[winname.Fold(CityName(stem(path.Base(found.m.header))))] = true
 	}
 	for _, found := range broken {
 		if !taken[winname.Fold(found.city)] {
@@ -177,7 +183,8 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		}
 	}
 	if len(maps) == 0 {
-		return failed(input.Path, withoutMap(input.Path, parts, others))
+		maps = failed(input.where(), withoutMap(input.where(), parts, others))
+		maps[0].noMap = true
 	}
 	return maps
 }
@@ -194,6 +201,8 @@ func withoutMap(path string, parts []*part, contents []string) error {
 			contents = append(contents, fmt.Sprintf("%s is %s", p.name, string(describeName(p.name))))
 		case hasExt(p.name, ".zip"):
 			contents = append(contents, p.name+" is another zip, to be unpacked first")
+		case isOtherArchive(p.name):
+			contents = append(contents, p.name+" is a RAR or 7z archive, to be unpacked first")
 		case hasExt(p.name, ".uexp") && !names[winname.Fold(stem(p.name)+".uasset")]:
 			contents = append(contents, stem(p.name)+".uasset is missing")
 		}
@@ -210,3 +219,5 @@ func withoutMap(path string, parts []*part, contents []string) error {
 
 // isAppleSidecar reports whether name is the metadata that macOS writes beside a file.
 func isAppleSidecar(name string) bool { return strings.HasPrefix(name, "._") }
+
+func isOtherArchive(name string) bool { return hasExt(name, ".7z") || hasExt(name, ".rar") }

@@ -46,7 +46,7 @@ func (f *finder) file(ctx context.Context, path string) []finding {
 		return nil
 	}
 	f.files[key] = true
-	return examine(ctx, path)
+	return f.examine(ctx, path)
 }
 
 func (f *finder) folder(ctx context.Context, dir string, info fs.FileInfo) {
@@ -74,7 +74,7 @@ func (f *finder) fileInFolder(ctx context.Context, path string) {
 	case hasExt(path, ".uasset"):
 		for _, found := range f.file(ctx, path) {
 			if found.foreign {
-				f.notes = append(f.notes, Note{Text: "passed over " + found.err.Error()})
+				f.passOver(found.err)
 			} else if !errors.As(found.err, new(notMap)) {
 				f.findings = append(f.findings, found)
 			}
@@ -83,5 +83,17 @@ func (f *finder) fileInFolder(ctx context.Context, path string) {
 		f.notes = append(f.notes, Note{Text: "passed over " + path + ": its .uasset is missing"})
 	case hasExt(stem(path), ".zip") && (hasExt(path, ".part") || hasExt(path, ".crdownload")):
 		f.notes = append(f.notes, Note{Text: "passed over " + path + ": it is an unfinished download"})
+	default:
+		f.noteOtherArchive(path)
 	}
+}
+
+func (f *finder) noteOtherArchive(path string) {
+	if isOtherArchive(path) {
+		f.passOver(named(path, errOtherArchive))
+	}
+}
+
+func (f *finder) passOver(reason error) {
+	f.notes = append(f.notes, Note{Text: "passed over " + reason.Error()})
 }

@@ -2,16 +2,13 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -20,15 +17,16 @@ import (
 // A Map is a city's map within an input, as planning found it.
 type Map struct {
 	City     string
-	Path     string // the zip, or the loose .uasset
-	Bytes    int64  // of the zip, or of the loose files
-	MapBytes int64  // of the .uasset and the .uexp
-	Modified time.Time
-	CRCs     []uint32 // of the map's members; none for loose files
+	Path     string    // the file on disk: the zip, the zip around it, or the loose .uasset
+	Bytes    int64     // of the city's own zip, or of the loose files
+	MapBytes int64     // of the .uasset and the .uexp
+	Modified time.Time // of a loose pair, the later
+	CRCs     []uint32  // of the map's members; none for loose files
 
 	header  string // the .uasset's name
 	members []int  // their places in the zip's directory
 	loose   []*part
+	inner   *innerZip // nil unless the city's zip is in another
 }
 
 var cityEnding = regexp.MustCompile(`(?i)(.)_(fixed|default)$`)
@@ -40,10 +38,29 @@ func CityName(assetStem string) string { return cityEnding.ReplaceAllString(asse
 func (m *Map) Zipped() bool { return m.members != nil }
 
 // Name returns the file name that a conversion cites as its source.
-func (m *Map) Name() string { return filepath.Base(m.Path) }
+func (m *Map) Name() string {
+	if m.Nested() {
+		return m.inner.base
+	}
+	return filepath.Base(m.Path)
+}
 
-// Files returns the files that, laid end to end, give the source's hash.
+// Nested reports whether the city's zip is stored inside the zip at Path.
+func (m *Map) Nested() bool { return m.inner != nil }
+
+// where names the source in a message.
+func (m *Map) where() string {
+	if m.Nested() {
+		return m.Path + "/" + m.inner.name
+	}
+	return m.Path
+}
+
+// Files returns the files that, laid end to end, give the source's hash. A nested zip has none.
 func (m *Map) Files() []string {
+	if m.Nested() {
+		return nil
+	}
 	if m.Zipped() {
 		return []string{m.Path}
 	}
@@ -57,7 +74,7 @@ func (m *Map) Files() []string {
 // label tells apart even two maps of one zip.
 func (m *Map) label() string {
 	if m.Zipped() {
-		return fmt.Sprintf("%s (%s)", m.Path, m.header)
+		return fmt.Sprintf("%s (%s)", m.where(), m.header)
 	}
 	return m.Path
 }
@@ -67,8 +84,9 @@ type Open struct {
 	*Map
 	Package *uasset.Package
 
-	zip   *os.File
-	parts []*part
+	zip    *os.File
+	nested *part // the city's zip, if it is a member of that one
+	parts  []*part
 }
 
 // Open opens the map's files again, and reads its header.
@@ -77,7 +95,7 @@ func (m *Map) Open() (*Open, error) {
 	if m.Zipped() {
 		if err := o.openZip(); err != nil {
 			o.Close()
-			return nil, named(m.Path, err)
+			return nil, named(m.where(), err)
 		}
 	}
 	var err error
@@ -92,10 +110,22 @@ func (o *Open) openZip() (err error) {
 	if o.zip, err = os.Open(o.Path); err != nil {
 		return err
 	}
-	all, err := zipParts(o.zip, o.Bytes)
+	changed := hint.New("it changed during the run", "run again")
+	var content io.ReaderAt = o.zip
+	if in := o.inner; in != nil {
+		outer, err := zipParts(o.zip, in.outerBytes)
+		if err != nil || in.place >= len(outer) || outer[in.place].member.CRC32 != in.crc {
+			return changed
+		}
+		o.nested = outer[in.place]
+		if content, err = o.nested.inPlace(o.zip); err != nil {
+			return err
+		}
+	}
+	all, err := zipParts(content, o.Bytes)
 	for i, place := range o.members {
 		if err != nil || place >= len(all) || all[place].member.CRC32 != o.CRCs[i] {
-			return hint.New("it changed during the run", "run again")
+			return changed
 		}
 		o.parts = append(o.parts, all[place])
 	}
@@ -109,7 +139,7 @@ func (o *Open) Close() {
 	}
 }
 
-func (o *Open) named(p *part, err error) error { return namedPart(o.Path, p, err) }
+func (o *Open) named(p *part, err error) error { return namedPart(o.where(), p, err) }
 
 func namedPart(input string, p *part, err error) error {
 	if p.member == nil {
@@ -118,127 +148,23 @@ func namedPart(input string, p *part, err error) error {
 	return named(input+": "+p.name, err)
 }
 
-// Hash returns the SHA-256 of the zip, or of the loose .uasset and then its .uexp.
-func (o *Open) Hash(ctx context.Context) (string, error) {
-	if o.Zipped() {
-		return hashOf(ctx, o.Path, io.NewSectionReader(o.zip, 0, o.Bytes))
+// CopyTo writes the source to w: the city's zip, or the loose .uasset and then its .uexp.
+func (o *Open) CopyTo(ctx context.Context, w io.Writer) error {
+	switch {
+	case o.Nested():
+		return copyParts(ctx, w, o.nested) // which checks the outer zip's CRC
+	case o.Zipped():
+		_, err := safefile.Copy(ctx, w, io.NewSectionReader(o.zip, 0, o.Bytes))
+		return err
 	}
-	return o.contentHash(ctx)
+	return copyParts(ctx, w, o.parts...)
 }
 
-func (o *Open) contentHash(ctx context.Context) (string, error) {
-	r := &partsReader{parts: o.parts}
-	defer r.Close()
-	return hashOf(ctx, o.Path, r)
-}
-
-func hashOf(ctx context.Context, name string, r io.Reader) (string, error) {
+// Hash returns the SHA-256 of what CopyTo writes.
+func (o *Open) Hash(ctx context.Context) (string, error) {
 	h := safefile.NewDigest()
-	if _, err := safefile.Copy(ctx, h, r); err != nil {
-		return "", named(name, err)
+	if err := o.CopyTo(ctx, h); err != nil {
+		return "", named(o.where(), err)
 	}
 	return h.Sum(), nil
-}
-
-// DecodeOptions say what to do while a map is decoded.
-type DecodeOptions struct {
-	uasset.ReadOptions
-	Progress func(mapBytes int) // called as bytes of the map are read
-}
-
-// Decoded is what a map says of itself.
-type Decoded struct {
-	uasset.Map
-	// Placeholder says why the map is taken for a placeholder; it is empty for a real one.
-	Placeholder string
-}
-
-// Decode streams the map to opts.Visit, and reads its members to their end, so that their CRC is checked.
-func (o *Open) Decode(ctx context.Context, opts DecodeOptions) (Decoded, error) {
-	parts := &partsReader{parts: o.parts, progress: opts.Progress}
-	defer parts.Close()
-	ahead := stream.ReadAhead(parts)
-	m, err := o.Package.ReadMap(ctx, ahead, opts.ReadOptions)
-	if err == nil {
-		_, err = safefile.Copy(ctx, io.Discard, ahead)
-	}
-	ahead.Close()
-
-	var damage *uasset.Error
-	switch {
-	case err == nil:
-		return Decoded{m, o.placeholder(m)}, nil
-	case ctx.Err() != nil:
-		return Decoded{}, ctx.Err()
-	case parts.failed != nil && !errors.Is(err, parts.err):
-		// The zip's own damage explains whatever the decoder made of the bytes.
-		return Decoded{}, o.named(parts.failed, fmt.Errorf("%w, in a damaged member (%w)", err, parts.err))
-	case parts.failed != nil:
-		return Decoded{}, o.named(parts.failed, err)
-	case errors.As(err, &damage) && !damage.InUexp:
-		return Decoded{}, o.named(o.parts[0], err)
-	}
-	return Decoded{}, o.named(o.parts[len(o.parts)-1], err)
-}
-
-const (
-	dummyName      = "000dummy"
-	dummyBuildings = 9
-)
-
-func (o *Open) placeholder(m uasset.Map) string {
-	export, _ := o.Package.Export(uasset.MapClass)
-	switch {
-	case strings.EqualFold(stem(m.ImportSource), dummyName):
-		return "it was imported from " + m.ImportSource
-	case m.ImportSource != "":
-		return ""
-	case strings.Contains(strings.ToLower(o.parts[0].base()+"/"+export.Name), dummyName):
-		return "a guess, from the name 000Dummy"
-	case m.Totals[uasset.Building] == dummyBuildings:
-		return "a guess, from its having exactly 9 buildings"
-	}
-	return ""
-}
-
-// A partsReader reads parts end to end, and remembers which one failed.
-type partsReader struct {
-	parts    []*part
-	progress func(int)
-	current  io.ReadCloser
-	failed   *part
-	err      error
-}
-
-func (r *partsReader) Read(p []byte) (n int, err error) {
-	if len(r.parts) == 0 {
-		return 0, io.EOF
-	}
-	if r.current == nil {
-		current, err := r.parts[0].open()
-		if err != nil {
-			r.failed, r.err = r.parts[0], err
-			return 0, err
-		}
-		r.current = current
-	}
-	n, err = r.current.Read(p)
-	if r.progress != nil {
-		r.progress(n)
-	}
-	if errors.Is(err, io.EOF) {
-		r.parts = r.parts[1:]
-		return n, r.Close()
-	}
-	if err != nil {
-		r.failed, r.err = r.parts[0], err
-	}
-	return n, err
-}
-
-func (r *partsReader) Close() (err error) {
-	if r.current != nil {
-		err, r.current = r.current.Close(), nil
-	}
-	return err
 }

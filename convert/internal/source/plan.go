@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -48,7 +49,7 @@ func Find(ctx context.Context, inputs, skip []string) ([]Entry, []Note, error) {
 	var entries []Entry
 	for _, key := range slices.Sorted(maps.Keys(byCity)) {
 		c := selection{candidates: byCity[key]}
-		entries = append(entries, c.settle(ctx)...)
+		entries = append(entries, c.resolve(ctx)...)
 		f.notes = append(f.notes, c.notes...)
 	}
 	return entries, f.notes, ctx.Err()
@@ -63,7 +64,7 @@ type selection struct {
 // A second download of Biysk_Fixed.zip is named "Biysk_Fixed (1).zip".
 var fixedInput = regexp.MustCompile(`(?i)_fixed( ?\(\d+\))?$`)
 
-func (c *selection) settle(ctx context.Context) []Entry {
+func (c *selection) resolve(ctx context.Context) []Entry {
 	slices.SortStableFunc(c.candidates, func(a, b finding) int {
 		return cmp.Or(len(filepath.Base(a.path))-len(filepath.Base(b.path)), len(a.path)-len(b.path), strings.Compare(a.path, b.path))
 	})
@@ -147,12 +148,13 @@ func sameFiles(ctx context.Context, a, b *Map) bool {
 		if err != nil {
 			return false
 		}
-		sum, err := o.contentHash(ctx)
+		hash := safefile.NewDigest()
+		err = copyParts(ctx, hash, o.parts...)
 		o.Close()
 		if err != nil {
 			return false
 		}
-		sums = append(sums, sum)
+		sums = append(sums, hash.Sum())
 	}
 	return sums[0] == sums[1]
 }
