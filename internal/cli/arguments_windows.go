@@ -8,8 +8,8 @@ import (
 
 func arguments() []string {
 	line := windows.UTF16PtrToString(windows.GetCommandLine())
-	if mended := keepTrailingBackslashes(line); mended != line {
-		if args, err := windows.DecomposeCommandLine(mended); err == nil {
+	if fixed := keepTrailingBackslashes(line); fixed != line {
+		if args, err := windows.DecomposeCommandLine(fixed); err == nil {
 			return args[1:]
 		}
 	}

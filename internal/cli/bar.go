@@ -1,32 +1,66 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
-// A Bar shows bytes, rate and time left on stderr, if that is a terminal. Workers only
-// store their counts; a timer draws them. All methods are safe for concurrent use.
+// A Bar shows progress on stderr, if that is a terminal. Workers only store their
+// counts; a timer draws them. All methods are safe for concurrent use.
+//
+// Package progressbar only formats the line: on Windows, its own way to clear one erases nothing.
 type Bar struct {
-	mu          sync.Mutex
-	bar         *progressbar.ProgressBar
-	timer       *time.Timer
-	label       string
-	done, total int64
+	mu    sync.Mutex
+	state progress
+	bytes *progressbar.ProgressBar // kept between draws, since it measures the rate
+	timer *time.Timer
+	drawn int // the columns to erase
+
+	screen io.Writer // the terminal, or nil
 }
 
-const redrawEvery = 100 * time.Millisecond
+type progress struct {
+	label       string
+	done, total int64
+	inSteps     bool
+	end         time.Time // of the steps, as estimated
+}
 
-// Set records progress. The bar appears at the first call that knows a total.
+const (
+	redrawEvery    = 100 * time.Millisecond
+	barWidth       = 14
+	defaultColumns = 80
+)
+
+var stderrIsTerminal = sync.OnceValue(func() bool { return IsTerminal(os.Stderr) })
+
+// Set shows bytes, with their rate and the time left. The bar appears at the first call that knows a total.
 func (b *Bar) Set(label string, done, total int64) {
+	b.set(progress{label: label, done: done, total: total})
+}
+
+// SetSteps shows counted steps, until the next Set. The caller's estimate of the time
+// left, 0 if there is none, is counted down from now, and dropped once it has run out.
+func (b *Bar) SetSteps(label string, done, total int, left time.Duration) {
+	b.set(progress{label, int64(done), int64(total), true, time.Now().Add(left)})
+}
+
+func (b *Bar) set(p progress) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.label, b.done, b.total = label, done, total
-	if b.timer == nil && total > 0 && IsTerminal(os.Stderr) {
+	b.state = p
+	if b.screen == nil && stderrIsTerminal() {
+		b.screen = os.Stderr
+	}
+	if b.screen != nil && b.timer == nil && p.total > 0 {
 		b.timer = time.AfterFunc(redrawEvery, b.draw)
 	}
 }
@@ -37,26 +71,79 @@ func (b *Bar) draw() {
 	if b.timer == nil {
 		return
 	}
-	// One byte more than there is: a bar that has once been full never draws again.
-	limit := max(b.total, b.done) + 1
-	if b.bar == nil {
-		b.bar = progressbar.NewOptions64(limit,
-			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetWidth(14),
-			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionShowTotalBytes(true))
+	format := b.formatBytes
+	if b.state.inSteps {
+		format = b.formatSteps
 	}
-	if b.bar.GetMax64() != limit {
-		b.bar.ChangeMax64(limit)
+	columns, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if err != nil || columns == 0 {
+		columns = defaultColumns
 	}
-	b.bar.Describe(Line(b.label))
-	_ = b.bar.Set64(b.done)
+	// A line that reaches the last column wraps, and a carriage return no longer finds its start.
+	b.show(cutToWidth(strings.TrimSpace(format(b.state)), columns-1))
 	b.timer.Reset(redrawEvery)
 }
 
-// Print writes text to w in one piece, with the bar out of the way.
+func newFormatter(limit int64, options ...progressbar.Option) *progressbar.ProgressBar {
+	return progressbar.NewOptions64(limit, append(options, progressbar.OptionSetWriter(io.Discard), progressbar.OptionSetWidth(barWidth))...)
+}
+
+func (b *Bar) formatBytes(p progress) string {
+	// One byte more than there is: a bar that has once been full never draws again.
+	limit := max(p.total, p.done) + 1
+	if b.bytes == nil {
+		b.bytes = newFormatter(limit, progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionShowTotalBytes(true))
+	}
+	if b.bytes.GetMax64() != limit {
+		b.bytes.ChangeMax64(limit)
+	}
+	b.bytes.Describe(Line(p.label))
+	_ = b.bytes.Set64(p.done)
+	return b.bytes.String()
+}
+
+func (b *Bar) formatSteps(p progress) string {
+	b.bytes = nil // its rate would count the time of the steps
+	bar := newFormatter(max(p.total, p.done, 1), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+	bar.Describe(Line(p.label))
+	_ = bar.Set64(p.done)
+	line := fmt.Sprintf("%s (%d/%d steps)", strings.TrimSpace(bar.String()), p.done, p.total)
+	switch left := time.Until(p.end).Round(time.Second); {
+	case left >= 2*time.Minute:
+		line += fmt.Sprintf(" about %s left", strings.TrimSuffix(left.Round(time.Minute).String(), "0s"))
+	case left > 0:
+		line += fmt.Sprintf(" about %s left", left)
+	}
+	return line
+}
+
+func cutToWidth(line string, columns int) string {
+	for g := uniseg.NewGraphemes(line); g.Next(); {
+		if columns -= g.Width(); columns < 0 {
+			start, _ := g.Positions()
+			return line[:start]
+		}
+	}
+	return line
+}
+
+// show replaces the bar's line, with nothing but spaces and carriage returns, which every console knows.
+func (b *Bar) show(line string) {
+	width := uniseg.StringWidth(line)
+	if width > 0 || b.drawn > 0 {
+		_, _ = io.WriteString(b.screen, "\r"+line+strings.Repeat(" ", max(b.drawn-width, 0))+"\r")
+	}
+	b.drawn = width
+}
+
+// Print writes text to w in one piece, with the bar out of the way. Main reports a failed write to stdout.
 func (b *Bar) Print(w io.Writer, text string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.clear()
+	b.show("")
+	if w == os.Stdout {
+		w = Stdout
+	}
 	_, _ = io.WriteString(w, text)
 }
 
@@ -67,12 +154,6 @@ func (b *Bar) Close() {
 	if b.timer != nil {
 		b.timer.Stop()
 	}
-	b.clear()
-	b.bar, b.timer = nil, nil
-}
-
-func (b *Bar) clear() {
-	if b.bar != nil {
-		_ = b.bar.Clear()
-	}
+	b.show("")
+	b.bytes, b.timer = nil, nil
 }

@@ -39,10 +39,17 @@ func Main(root *cobra.Command) int {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetGlobalNormalizationFunc(flagAliases)
 	root.SetArgs(arguments())
+	root.SetOut(Stdout)
 	started := false
 	onStart(root, func() { started = true })
 
 	cmd, err := root.ExecuteContextC(ctx)
+	if lost := Stdout.failure(); lost != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), lost)
+		if err == nil || errors.Is(err, lost) {
+			return exitFailure
+		}
+	}
 	switch {
 	case err == nil:
 		return 0
