@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -22,6 +24,24 @@ func Encode[T any](v T) ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(v)
 	return out.Bytes(), err
+}
+
+// EncodeASCII is Encode for stdout, with every other character escaped: PowerShell reads
+// a program's output in the console's code page.
+func EncodeASCII[T any](v T) ([]byte, error) {
+	data, err := Encode(v)
+	out := make([]byte, 0, len(data))
+	// Outside its strings, JSON is all ASCII already.
+	for _, r := range string(data) {
+		if r < utf8.RuneSelf {
+			out = append(out, byte(r))
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out, err
 }
 
 // Write replaces the file at path with v, durably.
