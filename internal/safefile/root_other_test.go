@@ -1,0 +1,7 @@
+//go:build !linux
+
+package safefile
+
+import "testing"
+
+func dropRoot(*testing.T) {}
