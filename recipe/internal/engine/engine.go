@@ -7,11 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
 // A Command is the maintainers' program, run without a shell.
@@ -53,21 +51,22 @@ func (c Command) Check() error {
 // Run runs one step and appends its output to the file logPath. Whatever the program
 // started ends with it, so that nothing writes to the pack afterwards.
 func (c Command) Run(ctx context.Context, call Call, logPath string) error {
-	log, err := os.OpenFile(logPath, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	log, err := openLog(logPath, fmt.Sprintf("==== reprise: %s of %s, %s\n", call.Step, call.City, time.Now().Format(time.DateTime)))
 	if err != nil {
 		return err
 	}
-	defer log.Close()
-	if _, err := fmt.Fprintf(log, "%s %s of %s, %s\n", logMark, call.Step, call.City, time.Now().Format(time.DateTime)); err != nil {
-		return err
-	}
+	defer log.close()
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Program, c.Args...)
-	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Env = call.environment()
 
-	switch err := runTree(cmd); {
+	var cause errorFinder
+	err = runReadingLines(cmd, func(line []byte) {
+		log.add(line)
+		cause.add(line)
+	})
+	switch {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
@@ -75,31 +74,13 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 	case limited.Err() != nil:
 		return hint.Wrapf(fmt.Errorf("the engine timed out after %s and was ended", c.Timeout), "read %s, or raise --engine-timeout", logPath)
 	default:
-		return hint.Wrapf(fmt.Errorf("the engine failed (%w)%s", err, lastLogLine(log)), "read %s", logPath)
+		return hint.Wrapf(fmt.Errorf("the engine failed (%w)%s", err, cause.quote()), "read %s", logPath)
 	}
 }
-
-const logMark = "==== reprise:"
 
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil && path != "" {
 		return abs
 	}
 	return path
-}
-
-// lastLogLine quotes the program's last line, which most often says what went wrong.
-func lastLogLine(log *os.File) string {
-	info, err := log.Stat()
-	if err != nil {
-		return ""
-	}
-	tail := make([]byte, min(info.Size(), 1024))
-	n, _ := log.ReadAt(tail, info.Size()-int64(len(tail)))
-	text := strings.TrimSpace(textfile.Decode(tail[:n]))
-	line := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
-	if line == "" || strings.HasPrefix(line, logMark) {
-		return ""
-	}
-	return fmt.Sprintf(", saying %.200q", line)
 }

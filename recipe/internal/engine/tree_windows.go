@@ -23,10 +23,10 @@ func newJob(flags uint32) (windows.Handle, error) {
 	return job, err
 }
 
-// tieChildren puts this program in a job that lasts as long as it does, and that children
-// are born into. Without it, a kill just after a child's start would leave that child
+// joinLifetimeJob puts this program in a job that lasts as long as it does, and that children
+// inherit. Without it, a kill just after a child's start would leave that child
 // suspended for good. Where the system refuses, only that instant is unguarded.
-var tieChildren = sync.OnceFunc(func() {
+var joinLifetimeJob = sync.OnceFunc(func() {
 	if job, err := newJob(windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK); err == nil {
 		_ = windows.AssignProcessToJobObject(job, windows.CurrentProcess())
 	}
@@ -34,7 +34,7 @@ var tieChildren = sync.OnceFunc(func() {
 
 // runTree runs cmd in a job object that ends with it, or with this program.
 func runTree(cmd *exec.Cmd) error {
-	tieChildren()
+	joinLifetimeJob()
 	job, err := newJob(0)
 	if err != nil {
 		return err
@@ -48,14 +48,14 @@ func runTree(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	if err := enlist(job, uint32(cmd.Process.Pid)); err != nil {
+	if err := resumeInJob(job, uint32(cmd.Process.Pid)); err != nil {
 		return errors.Join(err, cmd.Process.Kill(), cmd.Wait())
 	}
 	return cmd.Wait()
 }
 
-// enlist puts a suspended process in the job and lets it run.
-func enlist(job windows.Handle, pid uint32) error {
+// resumeInJob puts a suspended process in the job and lets it run.
+func resumeInJob(job windows.Handle, pid uint32) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return err
