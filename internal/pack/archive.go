@@ -37,7 +37,7 @@ type Archive struct {
 
 // A Member is a file of the zip.
 type Member struct {
-	Name string // as text, whatever bytes the zip has for it
+	Name string // in UTF-8, even where the zip's is not
 	Zip  *zip.File
 }
 
@@ -107,7 +107,7 @@ func read(r io.ReaderAt, size int64, id string) (*Archive, error) {
 		return nil, err
 	}
 	p := &Archive{ID: id, ZipBytes: size}
-	if err := p.admit(members); err != nil {
+	if err := p.addMembers(members); err != nil {
 		return nil, err
 	}
 	paths := make([]string, len(p.Files))

@@ -129,13 +129,33 @@ func TestWhatIsNoPack(t *testing.T) {
 
 func TestAPackAsWindowsWritesIt(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("MODULE_NAME: x\r\nMODULE_GAME_VERSION:2026.10.2.2a\r\n")
-	p, err := readBytes(zipOf(t, append(named("LifePlay/", "LifePlay/Content/", "LifePlay/Mods/", mods, "README.txt", module+"ODbL/Z\x81rich.geojson", module+"ODbL/"),
+	p, err := readBytes(zipOf(t, append(named("LifePlay/", "LifePlay/Content/", "LifePlay/Mods/", mods, "README.txt", module+"ODbL/"),
+		file(module+"ODbL/Z\x81rich.geojson", `{"type":"FeatureCollection","name":"Zürich","features":[]}`),
 		file(mods+"p.uplugin", "\xef\xbb\xbf"+`{"FriendlyName": "a,]", "VersionName": "1.5.1", "EngineVersion": "5.8",}`), file(module+"P.LPMOD", utf16))...), "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if want := (Manifest{"a,]", "1.5.1", "5.8", "2026.10.2.2a"}); p.Manifest != want || len(p.Files) != 3 || p.Files[0].Path != "Content/Modules/p/ODbL/Zürich.geojson" {
 		t.Errorf("got %+v", p)
+	}
+}
+
+func TestNoCodePageIsGuessed(t *testing.T) {
+	const data = module + "ODbL/"
+	for _, tc := range []struct{ name, content, want string }{
+		{data + "Orl\xe9ans.geojson", `{"crs": {"name": "no"}, "name": "Orléans", "features": [` + strings.Repeat("{},", 5000), data + "Orléans.geojson"},
+		{data + "\x8e\xac\xe1\xaa.GEOJSON", "\xef\xbb\xbf" + `{"name": "Омск"}`, data + "Омск.GEOJSON"},
+		{data + "Orleans.geojson", `{"name": "Orléans"}`, data + "Orleans.geojson"},
+		{data + "Orl\xe9ans.geojson", `{"name": "../../x"}`, data + "Orl%E9ans.geojson"},
+		{data + "Orl\xe9ans.geojson", `{"name": "Orl` + "\xe9" + `ans"}`, data + "Orl%E9ans.geojson"},
+		{data + "Orl\xe9ans.geojson", `["name", "x"]`, data + "Orl%E9ans.geojson"},
+		{data + "Orl\xe9ans.geojson", `{"name": ""}`, data + "Orl%E9ans.geojson"},
+		{mods + "\xe9t\xe9/é.geojson", `{"name": "x"}`, mods + "%E9t%E9/é.geojson"},
+	} {
+		p, err := readBytes(zipOf(t, file(tc.name, tc.content), plugin), "p")
+		if err != nil || p.Members[0].Name != tc.want || GameFolder+p.Files[0].Path != tc.want {
+			t.Errorf("%q: got %+v, %v; want %s", tc.name, p, err, tc.want)
+		}
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"io/fs"
 	"path"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/winname"
@@ -23,7 +20,7 @@ const (
 
 func findID(members []*zip.File) string {
 	for _, m := range members {
-		// With the slashes turned, so that admit gets to name the real fault.
+		// With the slashes turned, so that addMembers gets to name the real fault.
 		rest, inMods := strings.CutPrefix(strings.ReplaceAll(m.Name, `\`, "/"), GameFolder+ModsDir(""))
 		if id, _, ok := strings.Cut(rest, "/"); inMods && ok {
 			return id
@@ -32,17 +29,13 @@ func findID(members []*zip.File) string {
 	return ""
 }
 
-// admit fills in p.Files, or lists the members that are refused.
-func (p *Archive) admit(members []*zip.File) error {
+// addMembers fills in p.Files, or lists the members that are refused.
+func (p *Archive) addMembers(members []*zip.File) error {
 	var faults []string
 	seen := seenNames{}
 	for _, m := range members {
-		name := m.Name
-		if !utf8.ValidString(name) {
-			// The zip format's own encoding, which Windows' Explorer still writes.
-			name, _ = charmap.CodePage437.NewDecoder().String(name)
-		}
-		if err := p.admitMember(m, name, seen); err != nil {
+		name := p.memberName(m)
+		if err := p.addMember(m, name, seen); err != nil {
 			faults = append(faults, fmt.Sprintf(`"%.200s" %v`, name, err))
 		}
 	}
@@ -55,7 +48,7 @@ func (p *Archive) admit(members []*zip.File) error {
 	return fmt.Errorf("the pack is refused and its maker must build it again:\n  %s", strings.Join(faults, "\n  "))
 }
 
-func (p *Archive) admitMember(m *zip.File, name string, seen seenNames) error {
+func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
 	name, isDir := strings.CutSuffix(name, "/")
 	if err := checkPath(name); err != nil {
 		return err
