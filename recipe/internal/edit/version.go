@@ -5,27 +5,35 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
+	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
-
-// A string, with its value if it is the key of another string; or a bracket.
-var jsonToken = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"(?:\s*:\s*"((?:[^"\\]|\\.)*)")?|[][{}]`)
 
 // PluginVersion sets the VersionName of a .uplugin, and not that of an object nested in it.
 func PluginVersion(version string) Change {
 	return func(text string) (string, error) {
-		depth := 0
-		for _, at := range jsonToken.FindAllStringSubmatchIndex(text, -1) {
-			switch first := text[at[0]]; {
-			case first == '{' || first == '[':
-				depth++
-			case first != '"':
-				depth--
-			case depth == 1 && at[4] >= 0 && strings.EqualFold(text[at[2]:at[3]], "VersionName"):
-				return text[:at[4]] + version + text[at[5]:], nil
+		// hujson has no limit on nesting, and allows comments.
+		if _, err := loosejson.Parse([]byte(text)); err != nil {
+			return "", err
+		}
+		plugin, err := hujson.Parse([]byte(text))
+		if err != nil {
+			return "", err
+		}
+		found := false
+		if object, ok := plugin.Value.(*hujson.Object); ok {
+			for i, m := range object.Members {
+				if name, _ := m.Name.Value.(hujson.Literal); strings.EqualFold(name.String(), "VersionName") {
+					object.Members[i].Value.Value, found = hujson.String(version), true
+				}
 			}
 		}
-		return "", errors.New("it has no VersionName to set")
+		if !found {
+			return "", errors.New("it has no VersionName to set")
+		}
+		return string(plugin.Pack()), nil
 	}
 }
 
