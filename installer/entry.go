@@ -110,6 +110,9 @@ func (e Entry) Check() error {
 	if err := new(Entry).take(maps.Clone(e.unknown)); err != nil {
 		return err
 	}
+	if err := e.checkLimits(); err != nil {
+		return err
+	}
 	if e.City == "" {
 		return errors.New(`"ville" is missing`)
 	}

@@ -17,11 +17,7 @@ import (
 // IndexName is the file name under which the game looks for the index.
 const IndexName = "LPCityMaps.json"
 
-const (
-	indexFormat  = 1
-	maxIndexSize = 8 << 20
-	maxEntries   = 10_000
-)
+const indexFormat = 1
 
 // An Index is LPCityMaps.json, the list of cities that the game and citymaps read. The
 // zero value is an empty index. An Index, a Licence and an Entry each carry the keys
@@ -43,13 +39,15 @@ type Licence struct {
 }
 
 // ParseIndex reads an index, also as PowerShell writes it. A faulty entry is no error
-// here: see [Entry.Check]. Errors leave naming the file to the caller.
+// here (see [Entry.Check]), unless it is over a limit. Errors leave naming the file to the caller.
 func ParseIndex(data []byte) (*Index, error) {
 	if len(data) > maxIndexSize {
 		return nil, hint.Wrap(fmt.Errorf("the index is over the limit of %d MiB", maxIndexSize>>20), "check that it is the right file")
 	}
 	o, err := loosejson.Parse(data)
-	if err != nil {
+	if errors.Is(err, loosejson.ErrOverLimit) {
+		return nil, overLimit(err)
+	} else if err != nil {
 		return nil, fmt.Errorf("not a city index: %w", err)
 	}
 	format := int64(indexFormat)
@@ -74,6 +72,9 @@ func ParseIndex(data []byte) (*Index, error) {
 		if len(e.Licences) == 1 && x.Licences[e.Licences[0]].unknown == nil {
 			x.Entries[i].Licences = strings.Fields(e.Licences[0])
 		}
+	}
+	if err := x.checkLimits(); err != nil {
+		return nil, overLimit(err)
 	}
 	return x, nil
 }
@@ -103,7 +104,7 @@ func (x *Index) readLicences(raw json.RawMessage) error {
 	for key, o := range objects {
 		l := Licence{unknown: o}
 		if err := cmp.Or(o.Take("titre", loosejson.Text(&l.Title)), o.Take("fichier", loosejson.Text(&l.File))); err != nil {
-			return fmt.Errorf("has %q, whose %w", key, err)
+			return fmt.Errorf("has %.80q, whose %w", key, err)
 		}
 		x.Licences[key] = l
 	}
@@ -111,7 +112,8 @@ func (x *Index) readLicences(raw json.RawMessage) error {
 }
 
 // Encode returns the index as indented UTF-8. So that it is easy to diff, cities and
-// licences are sorted, and unknown keys follow the known ones by name.
+// licences are sorted, and unknown keys follow the known ones by name. It fails rather than
+// give an index that is over a limit of [ParseIndex].
 func (x *Index) Encode() ([]byte, error) {
 	licences := loosejson.Object{}
 	for key, l := range x.Licences {
@@ -130,11 +132,25 @@ func (x *Index) Encode() ([]byte, error) {
 	if base == nil {
 		base = loosejson.List(nil)
 	}
-	var out bytes.Buffer
-	err := json.Indent(&out, x.unknown.Encode(
+	var compact, indented bytes.Buffer
+	if err := json.Compact(&compact, x.unknown.Encode(
 		loosejson.Member{Key: "format", Value: loosejson.Number(indexFormat)},
 		loosejson.Member{Key: "base", Value: base},
 		loosejson.Member{Key: "licences", Value: licences.Encode()},
-		loosejson.Member{Key: "villes", Value: loosejson.List(entries)}), "", "  ")
-	return append(out.Bytes(), '\n'), err
+		loosejson.Member{Key: "villes", Value: loosejson.List(entries)})); err != nil {
+		return nil, err
+	}
+	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
+		return nil, err
+	}
+	out := &indented
+	// Indenting adds a third to a usual index, but would multiply deeply nested unknown keys.
+	if indented.Len() >= min(2*compact.Len()+1024, maxIndexSize) {
+		out = &compact
+	}
+	out.WriteByte('\n')
+	if _, err := ParseIndex(out.Bytes()); err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
 }

@@ -100,7 +100,7 @@ func TestChangingAnIndexKeepsTheRest(t *testing.T) {
 		}
 	}
 	if x.Entries[1].Size = 5; strings.Contains(encode(t, x), "lots") {
-		t.Error("a mended key is there twice")
+		t.Error("a corrected key is there twice")
 	}
 }
 
@@ -114,12 +114,59 @@ func TestWhatIsNoIndex(t *testing.T) {
 		`{"format": 1}`:                          `no "villes"`,
 		`{"villes": ["@{ville=A}"]}`:             "-Depth",
 		`{"villes": [], "licences": {"a": "b"}}`: `"licences" is not`,
+		`{"base": [` + strings.Repeat(`"a",`, 700_000):              "over the limit",
+		`{"villes": [] /* no comments */}`:                          "not valid JSON",
+		`{"villes": [1,,]}`:                                         "not valid JSON",
 		`{"villes": [` + strings.Repeat("{},", maxEntries) + `{}]}`: "over the limit",
 		strings.Repeat(" ", maxIndexSize+1):                         "over the limit",
 	} {
 		if _, err := ParseIndex([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	name := func(n int) string { return `"` + strings.Repeat("é", n) + `"` }
+	list := func(item string, n int) string { return "[" + strings.Repeat(item+",", n) + "]" }
+	for _, tc := range []struct {
+		limit int
+		keys  func(n int) string
+	}{
+		{31, func(n int) string { return `"x": ` + strings.Repeat("[", n) + strings.Repeat("]", n) }},
+		{maxBaseNames, func(n int) string { return `"base": ` + list(`"a"`, n) }},
+		{maxLicences, func(n int) string {
+			keys := make([]string, n)
+			for i := range keys {
+				keys[i] = fmt.Sprintf(`"%d": {}`, i)
+			}
+			return `"licences": {` + strings.Join(keys, ",") + "}"
+		}},
+		{maxEntryItems, func(n int) string { return `"villes": {"urls": ` + list(`"a"`, n) + "}" }},
+		{maxEntryItems, func(n int) string { return `"villes": {"licences": "` + strings.Repeat("a ", n) + `"}` }},
+		{maxNameLength, func(n int) string { return `"base": ` + name(n) }},
+		{maxNameLength, func(n int) string { return name(n) + ": 1" }},
+		{maxNameLength, func(n int) string { return `"licences": {` + name(n) + ": {}}" }},
+		{maxNameLength, func(n int) string { return `"villes": {"ville": ` + name(n) + "}" }},
+		{maxNameLength, func(n int) string { return `"villes": {"licences": ` + name(n) + "}" }},
+		{maxNameLength, func(n int) string { return `"villes": {` + name(n) + ": 1}" }},
+	} {
+		encode(t, parse(t, `{"villes": [], `+tc.keys(tc.limit)+"}"))
+		if _, err := ParseIndex([]byte(`{"villes": [], ` + tc.keys(tc.limit+1) + "}")); !strings.Contains(fmt.Sprint(err), "over the limit") {
+			t.Errorf("%.60s: got %v", tc.keys(tc.limit+1), err)
+		}
+	}
+	long := Entry{City: strings.Repeat("a", maxNameLength+1)}
+	if _, err := (&Index{Entries: []Entry{long}}).Encode(); err == nil || !strings.Contains(fmt.Sprint(long.Check()), "over the limit") {
+		t.Error("an index can be written that can't be read")
+	}
+}
+
+func TestRewritingDoesNotMultiplyAnIndex(t *testing.T) {
+	nested := strings.Repeat("[", 30) + strings.Repeat("0,", 5000) + "0" + strings.Repeat("]", 30)
+	text := `{"villes":[],"x":` + nested + "}"
+	if got := encode(t, parse(t, text)); len(got) > 2*len(text) || !strings.Contains(got, nested) {
+		t.Errorf("%d bytes became %d: %.100s", len(text), len(got), got)
 	}
 }
 
@@ -166,7 +213,11 @@ func FuzzIndex(f *testing.F) {
 				t.Fatalf("an unsafe entry passed: %+v", e)
 			}
 		}
-		once := encode(t, x)
+		written, err := x.Encode()
+		if strings.Contains(fmt.Sprint(err), "over the limit") {
+			return // a bare entry gains a level when it is put in a list
+		}
+		once := string(written)
 		if twice := encode(t, parse(t, once)); once != twice {
 			t.Fatalf("written as\n%s\nand then as\n%s", once, twice)
 		}

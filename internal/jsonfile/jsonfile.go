@@ -94,10 +94,10 @@ func explain(path string, data []byte, err error) error {
 	switch {
 	case errors.As(err, &syntax):
 		return hint.Wrap(fmt.Errorf(`%s, line %d: not valid JSON (%w)`, path, line(syntax.Offset), err),
-			`mend that line: a backslash is written \\, and no comma follows a last item`)
+			`fix that line: a backslash is written \\, and no comma follows a last item`)
 	case errors.As(err, &mismatch) && mismatch.Field != "":
 		return hint.Wrap(fmt.Errorf("%s, line %d: %q can't be a JSON %s", path, line(mismatch.Offset), mismatch.Field, mismatch.Value),
-			"mend that line")
+			"fix that line")
 	}
 	return hint.Wrap(fmt.Errorf("%s is not the JSON object expected (%w)", path, err), "check that it is the right file")
 }

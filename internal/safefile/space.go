@@ -40,7 +40,7 @@ func NeedSpace(dir string, need int64) error {
 	return nil
 }
 
-// Explain adds the next step to a failure to write, when it is one that users can mend.
+// Explain adds the next step to a failure to write, when it is one that users can fix.
 func Explain(err error) error {
 	switch {
 	case IsDiskFull(err):

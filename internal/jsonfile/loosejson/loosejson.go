@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +19,11 @@ import (
 // An Object holds the members of a JSON object that nobody has taken yet.
 type Object map[string]json.RawMessage
 
-var stringOrTrailingComma = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\s*[\]}]`)
-
 // Parse reads an object in any encoding of Windows' editors. Like Unreal, it forgives a trailing comma.
 func Parse(data []byte) (Object, error) {
 	text := []byte(textfile.Decode(data))
-	if !json.Valid(text) {
-		text = stringOrTrailingComma.ReplaceAllFunc(text, func(m []byte) []byte { return bytes.TrimPrefix(m, []byte(",")) })
+	if err := prepare(text); err != nil {
+		return nil, err
 	}
 	var o Object
 	err := json.Unmarshal(text, &o)
