@@ -1,5 +1,3 @@
-// Package odbl holds every licence and attribution text that ships with a city, and
-// writes and reads ODbL.txt, the notice beside its data.
 package odbl
 
 import (
