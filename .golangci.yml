@@ -5,6 +5,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - nilerr
@@ -13,7 +14,15 @@ linters:
     - unconvert
     - unparam
     - usestdlibvars
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^fmt\.Print(f|ln)?$
+          msg: print to cli.Stdout, so that a failed write gives exit code 1
   exclusions:
+    rules:
+      - path: ^tools/|_test\.go$
+        linters: [forbidigo]
     presets:
       - std-error-handling
 formatters:
