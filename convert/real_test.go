@@ -89,6 +89,17 @@ func TestUnknownArraysAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestVerifyWarnsOfOutlinesThatMeetThemselves(t *testing.T) {
+	dir := t.TempDir()
+	converted := runOne(t, Options{Dir: dir}, testenv.Shared(t, "faults", "Kinks.uasset"))
+	verified, err := Verify(t.Context(), dir, VerifyOptions{})
+	testkit.OK(t, cmp.Or(err, verified[0].Err))
+	testkit.Has(t, strings.Join(verified[0].Cautions(), "\n"), "building 0, on line", "crosses or touches itself")
+	if converted.Warnings != 0 || verified[0].Warnings != 2 {
+		t.Errorf("converted with %q, and verified with %q", converted.Cautions(), verified[0].Cautions())
+	}
+}
+
 func TestRealPackagesSayWhatTheyAre(t *testing.T) {
 	for file, says := range map[string]string{
 		"Basic_Floor_Tile_1.uasset":      "it is a mesh",
@@ -139,7 +150,7 @@ func checkDamaged(t *testing.T, what, dir, input string, city City, isRight func
 		}
 		return
 	}
-	if err := checkFiles(t.Context(), city, readBack); err != nil || !isRight() {
+	if err := city.verify(t.Context()); err != nil || !isRight() {
 		t.Errorf("%s: wrong output (%v)", what, err)
 	}
 }

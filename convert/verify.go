@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
+	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -22,8 +23,9 @@ type VerifyOptions struct {
 	Progress          func(Progress)
 }
 
-// Verify reads every conversion in dir back with orb/geojson, a line at a time, and checks
-// its counts, rings and hashes. It returns the cities in name order, each with its own Err.
+// Verify reads every conversion in dir back, a line at a time, and checks its syntax, counts, rings
+// and hashes. It returns the cities in name order, each with its own Err. Outlines that cross or
+// touch themselves are added to a city's warnings.
 func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error) {
 	cities, err := Load(dir)
 	if err != nil {
@@ -43,7 +45,7 @@ func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error)
 	for place, city := range cities {
 		workers.Go(func() error {
 			if city.Err == nil {
-				city.Err = checkFiles(ctx, city, readBack)
+				city.Err = city.verify(ctx)
 			}
 			if ctx.Err() == nil {
 				b.advance(1, city.GeoJSON.Bytes)
@@ -56,30 +58,40 @@ func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error)
 	return results.Close(), err
 }
 
-func readBack(ctx context.Context, c City, notice []byte) (string, error) {
-	f, err := os.Open(c.GeoJSON.Path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	hash := safefile.NewDigest()
-	counts, err := CheckData(ctx, io.TeeReader(f, hash), notice)
-	if err == nil && (counts != c.Totals || counts != c.Written) {
-		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", counts, recordName, c.Totals, c.Written)
-	}
-	return hash.Sum(), err
+func (c *City) verify(ctx context.Context) error {
+	return checkFiles(ctx, *c, func(ctx context.Context, _ City, notice []byte) (string, error) {
+		f, err := os.Open(c.GeoJSON.Path)
+		if err != nil {
+			return "", err
+		}
+		defer f.Close()
+		hash := safefile.NewDigest()
+		ahead := stream.ReadAhead(io.TeeReader(f, hash)) // so that hashing has a core of its own
+		found, err := checkData(ctx, ahead, notice)
+		ahead.Close()
+		if err == nil && (found.Counts != c.Totals || found.Counts != c.Written) {
+			err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", found.Counts, recordName, c.Totals, c.Written)
+		}
+		c.Warnings, c.FirstWarnings = c.Warnings+found.Warnings, append(c.FirstWarnings, found.FirstWarnings...)
+		return hash.Sum(), err
+	})
 }
 
-// CheckData reads a city's GeoJSON back with orb/geojson, a line at a time. It checks each
-// shape, and the counts against the TOTAUX line of notice, its ODbL.txt.
+// CheckData reads a city's GeoJSON back, a line at a time. It checks each shape, and the
+// counts against the TOTAUX line of notice, its ODbL.txt.
 func CheckData(ctx context.Context, geoJSON io.Reader, notice []byte) (odbl.Counts, error) {
+	found, err := checkData(ctx, geoJSON, notice)
+	return found.Counts, err
+}
+
+func checkData(ctx context.Context, geoJSON io.Reader, notice []byte) (geodata.Checked, error) {
 	footer, err := odbl.ReadFooter(notice)
 	if err != nil {
-		return odbl.Counts{}, fmt.Errorf("%s: %w", noticeName, err)
+		return geodata.Checked{}, fmt.Errorf("%s: %w", noticeName, err)
 	}
-	counts, err := geodata.Check(safefile.Reader(ctx, geoJSON))
-	if err == nil && counts != footer.Totals {
-		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s", counts, noticeName, footer.Totals)
+	found, err := geodata.Check(safefile.Reader(ctx, geoJSON))
+	if err == nil && found.Counts != footer.Totals {
+		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s", found.Counts, noticeName, footer.Totals)
 	}
-	return counts, err
+	return found, err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 const (
@@ -41,24 +42,14 @@ func Start(city string, source odbl.Source) []byte {
 func Count(text []byte, counts *odbl.Counts) {
 	for line := range bytes.Lines(text) {
 		if rest, ok := bytes.CutPrefix(line, []byte(featureStart)); ok {
-			kind, _, _ := bytes.Cut(rest, []byte(`"`))
-			add(counts, string(kind))
+			name, _, _ := bytes.Cut(rest, []byte(`"`))
+			if kind, known := kindNamed(string(name)); known {
+				*countOf(counts, kind)++
+			}
 		}
 	}
 }
 
-func add(counts *odbl.Counts, kind string) (known bool) {
-	switch kind {
-	case "road":
-		counts.Roads++
-	case "building":
-		counts.Buildings++
-	case "park":
-		counts.Parks++
-	case "water":
-		counts.Waters++
-	default:
-		return false
-	}
-	return true
+func countOf(c *odbl.Counts, kind uasset.Kind) *int {
+	return [...]*int{uasset.Road: &c.Roads, uasset.Building: &c.Buildings, uasset.Park: &c.Parks, uasset.Water: &c.Waters}[kind]
 }

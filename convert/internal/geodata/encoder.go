@@ -23,13 +23,22 @@ type Encoder struct {
 	low, high normalize.Position
 }
 
+// The text that the Encoder writes, and that scan expects.
 const (
-	featureStart  = `{"type":"Feature","properties":{"kind":"`
-	geometryKey   = `},"geometry":`
-	lineStart     = `{"type":"LineString","coordinates":`
-	polygonStart  = `{"type":"Polygon","coordinates":[`
-	warningsShown = 5
+	featureStart = `{"type":"Feature","properties":{"kind":"`
+	nameKey      = `,"name":`
+	roadTypeKey  = `,"road_type":`
+	oneWay       = `,"oneway":true`
+	heightKey    = `,"height_m":`
+	levelsKey    = `,"levels":`
+	amenityKey   = `,"amenity":`
+	buildingKey  = `,"building":`
+	geometryKey  = `},"geometry":`
+	lineStart    = `{"type":"LineString","coordinates":`
+	polygonStart = `{"type":"Polygon","coordinates":[`
 )
+
+const warningsShown = 5
 
 var roadTypes = [...]string{uasset.Street: "street", uasset.MajorRoad: "major_road", uasset.Highway: "highway", uasset.OtherRoad: "other"}
 
@@ -72,19 +81,19 @@ func (e *Encoder) AppendAt(dst []byte, f *uasset.Feature, shape []normalize.Posi
 
 func appendProperties(dst []byte, f *uasset.Feature, height int64) []byte {
 	dst = append(append(dst, f.Kind.String()...), '"')
-	dst = appendText(dst, `,"name":`, f.Name)
-	dst = appendText(dst, `,"road_type":`, roadTypes[f.RoadType])
+	dst = appendText(dst, nameKey, f.Name)
+	dst = appendText(dst, roadTypeKey, roadTypes[f.RoadType])
 	if f.OneWay {
-		dst = append(dst, `,"oneway":true`...)
+		dst = append(dst, oneWay...)
 	}
 	if height != 0 {
-		dst = appendMetres(append(dst, `,"height_m":`...), height)
+		dst = appendMetres(append(dst, heightKey...), height)
 	}
 	if f.Levels != 0 {
-		dst = strconv.AppendInt(append(dst, `,"levels":`...), int64(f.Levels), 10)
+		dst = strconv.AppendInt(append(dst, levelsKey...), int64(f.Levels), 10)
 	}
-	dst = appendText(dst, `,"amenity":`, f.Amenity)
-	return appendText(dst, `,"building":`, f.Building)
+	dst = appendText(dst, amenityKey, f.Amenity)
+	return appendText(dst, buildingKey, f.Building)
 }
 
 func appendText(dst []byte, key, text string) []byte {

@@ -105,7 +105,7 @@ func TestCheckFindsEachFault(t *testing.T) {
 		return `{"type":"Feature","properties":{"kind":"park"},"geometry":{"type":"Polygon","coordinates":[` + ring + `]}}`
 	}
 	good := park("[[0,0],[1,0],[1,1],[0,0]]")
-	if counts, err := Check(strings.NewReader(start + good + ",\n" + good + End)); err != nil || counts != (odbl.Counts{Parks: 2}) {
+	if counts, err := Check(strings.NewReader(start + good + ",\n" + good + End)); err != nil || counts.Counts != (odbl.Counts{Parks: 2}) {
 		t.Fatalf("a sound file gave %v, %v", counts, err)
 	}
 	for says, text := range map[string]string{

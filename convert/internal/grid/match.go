@@ -90,7 +90,9 @@ func NewMatcher(fit Fit, edges []Edge) *Matcher {
 			m.south, m.north = min(m.south, south.Row-m.slack), max(m.north, south.Row+m.slack)
 		}
 	}
-	slices.SortFunc(m.edges, func(a, b keyedEdge) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.south.Row, b.south.Row)) })
+	slices.SortFunc(m.edges, func(a, b keyedEdge) int {
+		return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.south.Row, b.south.Row))
+	})
 	return m
 }
 

@@ -1,0 +1,60 @@
+package convert
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
+	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
+
+// A Shape is a feature's class and geometry as the GeoJSON has them: local metres, x east and
+// y north, rings closed. Points is empty for a null geometry, and is reused for the next shape.
+type Shape struct {
+	Kind     uasset.Kind
+	RoadType uasset.RoadType
+	Points   []orb.Point
+}
+
+func (s *Shape) set(kind uasset.Kind, roadType uasset.RoadType, positions []normalize.Position) Shape {
+	s.Kind, s.RoadType, s.Points = kind, roadType, s.Points[:0]
+	for _, p := range positions {
+		s.Points = append(s.Points, p.Metres())
+	}
+	return *s
+}
+
+// ReadShapes gives visit each feature of a GeoJSON that Run wrote, holding one at a time.
+func ReadShapes(ctx context.Context, geoJSON io.Reader, visit func(Shape)) error {
+	r, err := geodata.NewReader(safefile.Reader(ctx, geoJSON))
+	if err != nil {
+		return err
+	}
+	if !r.Local {
+		return errors.New("line 1: it lacks lifeplay_crs, so its numbers may not be metres")
+	}
+	var shape Shape
+	return r.Each(func(f *geodata.Feature) error {
+		visit(shape.set(f.Kind, f.RoadType, f.Shape))
+		return nil
+	})
+}
+
+// ReadShapes gives visit the shapes that the city's GeoJSON would hold, straight from its map.
+func (p Planned) ReadShapes(ctx context.Context, visit func(Shape)) error {
+	var shape Shape
+	var positions []normalize.Position
+	_, err := p.ReadMap(ctx, uasset.ReadOptions{Visit: func(f *uasset.Feature) (err error) {
+		if positions, err = normalize.AppendLocal(positions[:0], f); err == nil {
+			positions, _ = normalize.Shape(f.Kind, positions)
+			visit(shape.set(f.Kind, f.RoadType, positions))
+		}
+		return err
+	}})
+	return err
+}
