@@ -6,25 +6,27 @@ import (
 	"image/color"
 	"image/draw"
 	"math"
+	"strings"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
 // A pen writes over the map. Its lengths are in ems, the size of its text in pixels.
 type pen struct {
-	picture *image.RGBA
+	picture *image.Paletted
 	face    font.Face
 	em      int
 }
 
-// annotate adds the credit, and either a scale bar and a north arrow or the news that the map is empty.
-func annotate(picture *image.RGBA, pixelsPerMetre float64, hasShapes bool) error {
+// annotate adds the credit and the title, and either a scale bar and a north arrow or a note that the map is empty.
+func annotate(picture *image.Paletted, title string, pixelsPerMetre float64, hasShapes bool) error {
 	typeface, err := opentype.Parse(goregular.TTF)
 	if err != nil {
 		return err
@@ -37,9 +39,10 @@ func annotate(picture *image.RGBA, pixelsPerMetre float64, hasShapes bool) error
 	defer p.face.Close()
 
 	baseline := size.Y - p.em*6/10
-	left := size.X - p.width(odbl.Credit) - p.em*6/10
+	left := size.X - p.width(odbl.Attribution) - p.em*6/10
 	p.plate(image.Rect(left-p.em*6/10, baseline-p.em*13/10, size.X, size.Y))
-	p.text(odbl.Credit, left, baseline)
+	p.text(odbl.Attribution, left, baseline)
+	p.title(norm.NFC.String(title))
 	if !hasShapes {
 		const empty = "This map has nothing to draw"
 		p.text(empty, (size.X-p.width(empty))/2, size.Y/2)
@@ -48,6 +51,17 @@ func annotate(picture *image.RGBA, pixelsPerMetre float64, hasShapes bool) error
 	p.scaleBar(pixelsPerMetre, baseline)
 	p.northArrow()
 	return nil
+}
+
+func (p pen) title(title string) {
+	missing := func(r rune) bool {
+		_, ok := p.face.GlyphAdvance(r)
+		return !ok
+	}
+	if title != "" && !strings.ContainsFunc(title, missing) {
+		p.plate(image.Rect(0, 0, p.width(title)+p.em*12/10, p.em*19/10))
+		p.text(title, p.em*6/10, p.em*13/10)
+	}
 }
 
 func (p pen) scaleBar(pixelsPerMetre float64, baseline int) {
@@ -91,11 +105,11 @@ func (p pen) northArrow() {
 	z.Draw(p.picture, z.Bounds().Add(image.Pt(right-2*p.em, 0)), image.NewUniform(ink), image.Point{})
 }
 
-// plate fades the map behind an annotation.
-func (p pen) plate(r image.Rectangle) { p.fill(r, color.NRGBA{land.R, land.G, land.B, 0xe4}) }
+// plate clears the map behind an annotation.
+func (p pen) plate(r image.Rectangle) { p.fill(r, land) }
 
 func (p pen) fill(r image.Rectangle, c color.Color) {
-	draw.Draw(p.picture, r, image.NewUniform(c), image.Point{}, draw.Over)
+	draw.Draw(p.picture, r, image.NewUniform(c), image.Point{}, draw.Src)
 }
 
 func (p pen) width(text string) int { return font.MeasureString(p.face, text).Ceil() }

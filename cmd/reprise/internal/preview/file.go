@@ -60,8 +60,9 @@ func drawInput(ctx context.Context, input string) ([]byte, error) {
 		return nil, hint.Wrap(fmt.Errorf("%s gives %d cities, and a picture shows one", input, len(plan.Cities)),
 			"name one zip, or use convert --report")
 	}
-	return Draw(ctx, func(w io.Writer) error {
-		_, err := plan.Cities[0].Inspect(ctx, convert.InspectOptions{GeoJSON: w})
-		return err
-	}, Options{})
+	pictures, err := drawShapes(ctx, plan.Cities[0].ReadShapes, Options{})
+	if err != nil {
+		return nil, err
+	}
+	return pictures[0].PNG, nil
 }

@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 const sampleSize = 1 << 14
@@ -27,17 +30,20 @@ func (s *sample) add(points ...orb.Point) {
 	}
 }
 
-// A framer finds where a map is built up. Each feature has the same say, however
+// A framer finds where a map is built up. Each feature counts the same, however
 // long it is, so that one motorway can't pull the frame out of town.
 type framer struct{ buildings, all sample }
 
-func (f *framer) add(s shape) {
-	bound := orb.MultiPoint(s.points).Bound()
-	if s.layer == buildings {
+func (f *framer) add(s convert.Shape) {
+	if len(s.Points) == 0 {
+		return
+	}
+	bound := orb.MultiPoint(s.Points).Bound()
+	if s.Kind == uasset.Building {
 		f.buildings.add(bound.Min, bound.Max)
 	}
-	if s.layer.isRoad() {
-		f.all.add(s.points[0], s.points[len(s.points)-1])
+	if s.Kind == uasset.Road {
+		f.all.add(s.Points[0], s.Points[len(s.Points)-1])
 	} else {
 		f.all.add(bound.Min, bound.Max)
 	}

@@ -1,4 +1,4 @@
-// Package preview draws a city's GeoJSON, so that a mirrored, empty or placeholder map shows at a glance.
+// Package preview draws a city, so that a mirrored, empty or placeholder map shows at a glance.
 package preview
 
 import (
@@ -7,50 +7,113 @@ import (
 	"context"
 	"fmt"
 	"image/png"
-	"io"
+	"math"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
 )
 
 // Edition changes whenever the same map would be drawn differently, for those who keep pictures.
-const Edition = 1
+const Edition = 2
 
 const (
-	minWidth, minHeight = 480, 240 // room for the scale bar and the credit
+	minWidth, minHeight = 400, 240 // room for the scale bar and the credit
 	maxSide             = 4096
 )
 
-// Options give the picture's size in pixels: by default 1600 wide, and three quarters of that high.
-type Options struct{ Width, Height int }
+// Options describe a picture.
+type Options struct {
+	// Width and Height are in pixels: by default 1600 wide, and three quarters of that high.
+	Width, Height int
+	// Title is written in a corner, unless the typeface lacks its script: it has Latin, Greek and Cyrillic.
+	Title string
+	// TargetBytes, unless 0, is a size that the PNG is brought under by using fewer shades.
+	TargetBytes int
+}
 
-// A Source writes a GeoJSON of ours, the same each time that it is called.
-type Source func(io.Writer) error
+// CloseUp returns the options of a picture that names its city, and is wide enough to tell 30,000 buildings apart.
+func CloseUp(city string, buildings int) Options {
+	const pixelsPerBuilding = 14 // along a side
+	return Options{Width: min(max(int(pixelsPerBuilding*math.Sqrt(float64(buildings))), 1600), 2400), Title: city}
+}
 
-// Draw returns a PNG of the built-up area, north up. It reads source twice, to frame
-// and then to draw, and holds one feature at a time. The caller adds the file's name to an error.
+// Small returns the options of a picture for the players' window.
+func Small() Options {
+	return Options{Width: gallery.PictureWidth, Height: gallery.PictureHeight, TargetBytes: gallery.PictureBudget}
+}
+
+// A Picture shows a map's built-up area, north up.
+type Picture struct {
+	PNG              []byte
+	BuildingsLeftOut int // those that lie wholly outside it
+}
+
+// Draw returns the PNG of one picture, as DrawAll makes it.
 func Draw(ctx context.Context, source Source, o Options) ([]byte, error) {
-	width := cmp.Or(o.Width, 1600)
-	height := cmp.Or(o.Height, width*3/4)
-	if width < minWidth || height < minHeight || max(width, height) > maxSide {
-		return nil, fmt.Errorf("can't draw %d by %d pixels; choose from %d by %d to %d by %[5]d", width, height, minWidth, minHeight, maxSide)
+	pictures, err := DrawAll(ctx, source, o)
+	if err != nil {
+		return nil, err
+	}
+	return pictures[0].PNG, nil
+}
+
+// DrawAll returns a picture for each of opts. However many they are, it reads source twice, to
+// frame and then to draw, and holds one feature at a time. The caller adds the file's name to an error.
+func DrawAll(ctx context.Context, source Source, opts ...Options) ([]Picture, error) {
+	return drawShapes(ctx, source.shapes, opts...)
+}
+
+func drawShapes(ctx context.Context, shapes shapeSource, opts ...Options) ([]Picture, error) {
+	canvases := make([]*canvas, len(opts))
+	for i, o := range opts {
+		width := cmp.Or(o.Width, 1600)
+		height := cmp.Or(o.Height, width*3/4)
+		if width < minWidth || height < minHeight || max(width, height) > maxSide {
+			return nil, fmt.Errorf("can't draw %d by %d pixels; choose from %d by %d to %d by %[5]d", width, height, minWidth, minHeight, maxSide)
+		}
+		canvases[i] = newCanvas(width, height)
 	}
 
 	var f framer
-	if err := readShapes(ctx, source, f.add); err != nil {
+	if err := shapes(ctx, f.add); err != nil {
 		return nil, err
 	}
 	area, found := f.builtUpArea()
-	c := newCanvas(width, height, area)
-	if err := readShapes(ctx, source, c.add); err != nil {
-		return nil, err
+	for _, c := range canvases {
+		c.frame(area)
 	}
-	picture := c.flatten()
-	if err := annotate(picture, c.scale, found); err != nil {
+	err := shapes(ctx, func(s convert.Shape) {
+		for _, c := range canvases {
+			c.add(ctx, s)
+		}
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 
-	var out bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	if err := encoder.Encode(&out, picture); err != nil {
-		return nil, err
+	pictures := make([]Picture, len(opts))
+	for i, c := range canvases {
+		pictures[i].BuildingsLeftOut = c.buildingsLeftOut
+		if pictures[i].PNG, err = encode(c, opts[i], found); err != nil {
+			return nil, err
+		}
 	}
-	return out.Bytes(), nil
+	return pictures, nil
+}
+
+func encode(c *canvas, o Options, hasShapes bool) ([]byte, error) {
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if o.TargetBytes > 0 {
+		encoder.CompressionLevel = png.DefaultCompression
+	}
+	for shades := maxShades; ; shades /= 2 {
+		picture := c.flatten(shades)
+		if err := annotate(picture, o.Title, c.scale/float64(c.samples), hasShapes); err != nil {
+			return nil, err
+		}
+		var out bytes.Buffer
+		if err := encoder.Encode(&out, picture); err != nil || o.TargetBytes == 0 || out.Len() <= o.TargetBytes || shades == 1 {
+			return out.Bytes(), err
+		}
+	}
 }

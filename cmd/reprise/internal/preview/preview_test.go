@@ -9,16 +9,17 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
-	"os"
-	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/geojson"
+	"github.com/paulmach/orb/planar"
 
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 const header = `{"type":"FeatureCollection","name":"Test","lifeplay_crs":{},"features":[` + "\n"
@@ -138,15 +139,15 @@ func TestAnyShapeCanBeDrawn(t *testing.T) {
 func TestOtherFilesAreRefused(t *testing.T) {
 	whole := collection(square("park", 0, 0, 1), square("park", 2, 2, 1))
 	for input, want := range map[string]string{
-		"": "cut short at line 1",
-		`{"type":"FeatureCollection","features":[]}`:       "line 1: not a GeoJSON as reprise writes it",
-		"{\"type\":\"FeatureCollection\",\"features\":[\n": "line 1: not a GeoJSON",
-		strings.Repeat("x", 2<<20):                         "line 1: not a GeoJSON",
-		whole[:len(whole)-30]:                              "cut short at line 3",
-		whole + "more\n":                                   "line 5: not a GeoJSON",
-		collection(square("tree", 0, 0, 1)):                "line 2: not a GeoJSON",
-		collection(square("park", 0, 0, 1e30)):             "line 2: not a GeoJSON",
-		strings.Replace(whole, "2.00,", "2e9,", 1):         "line 3: not a GeoJSON",
+		"": "line 1: it is not a FeatureCollection",
+		`{"type":"FeatureCollection","features":[]}`:       "line 1: it is not a FeatureCollection",
+		"{\"type\":\"FeatureCollection\",\"features\":[\n": "line 1: it lacks lifeplay_crs",
+		strings.Repeat("x", 2<<20):                         "line 1: it is not",
+		whole[:len(whole)-30]:                              "line 3: ",
+		whole + "more\n":                                   "line 5: text follows",
+		collection(square("tree", 0, 0, 1)):                "line 2: unknown kind",
+		collection(square("park", 0, 0, 1e30)):             "line 2: a point is over",
+		strings.Replace(whole, "2.00,", "2e9,", 1):         "line 3: the ring is not closed",
 	} {
 		if _, err := Draw(t.Context(), text(input), Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", input, err, want)
@@ -162,34 +163,89 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	}
 }
 
-func TestRealFeaturesReadAsOrbReadsThem(t *testing.T) {
-	data, err := os.ReadFile(testenv.Shared(t, "maps", "expected", "Seoul.jsonl"))
-	if err != nil {
-		t.Fatal(err)
+func TestAFailingSourceIsReportedAsItIs(t *testing.T) {
+	failure := errors.New("the disk is gone")
+	_, err := Draw(t.Context(), func(w io.Writer) error { return errors.Join(text(header+"{")(w), failure) }, Options{})
+	if !errors.Is(err, failure) {
+		t.Errorf("got %v", err)
 	}
-	whole := collection(strings.Split(strings.TrimSpace(string(data)), "\n")...)
-	want, err := geojson.UnmarshalFeatureCollection([]byte(whole))
-	if err != nil {
-		t.Fatal(err)
+}
+
+func TestAMapIsDrawnAsItsGeoJSONIs(t *testing.T) {
+	zip := testenv.Shared(t, "maps", "NEW Maps", "Seoul.zip")
+	plan, err := convert.Find(t.Context(), []string{zip}, convert.FindOptions{})
+	testkit.OK(t, err)
+	cities, err := convert.Run(t.Context(), plan, convert.Options{Dir: t.TempDir()})
+	testkit.OK(t, err)
+	fromMap, mapErr := drawInput(t.Context(), zip)
+	fromGeoJSON, err := drawInput(t.Context(), cities[0].GeoJSON.Path)
+	if testkit.OK(t, errors.Join(mapErr, err)); !bytes.Equal(fromMap, fromGeoJSON) {
+		t.Error("the pictures differ")
 	}
-	byteByByte := func(w io.Writer) error {
-		_, err := io.Copy(w, iotest.OneByteReader(strings.NewReader(whole)))
-		return err
+}
+
+func TestSeveralPicturesFromTwoReadings(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	features := []string{square("building", -90_000, 0, 10), square("building", 0, 90_000, 10), square("park", 90_000, 0, 10)}
+	for range 20_000 {
+		x, y := random.Float64()*8000, random.Float64()*5000
+		features = append(features, square([]string{"building", "park", "water"}[random.IntN(3)], x, y, 40))
 	}
-	n := 0
-	err = readShapes(t.Context(), byteByByte, func(s shape) {
-		var points []orb.Point
-		switch g := want.Features[n].Geometry.(type) {
-		case orb.Polygon:
-			points = g[0]
-		case orb.LineString:
-			points = g
+	readings, noise := 0, text(collection(features...))
+	unlimited := Small()
+	unlimited.TargetBytes = 0
+	titled := func(title string) Options { return Options{Width: 400, Title: title} }
+	pictures, err := DrawAll(t.Context(), func(w io.Writer) error { readings++; return noise(w) },
+		Small(), unlimited, titled(""), titled("Łódź"), titled("東京"))
+	testkit.OK(t, err)
+	if small, whole := len(pictures[0].PNG), len(pictures[1].PNG); small > gallery.PictureBudget || whole <= gallery.PictureBudget {
+		t.Errorf("the small picture takes %d bytes, and %d without a target", small, whole)
+	}
+	if readings != 2 || pictures[0].BuildingsLeftOut != 2 {
+		t.Errorf("%d readings, and %d buildings left out", readings, pictures[0].BuildingsLeftOut)
+	}
+	if bytes.Equal(pictures[2].PNG, pictures[3].PNG) || !bytes.Equal(pictures[2].PNG, pictures[4].PNG) {
+		t.Error("a title must be written, unless it would be a row of boxes")
+	}
+}
+
+func TestShapesCoverTheRightSamples(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	point := func() orb.Point {
+		return orb.Point{float64(random.IntN(14))*10 - 20.123, float64(random.IntN(8))*10 - 20.456}
+	}
+	var f filler
+	for range 200 {
+		line, area := newBitmap(image.Pt(100, 40)), newBitmap(image.Pt(100, 40))
+		a, b, radius := point(), point(), 0.5+5*random.Float64()
+		ring := orb.Ring{a, b, point(), point(), point(), a}
+		line.stroke(a, b, radius)
+		f.fill(t.Context(), &area, ring)
+		for i := range 100 * 40 {
+			x, y := i%100, i/100
+			isSet := func(b bitmap) bool { return b.words != nil && b.words[y*b.stride+x/64]>>(x%64)&1 == 1 }
+			centre := orb.Point{float64(x) + 0.5, float64(y) + 0.5}
+			if isSet(line) != (planar.DistanceFromSegment(a, b, centre) < radius) {
+				t.Fatalf("%v is wrong for the line %v %v of radius %v", centre, a, b, radius)
+			}
+			if isSet(area) != planar.RingContains(ring, centre) && planar.DistanceFrom(ring, centre) > 1e-9 {
+				t.Fatalf("%v is wrong for the ring %v", centre, ring)
+			}
 		}
-		if n++; !slices.Equal(s.points, points) {
-			t.Errorf("feature %d: got %v, want %v", n, s.points, points)
+	}
+}
+
+func TestACancelStopsWithinAShape(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	c := newCanvas(400, 300)
+	c.frame(orb.Bound{Max: orb.Point{100, 100}})
+	for _, kind := range []uasset.Kind{uasset.Road, uasset.Park} {
+		s := convert.Shape{Kind: kind, Points: []orb.Point{{0, 0}, {100, 0}, {0, 100}, {0, 0}}}
+		c.add(ctx, s)
+		stopped := c.layers[layerOf(s)].words == nil
+		if c.add(t.Context(), s); !stopped || c.layers[layerOf(s)].words == nil {
+			t.Errorf("a %s: stopped %v", kind, stopped)
 		}
-	})
-	if err != nil || n != len(want.Features) {
-		t.Errorf("read %d of %d features: %v", n, len(want.Features), err)
 	}
 }

@@ -1,6 +1,11 @@
 package preview
 
-import "image/color"
+import (
+	"image/color"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
 
 // A layer holds the features that are drawn alike. Later ones cover earlier ones.
 type layer int
@@ -14,6 +19,18 @@ const (
 	highways
 	layerCount
 )
+
+func layerOf(s convert.Shape) layer {
+	switch {
+	case s.Kind != uasset.Road:
+		return [...]layer{uasset.Building: buildings, uasset.Park: parks, uasset.Water: waters}[s.Kind]
+	case s.RoadType == uasset.Highway:
+		return highways
+	case s.RoadType == uasset.MajorRoad:
+		return majorRoads
+	}
+	return streets
+}
 
 func (l layer) isRoad() bool { return l == streets || l == majorRoads || l == highways }
 
