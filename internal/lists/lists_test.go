@@ -45,6 +45,7 @@ const (
 
 var savedLinks = map[string]string{
 	"clean":         cleanLinks,
+	"spellings":     strings.Replace(cleanLinks, "ORLÉANS", "orleans", 1),
 	"header":        "Ville;Lien\r\n" + strings.ReplaceAll(cleanLinks, "\n", "\r\n"),
 	"commas":        strings.ReplaceAll(cleanLinks, ";", ","),
 	"tabs":          strings.ReplaceAll(cleanLinks, " ; ", "\t"),
@@ -106,6 +107,7 @@ func TestLot(t *testing.T) {
 	for _, text := range []string{
 		"Tokyo\nMexico City\nNYC",
 		"tokyo, MEXICO CITY, nyc\r\n",
+		"Tōkyō\nmexico-city.ZIP\nMumbai:\nN.Y.C.\nMexicoCity\n",
 		"Lot 2\n\nTokyo.zip\nMexico City;;\n#Mumbai\nNYC\nTokyo\n",
 		"Villes\nTokyo;Mexico City;NYC\n",
 		"Pour ce soir\nn°;Nom de la ville;note\n1;Tokyo;avant Mumbai\n2;Mexico City;Mumbai\n3;NYC;\n",
@@ -126,6 +128,7 @@ func TestLotNeverTakesAnUnknownCityForATitle(t *testing.T) {
 		"Quezon City\nNYC":                `line 1: no city is named "Quezon City"`,
 		"NYC, Mumbay\nTokyo":              `line 1: no city is named "Mumbay"; did you mean Mumbai?`,
 		"ville;note\nNYC;\nBangalore;big": `line 3: no city is named "Bangalore"`,
+		"New York\nNYC":                   `no city is named "New York" (a title`,
 		"ville\n\n":                       "names no city",
 	} {
 		_, err := lists.Lot(saved(t, text), knownCities)
@@ -149,6 +152,20 @@ func TestSources(t *testing.T) {
 		if got, err := lists.Sources(saved(t, text)); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
+	}
+}
+
+func TestSourceWarnings(t *testing.T) {
+	path := saved(t, "zip;date\nOlso.zip;2018-08-31\npau;2018-08-31\nRiga.zip;\nNew York.zip;2018-08-31\n")
+	found := []string{"maps/Oslo.zip", "Pau.zip", "Riga.zip", "Biysk.zip"}
+	got, err := lists.SourceWarnings(path, found, found[:3])
+	want := []string{
+		path + `, line 2: "Olso.zip" matches no zip; did you mean Oslo.zip?`,
+		path + `: no zip matches "New York.zip" (line 5)`,
+		path + " has no row, and so no date, for Oslo.zip",
+	}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

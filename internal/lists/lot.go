@@ -2,6 +2,7 @@ package lists
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,11 +19,7 @@ var (
 // Lot reads a list of cities, one a row or several, and returns each once, in the list's
 // order and as known spells it. A name that is not known is an error that suggests the nearest.
 func Lot(path string, known []string) ([]string, error) {
-	spelling := map[string]string{}
-	for _, name := range known {
-		spelling[winname.Fold(name)] = name
-	}
-	find := func(cell string) string { return spelling[strings.TrimSuffix(winname.Fold(cell), ".zip")] }
+	find := cityFinder(known)
 	isCity := func(cell string) bool { return find(cell) != "" }
 	isHeading := func(cell string) bool { return !isCity(cell) && isCityHeading(cell) }
 
@@ -32,6 +29,7 @@ func Lot(path string, known []string) ([]string, error) {
 	}
 	firstHeader := slices.IndexFunc(l.rows, func(r row) bool { return slices.ContainsFunc(r.cells, isHeading) })
 	var cities []string
+	listed := map[string]bool{}
 	column := -1
 	for i, r := range l.rows {
 		if heading := slices.IndexFunc(r.cells, isHeading); heading >= 0 {
@@ -47,9 +45,9 @@ func Lot(path string, known []string) ([]string, error) {
 			switch city := find(cell); {
 			case city == "" && !l.tooManyErrors():
 				l.problem(r.line, "%v (a title needs # before it, and a second column a header row)",
-					hint.Wrap(fmt.Errorf("no city is named %s", quote(cell)), names.Suggest(cell, known)))
-			case city != "" && !slices.Contains(cities, city):
-				cities = append(cities, city)
+					hint.Wrap(fmt.Errorf("no city is named %s", quote(cell)), names.Suggest(withoutZip(cell), known)))
+			case city != "" && !listed[city]:
+				cities, listed[city] = append(cities, city), true
 			}
 		}
 	}
@@ -60,6 +58,30 @@ func Lot(path string, known []string) ([]string, error) {
 		return nil, hint.Wrap(fmt.Errorf("%s names no city", path), "write one a line")
 	}
 	return cities, nil
+}
+
+// cityFinder returns a function that gives the known city with a cell's letters and digits, or "".
+// Of two that have the same, the one spelled as in the cell wins.
+func cityFinder(known []string) func(cell string) string {
+	bySpelling, byKey := map[string]string{}, map[string]string{}
+	for _, name := range slices.Backward(known) {
+		bySpelling[winname.Fold(name)], byKey[names.Key(name)] = name, name
+	}
+	return func(cell string) string {
+		cell = withoutZip(cell)
+		// These two marks make a comment and a title, and a key would drop them.
+		if city, ok := bySpelling[winname.Fold(cell)]; ok || strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
+			return city
+		}
+		return byKey[names.Key(cell)]
+	}
+}
+
+func withoutZip(name string) string {
+	if ext := path.Ext(name); strings.EqualFold(ext, ".zip") {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
 }
 
 // lotCells returns the cells of r that must name a city.

@@ -24,13 +24,27 @@ type pairShape struct {
 type pair struct {
 	line   int
 	name   string
-	values []string
+	values []string // none if they are not known yet, or if the name is the title of a section
+	row    row
+	header *header // that the row is under, if any
+}
+
+// column returns the row's cell under a title, or "".
+func (p pair) column(title string) string {
+	if p.header == nil {
+		return ""
+	}
+	if i, ok := p.header.columns[title]; ok {
+		return p.row.cell(i)
+	}
+	return ""
 }
 
 type header struct {
-	name   int
-	values []int
-	width  int
+	name    int
+	values  []int
+	width   int
+	columns map[string]int // by title, in lower case
 }
 
 // pairs finds each row's name and values: under a header by column, otherwise by their look.
@@ -54,9 +68,10 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		} else {
 			p = l.pairByLook(r, s)
 		}
+		p.row, p.header = r, columns
 		switch {
 		case len(p.values) == 0:
-			// A name whose value is not known yet, or the title of a section.
+			pairs = append(pairs, p)
 		case p.name == "":
 			l.problem(r.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
 		case strings.ContainsFunc(p.name, unicode.IsControl):
@@ -76,8 +91,9 @@ func (s pairShape) header(r row) *header {
 	if slices.ContainsFunc(r.cells, s.isValue) || s.isData(r.filled()) {
 		return nil
 	}
-	h := header{name: -1, width: len(r.cells)}
+	h := header{name: -1, width: len(r.cells), columns: map[string]int{}}
 	for i, cell := range r.cells {
+		h.columns[strings.ToLower(cell)] = i
 		if hasWord(cell, s.valueWords) {
 			h.values = append(h.values, i)
 		}

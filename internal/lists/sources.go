@@ -1,11 +1,14 @@
 package lists
 
 import (
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -20,11 +23,7 @@ var sourceShape = pairShape{
 // Sources reads a "zip;date" list. It returns days such as "2018-08-31", keyed by
 // winname.Fold of the zip's file name. A zip without a date is left out.
 func Sources(path string) (map[string]string, error) {
-	l, err := open(path, func(cell string) bool { return looksLikeDate(cell) || isSourceFile(cell) })
-	if err != nil {
-		return nil, err
-	}
-	pairs, err := l.pairs(sourceShape)
+	l, pairs, err := openSources(path)
 	if err != nil {
 		return nil, err
 	}
@@ -51,14 +50,89 @@ func Sources(path string) (map[string]string, error) {
 	return days, nil
 }
 
+func openSources(path string) (*list, []pair, error) {
+	l, err := open(path, func(cell string) bool { return looksLikeDate(cell) || isSourceFile(cell) })
+	if err != nil {
+		return nil, nil, err
+	}
+	pairs, err := l.pairs(sourceShape)
+	return l, pairs, err
+}
+
+// SourceWarnings compares a "zip;date" list with the source files found, of which some are chosen.
+// It warns of dated rows that match no file, and of chosen files that have no row. A row whose
+// date is empty says that it is not known, and gets no warning. Files may be given as paths.
+func SourceWarnings(path string, found, chosen []string) ([]string, error) {
+	_, pairs, err := openSources(path)
+	if err != nil {
+		return nil, err
+	}
+	exists, hasRow := map[string]bool{}, map[string]bool{}
+	for _, file := range found {
+		exists[sourceKey(file)] = true
+	}
+	for _, p := range pairs {
+		hasRow[sourceKey(p.name)] = true
+	}
+	withoutRow := func(files []string) (missing []string) {
+		for _, file := range files {
+			if !hasRow[sourceKey(file)] {
+				missing = append(missing, baseName(file))
+			}
+		}
+		return missing
+	}
+	// A slip leaves its file without a row, so only those are suggested.
+	fileOf := map[string]string{}
+	for _, file := range withoutRow(found) {
+		fileOf[withoutZip(file)] = file
+	}
+	candidates := slices.Sorted(maps.Keys(fileOf))
+
+	var warnings, unmatched []string
+	for _, p := range pairs {
+		if len(p.values) == 0 || exists[sourceKey(p.name)] {
+			continue
+		}
+		near := ""
+		if len(warnings)+len(unmatched) < maxSuggestions {
+			near = names.Nearest(withoutZip(baseName(p.name)), candidates)
+		}
+		if near == "" {
+			unmatched = append(unmatched, fmt.Sprintf("%s (line %d)", quote(p.name), p.line))
+		} else {
+			warnings = append(warnings, fmt.Sprintf("%s, line %d: %s matches no zip; did you mean %s?", path, p.line, quote(p.name), fileOf[near]))
+		}
+	}
+	// The list may cover the whole collection while only a lot is downloaded, so these share a line.
+	if len(unmatched) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: no zip matches %s", path, firstOf(unmatched)))
+	}
+	if undated := withoutRow(chosen); len(undated) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s has no row, and so no date, for %s", path, firstOf(undated)))
+	}
+	return warnings, nil
+}
+
+// Each suggestion looks at every file.
+const maxSuggestions = 300
+
+func firstOf(items []string) string {
+	if more := len(items) - maxProblems; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:maxProblems], ", "), more)
+	}
+	return strings.Join(items, ", ")
+}
+
+func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
+
 func isSourceFile(cell string) bool {
 	return slices.Contains([]string{".zip", ".uasset", ".uexp"}, strings.ToLower(path.Ext(cell)))
 }
 
 // sourceKey drops a folder, and restores the extension that Explorer hides.
 func sourceKey(name string) string {
-	name = name[strings.LastIndexAny(name, `/\`)+1:]
-	if !isSourceFile(name) {
+	if name = baseName(name); !isSourceFile(name) {
 		name += ".zip"
 	}
 	return winname.Fold(name)
