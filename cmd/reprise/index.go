@@ -1,10 +1,14 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 )
 
@@ -18,12 +22,16 @@ func indexCommand() *cobra.Command {
 		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
 		RunE: func(cmd *cobra.Command, morePacks []string) error {
 			opts.Packs = append(opts.Packs, morePacks...)
-			result, err := index.Update(cmd.Context(), opts)
+			result, err := updateIndex(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}
 			c.printIndex(result)
-			return c.finish(fmt.Sprintf("%s%s, with %s", wrote(opts.DryRun), opts.Index, count(result.Entries, "city", "cities")), nil)
+			done := wrote(opts.DryRun) + opts.Index
+			if !result.Changed {
+				done = opts.Index + " is up to date"
+			}
+			return c.finish(done+", with "+count(result.Entries, "city", "cities"), nil)
 		},
 	}
 	outputFlag(cmd, &opts.Index, "FILE", "the index to write or rewrite")
@@ -35,6 +43,20 @@ func indexCommand() *cobra.Command {
 	return cmd
 }
 
+// updateIndex keeps the packs' hashes in the user's cache, since the index's own folder gets published.
+func updateIndex(ctx context.Context, opts index.Options) (index.Result, error) {
+	if dir, err := os.UserCacheDir(); err == nil {
+		dir = filepath.Join(dir, "reprise")
+		opts.Hashes = hashcache.Open(dir)
+		defer func() {
+			if !opts.DryRun && os.MkdirAll(dir, 0o777) == nil {
+				_ = opts.Hashes.Save() // it only saves time
+			}
+		}()
+	}
+	return index.Update(ctx, opts)
+}
+
 func (c *console) printIndex(result index.Result) {
 	for _, p := range result.Packs {
 		c.fail(p.City, p.Err)
@@ -42,5 +64,9 @@ func (c *console) printIndex(result index.Result) {
 	}
 	for _, note := range result.Notes {
 		c.note(note)
+	}
+	if result.ToUploadFile != "" {
+		c.note(fmt.Sprintf("%s to upload: fill in the lien column of %s, and give it to --links",
+			count(len(result.ToUpload), "pack", "packs"), result.ToUploadFile))
 	}
 }

@@ -23,7 +23,7 @@ func succeeds(t *testing.T, program string, args ...string) string {
 func TestTheReferenceCitiesBecomePacksThatInstall(t *testing.T) {
 	unzip, goTool := testenv.Program(t, "unzip"), testenv.Program(t, "go")
 	dir := t.TempDir()
-	links := testkit.Write(t, filepath.Join(dir, "links.csv"), "Nakameguro;https://mega.nz/file/a\nSeoul;https://mega.nz/file/b\nYoshkar-Ola;https://mega.nz/file/c\n")
+	links := testkit.Write(t, filepath.Join(dir, "links.csv"), "Nakameguro;https://mega.nz/file/a#key\nSeoul;https://mega.nz/file/b#key\nYoshkar-Ola;https://mega.nz/file/c#key\n")
 	args := []string{"produce", testenv.Shared(t, "maps", "NEW Maps"), "-o", dir, "--packs", testenv.Shared(t, "packs"), "--new"}
 
 	out, err := exec.Command("reprise", args...).CombinedOutput()

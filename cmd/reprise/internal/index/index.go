@@ -3,13 +3,13 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,16 +71,24 @@ type Result struct {
 	Packs   []Outcome
 	Notes   []string
 	Entries int
-	// ToUploadFile is the path of the list of packs that lack a link, or "" if none does.
+	// Changed is false if the index was left as it was. In a dry run it tells what would happen.
+	Changed bool
+	// ToUpload are the packs that lack a link, and ToUploadFile the list that has a row for each, if there are any.
+	ToUpload     []lists.Upload
 	ToUploadFile string
 }
 
+// ErrNoPack is the error of an Update whose folders hold no pack.
+var ErrNoPack = errors.New("found no pack for the index")
+
 type update struct {
 	Options
-	index  *installer.Index
-	links  map[string]lists.CityLinks // by pack.CityKey
-	texts  map[string][]byte          // licence texts, by their path from the index
-	result Result
+	index    *installer.Index
+	places   map[string]int // of the entries, by pack.IDKey
+	links    []lists.CityLinks
+	texts    map[string][]byte // licence texts, by their path from the index
+	wordings []wording
+	result   Result
 }
 
 // Check reads all that Update needs but the packs, so that a night finds a typo at its start.
@@ -89,10 +97,11 @@ func Check(opts Options) error {
 	return err
 }
 
+const maxIndexBytes = 16 << 20
+
 // Read returns the index at path. A missing one is empty.
 func Read(path string) (*installer.Index, error) {
-	const maxIndexBytes = 16 << 20
-	index := &installer.Index{}
+	index := &installer.Index{Licences: map[string]installer.Licence{}}
 	data, err := safefile.ReadSmall(path, maxIndexBytes)
 	if err == nil {
 		index, err = installer.ParseIndex(data)
@@ -108,99 +117,124 @@ func prepare(opts Options) (*update, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &update{Options: opts, index: index, links: map[string]lists.CityLinks{}}
-	for _, file := range append([]string{opts.LinksFile}, opts.LinksFiles...) {
-		if file == "" {
-			continue
-		}
-		cities, err := lists.Links(file)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range cities {
-			same := u.links[pack.CityKey(c.City)]
-			u.links[pack.CityKey(c.City)] = lists.CityLinks{City: cmp.Or(same.City, c.City), URLs: append(same.URLs, c.URLs...)}
-		}
+	if opts.LinksFile != "" {
+		opts.LinksFiles = append([]string{opts.LinksFile}, opts.LinksFiles...)
 	}
-	return u, u.readLicenceTexts()
+	u := &update{Options: opts, index: index, places: map[string]int{}}
+	for i, e := range slices.Backward(index.Entries) {
+		u.places[pack.IDKey(e.Pack)] = i
+	}
+	return u, cmp.Or(u.readLinks(), u.readLicenceTexts())
 }
 
-// CheckBaseURL says why the packs can't be served from below address, or returns nil.
-func CheckBaseURL(address string) error {
-	u, err := url.Parse(address)
-	switch {
-	case err != nil || u.Scheme != "https" || u.Hostname() == "" || strings.ContainsAny(address, "?# "):
-		return errors.New("give an https:// address, without a space, ? or #")
-	case installer.IsPageOnly(address):
-		return hint.New("a Mega link doesn't keep file names", "put it in the list of links")
-	}
-	return nil
-}
-
-// Update writes the index. A pack that can't be published stays out, and stops no other.
+// Update writes the index, and the list of packs to upload. A pack that can't be published stays
+// out, and stops no other. Given neither links nor a base URL, it starts no index.
 func Update(ctx context.Context, opts Options) (Result, error) {
+	if err := Check(opts); err != nil {
+		return Result{}, err
+	}
+	found, err := catalog.Scan(opts.Packs)
+	if err != nil {
+		return Result{}, err
+	}
+	packs, err := inspectAll(ctx, found.Newest(), opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(packs) == 0 {
+		return Result{}, hint.Wrap(fmt.Errorf("%w in %s", ErrNoPack, strings.Join(opts.Packs, ", ")),
+			"give the folder that holds the lpm_city_….zip files")
+	}
+	if !opts.DryRun {
+		unlock, err := safefile.LockFile(ctx, opts.Index)
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+	}
+	// Another run may have changed the index while the packs were read.
 	u, err := prepare(opts)
 	if err != nil {
 		return Result{}, err
 	}
-	packs, err := catalog.Scan(opts.Packs)
-	if err != nil {
-		return Result{}, err
-	}
-	if len(packs.Newest()) == 0 {
-		return Result{}, hint.Wrap(fmt.Errorf("found no pack for the index in %s", strings.Join(opts.Packs, ", ")),
-			"give the folder that holds the lpm_city_….zip files")
-	}
-	u.result.Notes = append(u.result.Notes, packs.Notes...)
-	for _, found := range packs.Newest() {
-		outcome := u.add(ctx, found)
-		if ctx.Err() != nil {
-			return Result{}, ctx.Err()
+	u.result.Notes = append(u.result.Notes, found.Notes...)
+	u.addAll(packs)
+	if len(u.LinksFiles) > 0 || u.BaseURL != "" || safefile.Exists(u.Index) {
+		if err := u.write(); err != nil {
+			return Result{}, safefile.Explain(err)
 		}
-		u.result.Packs = append(u.result.Packs, outcome)
 	}
-	for _, key := range slices.Sorted(maps.Keys(u.links)) {
-		u.note(u.links[key].City, "it has a link but no pack; check its spelling, or add its folder with --packs")
+	err = u.writeUploads()
+	return u.result, safefile.Explain(err)
+}
+
+func (u *update) addAll(packs []*candidate) {
+	u.findWordings(packs)
+	rows, withoutPack := u.matchLinks(packs)
+	for _, c := range packs {
+		u.result.Packs = append(u.result.Packs, u.add(c, rows[c]))
 	}
+	u.result.Notes = append(u.result.Notes, withoutPack...)
+	u.dropUnusedWordings()
 	for _, city := range pack.BaseCities {
 		if !slices.Contains(u.index.Base, city) {
 			u.index.Base = append(u.index.Base, city)
 		}
 	}
-	u.defineLicences(odbl.IndexLicences(false))
-	u.noteGameMax()
+	for _, l := range odbl.IndexLicences(false) {
+		u.define(l)
+	}
 	u.result.Entries = len(u.index.Entries)
-	return u.result, safefile.Explain(u.write())
 }
 
-func (u *update) note(city, text string) { u.result.Notes = append(u.result.Notes, city+": "+text) }
+func (u *update) note(city, text string) {
+	// A link may be judged twice in a row: from the list, then from the entry.
+	if line, notes := city+": "+text, u.result.Notes; len(notes) == 0 || notes[len(notes)-1] != line {
+		u.result.Notes = append(notes, line)
+	}
+}
 
-func (u *update) noteGameMax() {
-	limit := cmp.Or(u.GameMax, DefaultGameMax)
-	u.result.Notes = append(u.result.Notes,
-		fmt.Sprintf("jeu_max is %s: later builds of the game will see these packs as unavailable (--game-max sets it)", limit))
+// warn notes an error that fails no pack. It ignores nil.
+func (u *update) warn(city string, err error) {
+	if err != nil {
+		u.note(city, err.Error())
+	}
 }
 
 func (u *update) write() error {
+	u.result.Notes = append(u.result.Notes, fmt.Sprintf(
+		"jeu_max is %s: later builds of the game will see these packs as unavailable (--game-max sets it)", cmp.Or(u.GameMax, DefaultGameMax)))
 	data, err := u.index.Encode()
-	if err != nil || u.DryRun {
+	if err != nil {
 		return err
 	}
-	dir := filepath.Dir(u.Index)
-	files := map[string][]byte{}
-	for name, text := range u.texts {
-		files[filepath.Join(dir, name)] = text
+	if u.result.Changed = !holds(u.Index, data); u.result.Changed {
+		if _, err := installer.ParseIndex(data); err != nil {
+			cause, _ := hint.Split(err)
+			return hint.Wrap(fmt.Errorf("%s is left as it is, since citymaps couldn't read the new one: %s", u.Index, cause),
+				"remove entries or keys from it, or start a second index")
+		}
 	}
 	// The index goes last, so that it never names a text that isn't there.
-	order := append(slices.Sorted(maps.Keys(files)), u.Index)
-	files[u.Index] = data
-	for _, path := range order {
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
-		}
-		if err := safefile.Write(path, files[path]); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(u.texts)) {
+		if err := u.writeIfChanged(filepath.Join(filepath.Dir(u.Index), name), u.texts[name]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return u.writeIfChanged(u.Index, data)
+}
+
+func (u *update) writeIfChanged(path string, data []byte) error {
+	if u.DryRun || holds(path, data) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return safefile.Write(path, data)
+}
+
+func holds(path string, data []byte) bool {
+	old, err := safefile.ReadSmall(path, int64(len(data)))
+	return err == nil && bytes.Equal(old, data)
 }

@@ -17,18 +17,26 @@ import (
 
 const licenceFolder = "Data/Licenses"
 
-// defineLicences adds the licences that the index lacks, and returns the keys of all.
-func (u *update) defineLicences(licences []odbl.IndexLicence) (keys []string) {
-	if u.index.Licences == nil {
-		u.index.Licences = map[string]installer.Licence{}
+// define adds a licence if the index lacks it.
+func (u *update) define(l odbl.IndexLicence) {
+	if _, ok := u.index.Licences[l.Key]; !ok {
+		u.index.Licences[l.Key] = installer.Licence{Title: l.Title, File: l.File}
 	}
-	for _, l := range licences {
-		if _, ok := u.index.Licences[l.Key]; !ok {
-			u.index.Licences[l.Key] = installer.Licence{Title: l.Title, File: l.File}
+}
+
+// setLicences gives e the licences of its pack, beside those that it has.
+func (u *update) setLicences(e *installer.Entry, old installer.Entry, c *candidate) {
+	e.Licences = slices.Clone(e.Licences)
+	for _, l := range odbl.IndexLicences(c.legacy) {
+		u.define(l)
+		if l.Key == inherited.Key {
+			l.Key = u.inheritedKey(*e, old, c)
+			e.Licences = slices.DeleteFunc(e.Licences, func(key string) bool { return key != l.Key && isInheritedKey(key) })
 		}
-		keys = append(keys, l.Key)
+		if !slices.Contains(e.Licences, l.Key) {
+			e.Licences = append(e.Licences, l.Key)
+		}
 	}
-	return keys
 }
 
 // readLicenceTexts reads, from LicencesDir, the text of each licence that the index has or may get.
