@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/bundle"
+)
+
+func bundleCommand() *cobra.Command {
+	var c console
+	var opts bundle.Options
+	cmd := &cobra.Command{
+		Use:   "bundle [DIR] -o CityMaps.zip",
+		Short: "Zip what players need: citymaps.exe, the index and the licence texts",
+		Long: `Write the zip that players unzip: citymaps.exe, DIR's index, licence texts and pictures, and a README.
+DIR is by default the output of the settings, else the current folder. An earlier bundle is replaced.`,
+		Example: `  reprise bundle night -o CityMaps.zip`,
+		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
+			opts.Dir, err = loadSettingsDir(cmd, args)
+			return err
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			made, err := bundle.Write(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			for _, note := range made.Notes {
+				c.note(note)
+			}
+			c.result(block{fmt.Sprintf("BUNDLE %s: %d bytes, sha256 %s", opts.Output, made.Size, made.SHA256)})
+			return c.finish(fmt.Sprintf("%s%s: %s and %s, in %s", wrote(opts.DryRun), opts.Output,
+				count(made.Cities, "city", "cities"), count(made.Files, "file", "files"), humanize.Bytes(uint64(made.Size))), nil)
+		},
+	}
+	outputFlag(cmd, &opts.Output, "FILE", "the zip to write")
+	programFlag(cmd, &opts.Program)
+	configFlag(cmd)
+	dryRunFlag(cmd, &opts.DryRun, "check the bundle and give its hash, but write nothing")
+	return cmd
+}
+
+func programFlag(cmd *cobra.Command, program *string) {
+	cmd.Flags().Var(nonEmpty("FILE", program), "program", "the players' "+bundle.ProgramName+" (default: the one beside reprise)")
+}
