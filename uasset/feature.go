@@ -162,6 +162,7 @@ func (r *tagReader) roadType(t *tag) RoadType {
 func (r *tagReader) points(t *tag, points []orb.Point) []orb.Point {
 	count, element := r.openStructs(t, 8)
 	left := t.end - r.offset()
+	const pointsAtOnce = 512
 	switch {
 	case count == 0:
 	case count > maxPoints:
@@ -169,9 +170,10 @@ func (r *tagReader) points(t *tag, points []orb.Point) []orb.Point {
 	case element != vector2D && r.p.ue4 >= ue4InnerArrayTag:
 		r.fail("the elements are not Vector2D")
 	case left == 8*count:
-		for ; count > 0 && r.err == nil; count-- {
-			b := r.take(8)
-			points = append(points, orb.Point{single(b), single(b[4:])})
+		for ; count > 0 && r.err == nil; count -= pointsAtOnce {
+			for b := r.take(8 * int(min(count, pointsAtOnce))); len(b) >= 8; b = b[8:] {
+				points = append(points, orb.Point{single(b), single(b[4:])})
+			}
 		}
 	case left == 16*count && r.p.ue5 > 0:
 		for ; count > 0 && r.err == nil; count-- {

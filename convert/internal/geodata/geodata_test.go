@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -52,6 +53,16 @@ func TestImpossibleNumbersNameTheirFeature(t *testing.T) {
 			f.Kind, f.Index, f.Name = uasset.Building, 7, "Mairie"
 			_, err := new(Encoder).Append(nil, &f)
 			testkit.Says(t, err, `building 7 ("Mairie")`)
+		}
+	}
+}
+
+func TestMetresAreSpelledAsStrconvSpellsThem(t *testing.T) {
+	for size := int64(0); size < 2e9; size += 1 + size/3000 {
+		for _, cm := range []int64{size, -size, size / 1000 * 1000, 2e9 - size} {
+			if got, want := string(appendMetres(nil, cm)), strconv.FormatFloat(float64(cm)/100, 'f', -1, 64); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
 		}
 	}
 }
