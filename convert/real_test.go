@@ -111,7 +111,7 @@ func TestRealPackagesSayWhatTheyAre(t *testing.T) {
 	}
 }
 
-// A zip's CRC vouches for its map, so any output must be the right one. A loose file has no
+// A zip's CRC covers its map, so any output must be the right one. A loose file has no
 // checksum: a changed number can't be seen, but the output must still be whole and sound.
 func TestDamagedRealMapsGiveTheRightOutputOrAClearError(t *testing.T) {
 	for _, name := range []string{"NEW Maps/Seoul.zip", "editor/Munich.uasset", "editor/Ue5Town.uasset"} {

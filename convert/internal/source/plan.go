@@ -124,7 +124,7 @@ func (c *selection) prefer(reason string, better func(finding) bool) {
 }
 
 // isPlaceholder reads the map's totals: its header alone can't tell of 9 buildings.
-// A map that can't be read is left in the selection, to fail in its own right.
+// A map that can't be read is left in the selection, to fail later.
 func isPlaceholder(ctx context.Context, m *Map) bool {
 	o, err := m.Open()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A chunk fits in a core's cache, and a few of them ride out a slow system call.
+// A chunk fits in a core's cache, and a few of them cover a slow system call.
 const (
 	chunkBytes  = 128 << 10
 	queueLength = 4

@@ -40,7 +40,7 @@ func annotate(picture *image.Paletted, title string, pixelsPerMetre float64, has
 
 	baseline := size.Y - p.em*6/10
 	left := size.X - p.width(odbl.Attribution) - p.em*6/10
-	p.plate(image.Rect(left-p.em*6/10, baseline-p.em*13/10, size.X, size.Y))
+	p.clearBox(image.Rect(left-p.em*6/10, baseline-p.em*13/10, size.X, size.Y))
 	p.text(odbl.Attribution, left, baseline)
 	p.title(norm.NFC.String(title))
 	if !hasShapes {
@@ -59,7 +59,7 @@ func (p pen) title(title string) {
 		return !ok
 	}
 	if title != "" && !strings.ContainsFunc(title, missing) {
-		p.plate(image.Rect(0, 0, p.width(title)+p.em*12/10, p.em*19/10))
+		p.clearBox(image.Rect(0, 0, p.width(title)+p.em*12/10, p.em*19/10))
 		p.text(title, p.em*6/10, p.em*13/10)
 	}
 }
@@ -72,7 +72,7 @@ func (p pen) scaleBar(pixelsPerMetre float64, baseline int) {
 	}
 	gap, line := p.em*6/10, max(p.em/8, 1)
 	left, right := gap, gap+int(math.Round(metres*pixelsPerMetre))
-	p.plate(image.Rect(0, baseline-p.em*13/10, right+p.width(label)+2*gap, p.picture.Rect.Dy()))
+	p.clearBox(image.Rect(0, baseline-p.em*13/10, right+p.width(label)+2*gap, p.picture.Rect.Dy()))
 	p.fill(image.Rect(left, baseline-line, right, baseline), ink)
 	p.fill(image.Rect(left, baseline-gap, left+line, baseline), ink)
 	p.fill(image.Rect(right-line, baseline-gap, right, baseline), ink)
@@ -92,7 +92,7 @@ func roundLength(limit float64) float64 {
 
 func (p pen) northArrow() {
 	right := p.picture.Rect.Dx()
-	p.plate(image.Rect(right-2*p.em, 0, right, p.em*32/10))
+	p.clearBox(image.Rect(right-2*p.em, 0, right, p.em*32/10))
 	p.text("N", right-p.em-p.width("N")/2, p.em*27/10)
 
 	em := float32(p.em)
@@ -105,8 +105,8 @@ func (p pen) northArrow() {
 	z.Draw(p.picture, z.Bounds().Add(image.Pt(right-2*p.em, 0)), image.NewUniform(ink), image.Point{})
 }
 
-// plate clears the map behind an annotation.
-func (p pen) plate(r image.Rectangle) { p.fill(r, land) }
+// clearBox clears the map behind an annotation.
+func (p pen) clearBox(r image.Rectangle) { p.fill(r, land) }
 
 func (p pen) fill(r image.Rectangle, c color.Color) {
 	draw.Draw(p.picture, r, image.NewUniform(c), image.Point{}, draw.Src)
