@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+)
+
+type locateCall struct {
+	console
+	opts convert.LocateOptions
+	only []string
+}
+
+func locateCommand() *cobra.Command {
+	var call locateCall
+	cmd := &cobra.Command{
+		Use:   "locate INPUT...",
+		Short: "Find where on Earth each map is",
+		Long: `Find each map's origin, with no network. The map alone gives its latitude, --places adds
+the country and a rough longitude, and --osm gives the exact origin.
+An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
+		Example: `  reprise locate "NEW Maps"
+  reprise locate "NEW Maps" --work work --places cities500.zip --query query.txt
+  reprise locate "NEW Maps" --work work --osm japan-latest.osm.pbf`,
+		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return call.run(cmd.Context(), cli.ExpandWildcards(args))
+		},
+	}
+	locateFlags(cmd, &call.opts.Places, &call.opts.OSM)
+	cmd.Flags().Var(nonEmpty("FILE", &call.opts.QueryFile), "query", "write an Overpass query for the cities that aren't exact yet")
+	cmd.Flags().Var(nonEmpty("DIR", &call.opts.Dir), "work", "keep each result in DIR/MAPDL1-<City>/location.json")
+	jobsFlag(cmd, &call.opts.Jobs)
+	onlyFlag(cmd, &call.only)
+	dryRunFlag(cmd, &call.opts.DryRun, "locate the cities, and write nothing")
+	jsonFlag(cmd, &call.asJSON)
+	return cmd
+}
+
+// locateFlags name the data that tells more than a latitude.
+func locateFlags(cmd *cobra.Command, places *string, osm *[]string) {
+	cmd.Flags().Var(nonEmpty("FILE", places), "places", "a GeoNames dump (.txt or .zip), for the country and a rough longitude")
+	cmd.Flags().Var(checked{kind: "FILE|DIR", set: func(path string) error {
+		*osm = append(*osm, cli.ExpandWildcards([]string{path})...)
+		return nonEmpty("", &path).Set(path)
+	}}, "osm", "OpenStreetMap data (.osm.pbf, .osm or an Overpass answer), for the exact origin; can be repeated")
+}
+
+func (c *locateCall) run(ctx context.Context, inputs []string) error {
+	defer c.bar.Close()
+	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
+	if err != nil {
+		return err
+	}
+	plan.Only(c.only)
+	c.notes(plan.Notes)
+	c.opts.Progress, c.opts.Note = c.progress, c.note
+	cities, err := convert.Locate(ctx, plan, c.opts)
+	if cities == nil {
+		return err
+	}
+	printed, located, exact := []locatedJSON{}, 0, 0
+	for _, city := range cities {
+		if c.fail(city.Name, city.Err); city.Err != nil {
+			continue
+		}
+		c.result(block{city.Name + ": " + strings.Join(append(locationParts(city.Location), city.Notes...), "; ")})
+		if city.Warning != "" {
+			c.say("warning: " + city.Name + ": " + city.Warning)
+		}
+		printed = append(printed, locatedJSON{city.Name, newLocationJSON(city.Location)})
+		if city.HasLat() {
+			located++
+		}
+		if city.Exact() {
+			exact++
+		}
+	}
+	if c.opts.QueryFile != "" && err == nil {
+		c.sayQuery(cities)
+	}
+	summary := fmt.Sprintf("located %d of %s, %d exactly", located, count(len(cities), "city", "cities"), exact)
+	if c.opts.DryRun {
+		summary = "dry run, nothing written: " + summary
+	}
+	return c.finish(summary, errors.Join(err, printJSON(&c.console, struct {
+		Format   int            `json:"format"`
+		Cities   []locatedJSON  `json:"cities"`
+		Failures []failure      `json:"failures"`
+		Notes    []convert.Note `json:"notes"`
+	}{jsonFormat, printed, c.failures(), append([]convert.Note{}, plan.Notes...)})))
+}
+
+func (c *locateCall) sayQuery(cities []convert.Located) {
+	asked, worldwide := 0, 0
+	for _, city := range cities {
+		switch {
+		case city.Queried && !city.HasLon():
+			asked, worldwide = asked+1, worldwide+1
+		case city.Queried:
+			asked++
+		case city.HasLat() && !city.Exact():
+			c.note(city.Name + " has no named street to ask for: give --osm an extract of its region")
+		}
+	}
+	if asked == 0 {
+		c.say("no query was written: there is nothing to ask")
+		return
+	}
+	if worldwide > 0 {
+		c.note("for " + count(worldwide, "city", "cities") + " the query searches all round the Earth, which is slow: --places narrows it")
+	}
+	c.say(wrote(c.opts.DryRun) + c.opts.QueryFile + ", for " + count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
+}
+
+// locationParts spells what is known of a location.
+func locationParts(l convert.Location) []string {
+	var text string
+	switch latitude := fmt.Sprintf("latitude %.7f (within %s)", l.Lat, distance(l.LatErrorM)); {
+	case l.Exact():
+		text = fmt.Sprintf("latitude %.8f, longitude %.8f (exact, %d votes)", l.Lat, l.Lon, l.Votes)
+	case l.HasLon():
+		text = fmt.Sprintf("%s, longitude %.2f (within %s)", latitude, l.Lon, distance(l.LonErrorM))
+	case l.HasLat():
+		text = latitude
+	default:
+		return nil
+	}
+	if l.Country != "" {
+		text += fmt.Sprintf(", %s (%s)", l.CountryName(), l.Country)
+	}
+	return []string{text}
+}
+
+func distance(metres float64) string {
+	if metres < 1000 {
+		return humanize.Ftoa(metres) + " m"
+	}
+	return humanize.Ftoa(metres/1000) + " km"
+}
+
+type locatedJSON struct {
+	City string `json:"city"`
+	locationJSON
+}
+
+type locationJSON struct {
+	Lat       *float64 `json:"lat,omitempty"`
+	LatErrorM float64  `json:"lat_error_m,omitempty"`
+	Lon       *float64 `json:"lon,omitempty"`
+	LonErrorM float64  `json:"lon_error_m,omitempty"`
+	Country   string   `json:"country,omitempty"`
+	From      string   `json:"from,omitempty"`
+	Votes     int      `json:"votes,omitempty"`
+	Note      string   `json:"note,omitempty"`
+	Warning   string   `json:"warning,omitempty"`
+}
+
+func newLocationJSON(l convert.Location) locationJSON {
+	j := locationJSON{nil, l.LatErrorM, nil, l.LonErrorM, l.Country, l.From, l.Votes, strings.Join(l.Notes, "; "), l.Warning}
+	if l.HasLat() {
+		j.Lat = &l.Lat
+	}
+	if l.HasLon() {
+		j.Lon = &l.Lon
+	}
+	return j
+}

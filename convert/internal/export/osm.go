@@ -1,0 +1,142 @@
+package export
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
+	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
+
+const bufferBytes = 256 << 10
+
+// An osmWriter numbers the nodes in the same way in both of its passes, so that it need
+// remember only the junctions.
+type osmWriter struct {
+	*Map
+	out      *bufio.Writer
+	line     []byte
+	warnings Warnings
+
+	lastNode, lastWay int64
+	junctions         map[int]junction // by the map's index
+	balance           balance
+}
+
+type junction struct {
+	node int64
+	at   orb.Point
+}
+
+// OSM writes m in two passes, since the importer needs every node before the ways.
+func OSM(w io.Writer, m *Map) (Warnings, error) {
+	o := &osmWriter{
+		Map: m, out: bufio.NewWriterSize(w, bufferBytes),
+		junctions: map[int]junction{}, balance: balance{origin: nanodegrees(m.Origin)},
+	}
+	fmt.Fprintf(o.out, `<?xml version="1.0" encoding="UTF-8"?>
+<osm version="0.6" generator="%s" upload="never" attribution="%s" license="%s">
+<note>%s</note>
+`, osmdata.Generator, odbl.Attribution, odbl.LicenceURI, appendEscaped(nil, fmt.Sprintf(
+		"%s, from %s. %s. The map is %s. Its ids are made up: never upload it to OpenStreetMap.", m.City, m.Source, odbl.Attribution, m.Note)))
+	if err := m.Read(o.writeNodes); err != nil {
+		return o.warnings, err
+	}
+	for p := range o.balance.nodes() {
+		o.lastNode++
+		o.line = appendNode(o.line[:0], o.lastNode, p)
+		_, _ = o.out.Write(o.line) // a bufio.Writer keeps its error
+	}
+	o.lastNode = 0
+	clear(o.junctions)
+	if err := m.Read(o.writeWay); err != nil {
+		return o.warnings, err
+	}
+	_, _ = o.out.WriteString("</osm>\n")
+	return o.warnings, o.out.Flush()
+}
+
+// node returns the id of a feature's point, and whether this is its first use.
+func (o *osmWriter) node(f *uasset.Feature, i int) (id int64, isNew bool) {
+	if i < len(f.NodeIndices) && f.NodeIndices[i] >= 0 {
+		j, known := o.junctions[f.NodeIndices[i]]
+		if !known {
+			o.junctions[f.NodeIndices[i]] = junction{o.lastNode + 1, f.Points[i]}
+		} else if j.at == f.Points[i] {
+			return j.node, false
+		}
+	}
+	o.lastNode++
+	return o.lastNode, true
+}
+
+func (o *osmWriter) writeNodes(f *uasset.Feature) error {
+	o.line = o.line[:0]
+	for i, point := range f.Points {
+		if id, isNew := o.node(f, i); isNew {
+			p := o.position(point)
+			o.balance.add(p)
+			o.line = appendNode(o.line, id, p)
+		}
+	}
+	_, err := o.out.Write(o.line)
+	return err
+}
+
+// JOSM refuses a positive id without a version, and GDAL refuses negative ids.
+func appendNode(dst []byte, id int64, p normalize.Position) []byte {
+	dst = strconv.AppendInt(append(dst, `<node id="`...), id, 10)
+	dst = appendDegrees(append(dst, `" version="1" lat="`...), p.Y)
+	return append(appendDegrees(append(dst, `" lon="`...), p.X), "\"/>\n"...)
+}
+
+func (o *osmWriter) writeWay(f *uasset.Feature) error {
+	if _, err := normalize.Height(f); err != nil {
+		return err
+	}
+	if len(f.Points) == 0 {
+		o.warn(f, "has no points: it is left out")
+		return nil
+	}
+	o.lastWay++
+	o.line = append(strconv.AppendInt(append(o.line[:0], `<way id="`...), o.lastWay, 10), `" version="1">`...)
+	ref := func(id int64) {
+		o.line = append(strconv.AppendInt(append(o.line, `<nd ref="`...), id, 10), `"/>`...)
+	}
+	var first int64
+	for i := range f.Points {
+		id, _ := o.node(f, i)
+		if ref(id); i == 0 {
+			first = id
+		}
+		if i < len(f.NodeIndices) && f.NodeIndices[i] >= 0 && o.junctions[f.NodeIndices[i]].node != id {
+			o.warn(f, "has a junction with a road that is elsewhere: they are not joined")
+		}
+	}
+	if len(f.Points) == 1 {
+		o.warn(f, "has one point: it is repeated, or the importer would drop it")
+		ref(first)
+	}
+	if f.Kind != uasset.Road {
+		ref(first)
+	}
+	if f.RoadType == uasset.OtherRoad {
+		o.warn(f, "is of a class that the importer doesn't make: it will come back as a street")
+	}
+	o.line = append(appendTags(o.line, f), "</way>\n"...)
+	_, err := o.out.Write(o.line)
+	return err
+}
+
+func (o *osmWriter) warn(f *uasset.Feature, problem string) {
+	const shown = 5
+	if o.warnings.Count++; o.warnings.Count <= shown {
+		o.warnings.First = append(o.warnings.First, normalize.Describe(f)+" "+problem)
+	}
+}

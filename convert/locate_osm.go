@@ -1,0 +1,142 @@
+package convert
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/convert/internal/grid"
+	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
+	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
+	"github.com/lifeplay-revival/reprise/convert/internal/places"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const exactErrorM = 0.01
+
+func (l *locator) wantsOSM(c *locating) bool {
+	return c.rough() && slices.ContainsFunc(l.osmFiles, func(f osmFile) bool { return !slices.Contains(c.record.TriedOSM, f.stamp) })
+}
+
+// matchOSM reads each file once, for all the cities. A bad file stops no other.
+func (l *locator) matchOSM(ctx context.Context) error {
+	cities := l.those(func(c *locating) bool { return c.Err == nil && c.matcher != nil })
+	if len(cities) == 0 {
+		return nil
+	}
+	var all []*grid.Matcher
+	for _, c := range cities {
+		all = append(all, c.matcher)
+	}
+	matchers := grid.NewMatchers(all)
+	progress := &byteProgress{Progress{Cities: len(l.cities), TotalCities: len(l.cities)}, l.Progress}
+	for _, f := range l.osmFiles {
+		progress.TotalBytes += f.bytes
+	}
+	var tried []string
+	var failures []error
+	for _, f := range l.osmFiles {
+		switch err := readOSM(ctx, f.path, progress, matchers); {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, osmdata.ErrOwnExport) && l.Note != nil:
+			l.Note(fmt.Sprintf("%s is set aside: %v", f.path, err))
+		case err != nil && !errors.Is(err, osmdata.ErrOwnExport):
+			failures = append(failures, fmt.Errorf("%s: %w", f.path, err))
+			continue
+		}
+		tried = append(tried, f.stamp)
+	}
+	for _, c := range cities {
+		if origin, votes, sure := c.matcher.Origin(); sure {
+			c.record.setOrigin(origin, votes)
+		} else if len(tried) > 0 {
+			c.record.TriedOSM = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.record.TriedOSM, tried))))
+			c.record.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
+		}
+		c.matcher = nil
+	}
+	return errors.Join(failures...)
+}
+
+func readOSM(ctx context.Context, path string, progress io.Writer, matchers grid.Matchers) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return safefile.ExplainRead(err)
+	}
+	defer f.Close()
+	return osmdata.Read(ctx, io.TeeReader(f, progress), matchers.See)
+}
+
+// A byteProgress reports the bytes that are written to it.
+type byteProgress struct {
+	Progress
+	report func(Progress)
+}
+
+func (b *byteProgress) Write(p []byte) (int, error) {
+	if b.Bytes += int64(len(p)); b.report != nil {
+		b.report(b.Progress)
+	}
+	return len(p), nil
+}
+
+func (r *locationRecord) setOrigin(origin orb.Point, votes int) {
+	if r.From == fromPlaces && !(places.Place{Lat: *r.Lat, Lon: *r.Lon}).Near(origin) {
+		r.Warning = fmt.Sprintf("the place of its name is at longitude %.2f: %s", *r.Lon, wrongCity)
+		r.Country = ""
+	}
+	r.From, r.Votes = fromOSM, votes
+	r.Lat, r.Lon, r.LatErrorM, r.LonErrorM = new(origin.Lat()), new(origin.Lon()), exactErrorM, exactErrorM
+	// The longitude can settle namesakes that the latitude could not.
+	r.Notes.OSM, r.Notes.Places, r.TriedOSM, r.TriedPlaces = "", "", nil, ""
+}
+
+func (l *locator) wantsQuery(c *locating) bool { return l.QueryFile != "" && c.rough() }
+
+func (l *locator) checkQueryFile() error {
+	if l.QueryFile == "" || !safefile.Exists(l.QueryFile) {
+		return nil
+	}
+	const maxQueryBytes = 16 << 20
+	if old, err := safefile.ReadSmall(l.QueryFile, maxQueryBytes); err != nil || len(old) > 0 && !bytes.HasPrefix(old, []byte(overpass.Heading)) {
+		return hint.Wrap(fmt.Errorf("%s exists, and is not an earlier query", l.QueryFile), "give the query another name")
+	}
+	return nil
+}
+
+func (l *locator) writeQuery() error {
+	var asked []overpass.City
+	for _, c := range l.those(l.wantsQuery) {
+		if c.queried = c.streets.Any(); !c.queried {
+			continue
+		}
+		at := c.record.location()
+		box := grid.Box(c.survey.bounds, orb.Point{at.Lon, at.Lat})
+		margin := orb.Point{180, at.LatErrorM / grid.MetresPerDegree}
+		if at.HasLon() {
+			margin[0] = at.LonErrorM / grid.MetresPerDegree / math.Abs(grid.Cosine(at.Lat))
+		}
+		box = orb.Bound{
+			Min: orb.Point{box.Left() - margin.Lon(), box.Bottom() - margin.Lat()},
+			Max: orb.Point{box.Right() + margin.Lon(), box.Top() + margin.Lat()},
+		}
+		asked = append(asked, overpass.City{Name: c.Name, Box: box, Streets: &c.streets})
+	}
+	if len(asked) == 0 || l.DryRun {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(l.QueryFile), 0o777); err != nil {
+		return safefile.Explain(err)
+	}
+	return safefile.Explain(safefile.Write(l.QueryFile, overpass.Query(asked)))
+}
