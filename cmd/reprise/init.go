@@ -14,7 +14,7 @@ func initCommand() *cobra.Command {
 	var path string
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:   "init [INPUT...] [flags of produce]",
+		Use:   "init [INPUT...]",
 		Short: "Write " + settings.FileName + ", so that produce needs no flags",
 		Long: "Write " + settings.FileName + ` from the inputs and flags given, which are those of produce, and from
 the maps, packs and lists that lie beside it. It never overwrites one.`,

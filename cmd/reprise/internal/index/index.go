@@ -84,6 +84,7 @@ var ErrNoPack = errors.New("found no pack for the index")
 type update struct {
 	Options
 	index    *installer.Index
+	stored   []byte // the index's file, as it was read
 	places   map[string]int // of the entries, by pack.IDKey
 	links    []lists.CityLinks
 	texts    map[string][]byte // licence texts, by their path from the index
@@ -101,26 +102,31 @@ const maxIndexBytes = 16 << 20
 
 // Read returns the index at path. A missing one is empty.
 func Read(path string) (*installer.Index, error) {
-	index := &installer.Index{Licences: map[string]installer.Licence{}}
-	data, err := safefile.ReadSmall(path, maxIndexBytes)
-	if err == nil {
+	index, _, err := read(path)
+	return index, err
+}
+
+// read also returns the file's bytes, which are nil if it is missing.
+func read(path string) (index *installer.Index, data []byte, err error) {
+	index = &installer.Index{Licences: map[string]installer.Licence{}}
+	if data, err = safefile.ReadSmall(path, maxIndexBytes); err == nil {
 		index, err = installer.ParseIndex(data)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is left as it is, since rewriting it would lose its cities: %w", path, err)
+		return nil, nil, fmt.Errorf("%s is left as it is, since rewriting it would lose its cities: %w", path, err)
 	}
-	return index, nil
+	return index, data, nil
 }
 
 func prepare(opts Options) (*update, error) {
-	index, err := Read(opts.Index)
+	index, stored, err := read(opts.Index)
 	if err != nil {
 		return nil, err
 	}
 	if opts.LinksFile != "" {
 		opts.LinksFiles = append([]string{opts.LinksFile}, opts.LinksFiles...)
 	}
-	u := &update{Options: opts, index: index, places: map[string]int{}}
+	u := &update{Options: opts, index: index, stored: stored, places: map[string]int{}}
 	for i, e := range slices.Backward(index.Entries) {
 		u.places[pack.IDKey(e.Pack)] = i
 	}
@@ -130,7 +136,8 @@ func prepare(opts Options) (*update, error) {
 // Update writes the index, and the list of packs to upload. A pack that can't be published stays
 // out, and stops no other. Given neither links nor a base URL, it starts no index.
 func Update(ctx context.Context, opts Options) (Result, error) {
-	if err := Check(opts); err != nil {
+	u, err := prepare(opts)
+	if err != nil {
 		return Result{}, err
 	}
 	found, err := catalog.Scan(opts.Packs)
@@ -153,13 +160,14 @@ func Update(ctx context.Context, opts Options) (Result, error) {
 		defer unlock()
 	}
 	// Another run may have changed the index while the packs were read.
-	u, err := prepare(opts)
-	if err != nil {
-		return Result{}, err
+	if !holds(u.Index, u.stored) {
+		if u, err = prepare(opts); err != nil {
+			return Result{}, err
+		}
 	}
 	u.result.Notes = append(u.result.Notes, found.Notes...)
 	u.addAll(packs)
-	if len(u.LinksFiles) > 0 || u.BaseURL != "" || safefile.Exists(u.Index) {
+	if len(u.LinksFiles) > 0 || u.BaseURL != "" || u.stored != nil {
 		if err := u.write(); err != nil {
 			return Result{}, safefile.Explain(err)
 		}
@@ -208,7 +216,7 @@ func (u *update) write() error {
 	if err != nil {
 		return err
 	}
-	if u.result.Changed = !holds(u.Index, data); u.result.Changed {
+	if u.result.Changed = !bytes.Equal(u.stored, data); u.result.Changed {
 		if _, err := installer.ParseIndex(data); err != nil {
 			cause, _ := hint.Split(err)
 			return hint.Wrap(fmt.Errorf("%s is left as it is, since citymaps couldn't read the new one: %s", u.Index, cause),

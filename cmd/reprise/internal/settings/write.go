@@ -30,6 +30,7 @@ func NewDraft(flags, into *pflag.FlagSet) *Draft {
 		if into.Lookup(f.Name) == nil {
 			copied := *f
 			copied.Value, copied.Annotations, copied.Hidden = recorder{f.Value, f, d}, nil, f.Hidden || IsOneOff(f.Name)
+			copied.DefValue = strings.TrimPrefix(f.DefValue, "[]") // pflag hides an empty list only for its own types
 			into.AddFlag(&copied)
 		}
 	})
@@ -56,9 +57,6 @@ func (r recorder) Set(text string) error {
 	values[name] = append(values[name], text)
 	return r.Value.Set(text)
 }
-
-// String hides an empty list, which the help would show as a default.
-func (r recorder) String() string { return strings.TrimPrefix(r.Value.String(), "[]") }
 
 // Encode returns the text of a file at path: the flags given, inputs, and for the rest what lies in its folder.
 func (d *Draft) Encode(path string, inputs []string) ([]byte, error) {
