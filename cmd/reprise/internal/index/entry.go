@@ -25,7 +25,7 @@ func cityName(c *candidate, rows []lists.CityLinks, old installer.Entry) string 
 	if len(rows) > 0 && rows[0].Zip == "" {
 		listed = rows[0].City
 	}
-	return cmp.Or(c.city, listed, old.City, c.manifest.Title, c.ID)
+	return cmp.Or(c.City, listed, old.City, c.Title, c.ID)
 }
 
 // add gives a city's newest pack its entry, if players could download and install it.
@@ -43,10 +43,13 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	case pack.CompareVersions(old.Version, c.Version) > 0:
 		u.note(e.City, fmt.Sprintf("its entry is for %s, newer than %s, and is kept", old.Version, e.Zip))
 		return outcome(Kept, nil)
-	case c.otherEngine != nil && old.SHA256 != e.SHA256:
-		return outcome(Failed, c.otherEngine)
 	}
-	if warning := c.manifest.Warning(); warning != "" {
+	manifest := pack.Manifest{EngineVersion: c.EngineVersion}
+	if err := manifest.Fits(cmp.Or(u.EngineVersion, pack.EngineVersion), ""); err != nil && old.SHA256 != e.SHA256 {
+		cause, _ := hint.Split(err)
+		return outcome(Failed, hint.New(c.Path+": "+cause, "cook it again, or give the game's version of Unreal with --engine-version"))
+	}
+	if warning := manifest.Warning(); warning != "" {
 		u.note(e.City, "warning: "+warning)
 	}
 	gameErr := u.setGameMax(&e)
@@ -60,7 +63,7 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	if err := cmp.Or(gameErr, e.Check()); err != nil {
 		return outcome(Failed, err)
 	}
-	if e.Source = cmp.Or(c.source, e.Source); e.Source == "" {
+	if e.Source = cmp.Or(c.Source, e.Source); e.Source == "" {
 		u.note(e.City, `warning: neither its ODbL.txt nor its CREDITS.txt gives a source, so its entry has no "source"`)
 	}
 	u.setLicences(&e, old, c)

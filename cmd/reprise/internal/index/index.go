@@ -84,7 +84,7 @@ var ErrNoPack = errors.New("found no pack for the index")
 type update struct {
 	Options
 	index    *installer.Index
-	stored   []byte // the index's file, as it was read
+	stored   []byte         // the index's file, as it was read
 	places   map[string]int // of the entries, by pack.IDKey
 	links    []lists.CityLinks
 	texts    map[string][]byte // licence texts, by their path from the index

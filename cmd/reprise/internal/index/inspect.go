@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -24,16 +25,12 @@ import (
 // A candidate is a city's newest pack, and what reading it showed.
 type candidate struct {
 	catalog.Pack
-	manifest     pack.Manifest
-	city, source string
-	credits      string // as a names.Key, which no wrapping or code page changes
-	legacy       bool
-	size         int64
-	sha256       string
+	facts
+	size   int64
+	sha256 string
 
-	withheld    bool
-	err         error // why no index may have it
-	otherEngine error // why it gets no new entry
+	withheld bool
+	err      error // why no index may have it
 }
 
 func (c *candidate) zip() string { return filepath.Base(c.Path) }
@@ -42,6 +39,7 @@ func (c *candidate) zip() string { return filepath.Base(c.Path) }
 func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*candidate, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	known := readFacts(opts.Hashes.Dir())
 	var candidates []*candidate
 	for _, p := range packs {
 		if ctx.Err() != nil {
@@ -50,61 +48,70 @@ func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*can
 		c := &candidate{Pack: p, withheld: opts.Withhold != nil && opts.Withhold(p.Path) != nil}
 		candidates = append(candidates, c)
 		group.Go(func() error {
-			c.err = c.inspect(ctx, opts)
+			c.err = c.inspect(ctx, opts.Hashes, known)
 			return nil
 		})
 	}
-	return candidates, cmp.Or(group.Wait(), ctx.Err())
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	if !opts.DryRun {
+		saveFacts(opts.Hashes.Dir(), known, candidates)
+	}
+	return candidates, nil
 }
 
-func (c *candidate) inspect(ctx context.Context, opts Options) error {
+func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known map[string]facts) error {
 	before, err := os.Stat(c.Path)
 	if err != nil {
 		return err
 	}
-	m, err := c.open(opts.EngineVersion)
-	if err != nil {
-		return err
+	c.size = before.Size()
+	passed := false
+	if len(known) > 0 && !c.withheld {
+		if c.sha256, err = hashes.Hash(ctx, c.Path); err != nil {
+			return err
+		}
+		c.facts, passed = known[c.factsKey()]
 	}
-	defer m.Close()
-	c.manifest, c.size = m.Manifest, m.ZipBytes
-	provenance, err := m.Provenance(ctx, c.Version)
-	if err != nil {
-		return c.damaged(err)
+	if !passed {
+		if err := c.read(ctx, hashes); err != nil {
+			return err
+		}
 	}
-	c.city, c.source, c.legacy, c.credits = cityOf(provenance), provenance.Source, provenance.Legacy, names.Key(provenance.Credits)
-	if c.withheld {
-		return nil
-	}
-	if err := c.checkParts(m); err != nil {
-		return err
-	}
-	if c.sha256, err = opts.Hashes.Sound(ctx, c.Path, func() error { return c.checkCRCs(ctx, m) }); err != nil {
-		return err
-	}
-	// The hash must be that of the bytes that were tested.
+	// The size and the hash must be those of the bytes that were tested.
 	if after, err := os.Stat(c.Path); err != nil || after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()) {
 		return hint.Wrap(fmt.Errorf("%s changed while it was read", c.Path), "run again once it is complete")
 	}
 	return nil
 }
 
-// open also opens a pack for another Unreal, since it may have its entry already.
-func (c *candidate) open(engine string) (*mount.Mount, error) {
-	m, err := mount.Open(c.Path, c.Name, engine)
-	if err == nil {
-		return m, nil
-	}
-	archive, openErr := pack.Open(c.Path, c.ID)
-	if openErr != nil {
-		return nil, err
+// read takes a pack's facts and, unless it is withheld, tests and hashes it.
+func (c *candidate) read(ctx context.Context, hashes *hashcache.Cache) error {
+	archive, err := pack.Open(c.Path, c.ID)
+	if err != nil {
+		return err
 	}
 	defer archive.Close()
-	c.otherEngine = hint.Wrap(
-		fmt.Errorf("%s: the pack's EngineVersion is %s and the game's is %s, so it would crash the game",
-			c.Path, archive.EngineVersion, cmp.Or(engine, pack.EngineVersion)),
-		"cook it again, or give the game's version of Unreal with --engine-version")
-	return mount.Open(c.Path, c.Name, archive.EngineVersion)
+	// Any version of Unreal will do here, since the pack may have its entry already.
+	m, err := mount.Open(c.Path, c.Name, archive.EngineVersion)
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	p, err := m.Provenance(ctx, c.Version)
+	if err != nil {
+		return c.damaged(err)
+	}
+	c.facts = facts{cityOf(p), m.Title, m.EngineVersion, p.Source, p.Legacy, names.Key(p.Credits)}
+	if c.withheld {
+		return nil
+	}
+	if err := c.checkParts(m); err != nil {
+		return err
+	}
+	c.sha256, err = hashes.Sound(ctx, c.Path, func() error { return c.checkCRCs(ctx, m) })
+	return err
 }
 
 func (c *candidate) damaged(err error) error {
@@ -122,7 +129,7 @@ func (c *candidate) checkCRCs(ctx context.Context, m *mount.Mount) error {
 
 // checkParts refuses the pack of a legacy map that doesn't ship exactly its data.
 func (c *candidate) checkParts(m *mount.Mount) error {
-	if !c.legacy || pack.CompareVersions(c.Version, pack.DataVersion) < 0 {
+	if !c.Legacy || pack.CompareVersions(c.Version, pack.DataVersion) < 0 {
 		return nil
 	}
 	var faults []string

@@ -81,6 +81,17 @@ func TestAWithheldPackChangesNothing(t *testing.T) {
 	}
 }
 
+func TestFactsOnRecordGiveTheSameResult(t *testing.T) {
+	s := newScene(t, legacy("Oslo", "1.0.3", "By Zoé."), legacy("Pau", "1.0.2", odbl.InheritedMap), fixtures.PackOptions{City: "Riga", EngineVersion: "5.9"})
+	s.BaseURL, s.InheritedText, s.Hashes = "https://a.example", "By Zoé.", hashcache.Open(t.TempDir())
+	_, first := s.run()
+	index := testkit.Read(t, s.Index)
+	testkit.OK(t, os.Remove(s.Index))
+	if _, again := s.run(); again != first || testkit.Read(t, s.Index) != index || len(readFacts(s.Hashes.Dir())) != 3 {
+		t.Errorf("first:\n%s\nthen:\n%s", first, again)
+	}
+}
+
 func TestNewEntriesMustFitTheEngine(t *testing.T) {
 	s := newScene(t, fixtures.PackOptions{City: "Oslo"}, fixtures.PackOptions{City: "Pau", EngineVersion: "5.9.0"},
 		fixtures.PackOptions{City: "Riga", Extra: map[string]string{"LifePlay/Mods/lpm_city_riga/lpm_city_riga.uplugin": `{"VersionName":"1.0.1"}`}})

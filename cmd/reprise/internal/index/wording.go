@@ -2,15 +2,19 @@ package index
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -25,6 +29,25 @@ var (
 type wording struct {
 	text  string // as a names.Key
 	title string
+}
+
+// ReadWording returns the paragraph in a UTF-8 file, or "" if there is no path.
+func ReadWording(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	const maxWordingBytes = 64 << 10
+	data, err := safefile.ReadSmall(path, maxWordingBytes)
+	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	switch {
+	case err != nil:
+		return "", err
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return "", hint.Wrap(fmt.Errorf("%s is not UTF-8 text", path), "in Notepad, choose Save as, and UTF-8 as its encoding")
+	case text == "":
+		return "", hint.Wrap(fmt.Errorf("%s is empty", path), "write the new wording in it")
+	}
+	return text, nil
 }
 
 func (u *update) inheritedKeys() []string {
@@ -46,7 +69,7 @@ func (u *update) findWordings(packs []*candidate) {
 	// A title that is no pack's wording was written by hand, for the packs that have the built-in one.
 	title := cmp.Or(u.index.Licences[inherited.Key].Title, inherited.Title)
 	text := names.Key(title)
-	if title == given || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.credits, text) }) {
+	if title == given || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.Credits, text) }) {
 		title = inherited.Title
 	}
 	add(inherited.Title, title)
@@ -57,7 +80,7 @@ func (u *update) inheritedKey(e, old installer.Entry, c *candidate) string {
 	var found wording
 	for _, w := range u.wordings {
 		// A wording may be an earlier one cut short, and is then in the credits of both.
-		if len(w.text) > len(found.text) && strings.Contains(w.text, found.text) && strings.Contains(c.credits, w.text) {
+		if len(w.text) > len(found.text) && strings.Contains(w.text, found.text) && strings.Contains(c.Credits, w.text) {
 			found = w
 		}
 	}
