@@ -37,6 +37,9 @@ var cases = []benchCase{
 	{"pack", "`recipe` and `pack`, 1.0.1 to 1.0.2, 130 MB base", "`unzip` and `zip -r`", []input{tokyoInput, baseInput}, 5, target{wall: 0.5, peakMiB: 128}, packJobs},
 	{"install", "`citymaps install` of 171 MiB", "`sha256sum` and `unzip`", []input{downloadInput}, 5, target{wall: 1, peakMiB: 64}, installJobs},
 	{"preview", "`preview` of Tokyo's GeoJSON", "the floor", []input{tokyoInput}, 5, target{}, previewJobs},
+	{"locate", "`locate --work` of a Tokyo-sized zip", "the floor", []input{tokyoInput}, 5, target{wall: 1, peakMiB: 48}, locateJobs},
+	{"export", "`export --format osm` of it, located exactly", "the floor", []input{tokyoInput, regionInput}, 5, target{wall: 3, peakMiB: 48}, exportJobs},
+	{"osm", "`locate --osm` of it, in a `.pbf` of eight such towns", "`osmium fileinfo -e`", []input{tokyoInput, regionInput}, 5, target{wall: 2}, osmJobs},
 }
 
 func (b *bench) tokyo() string { return b.path(tokyoInput, "Tokyo.zip") }

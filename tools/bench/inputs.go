@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"github.com/paulmach/orb"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
@@ -35,7 +36,7 @@ type input struct {
 }
 
 var (
-	tokyoInput = input{"tokyo", func(_ context.Context, dir string) error {
+	tokyoInput = input{"tokyo-on-grid", func(_ context.Context, dir string) error {
 		return writeCity(dir, "Tokyo", 1, 1, tokyoMeshBytes)
 	}}
 	tenfoldInput = input{"tenfold", func(_ context.Context, dir string) error {
@@ -46,6 +47,9 @@ var (
 		return fixtures.WritePack(filepath.Join(dir, basePack.ZipName()), basePack)
 	}}
 	downloadInput = input{"download", writeDownload}
+	regionInput   = input{"region", writeRegion}
+
+	tokyoOrigin = orb.Point{139.76543219, 35.68123456}
 
 	basePack     = fixtures.PackOptions{City: "Tokyo", PayloadSize: 130_000_000}
 	downloadPack = fixtures.PackOptions{City: "Tokyo", PayloadSize: largestZip}
@@ -76,11 +80,11 @@ func (b *bench) generate(chosen []benchCase) error {
 	return nil
 }
 
-// writeCity writes name.zip, whose map is scale times Tokyo's.
+// writeCity writes name.zip, whose map is scale times Tokyo's, on the grid at Tokyo's latitude.
 func writeCity(dir, name string, seed int, scale float64, meshBytes int64) error {
 	scaled := func(n float64) int { return int(math.Round(n * scale)) }
 	town := fixtures.Town(fixtures.TownOptions{Seed: uint64(seed), Roads: scaled(18_340), Buildings: scaled(129_240), Parks: scaled(900)})
-	return fixtures.WriteCityZip(filepath.Join(dir, name+".zip"), town,
+	return fixtures.WriteCityZip(filepath.Join(dir, name+".zip"), town.OnGrid(tokyoOrigin),
 		fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}, MeshBytes: meshBytes})
 }
 

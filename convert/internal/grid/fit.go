@@ -1,8 +1,10 @@
 package grid
 
 import (
+	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/paulmach/orb"
 )
@@ -65,23 +67,41 @@ func (s *Sample) Fit() (Fit, error) {
 		return Fit{}, ErrOffGrid
 	}
 
-	// Every latitude that fits counts towards the error: none is preferred without a reason.
-	possible := span{low: math.Inf(1), high: math.Inf(-1)}
-	for _, found := range search(points[:nearest]) {
-		if fitted, ok := refine(points, nearest, found); ok {
-			possible = span{min(possible.low, fitted.low), max(possible.high, fitted.high), fitted.best}
-		}
+	possible, found := latitudes(points, nearest)
+	if more := min(len(points), searchPoints); !found && more > nearest {
+		possible, found = latitudes(points, more) // the nearest points can be one stray road
 	}
-	if possible.low > possible.high && len(points) >= leastSearchPoints {
+	if !found && len(points) >= leastSearchPoints {
 		return Fit{}, ErrOffGrid
 	}
 	errorM := max(possible.high-possible.best, possible.best-possible.low) / radians * MetresPerDegree
-	if errorM < 0 || errorM > largestErrorM {
+	if !found || errorM > largestErrorM {
 		return Fit{}, ErrTooSmall
 	}
 	phases := Fit{Lat: -rowPhase / PerDegree, Lon: -phase(columns(points, possible.best)) / PerDegree}
 	origin := phases.Align(orb.Point{0, possible.best / radians})
 	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, leastErrorM))}, nil
+}
+
+// latitudes returns the span of all the latitudes that fit points, searched for on the first n of them.
+func latitudes(points []point, n int) (possible span, found bool) {
+	spans := search(points[:n])
+	// The search has only numbered the columns in the thick of its points, so the fit grows from there.
+	var xs []float64
+	for _, p := range points[:n] {
+		xs = append(xs, p.x)
+	}
+	middle := median(xs)
+	points = slices.SortedStableFunc(slices.Values(points), func(a, b point) int {
+		return cmp.Compare(math.Abs(a.x-middle), math.Abs(b.x-middle))
+	})
+	possible = span{low: math.Inf(1), high: math.Inf(-1)}
+	for _, s := range spans {
+		if fitted, ok := refine(points, n/2, s); ok {
+			possible, found = span{min(possible.low, fitted.low), max(possible.high, fitted.high), fitted.best}, true
+		}
+	}
+	return possible, found
 }
 
 // roundUp rounds metres up to a tenth, or from 10 m to a whole number.

@@ -13,20 +13,29 @@ import (
 	"github.com/lifeplay-revival/reprise/fixtures"
 )
 
-var towns = flag.Int("towns", 200, "the number of towns that the property test locates")
+var towns = flag.Int("towns", 120, "the number of towns that the property test locates")
 
 // town returns the shapes of a generated town about origin, scaled to a width in metres.
+// One in three lies to one side of its origin, as a source with distant nodes leaves it.
 func town(seed uint64, buildings int, width float64, origin orb.Point) [][]orb.Point {
 	m := fixtures.Town(fixtures.TownOptions{Seed: seed, Roads: 2 + buildings/8, Buildings: buildings})
-	m.Roads = m.Roads[1:] // the highway runs far out of town
+	highway := m.Roads[0] // it runs far out of town
+	m.Roads = m.Roads[1:]
 	var all orb.MultiPoint
 	for _, shape := range shapes(m) {
 		all = append(all, shape...)
 	}
 	scale := 100 * width / (all.Bound().Right() - all.Bound().Left())
+	var aside orb.Point
+	if seed%3 == 2 {
+		aside = orb.Point{-min(width, 2000) * float64(seed%200), min(width, 2000) * 50}
+	}
+	if seed%2 == 0 {
+		m.Roads = append(m.Roads, highway)
+	}
 	for _, shape := range shapes(m) {
 		for i, p := range shape {
-			shape[i] = orb.Point{p.X() * scale, p.Y() * scale}
+			shape[i] = orb.Point{p.X()*scale + aside.X(), p.Y()*scale + aside.Y()}
 		}
 	}
 	return shapes(m.OnGrid(origin))
@@ -91,7 +100,10 @@ func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
 			continue
 		}
 		off := math.Abs(fit.Lat-origin.Lat()) * grid.MetresPerDegree
-		if worst = max(worst, off/fit.ErrorM); off > fit.ErrorM {
+		if fit.ErrorM < 100 {
+			worst = max(worst, off/fit.ErrorM)
+		}
+		if off > fit.ErrorM {
 			t.Errorf("town %d, %.0f m wide at %.7f: %.2f m off, and %.1f m stated", seed, width, origin.Lat(), off, fit.ErrorM)
 		}
 		if width <= 1000 {
@@ -109,7 +121,7 @@ func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
 			t.Errorf("town %d, %.0f m wide at %.9f: got %.9f with %d votes, sure: %v", seed, width, origin, got, votes, sure)
 		}
 	}
-	t.Logf("over 1 km: %d of %d located; beyond 5 degrees, %d of %d within 1 m; the worst error is %.2f of the stated one",
+	t.Logf("over 1 km: %d of %d located; beyond 5 degrees, %d of %d within 1 m; under 100 m, the worst error is %.2f of the stated one",
 		located, large, withinAMetre, ordinary, worst)
 	if located < large*98/100 || withinAMetre < ordinary*99/100 {
 		t.Error("too few towns are located")

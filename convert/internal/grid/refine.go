@@ -11,7 +11,7 @@ const (
 	// Standard deviations of the importer's rounding.
 	storedNoise = 4e-8   // relative: a length is rounded to 32 bits twice
 	leastNoise  = 1e-4   // in columns or rows
-	usableNoise = 0.06   // beyond it, a point can't show whether it is on the grid
+	usableNoise = 0.08   // beyond it, a point can't show whether it is on the grid
 	uniform     = 0.2887 // of an error spread evenly over one step
 
 	leastShareOnGrid = 0.9
@@ -202,7 +202,7 @@ func refine(points []point, n int, found span) (span, bool) {
 	var m model
 	var both [2]span
 	for pass := 1; ; pass++ {
-		if m = newModel(points[:n], lat); len(m) < leastPoints {
+		if m = newModel(points[:n], lat); len(m) < leastPoints/3 {
 			return span{}, false
 		}
 		both = m.minima(lat, reach)
@@ -217,7 +217,7 @@ func refine(points []point, n int, found span) (span, bool) {
 		if n == len(points) {
 			break
 		}
-		n = min(4*n, len(points))
+		n = min(3*n, len(points))
 	}
 	least := m.misfit(lat)
 	limit := least + sigmas*sigmas*m.sharedNoise(lat)*max(1, least/float64(len(m)-2))

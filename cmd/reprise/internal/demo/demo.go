@@ -1,5 +1,5 @@
-// Package demo makes up what a maintainer would hold on the evening of a production, and
-// tries the result as a player would.
+// Package demo invents the inputs of a production, and
+// installs the result as a player would.
 package demo
 
 import (
@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
@@ -26,18 +28,19 @@ const (
 	gameFolder     = "game"
 )
 
-// The towns are invented, and so are their names.
+// The towns are invented, and so are their names. They are on OpenStreetMap's grid about their origins.
 var towns = []struct {
-	name string
-	size fixtures.TownOptions
+	name   string
+	size   fixtures.TownOptions
+	origin orb.Point
 }{
-	{"Bellerive", fixtures.TownOptions{Seed: 1, Roads: 260, Buildings: 2600, Parks: 7, Waters: 2}},
-	{"Hoshimachi", fixtures.TownOptions{Seed: 2, Roads: 420, Buildings: 5200, Parks: 10, Waters: 1}},
-	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}},
+	{"Bellerive", fixtures.TownOptions{Seed: 1, Roads: 260, Buildings: 2600, Parks: 7, Waters: 2}, orb.Point{3.40512345, 46.11654321}},
+	{"Hoshimachi", fixtures.TownOptions{Seed: 2, Roads: 420, Buildings: 5200, Parks: 10, Waters: 1}, orb.Point{138.48123456, 36.24987654}},
+	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}, orb.Point{-47.11234567, -21.60876543}},
 }
 
 // Prepare writes city zips, 1.0.1 packs and lists below dir, unless an earlier demo has,
-// and returns the night that turns them into 1.0.2 packs and an index.
+// and returns the options with which produce turns them into 1.0.2 packs and an index.
 func Prepare(dir string) (produce.Options, error) {
 	input := filepath.Join(dir, inputFolder)
 	opts := produce.Options{
@@ -79,7 +82,7 @@ func writeInput(dir string) error {
 			return err
 		}
 		zip := fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: town.name}, MeshBytes: 256 << 10}
-		if err := fixtures.WriteCityZip(filepath.Join(dir, odbl.InheritedCollection, town.name+".zip"), fixtures.Town(town.size), zip); err != nil {
+		if err := fixtures.WriteCityZip(filepath.Join(dir, odbl.InheritedCollection, town.name+".zip"), fixtures.Town(town.size).OnGrid(town.origin), zip); err != nil {
 			return err
 		}
 		pack := fixtures.PackOptions{City: town.name, ID: id, Seed: town.size.Seed, PayloadSize: int64(town.size.Buildings) << 9}
@@ -100,8 +103,8 @@ func writeInput(dir string) error {
 	return nil
 }
 
-// Install installs a pack that the night made into a trial game below dir, through the
-// night's index, and verifies it. It returns the installer's messages.
+// Install installs a pack that produce made into a trial game below dir, through its
+// index, and verifies it. It returns the installer's messages.
 func Install(ctx context.Context, dir string, made produce.City) ([]string, error) {
 	game := filepath.Join(dir, gameFolder)
 	if err := fixtures.WriteGame(game); err != nil {

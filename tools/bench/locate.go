@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/lifeplay-revival/reprise/convert"
+)
+
+const (
+	regionName  = "region.osm.pbf"
+	regionTowns = 8
+)
+
+// writeRegion writes Tokyo and other towns of its size, with their ways and tags, as one PBF
+// file. They lie side by side at one latitude, so that every node has to be looked up.
+func writeRegion(ctx context.Context, dir string) error {
+	parts := filepath.Join(dir, "parts")
+	if err := os.Mkdir(parts, 0o777); err != nil {
+		return err
+	}
+	args := []string{"cat", "-o", filepath.Join(dir, regionName)}
+	for i := range regionTowns {
+		name := fmt.Sprint("Town", i)
+		if err := writeCity(parts, name, 1+i, 1, 0); err != nil {
+			return err
+		}
+		plan, err := convert.Find(ctx, []string{filepath.Join(parts, name+".zip")}, convert.FindOptions{})
+		if err != nil {
+			return err
+		}
+		origin := tokyoOrigin
+		origin[0] += float64(i)
+		exported, err := convert.Export(ctx, plan, convert.ExportOptions{Dir: parts, Origin: &origin})
+		if err == nil {
+			err = exported[0].Err
+		}
+		if err != nil {
+			return err
+		}
+		args = append(args, exported[0].Path)
+	}
+	if out, err := exec.CommandContext(ctx, "osmium", args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("osmium: %w: %s", err, out)
+	}
+	return os.RemoveAll(parts)
+}
+
+// locateExactly leaves Tokyo's exact origin in work. A run that finds none would be no measure.
+func (b *bench) locateExactly(work string) error {
+	plan, err := convert.Find(b.ctx, []string{b.tokyo()}, convert.FindOptions{})
+	if err != nil {
+		return err
+	}
+	located, err := convert.Locate(b.ctx, plan, convert.LocateOptions{Dir: work, OSM: []string{b.path(regionInput, regionName)}})
+	if err == nil && !located[0].Exact() {
+		return errors.Join(errors.New("the region doesn't give Tokyo's origin"), located[0].Err)
+	}
+	return err
+}
+
+func locateJobs(b *bench, dir string) (ours, baseline job, err error) {
+	work := filepath.Join(dir, "work")
+	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), work, 1)
+	return job{reset: removing(work), commands: []command{{Args: []string{b.reprise, "locate", b.tokyo(), "--work", work}}}}, baseline, err
+}
+
+func exportJobs(b *bench, dir string) (ours, baseline job, err error) {
+	work, out := filepath.Join(dir, "work"), filepath.Join(dir, "osm")
+	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), work, 1)
+	ours = job{reset: removing(out), commands: []command{
+		{Args: []string{b.reprise, "export", b.tokyo(), "-o", out, "--format", "osm", "--work", work}},
+	}}
+	return ours, baseline, errors.Join(err, b.locateExactly(work))
+}
+
+func osmJobs(b *bench, dir string) (ours, baseline job, err error) {
+	region := b.path(regionInput, regionName)
+	ours.commands = []command{{Args: []string{b.reprise, "locate", b.tokyo(), "--osm", region}}}
+	baseline.commands = []command{{Args: []string{"osmium", "fileinfo", "-e", region}}}
+	return ours, baseline, b.locateExactly(filepath.Join(dir, "work"))
+}
