@@ -198,7 +198,7 @@ func (u *update) addAll(packs []*candidate) {
 func (u *update) note(city, text string) {
 	// A link may be judged twice in a row: from the list, then from the entry.
 	if line, notes := city+": "+text, u.result.Notes; len(notes) == 0 || notes[len(notes)-1] != line {
-		u.result.Notes = append(notes, line)
+		u.result.Notes = append(u.result.Notes, line)
 	}
 }
 
@@ -214,15 +214,11 @@ func (u *update) write() error {
 		"jeu_max is %s: later builds of the game will see these packs as unavailable (--game-max sets it)", cmp.Or(u.GameMax, DefaultGameMax)))
 	data, err := u.index.Encode()
 	if err != nil {
-		return err
+		cause, _ := hint.Split(err)
+		return hint.Wrap(fmt.Errorf("%s is left as it is, since citymaps couldn't read the new one: %s", u.Index, cause),
+			"remove entries or keys from it, or start a second index")
 	}
-	if u.result.Changed = !bytes.Equal(u.stored, data); u.result.Changed {
-		if _, err := installer.ParseIndex(data); err != nil {
-			cause, _ := hint.Split(err)
-			return hint.Wrap(fmt.Errorf("%s is left as it is, since citymaps couldn't read the new one: %s", u.Index, cause),
-				"remove entries or keys from it, or start a second index")
-		}
-	}
+	u.result.Changed = !bytes.Equal(u.stored, data)
 	// The index goes last, so that it never names a text that isn't there.
 	for _, name := range slices.Sorted(maps.Keys(u.texts)) {
 		if err := u.writeIfChanged(filepath.Join(filepath.Dir(u.Index), name), u.texts[name]); err != nil {

@@ -26,8 +26,8 @@ func (s *scene) wantTitles(licences int, want map[string]string) {
 }
 
 func TestEachEntryHasTheTitleThatItsPackCarries(t *testing.T) {
-	// The second is the old paragraph cut short, so the old credits have it too.
-	for _, fresh := range []string{"Map by Zoé – with thanks.", odbl.InheritedMap[:strings.Index(odbl.InheritedMap, " Author")]} {
+	shortened, _, _ := strings.Cut(odbl.InheritedMap, " Author") // the old credits have this too
+	for _, fresh := range []string{"Map by Zoé – with thanks.", shortened} {
 		old, wrapped := odbl.InheritedMap, strings.NewReplacer("–", "-", "with ", "with\r\n").Replace(fresh)
 		s := newScene(t, legacy("Oslo", "1.0.2", old), legacy("Pau", "1.0.2", old))
 		s.BaseURL, s.InheritedText = "https://a.example", fresh+"\r\n"
