@@ -1,5 +1,9 @@
 // Package convert turns legacy city maps into local-coordinate GeoJSON and ODbL.txt.
-// Find plans the work, Run does it concurrently, and Verify reads the result back.
+//
+// [Find] plans the work from zips, assets and folders, and [Run] does it, several cities at a
+// time. A city that fails has an Err and stops no other; test it with [errors.Is] for
+// [ErrExists], or with [errors.As] for an [*OutOfDateError]. [Compare] says what a run
+// would find, [Verify] reads the result back, and [Planned.ReadMap] gives a map's raw features.
 package convert
 
 import (
@@ -41,7 +45,7 @@ type Facts struct {
 	Totals        odbl.Counts // as the asset's arrays declare them
 	Extent        orb.Bound   // in metres
 	Placeholder   string      // why it is taken for a placeholder; empty for a real map
-	Warnings      int         // shapes that had to be mended
+	Warnings      int         // shapes that had to be repaired
 	FirstWarnings []string
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -29,28 +30,37 @@ type job struct {
 	source        *source.Map
 	outputOptions outputOptions
 	city          City
+	replaces      []string // the earlier conversion, to be set aside
 
 	mapRead, reported int64
 }
 
 func (j *job) run(ctx context.Context) City {
 	start := time.Now()
-	var err error
-	switch data := filepath.Join(j.city.Dir, dataFolder); {
-	case safefile.Exists(data) && j.Resume:
-		err = j.resume(ctx)
-	case safefile.Exists(data):
-		err = hint.Wrap(fmt.Errorf("%s exists, and is left as it is", data),
-			"pass --resume to skip the cities that are done, or move it away")
-	default:
-		err = j.convert(ctx)
-	}
+	err := j.convertUnlessDone(ctx)
 	j.advance(1, j.source.Bytes-j.reported)
 	if err != nil {
 		return City{Name: j.city.Name, Input: j.city.Input, Err: err}
 	}
 	j.city.Elapsed = time.Since(start)
 	return j.city
+}
+
+func (j *job) convertUnlessDone(ctx context.Context) error {
+	data := filepath.Join(j.city.Dir, dataFolder)
+	if !safefile.Exists(data) {
+		return j.convert(ctx)
+	}
+	if !j.Resume {
+		return hint.Wrap(fmt.Errorf("%s %w", data, ErrExists), "pass --resume to skip the cities that are done")
+	}
+	earlier := j.compare(ctx)
+	if j.SetAside == nil || !errors.As(earlier.Err, new(*OutOfDateError)) {
+		j.city = earlier
+		return earlier.Err
+	}
+	j.replaces = []string{filepath.Join(j.city.Dir, recordName), data}
+	return j.convert(ctx)
 }
 
 // progress reports the share of the input that the map's bytes so far stand for.
@@ -107,13 +117,17 @@ func (j *job) dryRun(ctx context.Context, open *source.Open) error {
 // convert fills a draft folder, syncs the record, and only then names the draft ODbL:
 // whenever the run dies, an ODbL folder is whole and has its record.
 func (j *job) convert(ctx context.Context) error {
+	before := j.sourceStamp()
 	open, err := j.source.Open()
 	if err != nil {
 		return err
 	}
 	defer open.Close()
 	if j.DryRun {
-		return j.dryRun(ctx, open)
+		if err := j.dryRun(ctx, open); err != nil {
+			return err
+		}
+		return j.setAside()
 	}
 	draft := safefile.DraftName(j.Dir)
 	if err := os.Mkdir(draft, 0o777); err != nil {
@@ -123,7 +137,32 @@ func (j *job) convert(ctx context.Context) error {
 	if err := j.writeData(ctx, open, draft); err != nil {
 		return safefile.Explain(err)
 	}
+	if j.sourceStamp() != before {
+		return hint.Wrap(fmt.Errorf("%s: it changed during the run", j.source.Path), "run again")
+	}
 	return safefile.Explain(j.commit(draft))
+}
+
+// sourceStamp returns the sizes and times of the source's files.
+func (j *job) sourceStamp() (stamp string) {
+	for _, path := range append(j.source.Files(), j.source.Path) {
+		if info, err := os.Stat(path); err == nil {
+			stamp += fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp
+}
+
+// setAside takes the record first: data without its record is out of date, and is never taken for done.
+func (j *job) setAside() error {
+	for _, path := range j.replaces {
+		if safefile.Exists(path) {
+			if err := j.SetAside(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (j *job) writeData(ctx context.Context, open *source.Open, draft string) error {
@@ -167,6 +206,9 @@ func (j *job) commit(draft string) error {
 		return err
 	}
 	safefile.Sweep(dir)
+	if err := j.setAside(); err != nil {
+		return err
+	}
 	if err := jsonfile.Write(filepath.Join(dir, recordName), j.record()); err != nil {
 		return err
 	}

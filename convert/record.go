@@ -1,7 +1,7 @@
 package convert
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -100,20 +100,17 @@ func (r record) city(dir string) City {
 	return c
 }
 
-func moveAway(dir string) string {
-	return fmt.Sprintf("move %s away to convert the city again", filepath.Join(dir, dataFolder))
-}
-
 func readRecord(dir string) (record, error) {
-	path := filepath.Join(dir, recordName)
-	r, err := jsonfile.Read[record](path, recordFormat)
+	r, err := jsonfile.Read[record](filepath.Join(dir, recordName), recordFormat)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return r, hint.Wrap(fmt.Errorf("%s is missing, so nothing says how the data was made", path), moveAway(dir))
+		return r, outOfDate(dir, recordName+" is missing, so nothing says how the data was made")
+	case errors.As(err, new(*json.SyntaxError)):
+		return r, outOfDate(dir, recordName+" is damaged")
 	case err != nil:
 		return r, err
 	case winname.Check(r.City) != nil || r.Files[0].SHA256 == "" || r.Files[1].SHA256 == "":
-		return r, hint.Wrap(fmt.Errorf("%s lacks its city or its hashes", path), moveAway(dir))
+		return r, outOfDate(dir, recordName+" lacks its city or its hashes")
 	}
 	return r, nil
 }
@@ -144,7 +141,7 @@ func Load(dir string) ([]City, error) {
 		case !done && !safefile.Exists(filepath.Join(folder, recordName)):
 			continue // only a maintainer's own files
 		case !done:
-			city.Err = hint.Wrap(fmt.Errorf("%s has no %s folder: its conversion didn't finish", folder, dataFolder), "run convert --resume")
+			city.Err = hint.Wrap(fmt.Errorf("%s has no %s folder: %w", folder, dataFolder, ErrNotConverted), "run convert --resume")
 		default:
 			var r record
 			if r, city.Err = readRecord(folder); city.Err == nil {
@@ -157,15 +154,24 @@ func Load(dir string) ([]City, error) {
 	return cities, nil
 }
 
-// Pick returns the city of that name, case ignored. Its Err says if there is none, and suggests the nearest.
+// Pick returns the city of that name, matched on its letters and digits. Its Err says if there is none.
 func Pick(cities []City, name string) City {
 	var known []string
+	var match *City
 	for _, city := range cities {
 		if winname.Compare(city.Name, name) == 0 {
 			return city
 		}
-		known = append(known, city.Name)
+		if known = append(known, city.Name); names.Key(city.Name) == names.Key(name) {
+			match = &city
+		}
 	}
-	missing := fmt.Errorf("no conversion of %q is in the work folder", name)
-	return City{Name: name, Err: hint.Wrap(missing, cmp.Or(names.Suggest(name, known), "run convert first"))}
+	if match != nil {
+		return *match
+	}
+	next := "convert it first"
+	if near := names.Suggest(name, known); near != "" {
+		next = near + " If not, " + next
+	}
+	return City{Name: name, Err: hint.Wrap(fmt.Errorf("no conversion of %q is in the work folder", name), next)}
 }

@@ -29,6 +29,11 @@ type Options struct {
 	Resume bool   // skip a city whose source, options and outputs still match its record
 	// KeepOptions lets Resume skip a city whatever options it was converted with.
 	KeepOptions bool
+	// SetAside, if set, makes Resume convert an out-of-date city again. Once the new files are
+	// ready it is given each old file or folder, to move it away. A dry run calls it too.
+	SetAside func(path string) error
+	// Hash, if set, gives Resume the SHA-256 of files laid end to end, as a cache could.
+	Hash func(ctx context.Context, paths ...string) (string, error)
 
 	Collection    string // by default "NEW Maps" for a zip, and none for a loose file
 	CollectionURL string

@@ -87,10 +87,12 @@ func TestResume(t *testing.T) {
 			sum, path := safefile.HashBytes([]byte(testkit.Read(t, s.city, "ODbL", "Oslo.geojson"))), filepath.Join(s.city, recordName)
 			testkit.Write(t, path, strings.Replace(testkit.Read(t, path), sum, strings.Repeat("0", 64), 1))
 		}, "Oslo.geojson: it changed"},
-		"edited notice": {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "ODbL.txt"), "x") }, "ODbL.txt: it changed"},
-		"a third file":  {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "x.txt"), "x") }, "x.txt"},
-		"no record":     {func(t *testing.T, s scene) { testkit.OK(t, os.Remove(filepath.Join(s.city, recordName))) }, "conversion.json is missing"},
-		"newer record":  {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, recordName), `{"format":2}`) }, "newer reprise"},
+		"edited notice":   {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "ODbL.txt"), "x") }, "ODbL.txt: it changed"},
+		"a third file":    {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "x.txt"), "x") }, "x.txt"},
+		"Explorer's file": {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, "ODbL", "desktop.ini"), "x") }, ""},
+		"cut record":      {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, recordName), `{"form`) }, "conversion.json is damaged"},
+		"no record":       {func(t *testing.T, s scene) { testkit.OK(t, os.Remove(filepath.Join(s.city, recordName))) }, "conversion.json is missing"},
+		"newer record":    {func(t *testing.T, s scene) { testkit.Write(t, filepath.Join(s.city, recordName), `{"format":2}`) }, "newer reprise"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			opts := Options{Dir: t.TempDir(), Resume: true}
@@ -109,6 +111,34 @@ func TestResume(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnOutOfDateCityListsEveryChangeAndIsReplacedOnRequest(t *testing.T) {
+	opts, in := Options{Dir: t.TempDir()}, t.TempDir()
+	first := runOne(t, opts, writeZip(t, filepath.Join(in, "oslo.zip"), "oslo", town(1)))
+	zip := writeZip(t, filepath.Join(in, "Oslo_Fixed.zip"), "Oslo", town(2))
+	if err := runOne(t, opts, zip).Err; !errors.Is(err, ErrExists) {
+		t.Errorf("got %v, want ErrExists", err)
+	}
+	opts.Resume, opts.Collection = true, "Mine"
+	stale, ok := errors.AsType[*OutOfDateError](runOne(t, opts, zip).Err)
+	if !ok || len(stale.Reasons) != 3 {
+		t.Fatalf("got %v, want the source, the spelling and the collection", stale)
+	}
+	before, aside := testkit.Tree(t, first.Dir), t.TempDir()
+	opts.SetAside = func(path string) error { return os.Rename(path, filepath.Join(aside, filepath.Base(path))) }
+	if again := runOne(t, opts, zip); again.Err != nil || again.Resumed || again.Source.File != "Oslo_Fixed.zip" {
+		t.Errorf("got %+v", again)
+	}
+	if !maps.Equal(before, testkit.Tree(t, aside)) || !runOne(t, opts, zip).Resumed {
+		t.Error("the old conversion was not set aside whole, or the new one is out of date")
+	}
+}
+
+func TestASourceThatChangesDuringItsConversionGivesNone(t *testing.T) {
+	zip := writeZip(t, filepath.Join(t.TempDir(), "Oslo.zip"), "Oslo", town(1))
+	city := runOne(t, Options{Dir: t.TempDir(), Progress: func(Progress) { _ = os.Chtimes(zip, time.Time{}, time.Unix(1e9, 0)) }}, zip)
+	testkit.Says(t, city.Err, "changed during the run")
 }
 
 func TestARecordWithoutItsDataIsNotDone(t *testing.T) {
