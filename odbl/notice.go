@@ -52,6 +52,19 @@ func ParseTemplate(name string, data []byte) (Template, error) {
 	return t, nil
 }
 
+// Omissions returns what an ODbL.txt lacks of that which the licence asks a notice to give.
+func Omissions(notice []byte) (omitted []string) {
+	text := strings.ToLower(strings.Join(strings.Fields(string(notice)), " "))
+	if !strings.Contains(text, "openstreetmap contributors") && !strings.Contains(text, "contributeurs openstreetmap") &&
+		!strings.Contains(text, "contributeurs d'openstreetmap") {
+		omitted = append(omitted, "the OpenStreetMap credit ("+Credit+")")
+	}
+	if !strings.Contains(text, "opendatacommons.org/licenses/odbl") {
+		omitted = append(omitted, "the licence's address ("+LicenceURI+")")
+	}
+	return omitted
+}
+
 // Render returns an ODbL.txt: ASCII with CRLF, ending with the TOTAUX and SOURCE lines.
 func (t Template) Render(n Notice) ([]byte, error) {
 	wording := t.custom

@@ -1,10 +1,13 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -27,12 +30,31 @@ func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
 		switch {
 		case err != nil:
 			return err
+		case s.Old != "":
+			return editText(ctx, m, name, edit.Replace(s.Old, s.Lines))
 		case s.Name == schema.Remplacer:
 			return editText(ctx, m, name, edit.AddLines(s.Anchor, s.Lines))
 		}
-		m.Put(name, r.content(s))
+		r.pose(m, name, s)
 		return nil
 	})
+}
+
+// pose places a file. A pack holds one GeoJSON, so a new one takes the place of any other.
+func (r *Recipe) pose(m *mount.Mount, name string, s schema.Step) {
+	m.Put(name, r.content(s))
+	posed := m.Find(name)
+	if r.compressed != nil && s.SHA256 != "" {
+		r.compressed[s.SHA256] = cmp.Or(r.compressed[s.SHA256], new(mount.Cache))
+		posed.Cache = r.compressed[s.SHA256]
+	}
+	if !strings.EqualFold(path.Ext(name), ".geojson") {
+		return
+	}
+	if data := m.WithExt(m.Module(pack.DataFolder), ".geojson"); slices.Contains(data, posed) {
+		posed.Name = path.Dir(posed.Name) + "/" + path.Base(name) // the city's spelling of today
+		m.Remove(func(f *mount.Member) bool { return f != posed && slices.Contains(data, f) })
+	}
 }
 
 func (r *Recipe) eachStep(do func(schema.Step) error) (problems []error) {
@@ -54,6 +76,11 @@ func (r *Recipe) setVersion(ctx context.Context, m *mount.Mount) error {
 		}
 		if err := editText(ctx, m, f.Name, edit.VersionMentions(r.stored.Name())); err != nil {
 			return err
+		}
+		if f.Name != pack.Readme && r.stored.ChangesGame() {
+			if err := editText(ctx, m, f.Name, edit.GameVersion(r.stored.GameVersion)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

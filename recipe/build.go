@@ -5,19 +5,14 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/textfile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -33,24 +28,26 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if choice.Skip != "" {
 		return nil, Size{}, fmt.Errorf("%s gets no pack: %s", city.Name, choice.Skip)
 	}
-	r := b.start(city, choice)
+	r, err := b.start(city, choice)
+	if err != nil {
+		return nil, Size{}, err
+	}
 	if err := r.checkPlaceholder(false); err != nil {
 		return nil, Size{}, err
 	}
-	m, err := r.open(ctx, choice.Base)
+	m, err := r.open(ctx, choice.Base, b.opts.EngineVersion)
 	if err != nil {
 		return nil, Size{}, err
 	}
 	defer m.Close()
-	if err := b.addSteps(ctx, r, m, city, choice.NeedsEngine); err != nil {
+	if err := b.addSteps(ctx, r, m, city); err != nil {
 		return nil, Size{}, err
 	}
-	monter := schema.Step{Name: schema.Monter}
+	var baseHash string
 	var pinning errgroup.Group // a big base takes as long to hash as the data to compress
 	if choice.Base != "" {
-		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
 		pinning.Go(func() (err error) {
-			monter.SHA256, _, err = safefile.Hash(ctx, choice.Base)
+			baseHash, err = hashFunc(b.opts.Hash).of(ctx, choice.Base)
 			return err
 		})
 	}
@@ -58,58 +55,66 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if err := cmp.Or(err, pinning.Wait()); err != nil {
 		return nil, Size{}, err
 	}
-	r.stored.Steps[0] = monter
+	r.stored.Steps[0].SHA256 = baseHash
+	r.record.addBuild(b.buildRecord(r))
 	return r, size, nil
 }
 
-func (b *Builder) start(city convert.City, choice Choice) *Recipe {
-	return &Recipe{
+// start returns the recipe as far as its engine steps.
+func (b *Builder) start(city convert.City, choice Choice) (r *Recipe, err error) {
+	r = &Recipe{
 		path:      PathFor(city.Dir, choice.Pack.Version),
 		unwritten: map[string]mount.Content{},
 		stored: &schema.Recipe{
-			Format: schema.Format, City: city.Name,
+			Format: schema.FirstFormat, City: city.Name,
 			Pack: choice.Pack.ID, Version: choice.Pack.Version, GameVersion: choice.Pack.GameVersion,
 			Source:      schema.Source{Source: city.Source, Path: safefile.Relative(city.Dir, city.Input)},
 			Placeholder: city.Placeholder, AllowPlaceholder: city.Placeholder != "" && b.opts.AllowPlaceholder,
 			WithoutEngine: choice.NeedsEngine && b.opts.Bytes == [2]int64{},
+			Steps:         []schema.Step{{Name: schema.Monter}},
 		},
+	}
+	if b.opts.KeepCompressed {
+		r.compressed = map[string]*mount.Cache{}
+	}
+	if monter := &r.stored.Steps[0]; choice.Base != "" {
+		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
+	}
+	if choice.NeedsEngine && schema.NeedsEngine(r.stored.Base().Version) {
+		r.addStep(schema.Step{Name: schema.Classique})
+	}
+	if choice.NeedsEngine {
+		r.addStep(schema.Step{Name: schema.Cuire})
+	}
+	r.record, err = readRecord(city.Dir, choice.Pack.Version)
+	return r, err
+}
+
+func (r *Recipe) addStep(s schema.Step) {
+	if r.stored.Steps = append(r.stored.Steps, s); s.Old != "" {
+		r.stored.Format = schema.Format
 	}
 }
 
-func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city convert.City, withEngine bool) error {
-	data, err := m.Text(ctx, m.Module(pack.CreditsFile))
-	if err != nil {
-		return hint.Wrap(err, "a base must have its credits")
-	}
-	credits := textfile.Decode(data)
-	lines := []string{odbl.InheritedMap}
-	if !strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }) {
-		lines[0] = strings.ReplaceAll(lines[0], "–", "-")
-	}
-	steps := []schema.Step{{Name: schema.Monter}}
-	if withEngine {
-		steps = append(steps, schema.Step{Name: schema.Classique}, schema.Step{Name: schema.Cuire})
-		lines = append(lines, cmp.Or(b.opts.ClassicLine, odbl.ClassicLine))
-	}
-	steps = append(steps, schema.Step{Name: schema.Version})
+func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city convert.City) error {
+	r.addStep(schema.Step{Name: schema.Version})
 	for _, part := range pack.Parts(r.stored.Version) {
 		switch part.Origin {
 		case pack.FromData:
-			steps = append(steps, r.poseFile(city.GeoJSON))
+			r.addStep(r.poseFile(city.GeoJSON))
 		case pack.FromNotice:
-			steps = append(steps, r.poseFile(city.Notice))
+			r.addStep(r.poseFile(city.Notice))
 		case pack.FromLicence:
-			steps = append(steps, schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(part.Name), Text: odbl.PackLicence})
+			// A reissue keeps its base's terms, unless it is given others.
+			reissue := pack.CompareVersions(r.stored.Base().Version, part.Since) >= 0 && len(m.FindPart(part)) > 0
+			if !reissue || b.opts.LicenceText != "" {
+				r.addStep(schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(part.Name), Text: cmp.Or(b.opts.LicenceText, odbl.PackLicence)})
+			}
 		}
 	}
-	steps = append(steps,
-		schema.Step{
-			Name: schema.Remplacer, Target: mount.ModuleTarget(pack.CreditsFile),
-			Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, append(lines, odbl.DataLine(city.Name))),
-		},
-		schema.Step{Name: schema.Demonter})
-	r.stored.Steps = steps
-	return nil
+	err := b.addCreditsSteps(ctx, r, m, city)
+	r.addStep(schema.Step{Name: schema.Demonter})
+	return err
 }
 
 func (r *Recipe) poseFile(f convert.File) schema.Step {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,15 +19,13 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/textfile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
-	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // CheckOptions configure Check.
 type CheckOptions struct {
-	Scratch string // where the scratch game goes; by default the system's temporary folder
+	Scratch       string // where the scratch game goes; by default the system's temporary folder
+	EngineVersion string // the Unreal that the pack must be for; by default installer.DefaultEngineVersion
 }
 
 // Checked is a pack that passed Check.
@@ -43,7 +43,7 @@ func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, err
 	}
 	// A renamed download is checked by its content alone.
 	name, _ := pack.ParseName(filepath.Base(zipPath))
-	made, m, err := tryAndOpen(ctx, zipPath, name, opts.Scratch)
+	made, m, err := tryAndOpen(ctx, zipPath, name, opts)
 	if err != nil {
 		return Checked{}, err
 	}
@@ -52,26 +52,51 @@ func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, err
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
-	if provenance == nil {
+	if made.warn(packWarnings(ctx, m, name)...); provenance == nil {
 		return Checked{Pack: made}, nil
 	}
-	data, err := provenance.GeoJSON.Open()
+	totals, err := readData(ctx, provenance)
 	if err != nil {
-		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
-	}
-	defer data.Close()
-	totals, err := convert.CheckData(ctx, data, provenance.Notice)
-	if err != nil {
-		return Checked{}, hint.Wrap(fmt.Errorf("%s: %s.geojson: %w", zipPath, provenance.City(), err), "make the pack again")
+		return Checked{}, hint.Wrap(fmt.Errorf("%s: %w", zipPath, err), "make the pack again")
 	}
 	return Checked{made, &totals}, nil
 }
 
+// readData reads a pack's GeoJSON back against the TOTAUX of its ODbL.txt.
+func readData(ctx context.Context, p *mount.Provenance) (odbl.Counts, error) {
+	data, w := io.Pipe()
+	var writer sync.WaitGroup
+	writer.Go(func() { _ = w.CloseWithError(p.GeoJSON.Content(ctx, w)) })
+	totals, err := convert.CheckData(ctx, data, p.Notice)
+	_ = data.Close()
+	if writer.Wait(); err != nil {
+		return totals, fmt.Errorf("%s: %w", path.Base(p.GeoJSON.Name), err)
+	}
+	return totals, nil
+}
+
+// packWarnings returns what is doubtful in a pack that installs, given the name of its zip.
+func packWarnings(ctx context.Context, m *mount.Mount, name pack.Name) (warnings []string) {
+	if w := m.Warning(); w != "" {
+		warnings = append(warnings, w)
+	}
+	if name.GameVersion != "" && pack.CompareVersions(m.GameVersion, name.GameVersion) != 0 {
+		warnings = append(warnings, fmt.Sprintf("its name says LifePlay %s, and its .lpmod has MODULE_GAME_VERSION %q", name.GameVersion, m.GameVersion))
+	}
+	if notice, err := m.Text(ctx, m.Module(pack.NoticeFile)); err == nil {
+		for _, omitted := range odbl.Omissions(notice) {
+			warnings = append(warnings, "its ODbL.txt lacks "+omitted)
+		}
+	}
+	return warnings
+}
+
 // tryAndHash has the installer pose a zip into a scratch game, and hashes it meanwhile.
-func tryAndHash(ctx context.Context, zipPath string, name pack.Name, scratch string) (info *installer.PackInfo, sum string, err error) {
+func tryAndHash(ctx context.Context, zipPath string, name pack.Name, opts CheckOptions) (info *installer.PackInfo, sum string, err error) {
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
-		info, err = installer.TryPack(ctx, zipPath, cmp.Or(scratch, os.TempDir()), installer.CheckOptions{Name: installer.PackName(name)})
+		info, err = installer.TryPack(ctx, zipPath, cmp.Or(opts.Scratch, os.TempDir()),
+			installer.CheckOptions{Name: installer.PackName(name), EngineVersion: opts.EngineVersion})
 		return err
 	})
 	both.Go(func() (err error) {
@@ -83,19 +108,19 @@ func tryAndHash(ctx context.Context, zipPath string, name pack.Name, scratch str
 }
 
 // tryAndOpen tries a pack that exists, and opens it.
-func tryAndOpen(ctx context.Context, zipPath string, name pack.Name, scratch string) (Pack, *mount.Mount, error) {
-	info, sum, err := tryAndHash(ctx, zipPath, name, scratch)
+func tryAndOpen(ctx context.Context, zipPath string, name pack.Name, opts CheckOptions) (Pack, *mount.Mount, error) {
+	info, sum, err := tryAndHash(ctx, zipPath, name, opts)
 	if err != nil {
 		return Pack{}, nil, err
 	}
-	m, err := mount.Open(zipPath, name, "")
+	m, err := mount.Open(zipPath, name, opts.EngineVersion)
 	if err != nil {
 		return Pack{}, nil, err
 	}
 	return Pack{Path: zipPath, Bytes: m.ZipBytes, SHA256: sum, Files: len(info.Files)}, m, nil
 }
 
-// shippedData returns the provenance of a pack that must ship its data, once it has them all,
+// shippedData returns the provenance of a pack that must ship its data, once it has all its files,
 // and nil for any other pack.
 func shippedData(ctx context.Context, m *mount.Mount, version string, knownLegacy bool) (*mount.Provenance, error) {
 	provenance, err := m.Provenance(ctx, version)
@@ -104,7 +129,7 @@ func shippedData(ctx context.Context, m *mount.Mount, version string, knownLegac
 	}
 	var missing []string
 	for _, part := range pack.Parts(version) {
-		if part.InModule && part.Ext != ".lpmod" && len(m.FindPart(part)) == 0 {
+		if part.InModule && len(m.FindPart(part)) == 0 {
 			missing = append(missing, part.Label)
 		}
 	}
@@ -112,47 +137,9 @@ func shippedData(ctx context.Context, m *mount.Mount, version string, knownLegac
 		return nil, hint.Wrap(fmt.Errorf("from %s, the pack of a legacy map must ship %s", pack.DataVersion, strings.Join(missing, " and ")),
 			"give its recipe a poser step for each")
 	}
+	if data := m.WithExt(m.Module(pack.DataFolder), ".geojson"); len(data) > 1 {
+		return nil, hint.Wrap(fmt.Errorf("a pack holds one GeoJSON, and this one has %s and %s", path.Base(data[0].Name), path.Base(data[1].Name)),
+			"make the pack again")
+	}
 	return &provenance, nil
-}
-
-// takeExisting accepts a pack of an earlier run if it installs, and holds what its recipe puts in it.
-func (p *Packer) takeExisting(ctx context.Context, r *Recipe, zipPath string) (Pack, error) {
-	scratch := p.opts.Dir
-	if p.opts.DryRun {
-		scratch = ""
-	}
-	const next = "move it away to make it again"
-	made, m, err := tryAndOpen(ctx, zipPath, r.stored.Name(), scratch)
-	if err != nil {
-		return Pack{}, hint.Wrap(err, next)
-	}
-	defer m.Close()
-	problems := r.eachStep(func(s schema.Step) error {
-		if s.Target == "" || r.isDone(ctx, m, s) {
-			return nil
-		}
-		return fmt.Errorf("%s differs", s.Target)
-	})
-	if len(problems) > 0 {
-		return Pack{}, hint.Wrap(fmt.Errorf("%s exists, and is not what its recipe makes: %w", zipPath, problems[0]), next)
-	}
-	made.Posed, made.Existed = r.posedSize(m), true
-	return made, nil
-}
-
-func (r *Recipe) isDone(ctx context.Context, m *mount.Mount, s schema.Step) bool {
-	name, err := m.Resolve(s.Target)
-	if err != nil || m.Find(name) == nil {
-		return false
-	}
-	if s.Source != "" {
-		sum, err := hashWhile(ctx, m.Find(name).Content, io.Discard)
-		return err == nil && sum == s.SHA256
-	}
-	wanted := s.Lines
-	if s.Name == schema.Poser {
-		wanted = strings.Split(s.Text, "\n")
-	}
-	text, err := m.Text(ctx, name)
-	return err == nil && len(edit.Missing(textfile.Decode(text), wanted)) == 0
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/installer"
@@ -14,16 +15,28 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
-// BuildOptions shape the recipes of a Builder.
+// BuildOptions configure the recipes of a Builder.
 type BuildOptions struct {
 	Packs            []string // folders of earlier packs
+	Bases            []string // further packs, which count only as bases
 	Version          string   // by default DefaultVersion
 	New              bool     // a city may start without a base
 	GameVersion      string   // of a pack without a base; by default the newest in Packs
+	ForGame          string   // the game's build to cook for, whichever one the base is for
+	EngineVersion    string   // the Unreal that the pack must be for; by default installer.DefaultEngineVersion
 	Bytes            [2]int64 // the range of the pack's size before its new files; by default the base's ±2%
 	ClassicLine      string   // by default odbl.ClassicLine
+	InheritedText    string   // replaces odbl.InheritedMap in CREDITS.txt
+	LicenceText      string   // by default the base's LICENCE.txt, else odbl.PackLicence
 	AllowPlaceholder bool
 	Cities           []string // all the cities in sight, so that two never claim one pack
+
+	// Previous is the saved recipe that a new one would replace. An option that is not set is as it was for that one.
+	Previous *Recipe
+	// KeepCompressed makes a recipe hold on to what Build compressed, up to 16 MiB, until it is run.
+	KeepCompressed bool
+	// Hash, if set, gives the SHA-256 of files laid end to end, as a cache could.
+	Hash func(ctx context.Context, paths ...string) (string, error)
 }
 
 // A Builder builds recipes. It is safe for concurrent use.
@@ -46,8 +59,7 @@ func CheckVersion(version string) error {
 
 // NewBuilder lists the earlier packs.
 func NewBuilder(opts BuildOptions) (*Builder, error) {
-	opts.Version = cmp.Or(opts.Version, DefaultVersion)
-	if err := CheckVersion(opts.Version); err != nil {
+	if err := CheckVersion(cmp.Or(opts.Version, DefaultVersion)); err != nil {
 		return nil, err
 	}
 	packs, err := catalog.Scan(opts.Packs)
@@ -58,7 +70,26 @@ func NewBuilder(opts BuildOptions) (*Builder, error) {
 	for _, city := range opts.Cities {
 		b.cities[pack.CityKey(city)] = append(b.cities[pack.CityKey(city)], city)
 	}
-	return b, nil
+	return b.With(opts), nil
+}
+
+// With returns a Builder that has b's Packs and Cities, without listing them again, and otherwise opts.
+func (b *Builder) With(opts BuildOptions) *Builder {
+	opts.Packs, opts.Version = b.opts.Packs, cmp.Or(opts.Version, DefaultVersion)
+	if previous := opts.Previous; previous != nil {
+		was, _ := previous.record.build(previous.digest())
+		opts.ForGame = cmp.Or(opts.ForGame, was.ForGame)
+		opts.EngineVersion = cmp.Or(opts.EngineVersion, was.EngineVersion)
+		opts.Bytes = cmp.Or(opts.Bytes, was.Bytes)
+		opts.ClassicLine = cmp.Or(opts.ClassicLine, was.ClassicLine)
+		opts.InheritedText = cmp.Or(opts.InheritedText, was.InheritedText)
+		opts.LicenceText = cmp.Or(opts.LicenceText, was.LicenceText)
+		opts.AllowPlaceholder = opts.AllowPlaceholder || previous.stored.AllowPlaceholder
+		if previous.stored.Base().ID == "" && len(previous.problems) == 0 {
+			opts.New, opts.GameVersion = true, cmp.Or(opts.GameVersion, previous.stored.GameVersion)
+		}
+	}
+	return &Builder{opts, b.packs, b.cities}
 }
 
 // Notes tells of the zips in the folders of packs that were passed over.
@@ -77,6 +108,9 @@ type Choice struct {
 // Choose settles a city's base and its pack's name. It needs no conversion, and reads
 // only the base's directory, so a night's cities can all be checked in a second.
 func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
+	if err := ctx.Err(); err != nil {
+		return Choice{}, err
+	}
 	key := pack.CityKey(city)
 	if slices.ContainsFunc(pack.BaseCities, func(base string) bool { return pack.CityKey(base) == key }) {
 		return Choice{Skip: "it is a base city, which comes with the game"}, nil
@@ -88,14 +122,14 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 		}
 	}
 	var c Choice
-	for _, p := range b.packs.Of(city) {
+	for _, p := range b.packsOf(city) {
 		switch pack.CompareVersions(p.Version, b.opts.Version) {
 		case 1:
 			return Choice{Skip: "it has a newer pack, " + p.Path}, nil
 		case 0:
 			c.Released = cmp.Or(c.Released, p.Path)
 		default:
-			return b.fromBase(ctx, c, p)
+			return b.fromBase(c, p)
 		}
 	}
 	if c.Released != "" && !b.opts.New {
@@ -104,13 +138,30 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 	return b.fromNothing(c, city)
 }
 
-func (b *Builder) fromBase(ctx context.Context, c Choice, base catalog.Pack) (Choice, error) {
-	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version)
-	c.Pack = installer.PackName{ID: base.ID, Version: b.opts.Version, GameVersion: base.GameVersion}
-	if b.opts.GameVersion != "" && b.opts.GameVersion != base.GameVersion {
+// packsOf returns a city's packs, newest first. Of two with one version, that of Bases comes first.
+func (b *Builder) packsOf(city string) []catalog.Pack {
+	var packs []catalog.Pack
+	for _, path := range b.opts.Bases {
+		name, err := pack.ParseName(filepath.Base(path))
+		if err == nil && pack.IDKey(name.ID) == pack.CityKey(city) && pack.CompareVersions(name.Version, b.opts.Version) < 0 {
+			packs = append(packs, catalog.Pack{Name: name, Path: path})
+		}
+	}
+	packs = append(packs, b.packs.Of(city)...)
+	slices.SortStableFunc(packs, func(x, y catalog.Pack) int { return pack.CompareVersions(y.Version, x.Version) })
+	return packs
+}
+
+func (b *Builder) fromBase(c Choice, base catalog.Pack) (Choice, error) {
+	c.Pack = installer.PackName{ID: base.ID, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, base.GameVersion)}
+	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version) || c.Pack.GameVersion != base.GameVersion
+	if b.opts.GameVersion != "" && b.opts.ForGame == "" && b.opts.GameVersion != base.GameVersion {
 		c.Note = fmt.Sprintf("it keeps its base's game version, %s: --game-version is for new packs", base.GameVersion)
 	}
-	_, err := installer.CheckPack(ctx, base.Path, installer.CheckOptions{Name: installer.PackName{ID: base.ID, GameVersion: base.GameVersion}})
+	m, err := openBase(base.Path, b.opts.EngineVersion, c.NeedsEngine)
+	if err == nil {
+		m.Close()
+	}
 	return c, err
 }
 
@@ -124,12 +175,12 @@ func (b *Builder) fromNothing(c Choice, city string) (Choice, error) {
 		return c, err
 	}
 	c.NeedsEngine = true
-	c.Pack = installer.PackName{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.GameVersion, b.packs.NewestGame())}
+	c.Pack = installer.PackName{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, b.opts.GameVersion, b.packs.NewestGame())}
 	switch {
 	case c.Pack.GameVersion == "":
 		return c, hint.New("a new pack needs the game's version, and --packs holds none to take it from",
 			"pass --game-version")
-	case b.opts.GameVersion == "":
+	case b.opts.ForGame+b.opts.GameVersion == "":
 		c.Note = fmt.Sprintf("its game version is %s, the newest in --packs; --game-version sets another", c.Pack.GameVersion)
 	}
 	return c, pack.CheckVersion(c.Pack.GameVersion)

@@ -1,12 +1,11 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -14,42 +13,46 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
-	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
-
-// engineFolder, beside the recipe, holds the engine's logs and checkpoints. A checkpoint
-// is the whole pack after a step: a zip, under a name that no search for cities or packs picks up.
-const engineFolder = "engine"
 
 // A cooking is one city's way through the engine.
 type cooking struct {
 	*Packer
 	r    *Recipe
 	base string
+	key  cookRecord
 }
 
 // cook returns the pack as the engine steps leave it, and runs only those without a checkpoint.
-func (p *Packer) cook(ctx context.Context, r *Recipe, base string) (*mount.Mount, error) {
+func (p *Packer) cook(ctx context.Context, r *Recipe, base string) (*mount.Mount, cookRecord, error) {
 	unlock, err := safefile.Claim(filepath.Join(r.dir(), engineFolder))
 	if err != nil {
-		return nil, err
+		return nil, cookRecord{}, err
 	}
 	defer unlock()
-	c := cooking{p, r, base}
+	c := cooking{Packer: p, r: r, base: base}
 	steps := r.stored.EngineSteps()
-	done := len(steps)
-	for done > 0 && !safefile.Exists(c.checkpoint(steps[:done])) {
-		done--
+	done, kept := len(steps), false
+	if c.key, kept = p.keptCook(r); !kept {
+		if c.key, err = p.describeEngine(ctx, r); err != nil {
+			return nil, c.key, err
+		}
+		c.key.Checkpoint = filepath.Base(c.checkpoint(steps))
+		for done > 0 && !c.restore(ctx, steps[:done]) {
+			done--
+		}
 	}
 	for _, step := range steps[:done] {
 		p.opts.Event(r.City(), step+" was done by an earlier run")
+		p.opts.StepDone(r.City(), step, 0)
 	}
 	if done < len(steps) {
 		if err := c.runSteps(ctx, steps, done); err != nil {
-			return nil, err
+			return nil, c.key, err
 		}
 	}
-	return c.open(ctx, steps)
+	m, err := c.open(ctx, steps)
+	return m, c.key, err
 }
 
 // runSteps keeps the turn through both steps: the second may count on what the first left in the editor.
@@ -60,44 +63,51 @@ func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	scratch := safefile.DraftName(c.opts.Dir)
+	defer func() { _ = safefile.RemoveAll(scratch) }()
+	call, err := c.r.engineCall(ctx, scratch)
+	if err != nil {
+		return err
+	}
 	for ; done < len(steps); done++ {
 		c.opts.Event(c.r.City(), steps[done]+" starts")
 		start := time.Now()
-		if err := c.runStep(ctx, steps[:done+1]); err != nil {
-			return fmt.Errorf("%s: %w", steps[done], safefile.Explain(err))
+		if err := c.runStep(ctx, steps[:done+1], call); err != nil {
+			return fmt.Errorf("%s: %w", steps[done], err)
 		}
 		if done > 0 {
 			_ = os.Remove(c.checkpoint(steps[:done])) // superseded, and as big as a pack
 		}
-		c.opts.Event(c.r.City(), fmt.Sprintf("%s took %s", steps[done], time.Since(start).Round(time.Second)))
+		took := time.Since(start)
+		c.opts.Event(c.r.City(), fmt.Sprintf("%s took %s", steps[done], took.Round(time.Second)))
+		c.opts.StepDone(c.r.City(), steps[done], took)
 	}
 	return nil
-}
-
-// checkpoint names the result of steps after all that goes into them.
-func (c cooking) checkpoint(steps []string) string {
-	f := c.r.stored
-	monter, _ := f.Step(schema.Monter)
-	inputs := fmt.Sprintf("%q %q %q", steps, c.engine.Args,
-		[]string{c.engine.Program, f.City, f.Name().String(), f.Source.String(), monter.SHA256})
-	return filepath.Join(c.r.dir(), engineFolder, steps[len(steps)-1]+"-"+safefile.HashBytes([]byte(inputs))[:16]+".checkpoint")
 }
 
 // open returns the pack as it is after steps.
 func (c cooking) open(ctx context.Context, steps []string) (*mount.Mount, error) {
 	if len(steps) == 0 {
-		return c.r.open(ctx, c.base)
+		return c.r.open(ctx, c.base, c.engineVersion(c.r))
 	}
-	m, err := mount.Open(c.checkpoint(steps), pack.Name{ID: c.r.stored.Pack}, "")
-	if err != nil {
-		return nil, hint.Wrap(err, "delete this checkpoint to run the engine again")
+	m, err := c.openOutput(ctx, c.checkpoint(steps))
+	return m, hint.Wrap(err, "delete this checkpoint to run the engine again")
+}
+
+func (c cooking) openOutput(ctx context.Context, zipPath string) (*mount.Mount, error) {
+	m, err := mount.Open(zipPath, pack.Name{ID: c.r.stored.Pack}, mount.AnyEngine)
+	if err != nil || c.base != "" || m.Find(m.Module(pack.CreditsFile)) == nil {
+		return m, err
+	}
+	if err := c.r.citeSource(ctx, m); err != nil {
+		m.Close()
+		return nil, err
 	}
 	return m, nil
 }
 
-// runStep runs the last of steps, and writes its checkpoint.
-func (c cooking) runStep(ctx context.Context, steps []string) error {
-	f, step := c.r.stored, steps[len(steps)-1]
+// runStep runs the last of steps, and writes its checkpoint if its output passes.
+func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) error {
 	m, err := c.open(ctx, steps[:len(steps)-1])
 	if err != nil {
 		return err
@@ -105,19 +115,23 @@ func (c cooking) runStep(ctx context.Context, steps []string) error {
 	defer m.Close()
 	scratch := safefile.DraftName(c.opts.Dir)
 	defer func() { _ = safefile.RemoveAll(scratch) }()
-	folder := filepath.Join(scratch, f.Pack)
-	if err := m.Unpack(ctx, folder); err != nil {
+	call.Step, call.Mount = steps[len(steps)-1], filepath.Join(scratch, call.Pack)
+	if err := m.Unpack(ctx, call.Mount); err != nil {
 		return err
 	}
-	log := filepath.Join(c.r.dir(), engineFolder, step+".log")
-	call := engine.Call{Step: step, City: f.City, Pack: f.Pack, Version: f.Version, Source: c.r.sourcePath(), Mount: folder, Work: c.r.dir()}
+	log := c.r.enginePath(call.Step + ".log")
 	if err := c.engine.Run(ctx, call, log); err != nil {
 		return err
 	}
-	if err := m.Reload(ctx, folder); err != nil {
+	if err := c.checkInputs(ctx); err != nil {
+		return fmt.Errorf("while the engine worked, %w", err)
+	}
+	written, err := m.Reload(ctx, call.Mount)
+	if err != nil {
 		return err
 	}
-	draft, err := safefile.NewDraft(c.checkpoint(steps))
+	path := c.checkpoint(steps)
+	draft, err := safefile.NewDraft(path + rejectedExt)
 	if err != nil {
 		return err
 	}
@@ -125,43 +139,22 @@ func (c cooking) runStep(ctx context.Context, steps []string) error {
 	if err := m.Write(ctx, draft); err != nil {
 		return err
 	}
-	if err := c.checkOutput(ctx, step, draft.Name()); err != nil {
-		return hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s", log)
+	if err := draft.Replace(); err != nil {
+		return err
 	}
-	return draft.Commit()
+	if err := c.checkOutput(ctx, steps, path+rejectedExt, written); err != nil {
+		m.Close()
+		c.dropTainted(ctx, steps[:len(steps)-1])
+		return cmp.Or(ctx.Err(), hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s, fix the engine's script and run again", log))
+	}
+	return safefile.Place(path+rejectedExt, path)
 }
 
-// checkOutput keeps a step that only seemed to work from being checkpointed.
-func (c cooking) checkOutput(ctx context.Context, step, zipPath string) error {
-	after, err := mount.Open(zipPath, pack.Name{ID: c.r.stored.Pack, GameVersion: c.r.stored.GameVersion}, "")
-	if err != nil {
+// checkInputs makes sure that the source and the base are still those that the recipe pins.
+func (c cooking) checkInputs(ctx context.Context) error {
+	if _, err := c.r.findSource(ctx); err != nil {
 		return err
 	}
-	defer after.Close()
-	if step != schema.Cuire {
-		return nil
-	}
-	before, err := c.open(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer before.Close()
-	changed := false
-	for _, part := range pack.Parts(c.r.stored.Version) {
-		if part.Origin != pack.FromEngine {
-			continue
-		}
-		cooked := after.FindPart(part)
-		if len(cooked) == 0 {
-			return fmt.Errorf("%s is missing", part.Label)
-		}
-		if slices.ContainsFunc(cooked, func(f *mount.Member) bool { return f.Size == 0 }) {
-			return fmt.Errorf("%s is empty", part.Label)
-		}
-		changed = changed || slices.ContainsFunc(cooked, func(f *mount.Member) bool { return !f.Same(before.Find(f.Name)) })
-	}
-	if !changed {
-		return errors.New("the .pak, .utoc and .ucas are all unchanged")
-	}
-	return nil
+	_, err := c.r.findBase(ctx, c.opts.Packs, c.hash)
+	return err
 }

@@ -26,12 +26,16 @@ func (r *Recipe) describe(s schema.Step) string {
 		return "(engine) adds the classic 3D map"
 	case s.Name == schema.Cuire:
 		return "(engine) cooks the pack"
+	case s.Name == schema.Version && r.stored.ChangesGame():
+		return r.stored.Version + ", for LifePlay " + r.stored.GameVersion
 	case s.Name == schema.Version:
 		return r.stored.Version
 	case s.Name == schema.Poser && s.Source != "":
 		return fmt.Sprintf("%s from %s, SHA-256 %s", s.Target, s.Source, s.SHA256)
 	case s.Name == schema.Poser:
 		return s.Target + " by texte:\n" + strings.TrimSpace(s.Text)
+	case s.Name == schema.Remplacer && s.Old != "":
+		return fmt.Sprintf("%s, in place of %q, puts:\n%s", s.Target, s.Old, strings.Join(s.Lines, "\n"))
 	case s.Name == schema.Remplacer && len(s.Lines) == 0:
 		return s.Target + ", which has all its lines already"
 	case s.Name == schema.Remplacer:

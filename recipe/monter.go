@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -18,7 +19,7 @@ import (
 )
 
 // findBase returns the path of the file that has the base's name and hash, or "" if the recipe has no base.
-func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error) {
+func (r *Recipe) findBase(ctx context.Context, packDirs []string, hash hashFunc) (string, error) {
 	monter, _ := r.stored.Step(schema.Monter)
 	if monter.Base == "" {
 		return "", nil
@@ -32,7 +33,7 @@ func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error
 	}
 	problem := hint.Wrap(fmt.Errorf("the base %s is missing", monter.Base), "give its folder with --packs")
 	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
-		sum, _, err := safefile.Hash(ctx, path)
+		sum, err := hash.of(ctx, path)
 		if err != nil || sum == monter.SHA256 {
 			return path, err
 		}
@@ -42,12 +43,12 @@ func (r *Recipe) findBase(ctx context.Context, packDirs []string) (string, error
 	return "", problem
 }
 
-// open is the step monter, on the base that findBase gave.
-func (r *Recipe) open(ctx context.Context, base string) (*mount.Mount, error) {
+// open is the step monter, on the base that findBase gave, for a pack that must fit that version of Unreal.
+func (r *Recipe) open(ctx context.Context, base, engineVersion string) (*mount.Mount, error) {
 	if base == "" {
-		return r.newPack()
+		return r.newPack(engineVersion)
 	}
-	m, err := mount.Open(base, pack.Name{ID: r.stored.Pack, GameVersion: r.stored.GameVersion}, "")
+	m, err := openBase(base, engineVersion, r.NeedsEngine())
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +62,18 @@ func (r *Recipe) open(ctx context.Context, base string) (*mount.Mount, error) {
 		return nil, fmt.Errorf("%s: %w", base, err)
 	}
 	return m, nil
+}
+
+// openBase lets a base be for another Unreal only if it is to be cooked for one that was asked for.
+func openBase(path, engineVersion string, cooks bool) (*mount.Mount, error) {
+	name, err := pack.ParseName(filepath.Base(path))
+	if err != nil {
+		return nil, err
+	}
+	if cooks && engineVersion != "" {
+		engineVersion = mount.AnyEngine
+	}
+	return mount.Open(path, pack.Name{ID: name.ID, GameVersion: name.GameVersion}, engineVersion)
 }
 
 var (
@@ -80,13 +93,13 @@ func sourceHashes(credits string) []string {
 }
 
 // newPack starts the text files of a pack that has no base. The engine adds the rest.
-func (r *Recipe) newPack() (*mount.Mount, error) {
+func (r *Recipe) newPack(engineVersion string) (*mount.Mount, error) {
 	f := r.stored
 	plugin, err := jsonfile.Encode(struct {
 		FileVersion, Version                     int
 		VersionName, FriendlyName, EngineVersion string
 		CanContainContent                        bool
-	}{3, 1, f.Version, f.City, pack.EngineVersion + ".0", true})
+	}{3, 1, f.Version, f.City, threeParts(cmp.Or(engineVersion, pack.EngineVersion)), true})
 	text := func(lines ...string) mount.Content { return mount.Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n")) }
 
 	m := mount.New(f.Pack)
@@ -98,4 +111,9 @@ func (r *Recipe) newPack() (*mount.Mount, error) {
 		"MODULE_DESCRIPTION: Adds the map of "+f.City+".", "MODULE_REQUIREMENTS: ", "MODULE_GAME_VERSION: "+f.GameVersion))
 	m.Put(m.Module(pack.CreditsFile), text(odbl.Credits(f.City, f.Source.Source)...))
 	return m, err
+}
+
+// threeParts spells a version of Unreal as a .uplugin does.
+func threeParts(version string) string {
+	return version + strings.Repeat(".0", max(2-strings.Count(version, "."), 0))
 }

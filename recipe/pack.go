@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -25,17 +25,27 @@ type PackOptions struct {
 	DryRun           bool     // list a recipe's problems, and write nothing
 	Resume           bool     // take a pack that exists, if it is sound and its recipe's
 	AllowPlaceholder bool
+	// EngineVersion is the Unreal that a pack must be for; by default the one that its recipe was built for.
+	EngineVersion string
+	// SetAside, if set, makes Resume replace a pack that is out of date. Once the new pack has
+	// passed its checks it is given the old one, to move it away. A dry run calls it too.
+	SetAside func(path string) error
+	// Hash, if set, gives the SHA-256 of files laid end to end, as a cache could.
+	Hash func(ctx context.Context, paths ...string) (string, error)
 
 	Engine        string // the program that runs classique and cuire; see docs/producing.md
 	EngineArgs    []string
 	EngineTimeout time.Duration
 	// Event is told, by several goroutines at once, as an engine step starts, ends or is found done.
 	Event func(city, text string)
+	// StepDone is told likewise of each engine step that has passed, and of its time: 0 if an earlier run did it.
+	StepDone func(city, step string, took time.Duration)
 }
 
 // A Packer runs recipes. It is safe for concurrent use, and lets one city at a time use the engine.
 type Packer struct {
 	opts       PackOptions
+	hash       hashFunc
 	engine     engine.Command
 	engineTurn chan struct{}
 	unlock     func()
@@ -44,11 +54,14 @@ type Packer struct {
 // NewPacker claims the folder of packs until Close.
 func NewPacker(opts PackOptions) (*Packer, error) {
 	p := &Packer{
-		opts: opts, engineTurn: make(chan struct{}, 1), unlock: func() {},
+		opts: opts, hash: opts.Hash, engineTurn: make(chan struct{}, 1), unlock: func() {},
 		engine: engine.Command{Program: opts.Engine, Args: opts.EngineArgs, Timeout: cmp.Or(opts.EngineTimeout, DefaultEngineTimeout)},
 	}
 	if opts.Event == nil {
 		p.opts.Event = func(string, string) {}
+	}
+	if opts.StepDone == nil {
+		p.opts.StepDone = func(string, string, time.Duration) {}
 	}
 	if opts.DryRun {
 		return p, nil
@@ -81,35 +94,63 @@ type Pack struct {
 	Existed bool // an earlier run made it
 	// EngineBytes is the engine's change in size, when the controls left that unchecked.
 	EngineBytes *int64
+
+	warnings string // one a line, so that a Pack stays comparable
+}
+
+// Warnings returns what is doubtful in the pack, without making it unsound.
+func (p Pack) Warnings() []string {
+	return strings.FieldsFunc(p.warnings, func(r rune) bool { return r == '\n' })
+}
+
+func (p *Pack) warn(warnings ...string) {
+	p.warnings = strings.Join(append(p.Warnings(), warnings...), "\n")
 }
 
 // Pack runs a recipe. The zip gets its name only once its controls hold and the installer
 // has posed it into a scratch game. The error lists all the problems found together.
 func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
-	made := Pack{Path: filepath.Join(p.opts.Dir, r.stored.Name().String())}
-	exists := safefile.Exists(made.Path)
-	if exists && p.opts.Resume && len(r.problems) == 0 {
-		return p.takeExisting(ctx, r, made.Path)
+	if r.compressed == nil {
+		r.compressed = map[string]*mount.Cache{}
 	}
+	defer func() { r.compressed = nil }()
+	var obstacle error
+	if path := p.pathOf(r); safefile.Exists(path) && !p.opts.Resume {
+		obstacle = hint.Wrap(fmt.Errorf("%s %w", path, ErrExists), "choose another folder")
+	} else if safefile.Exists(path) && len(r.problems) == 0 {
+		made, err := p.takeExisting(ctx, r)
+		if p.opts.SetAside == nil || !errors.As(err, new(*OutOfDateError)) {
+			return made, err
+		}
+	}
+	made, err := p.make(ctx, r, obstacle)
+	return made, safefile.Explain(err)
+}
+
+func (p *Packer) pathOf(r *Recipe) string { return filepath.Join(p.opts.Dir, r.Pack().String()) }
+
+func (p *Packer) engineVersion(r *Recipe) string {
+	built, _ := r.record.build(r.digest())
+	return cmp.Or(p.opts.EngineVersion, built.EngineVersion)
+}
+
+func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, error) {
 	t := p.try(ctx, r)
 	defer t.Close()
 	var sizeWithoutEngine int64
 	if p.opts.DryRun || r.NeedsEngine() {
 		sizeWithoutEngine = t.preflight(ctx, r)
 	}
-	if exists {
-		t.add(hint.Wrap(fmt.Errorf("%s exists, and is left as it is", made.Path), "move it away to make it again"))
-	}
+	t.add(obstacle)
 	if err := cmp.Or(ctx.Err(), r.refuse(t.problems)); err != nil {
 		return Pack{}, err
 	}
 	if p.opts.DryRun {
-		made.Posed = r.posedSize(t.Mount)
-		return made, nil
+		return Pack{Path: p.pathOf(r), Posed: r.posedSize(t.Mount)}, p.setAside(p.pathOf(r))
 	}
-	m := t.Mount
+	m, entry := t.Mount, packRecord{}
 	if r.NeedsEngine() {
-		cooked, err := p.cook(ctx, r, t.base)
+		cooked, cook, err := p.cook(ctx, r, t.base)
 		if err != nil {
 			return Pack{}, err
 		}
@@ -117,38 +158,57 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 		if err := r.refuse(r.apply(ctx, cooked)); err != nil {
 			return Pack{}, err
 		}
-		m = cooked
+		m, entry.Cook, entry.Warnings = cooked, cook, shrunkParts(t.Mount, cooked, r.stored.Version)
 	}
-	if err := p.demonter(ctx, r, m, &made, sizeWithoutEngine); err != nil {
-		return Pack{}, safefile.Explain(err)
-	}
-	return made, nil
+	return p.demonter(ctx, r, m, entry, sizeWithoutEngine)
 }
 
-func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, made *Pack, sizeWithoutEngine int64) error {
-	draft, err := safefile.NewDraft(made.Path)
+// demonter writes the zip and checks it. Its record is written before it gets its name.
+func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, entry packRecord, sizeWithoutEngine int64) (Pack, error) {
+	path := p.pathOf(r)
+	draft, err := safefile.NewDraft(path)
 	if err != nil {
-		return err
+		return Pack{}, err
 	}
 	defer draft.Discard()
-	var size safefile.Counter
 	w := safefile.NewEagerWriter(draft.File)
-	if err := m.Write(ctx, io.MultiWriter(w, &size)); err != nil {
-		return err
+	if err := m.Write(ctx, w); err != nil {
+		return Pack{}, err
 	}
-	made.Bytes, made.Files, made.Posed = int64(size), m.Installed(), r.posedSize(m)
+	made, written, err := tryAndOpen(ctx, draft.Name(), r.stored.Name(), CheckOptions{p.opts.Dir, p.engineVersion(r)})
+	if err != nil {
+		return Pack{}, fmt.Errorf("the new pack fails its trial: %w", err)
+	}
+	made.Path, made.Posed = path, r.posedSize(written)
+	made.warn(append(entry.Warnings, packWarnings(ctx, written, r.stored.Name())...)...)
+	entry.EngineVersion = written.EngineVersion
+	written.Close()
+
 	checked := made.Bytes
 	if r.NeedsEngine() && r.stored.WithoutEngine {
 		checked, made.EngineBytes = sizeWithoutEngine, new(made.Bytes-sizeWithoutEngine)
 	}
 	if err := errors.Join(r.checkFiles(made.Files), r.checkBytes(checked)); err != nil {
-		return fmt.Errorf("%s: %w", r.path, err)
+		return Pack{}, hint.Wrap(fmt.Errorf("%s: %w", r.path, err), editControls)
 	}
-	if _, made.SHA256, err = tryAndHash(ctx, draft.Name(), r.stored.Name(), p.opts.Dir); err != nil {
-		return fmt.Errorf("the new pack fails its trial: %w", err)
+	if _, err := r.findBase(ctx, p.opts.Packs, p.hash); err != nil {
+		return Pack{}, fmt.Errorf("while the pack was made, %w", err)
 	}
 	if err := w.Sync(); err != nil {
-		return err
+		return Pack{}, err
 	}
-	return draft.Commit()
+	if err := r.recordPack(made, entry); err != nil {
+		return Pack{}, err
+	}
+	if err := p.setAside(path); err != nil {
+		return Pack{}, err
+	}
+	return made, draft.Commit()
+}
+
+func (p *Packer) setAside(path string) error {
+	if p.opts.SetAside == nil || !safefile.Exists(path) {
+		return nil
+	}
+	return p.opts.SetAside(path)
 }

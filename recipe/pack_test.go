@@ -163,6 +163,9 @@ func TestAnExistingPackIsNeverOverwritten(t *testing.T) {
 	}
 	rezip(t, pack.Path, func(m map[string]string) { m[module+"ODbL/Oslo.geojson"] += " " })
 	_, err = s.pack(path, PackOptions{Resume: true})
+	testkit.Says(t, err, "not what its recipe makes", "has changed since it was made")
+	testkit.OK(t, os.Remove(recordPath(s.city.Dir, DefaultVersion)))
+	_, err = s.pack(path, PackOptions{Resume: true})
 	testkit.Says(t, err, "not what its recipe makes", "Oslo.geojson")
 }
 

@@ -1,5 +1,9 @@
 // Package recipe builds, checks and runs the recipes that make a city's pack.
-// A Builder writes one from a conversion, a Packer runs it, and Check tries any pack.
+//
+// A [Builder] chooses a converted city's base and builds its [Recipe], which is saved as JSON
+// that a person may edit. A [Packer] runs it, and [Check] tries any pack. Both record what
+// they worked from beside the recipe, so that [Builder.Compare] and [Packer.Compare] can
+// later give an [*OutOfDateError] that says what has changed.
 package recipe
 
 import (
@@ -7,13 +11,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -27,6 +31,10 @@ type Recipe struct {
 	problems []error // of its text
 	// unwritten holds, by their names in the recipe, the sources that a dry run didn't write.
 	unwritten map[string]mount.Content
+	// compressed holds, by their hashes, the sources that were measured and are yet to be packed.
+	compressed map[string]*mount.Cache
+	// record is the one beside the recipe, and for a new recipe also holds how it was built.
+	record record
 }
 
 // PathFor returns where the recipe of a version lives, given the city's MAPDL1-<City> folder.
@@ -43,7 +51,8 @@ func Load(path string) (*Recipe, error) {
 	}
 	r := &Recipe{path: path}
 	r.stored, r.problems = schema.Parse(data)
-	return r, nil
+	r.record, err = readRecord(r.dir(), r.stored.Version)
+	return r, err
 }
 
 // Path returns the recipe's file.
@@ -52,8 +61,14 @@ func (r *Recipe) Path() string { return r.path }
 // City returns the recipe's ville.
 func (r *Recipe) City() string { return r.stored.City }
 
+// Source returns the legacy map that the recipe is for.
+func (r *Recipe) Source() odbl.Source { return r.stored.Source.Source }
+
+// EngineSteps returns how many of the recipe's steps run the engine.
+func (r *Recipe) EngineSteps() int { return len(r.stored.EngineSteps()) }
+
 // NeedsEngine reports whether the recipe has a step that runs the engine.
-func (r *Recipe) NeedsEngine() bool { return len(r.stored.EngineSteps()) > 0 }
+func (r *Recipe) NeedsEngine() bool { return r.EngineSteps() > 0 }
 
 // Pack returns the name of the pack that the recipe makes.
 func (r *Recipe) Pack() installer.PackName { return installer.PackName(r.stored.Name()) }
@@ -61,16 +76,35 @@ func (r *Recipe) Pack() installer.PackName { return installer.PackName(r.stored.
 // JSON returns the recipe as it is stored.
 func (r *Recipe) JSON() ([]byte, error) { return jsonfile.Encode(r.stored) }
 
-// Save writes the recipe to its Path, unless a file is there.
+// Edited reports whether the recipe is not known to be as a Builder made it.
+func (r *Recipe) Edited() bool {
+	_, unedited := r.record.build(r.digest())
+	return !unedited
+}
+
+// Save writes the recipe to its Path, unless a file is there: see [ErrExists].
 func (r *Recipe) Save() error {
-	data, err := r.JSON()
-	if err == nil {
-		// A converted city's folder has no other drafts than those of a Save that was killed.
-		safefile.Sweep(r.dir())
-		err = safefile.WriteNew(r.path, data)
+	if !safefile.Exists(r.path) {
+		if err := r.write(safefile.WriteNew); !errors.Is(err, fs.ErrExist) {
+			return err
+		}
 	}
-	if errors.Is(err, fs.ErrExist) {
-		return hint.Wrap(fmt.Errorf("%s exists, and is left as it is", r.path), "run it with pack, or move it away to build it again")
+	return hint.Wrap(fmt.Errorf("%s %w", r.path, ErrExists), "run it with pack")
+}
+
+// Replace writes the recipe to its Path, in place of the one that is there.
+func (r *Recipe) Replace() error { return r.write(safefile.Write) }
+
+func (r *Recipe) write(writeFile func(path string, data []byte) error) error {
+	data, err := r.JSON()
+	if err != nil {
+		return err
+	}
+	// A converted city's folder has no other drafts than those of a run that was killed.
+	safefile.Sweep(r.dir())
+	// The record goes first, so that a recipe of ours is never taken for an edited one.
+	if err = r.writeRecord(); err == nil {
+		err = writeFile(r.path, data)
 	}
 	return safefile.Explain(err)
 }
@@ -85,10 +119,5 @@ func (r *Recipe) refuse(problems []error) error {
 	if len(problems) == 1 {
 		return fmt.Errorf("%s: %w", r.path, problems[0])
 	}
-	const shown = 50
-	var list strings.Builder
-	for _, problem := range problems[:min(len(problems), shown)] {
-		fmt.Fprintf(&list, "\n- %v", problem)
-	}
-	return fmt.Errorf("%s has %d problems:%s", r.path, len(problems), &list)
+	return &problemList{r.path, problems}
 }

@@ -46,7 +46,7 @@ func TestARecipeReadsAsPeopleSaveIt(t *testing.T) {
 	}
 	for says, text := range map[string]string{
 		"line 3: not valid JSON": strings.Replace(clean, `"ville": "`, `"ville": "\Module`, 1),
-		"newer reprise":          strings.Replace(clean, `"format": 1`, `"format": 2`, 1),
+		"newer reprise":          strings.Replace(clean, `"format": 1`, `"format": 3`, 1),
 		`no "format"`:            "{}",
 		"not the JSON object":    "[]",
 	} {

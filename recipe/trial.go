@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
@@ -25,14 +23,14 @@ type trial struct {
 func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	t := &trial{problems: slices.Clone(r.problems)}
 	t.add(r.checkPlaceholder(p.opts.AllowPlaceholder))
-	if r.NeedsEngine() {
+	if _, kept := p.keptCook(r); r.NeedsEngine() && !kept {
 		t.add(p.checkEngine(ctx, r))
 	}
 	stale := make(chan []error, 1) // hashed while the base is
-	go func() { stale <- r.checkSources(ctx) }()
+	go func() { stale <- r.checkSources(ctx, p.hash) }()
 	var err error
-	if t.base, err = r.findBase(ctx, p.opts.Packs); err == nil {
-		t.Mount, err = r.open(ctx, t.base)
+	if t.base, err = r.findBase(ctx, p.opts.Packs, p.hash); err == nil {
+		t.Mount, err = r.open(ctx, t.base, p.engineVersion(r))
 	}
 	if err == nil {
 		t.add(r.apply(ctx, t.Mount)...)
@@ -43,19 +41,31 @@ func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	}
 	t.add(<-stale...)
 	if len(t.problems) == 0 {
-		_, err := shippedData(ctx, t.Mount, r.stored.Version, true)
-		t.add(err)
+		t.add(r.checkData(ctx, t.Mount))
 	}
 	return t
 }
 
-func (r *Recipe) checkSources(ctx context.Context) []error {
+func (r *Recipe) checkSources(ctx context.Context, hash hashFunc) []error {
 	return r.eachStep(func(s schema.Step) error {
 		if s.Source == "" || s.SHA256 == "" {
 			return nil
 		}
-		return r.content(s)(ctx, io.Discard)
+		if sum, err := hash.of(ctx, safefile.Resolve(r.dir(), s.Source)); err == nil && sum == s.SHA256 {
+			return nil
+		}
+		return r.content(s)(ctx, io.Discard) // to say what is wrong
 	})
+}
+
+// checkData makes sure that the pack will pass Check. The data of a recipe that is as it was
+// built has been counted by its conversion, so only an edited one's is read back.
+func (r *Recipe) checkData(ctx context.Context, m *mount.Mount) error {
+	provenance, err := shippedData(ctx, m, r.stored.Version, true)
+	if err == nil && provenance != nil && r.Edited() {
+		_, err = readData(ctx, provenance)
+	}
+	return err
 }
 
 // checkTargets is what can still be checked of the steps when the pack doesn't open.
@@ -89,24 +99,9 @@ func (p *Packer) checkEngine(ctx context.Context, r *Recipe) error {
 	if err := p.CheckEngine(); err != nil {
 		return err
 	}
-	source := r.sourcePath()
-	if !safefile.IsFile(source) {
-		return hint.Wrap(fmt.Errorf(`the engine needs the legacy map, and %s is missing`, source),
-			`put it back, or mend "path" under "source"`)
-	}
-	// A loose pair's hash covers two files, and its pinned GeoJSON vouches for it well enough.
-	if !strings.EqualFold(filepath.Ext(source), ".zip") {
-		return nil
-	}
-	sum, _, err := safefile.Hash(ctx, source)
-	if err == nil && sum != r.stored.Source.SHA256 {
-		err = hint.Wrap(fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that was converted", source, sum, r.stored.Source.SHA256),
-			"restore it, or convert it again")
-	}
+	_, err := r.findSource(ctx)
 	return err
 }
-
-func (r *Recipe) sourcePath() string { return safefile.Resolve(r.dir(), r.stored.Source.Path) }
 
 // preflight checks the controls as far as the engine leaves them to be known, and returns the trial's size.
 func (t *trial) preflight(ctx context.Context, r *Recipe) int64 {
@@ -116,26 +111,26 @@ func (t *trial) preflight(ctx context.Context, r *Recipe) int64 {
 	size, err := t.Measure(ctx)
 	t.add(err)
 	if err == nil && (!r.NeedsEngine() || r.stored.WithoutEngine) {
-		t.add(r.checkBytes(size))
+		t.add(hint.Wrap(r.checkBytes(size), editControls))
 	}
 	if !r.NeedsEngine() {
-		t.add(r.checkFiles(t.Installed()))
+		t.add(hint.Wrap(r.checkFiles(t.Installed()), editControls))
 	}
 	return size
 }
 
-const editControls = `; if that is right, mend "controles" in the recipe`
+const editControls = `if that is right, edit "controles" in the recipe`
 
 func (r *Recipe) checkFiles(files int) error {
-	if files != r.stored.Controls.Files {
-		return fmt.Errorf("the control fichiers installes wants %d, and the pack has %d%s", r.stored.Controls.Files, files, editControls)
+	if want := r.stored.Controls.Files; files != want {
+		return fmt.Errorf("the control fichiers installes wants %d, and the pack has %d", want, files)
 	}
 	return nil
 }
 
 func (r *Recipe) checkBytes(size int64) error {
 	if limits := r.stored.Controls.Bytes; size < limits[0] || size > limits[1] {
-		return fmt.Errorf("the control octets wants %d to %d, and the pack has %d%s", limits[0], limits[1], size, editControls)
+		return fmt.Errorf("the control octets wants %d to %d, and the pack has %d", limits[0], limits[1], size)
 	}
 	return nil
 }

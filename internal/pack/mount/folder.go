@@ -9,12 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
-// Unpack writes the pack as the folder ${Monte}.
+var unpackedDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// Unpack writes the pack as the folder ${Monte}. Every file bears one old date, by which Reload knows those left alone.
 func (m *Mount) Unpack(ctx context.Context, dir string) error {
 	for _, member := range m.Members {
 		inside, ok := m.inFolder(member.Name)
@@ -29,7 +32,7 @@ func (m *Mount) Unpack(ctx context.Context, dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(member.Content(ctx, f), f.Close()); err != nil {
+		if err := errors.Join(member.Content(ctx, f), f.Close(), os.Chtimes(path, unpackedDate, unpackedDate)); err != nil {
 			return err
 		}
 	}
@@ -37,9 +40,11 @@ func (m *Mount) Unpack(ctx context.Context, dir string) error {
 }
 
 // Reload takes in what a program changed, added or removed in the folder that Unpack wrote.
-func (m *Mount) Reload(ctx context.Context, dir string) error {
+// It returns the names of the files that the program wrote, even with the bytes that they had.
+func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool, err error) {
+	written = map[string]bool{}
 	present := map[*Member]bool{}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(inside string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(inside string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -50,24 +55,30 @@ func (m *Mount) Reload(ctx context.Context, dir string) error {
 		if err != nil {
 			return fmt.Errorf("%s in %s %w", inside, root, err)
 		}
+		if winname.IsSystemFile(name) && m.Find(name) == nil {
+			return nil
+		}
+		if info, err := entry.Info(); err != nil || !info.ModTime().Equal(unpackedDate) {
+			written[name] = true
+		}
 		content := func(ctx context.Context, w io.Writer) error {
 			return safefile.CopyFile(ctx, w, filepath.Join(dir, inside))
 		}
-		if member := m.Find(name); member == nil || !member.holds(ctx, content) {
+		if member := m.Find(name); member == nil || !member.Holds(ctx, content) {
 			m.Put(name, content)
 		}
 		present[m.Find(name)] = true
 		return nil
 	})
-	m.Members = slices.DeleteFunc(m.Members, func(member *Member) bool {
+	m.Remove(func(member *Member) bool {
 		_, wasUnpacked := m.inFolder(member.Name)
 		return wasUnpacked && !present[member]
 	})
-	return err
+	return written, err
 }
 
-// holds reports whether the member's compressed bytes can stand for content.
-func (f *Member) holds(ctx context.Context, content Content) bool {
+// Holds reports whether a member that is still as its zip has it has the size and the CRC of content.
+func (f *Member) Holds(ctx context.Context, content Content) bool {
 	crc := crc32.NewIEEE()
 	var size safefile.Counter
 	return f.stored != nil && content(ctx, io.MultiWriter(crc, &size)) == nil && int64(size) == f.Size && crc.Sum32() == f.stored.CRC32

@@ -34,6 +34,7 @@ type Member struct {
 	Content Content
 	// Size and Packed are its plain and compressed sizes. A new member has them once it has been written.
 	Size, Packed int64
+	Cache        *Cache // of Content, or nil
 
 	stored *zip.File // set while the member is as its zip had it
 }
@@ -47,23 +48,55 @@ type Mount struct {
 	ZipBytes int64
 
 	archive *pack.Archive
+	byName  map[string]*Member // by folded name
+	folders map[string]*Member // a member below each folder, by its folded name
 }
 
 // New returns a pack without members.
-func New(id string) *Mount { return &Mount{ID: id} }
+func New(id string) *Mount {
+	return &Mount{ID: id, byName: map[string]*Member{}, folders: map[string]*Member{}}
+}
+
+// AnyEngine opens a pack whatever Unreal and game it is for, as one that will be cooked again.
+const AnyEngine = "any"
 
 // Open opens a pack that passes the installer's checks for want and for that version of Unreal.
 func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
-	archive, err := pack.OpenAs(zipPath, want, engine)
+	open := func() (*pack.Archive, error) { return pack.OpenAs(zipPath, want, engine) }
+	if engine == AnyEngine {
+		open = func() (*pack.Archive, error) { return pack.Open(zipPath, want.ID) }
+	}
+	archive, err := open()
 	if err != nil {
 		return nil, err
 	}
-	m := &Mount{ID: archive.ID, Manifest: archive.Manifest, ZipBytes: archive.ZipBytes, archive: archive}
+	m := New(archive.ID)
+	m.Manifest, m.ZipBytes, m.archive = archive.Manifest, archive.ZipBytes, archive
 	for _, member := range archive.Members {
 		f := member.Zip
-		m.Members = append(m.Members, &Member{member.Name, storedContent(f), int64(f.UncompressedSize64), int64(f.CompressedSize64), f})
+		m.add(&Member{Name: member.Name, Content: storedContent(f), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
 	}
 	return m, nil
+}
+
+func (m *Mount) add(f *Member) {
+	m.Members = append(m.Members, f)
+	key := winname.Fold(f.Name)
+	m.byName[key] = f
+	for dir := path.Dir(key); dir != "." && m.folders[dir] == nil; dir = path.Dir(dir) {
+		m.folders[dir] = f
+	}
+}
+
+// Remove takes out the members for which gone is true.
+func (m *Mount) Remove(gone func(*Member) bool) {
+	kept := slices.DeleteFunc(m.Members, gone)
+	m.Members = nil
+	clear(m.byName)
+	clear(m.folders)
+	for _, f := range kept {
+		m.add(f)
+	}
 }
 
 func storedContent(f *zip.File) Content {
@@ -86,13 +119,7 @@ func (m *Mount) Close() {
 }
 
 // Find returns the member of that name, case ignored, or nil.
-func (m *Mount) Find(name string) *Member {
-	key := winname.Fold(name)
-	if i := slices.IndexFunc(m.Members, func(f *Member) bool { return winname.Fold(f.Name) == key }); i >= 0 {
-		return m.Members[i]
-	}
-	return nil
-}
+func (m *Mount) Find(name string) *Member { return m.byName[winname.Fold(name)] }
 
 // WithExt returns the members below the folder dir that have an extension, case ignored.
 func (m *Mount) WithExt(dir, ext string) []*Member {
@@ -121,7 +148,7 @@ func (m *Mount) Put(name string, content Content) {
 	if f := m.Find(name); f != nil {
 		*f = Member{Name: f.Name, Content: content}
 	} else {
-		m.Members = append(m.Members, &Member{Name: name, Content: content})
+		m.add(&Member{Name: name, Content: content})
 	}
 }
 

@@ -3,6 +3,7 @@ package mount
 import (
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -37,11 +38,12 @@ func (m *Mount) Resolve(target string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the target %s %w", target, err)
 	}
-	for _, f := range m.Members {
-		a, b := winname.Fold(name), winname.Fold(f.Name)
-		if strings.HasPrefix(a, b+"/") || strings.HasPrefix(b, a+"/") {
-			return "", fmt.Errorf("the target %s would be both a file and a folder, because of %s", target, f.Name)
-		}
+	clash := m.folders[winname.Fold(name)]
+	for dir := path.Dir(name); dir != "." && clash == nil; dir = path.Dir(dir) {
+		clash = m.Find(dir)
+	}
+	if clash != nil {
+		return "", fmt.Errorf("the target %s would be both a file and a folder, because of %s", target, clash.Name)
 	}
 	return name, nil
 }

@@ -4,11 +4,10 @@ import (
 	"archive/zip"
 	"bufio"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"time"
-
-	"github.com/klauspost/compress/flate"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -16,8 +15,6 @@ import (
 // Changed members all bear this date, so that the same inputs give the same zip. It is a
 // month into the zip format's calendar, so that no time zone pushes it out.
 var fixedDate = time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)
-
-func compressor(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, 6) }
 
 // Write writes the pack as a zip. Unchanged members are copied without recompressing.
 func (m *Mount) Write(ctx context.Context, w io.Writer) error {
@@ -47,13 +44,14 @@ func (m *Mount) Measure(ctx context.Context) (int64, error) {
 
 func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, *zip.File) error) error {
 	z := zip.NewWriter(w)
-	z.RegisterCompressor(zip.Deflate, compressor)
+	var current *Member
+	z.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return current.Cache.compressor(w) })
 	headers := make([]zip.FileHeader, len(m.Members))
 	for i, f := range m.Members {
 		var body io.Writer
 		var err error
-		if f.stored != nil {
-			headers[i] = f.stored.FileHeader
+		if current = f; f.stored != nil {
+			headers[i] = withoutZip64(f.stored.FileHeader)
 			if body, err = z.CreateRaw(&headers[i]); err == nil {
 				err = copyRaw(body, f.stored)
 			}
@@ -74,4 +72,22 @@ func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, 
 		f.Size, f.Packed = int64(headers[i].UncompressedSize64), int64(headers[i].CompressedSize64)
 	}
 	return nil
+}
+
+// withoutZip64 drops the extra field that held a member's sizes and offset in its old zip.
+// archive/zip would copy it as it is, and writes its own where one is needed.
+func withoutZip64(h zip.FileHeader) zip.FileHeader {
+	const zip64ID, fieldHead = 0x0001, 4
+	var kept []byte
+	rest := h.Extra
+	for len(rest) >= fieldHead {
+		size := min(fieldHead+int(binary.LittleEndian.Uint16(rest[2:])), len(rest))
+		if binary.LittleEndian.Uint16(rest) != zip64ID {
+			kept = append(kept, rest[:size]...)
+		}
+		rest = rest[size:]
+	}
+	kept = append(kept, rest...)
+	h.Extra = kept
+	return h
 }

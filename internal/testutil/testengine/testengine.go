@@ -3,6 +3,8 @@
 package testengine
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -15,8 +17,14 @@ import (
 // The files that the engine shares with a test, in the city's work folder.
 const (
 	CallsFile = "engine-calls.txt" // a line for each step that it began
-	FaultFile = "engine-fault.txt" // how cuire goes wrong: fail, idle, empty, extra or hang
+	FaultFile = "engine-fault.txt" // how cuire goes wrong: see cook
 	PulseFile = "engine-pulse.txt" // grows while the child of a hanging engine lives
+)
+
+// An argument with ScriptExt names a file whose text starts the .pak, up to ScriptEnd, and may also be a fault.
+const (
+	ScriptExt = ".script"
+	ScriptEnd = " cooked from "
 )
 
 // Called reports whether this process was started as an engine.
@@ -58,7 +66,34 @@ func step(name, work string) error {
 func cook(fault string) error {
 	pack := os.Getenv("REPRISE_PACK")
 	files := map[string]string{".pak": "pak", ".utoc": "utoc", ".ucas": strings.Repeat("cooked "+pack, 500)}
+	// Given a script, the output follows it and the source, as a real cook's does.
+	if len(os.Args) > 1 && filepath.Ext(os.Args[1]) == ScriptExt {
+		script, scriptErr := os.ReadFile(os.Args[1])
+		source, sourceErr := os.ReadFile(os.Getenv("REPRISE_SOURCE"))
+		if err := errors.Join(scriptErr, sourceErr); err != nil {
+			return err
+		}
+		fault = cmp.Or(fault, string(script))
+		files[".pak"] = fmt.Sprintf("%s%s%x", script, ScriptEnd, sha256.Sum256(source))
+	}
+	mount := os.Getenv("REPRISE_MOUNT")
 	switch fault {
+	case "no lpmod":
+		if err := os.Remove(filepath.Join(mount, "Module", pack+".lpmod")); err != nil {
+			return err
+		}
+	case "no module":
+		if err := os.RemoveAll(filepath.Join(mount, "Module")); err != nil {
+			return err
+		}
+	case "thumbs":
+		if err := os.WriteFile(filepath.Join(mount, "Thumbs.db"), nil, 0o666); err != nil {
+			return err
+		}
+	case "touch source":
+		if err := appendTo(os.Getenv("REPRISE_SOURCE"), " "); err != nil {
+			return err
+		}
 	case "fail":
 		return errors.New("out of shaders")
 	case "idle":
@@ -72,7 +107,7 @@ func cook(fault string) error {
 		child.Env = append(os.Environ(), "REPRISE_STEP=pulse")
 		return child.Run()
 	}
-	dir := filepath.Join(os.Getenv("REPRISE_MOUNT"), "Content", "Paks", "Windows")
+	dir := filepath.Join(mount, "Content", "Paks", "Windows")
 	err := os.MkdirAll(dir, 0o777)
 	for ext, content := range files {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, pack+"-Windows"+ext), []byte(content), 0o666))

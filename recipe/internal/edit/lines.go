@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -64,6 +65,36 @@ func AddLines(anchor string, lines []string) Change {
 		return text[:at] + added + text[at:], nil
 	}
 }
+
+// find returns where old occurs in text, however the two wrap their lines or spell their dashes.
+func find(text, old string) [][]int {
+	words := strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(old, "\ufffd"), "–", "-"))
+	for i, word := range words {
+		words[i] = strings.ReplaceAll(regexp.QuoteMeta(word), "-", "[-–]")
+	}
+	pattern, err := regexp.Compile(strings.Join(words, `[\s\pZ]+`))
+	if err != nil || len(words) == 0 {
+		return nil
+	}
+	return pattern.FindAllStringIndex(text, 2)
+}
+
+// Replace puts lines in the place of old, which must occur once.
+func Replace(old string, lines []string) Change {
+	return func(text string) (string, error) {
+		switch found := find(text, old); len(found) {
+		case 0:
+			return "", fmt.Errorf("the old text %.80q is not in the file", old)
+		case 1:
+			end := cmp.Or(lineEnd.FindString(text), "\r\n")
+			return text[:found[0][0]] + WithLineEnds(strings.Join(lines, end), end) + text[found[0][1]:], nil
+		}
+		return "", fmt.Errorf("the old text %.80q is in the file more than once", old)
+	}
+}
+
+// Has reports whether text has part, as Replace would find it.
+func Has(text, part string) bool { return len(find(text, part)) > 0 }
 
 func endOfAnchor(text, anchor string) (int, error) {
 	plain := WithLineEnds(text, "\n")

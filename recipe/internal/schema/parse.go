@@ -63,7 +63,9 @@ func (p *parser) step(index int, raw json.RawMessage) Step {
 	case Poser:
 		maps.Copy(known, keys{"cible": text(&s.Target), "source": text(&s.Source), "sha256": folded(&s.SHA256), "texte": into(&s.Text, "a string")})
 	case Remplacer:
-		maps.Copy(known, keys{"cible": text(&s.Target), "anchor": into(&s.Anchor, "a string"), "lines": list(&s.Lines)})
+		maps.Copy(known, keys{
+			"cible": text(&s.Target), "anchor": into(&s.Anchor, "a string"), "old": into(&s.Old, "a string"), "lines": list(&s.Lines),
+		})
 	case Classique, Cuire, Version, Demonter:
 	case "":
 		p.problems = append(p.problems, fmt.Errorf(`%sit must be an object with its name in "etape"`, Where(index, s)))

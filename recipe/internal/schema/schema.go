@@ -3,8 +3,11 @@ package schema
 
 import "github.com/lifeplay-revival/reprise/odbl"
 
-// Format is the newest format that this program reads, and the one that it writes.
-const Format = 1
+// A recipe has the lowest format that can hold it, so that an earlier reprise runs all that it can.
+const (
+	FirstFormat = 1
+	Format      = 2 // remplacer may have "old"
+)
 
 // The names of the steps, in the order in which they run.
 const (
@@ -52,6 +55,7 @@ type Step struct {
 	SHA256 string   `json:"sha256,omitempty"`
 	Text   string   `json:"texte,omitempty"`
 	Anchor string   `json:"anchor,omitempty"`
+	Old    string   `json:"old,omitempty"` // the text that Lines replace
 	Lines  []string `json:"lines,omitempty"`
 }
 

@@ -36,11 +36,27 @@ func (r *Recipe) validate() []error {
 		problems = append(problems, errors.New(`"controles" needs "octets", [min, max] with the smaller first`))
 	}
 	for i, s := range r.Steps {
+		if s.Old != "" && r.Format < Format {
+			problems = append(problems, fmt.Errorf(`%s"old" needs "format": %d`, Where(i, s), Format))
+		}
 		if err := s.validate(r.Name()); err != nil {
 			problems = append(problems, fmt.Errorf("%s%w", Where(i, s), err))
 		}
 	}
 	return append(problems, r.validateOrder()...)
+}
+
+// Base returns the name of the recipe's base, or the zero Name if it has none.
+func (r *Recipe) Base() pack.Name {
+	monter, _ := r.Step(Monter)
+	name, _ := pack.ParseName(monter.Base)
+	return name
+}
+
+// ChangesGame reports whether the pack is for another build of the game than its base.
+func (r *Recipe) ChangesGame() bool {
+	base := r.Base()
+	return base.ID != "" && base.GameVersion != r.GameVersion
 }
 
 func (s Step) validate(name pack.Name) error {
@@ -49,6 +65,8 @@ func (s Step) validate(name pack.Name) error {
 		return errors.New(`"cible" is missing`)
 	case s.Name == Poser && (s.Source == "") == (s.Text == ""):
 		return errors.New(`it takes either "source" or "texte"`)
+	case s.Old != "" && s.Anchor != "":
+		return errors.New(`it takes either "anchor" or "old"`)
 	case (s.Source != "" || s.Base != "") && !sha256Hex.MatchString(s.SHA256):
 		return errors.New(`"sha256" must pin its file with 64 hexadecimal digits`)
 	case s.Name == Monter && s.Base == "" && s.Hint+s.SHA256 != "":

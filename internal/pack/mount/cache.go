@@ -1,0 +1,83 @@
+package mount
+
+import (
+	"io"
+
+	"github.com/klauspost/compress/flate"
+)
+
+// A Cache keeps the compressed form of one content, so that a pack that is measured and
+// then written is compressed once. The zero Cache is empty, and a nil one keeps nothing.
+type Cache struct {
+	chunks   [][]byte
+	complete bool
+}
+
+const (
+	compressionLevel = 6
+	chunkBytes       = 256 << 10
+	// Twice Tokyo's. A larger member is compressed again, so that memory doesn't follow the map.
+	maxCachedChunks = 64
+)
+
+func (c *Cache) compressor(w io.Writer) (io.WriteCloser, error) {
+	switch {
+	case c == nil:
+		return flate.NewWriter(w, compressionLevel)
+	case c.complete:
+		return replayer{c, w}, nil
+	}
+	r := &recorder{cache: c}
+	var err error
+	r.Writer, err = flate.NewWriter(io.MultiWriter(w, &r.output), compressionLevel)
+	return r, err
+}
+
+// A replayer drops its input, of which archive/zip has taken the size and the CRC.
+type replayer struct {
+	cache *Cache
+	w     io.Writer
+}
+
+func (replayer) Write(p []byte) (int, error) { return len(p), nil }
+
+func (r replayer) Close() error {
+	for _, chunk := range r.cache.chunks {
+		if _, err := r.w.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A recorder fills its cache when it is closed, which a content that failed never is.
+type recorder struct {
+	*flate.Writer
+	cache  *Cache
+	output chunkList
+}
+
+func (r *recorder) Close() error {
+	err := r.Writer.Close()
+	if err == nil && !r.output.overflowed {
+		*r.cache = Cache{r.output.chunks, true}
+	}
+	return err
+}
+
+// A chunkList grows without copying, and gives up past maxCachedChunks.
+type chunkList struct {
+	chunks     [][]byte
+	overflowed bool
+}
+
+func (l *chunkList) Write(p []byte) (int, error) {
+	if last := len(l.chunks) - 1; last >= 0 && len(l.chunks[last])+len(p) <= chunkBytes {
+		l.chunks[last] = append(l.chunks[last], p...)
+	} else if l.overflowed = l.overflowed || len(l.chunks) == maxCachedChunks; l.overflowed {
+		l.chunks = nil
+	} else {
+		l.chunks = append(l.chunks, append(make([]byte, 0, chunkBytes), p...))
+	}
+	return len(p), nil
+}
