@@ -11,6 +11,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	var c console
+	var opts recipe.CheckOptions
 	cmd := &cobra.Command{
 		Use:     "check PACK.zip...",
 		Short:   "Verify packs, pose each into a scratch game, and read its GeoJSON back",
@@ -19,7 +20,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths := cli.ExpandWildcards(args)
 			for _, path := range paths {
-				checked, err := recipe.Check(cmd.Context(), path, recipe.CheckOptions{})
+				checked, err := recipe.Check(cmd.Context(), path, opts)
 				if cmd.Context().Err() != nil {
 					return cmd.Context().Err()
 				}
@@ -28,6 +29,7 @@ func checkCommand() *cobra.Command {
 			return c.finish(count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
 		},
 	}
+	engineVersionFlag(cmd, &opts.EngineVersion)
 	readOnly(cmd)
 	return cmd
 }

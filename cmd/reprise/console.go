@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -9,8 +10,10 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // A console sends results to stdout and messages to stderr, around a progress bar.
@@ -37,7 +40,7 @@ func (b *block) addEach(prefix string, texts []string) {
 	}
 }
 
-func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(err.Error(), "\n")) }
+func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(advise(err).Error(), "\n")) }
 
 func (c *console) write(w io.Writer, lines block) {
 	var text strings.Builder
@@ -67,9 +70,34 @@ func (c *console) notes(notes []convert.Note) {
 // fail reports a failure at once, and keeps it for the summary. It ignores a nil err.
 func (c *console) fail(name string, err error) {
 	if err != nil {
-		c.say(fmt.Sprintf("reprise: %s: %s", name, indent(err.Error())))
-		c.failed = append(c.failed, failure{name, err.Error()})
+		c.say(c.keep(name, err))
 	}
+}
+
+// failAsAnnounced is fail for a cause that stderr has had already.
+func (c *console) failAsAnnounced(name string, err error) {
+	if message := c.keep(name, err); c.log != nil {
+		fmt.Fprintln(c.log, cli.Lines(message))
+	}
+}
+
+func (c *console) keep(name string, err error) (message string) {
+	text := advise(err).Error()
+	c.failed = append(c.failed, failure{name, text})
+	return fmt.Sprintf("reprise: %s: %s", name, indent(text))
+}
+
+// advise names the flag for an error whose package knows none.
+func advise(err error) error {
+	switch {
+	case hint.Has(err):
+		return err
+	case errors.As(err, new(*convert.OutOfDateError)):
+		return hint.Wrap(err, "run convert or produce with --redo")
+	case errors.As(err, new(*recipe.OutOfDateError)):
+		return hint.Wrap(err, "undo the change, or run again with --redo")
+	}
+	return err
 }
 
 func indent(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }
@@ -78,7 +106,8 @@ func (c *console) progress(p convert.Progress) {
 	c.bar.Set(fmt.Sprintf("%d/%d cities", p.Cities, p.TotalCities), p.Bytes, p.TotalBytes)
 }
 
-// finish prints the closing summary, and returns the error that sets the exit code.
+// finish prints the closing summary, and returns the error that sets the exit code. It names
+// the failures without their causes, which stdout and stderr have each had once.
 func (c *console) finish(summary string, err error) error {
 	c.bar.Close()
 	if len(c.failed) == 0 {
@@ -87,7 +116,7 @@ func (c *console) finish(summary string, err error) error {
 	}
 	lines := []string{fmt.Sprintf("%s; %d failed:", summary, len(c.failed))}
 	for _, f := range c.failures() {
-		lines = append(lines, fmt.Sprintf("  %s: %s", f.Name, indent(f.Cause)))
+		lines = append(lines, "  "+f.Name)
 	}
 	c.say(strings.Join(lines, "\n"))
 	if err == nil {
@@ -109,7 +138,7 @@ func printJSON[T any](c *console, v T) error {
 	if !c.asJSON {
 		return nil
 	}
-	data, err := jsonfile.Encode(v)
+	data, err := jsonfile.EncodeASCII(v)
 	c.bar.Print(os.Stdout, string(data))
 	return err
 }

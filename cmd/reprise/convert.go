@@ -7,14 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type convertCall struct {
 	console
-	opts   convert.Options
-	only   []string
+	opts   produce.ConvertOptions
 	report bool
 }
 
@@ -29,31 +30,26 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
   reprise convert "NEW Maps" -o work --only Tokyo,NYC --dry-run`,
 		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			call.opts.Command = commandLine(cmd)
 			return call.run(cmd.Context(), cli.ExpandWildcards(args))
 		},
 	}
 	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder to write to")
 	jobsFlag(cmd, &call.opts.Jobs)
-	onlyFlag(cmd, &call.only)
+	onlyFlag(cmd, &call.opts.Only)
 	cmd.Flags().BoolVar(&call.opts.Resume, "resume", false, "skip the cities that are done and still match their record")
+	redoFlag(cmd, &call.opts.Redo)
 	cmd.Flags().BoolVar(&call.report, "report", false, "also write DIR/report.html")
 	dryRunFlag(cmd, &call.opts.DryRun, "decode and check everything, and write nothing")
 	jsonFlag(cmd, &call.asJSON)
-	provenanceFlags(cmd, &call.opts)
+	provenanceFlags(cmd, &call.opts.Provenance)
 	return cmd
 }
 
 func (c *convertCall) run(ctx context.Context, inputs []string) error {
 	defer c.bar.Close()
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
-	if err != nil {
-		return err
-	}
-	plan.Only(c.only)
-	c.notes(plan.Notes)
-
 	converted, resumed := 0, 0
-	c.opts.Progress = c.progress
+	c.opts.Say, c.opts.Progress = c.say, c.progress
 	c.opts.InOrder = func(city convert.City) { c.result(cityBlock(city)) }
 	c.opts.Finished = func(city convert.City) {
 		c.fail(city.Name, city.Err)
@@ -63,8 +59,8 @@ func (c *convertCall) run(ctx context.Context, inputs []string) error {
 			converted++
 		}
 	}
-	cities, err := convert.Run(ctx, plan, c.opts)
-	if cities == nil {
+	result, err := produce.Convert(ctx, inputs, c.opts)
+	if result.Cities == nil {
 		return err
 	}
 	summary := "converted " + count(converted, "city", "cities")
@@ -77,8 +73,11 @@ func (c *convertCall) run(ctx context.Context, inputs []string) error {
 	if ctx.Err() != nil && !c.opts.DryRun {
 		summary += "; add --resume to do the rest"
 	}
-	if err == nil && c.report && !c.opts.DryRun {
-		err = c.writeReport(ctx, c.opts.Dir, c.opts.Jobs, false)
+	if c.report && !c.opts.DryRun {
+		view, lookErr := state.Look(context.WithoutCancel(ctx), c.opts.Dir)
+		if err = errors.Join(err, lookErr); lookErr == nil {
+			err = errors.Join(err, c.writeReport(ctx, view, c.opts.Jobs, false))
+		}
 	}
-	return c.finish(summary, errors.Join(err, printJSON(&c.console, newCitiesJSON(cities, c.failures(), plan.Notes))))
+	return c.finish(summary, errors.Join(err, printJSON(&c.console, newCitiesJSON(result.Cities, c.failures(), result.Notes))))
 }

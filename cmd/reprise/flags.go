@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
@@ -40,13 +40,21 @@ func outputFlag(cmd *cobra.Command, value *string, kind, usage string) {
 	requiredFlag(cmd, value, "output", "o", kind, usage)
 }
 
-func jobsFlag(cmd *cobra.Command, jobs *int) {
-	cmd.Flags().Var(checked{kind: "N", set: func(text string) (err error) {
-		if *jobs, err = strconv.Atoi(text); err != nil || *jobs < 1 {
+func positive(n *int) checked {
+	return checked{kind: "N", set: func(text string) (err error) {
+		if *n, err = strconv.Atoi(text); err != nil || *n < 1 {
 			return errors.New("give a whole number, 1 or more")
 		}
 		return nil
-	}}, "jobs", "cities at a time (default: one for each processor)")
+	}}
+}
+
+func jobsFlag(cmd *cobra.Command, jobs *int) {
+	cmd.Flags().Var(positive(jobs), "jobs", "cities at a time (default: one for each processor)")
+}
+
+func redoFlag(cmd *cobra.Command, redo *bool) {
+	cmd.Flags().BoolVar(redo, "redo", false, "make again what is out of date, and keep what it replaces in _ancien")
 }
 
 func dryRunFlag(cmd *cobra.Command, dryRun *bool, usage string) {
@@ -74,11 +82,11 @@ func onlyFlag(cmd *cobra.Command, names *[]string) {
 			return errors.New("name at least one city")
 		}
 		return nil
-	}}, "only", "only these cities, case ignored")
+	}}, "only", "only these cities, matched on letters and digits")
 }
 
 // provenanceFlags are the options that shape a conversion's output.
-func provenanceFlags(cmd *cobra.Command, opts *convert.Options) {
+func provenanceFlags(cmd *cobra.Command, opts *state.Provenance) {
 	f := cmd.Flags()
 	f.StringVar(&opts.Collection, "collection", "", "`NAME` of the collection (default: \"NEW Maps\" for zips, none for loose files)")
 	f.StringVar(&opts.CollectionURL, "collection-url", "", "`URL` of the collection")

@@ -19,7 +19,8 @@ func rootCommand() *cobra.Command {
   reprise convert "NEW Maps" -o work`,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(demoCommand(), convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(),
-		recipeCommand(), packCommand(), checkCommand(), indexCommand(), produceCommand())
+	root.AddCommand(demoCommand(), initCommand(), produceCommand(), statusCommand(), bundleCommand(),
+		convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(),
+		recipeCommand(), packCommand(), checkCommand(), indexCommand())
 	return root
 }

@@ -1,22 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/ordered"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 type packCall struct {
 	console
-	opts recipe.PackOptions
-	jobs int
+	opts produce.PacksOptions
 }
 
 func packCommand() *cobra.Command {
@@ -33,56 +28,36 @@ func packCommand() *cobra.Command {
 	}
 	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder that receives the packs")
 	packsFlag(cmd, &call.opts.Packs, "earlier packs, if the bases have moved")
-	engineFlags(cmd, &call.opts)
+	engineFlags(cmd, &call.opts.Engine)
+	engineVersionFlag(cmd, &call.opts.EngineVersion)
 	placeholderFlag(cmd, &call.opts.AllowPlaceholder)
-	jobsFlag(cmd, &call.jobs)
+	jobsFlag(cmd, &call.opts.Jobs)
 	dryRunFlag(cmd, &call.opts.DryRun, "list every problem of the recipes, and write nothing")
 	return cmd
 }
 
-type packed struct {
-	name   string
-	recipe *recipe.Recipe
-	pack   recipe.Pack
-	err    error
-}
-
 func (c *packCall) run(ctx context.Context, paths []string) error {
-	c.opts.Event = func(city, text string) { c.say(city + ": " + text) }
-	packer, err := recipe.NewPacker(c.opts)
-	if err != nil {
+	c.opts.Say = c.say
+	c.opts.Finished = func(city produce.City) { c.fail(city.Name, city.Err) }
+	c.opts.InOrder = func(city produce.City) { c.result(c.block(city)) }
+	cities, err := produce.Packs(ctx, paths, c.opts)
+	if cities == nil {
 		return err
 	}
-	defer packer.Close()
-	results := ordered.New(len(paths), func(p packed) { c.fail(p.name, p.err) }, func(p packed) { c.result(c.block(p)) })
-	work := queue.New(c.jobs)
-	for place, path := range paths {
-		r, err := recipe.Load(path)
-		if err != nil {
-			results.Put(place, packed{name: filepath.Base(path), err: err})
-			continue
-		}
-		work.Go(ctx, r.NeedsEngine(), func() {
-			if pack, err := packer.Pack(ctx, r); err == nil || ctx.Err() == nil {
-				results.Put(place, packed{cmp.Or(r.City(), filepath.Base(path)), r, pack, err})
-			}
-		})
-	}
-	work.Wait()
-	return c.finish(wrote(c.opts.DryRun)+count(len(results.Close())-len(c.failed), "pack", "packs"), ctx.Err())
+	return c.finish(wrote(c.opts.DryRun)+count(len(cities)-len(c.failed), "pack", "packs"), err)
 }
 
-func (c *packCall) block(p packed) block {
-	lines := block{"VILLE " + p.name}
+func (c *packCall) block(p produce.City) block {
+	lines := block{"VILLE " + p.Name}
 	switch {
-	case p.err != nil:
-		lines.addFailure(p.err)
+	case p.Err != nil:
+		lines.addFailure(p.Err)
 	case c.opts.DryRun:
-		lines.addRecipe(p.recipe)
-		lines.add(sizeLine(p.pack.Posed), "OK the recipe can make "+p.pack.Path)
+		lines.addRecipe(p.Recipe)
+		lines.add(sizeLine(p.Pack.Posed), "OK the recipe can make "+p.Pack.Path)
 	default:
-		lines.add(sizeLine(p.pack.Posed))
-		lines.addPack(p.pack)
+		lines.add(sizeLine(p.Pack.Posed))
+		lines.addPack(p.Pack)
 	}
 	return lines
 }

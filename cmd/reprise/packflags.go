@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
@@ -28,7 +30,7 @@ func placeholderFlag(cmd *cobra.Command, allow *bool) {
 	cmd.Flags().BoolVar(allow, "allow-placeholder", false, "pack a map even if it is a placeholder")
 }
 
-func buildFlags(cmd *cobra.Command, opts *recipe.BuildOptions) {
+func buildFlags(cmd *cobra.Command, opts *state.RecipeOptions) {
 	f := cmd.Flags()
 	opts.Version = recipe.DefaultVersion
 	f.Var(validated("V", &opts.Version, recipe.CheckVersion), "version", "the version of the packs")
@@ -36,7 +38,16 @@ func buildFlags(cmd *cobra.Command, opts *recipe.BuildOptions) {
 	f.Var(validated("V", &opts.GameVersion, installer.CheckVersion), "game-version", "the game that a new pack is for (default: the newest in --packs)")
 	f.Var(byteRange(&opts.Bytes), "bytes", "the pack's size before its new files (default: the base's, within 2%)")
 	f.StringVar(&opts.ClassicLine, "classic-line", "", "your own `TEXT` for the line of CREDITS.txt on the classic 3D map")
+	f.Var(validated("V", &opts.ForGame, installer.CheckVersion), "for-game", "cook the packs for this build of the game (default: each base's)")
+	engineVersionFlag(cmd, &opts.EngineVersion)
+	f.StringVar(&opts.InheritedFile, "inherited-text", "", "`FILE` with a new paragraph on the inherited map, for CREDITS.txt and the index")
+	f.StringVar(&opts.LicenceFile, "licence-text", "", "`FILE` with a new LICENCE.txt")
 	placeholderFlag(cmd, &opts.AllowPlaceholder)
+}
+
+func engineVersionFlag(cmd *cobra.Command, version *string) {
+	cmd.Flags().Var(validated("V", version, installer.CheckVersion), "engine-version",
+		"the Unreal that the packs must be for (default "+installer.DefaultEngineVersion+")")
 }
 
 func byteRange(limits *[2]int64) checked {
@@ -52,12 +63,12 @@ func byteRange(limits *[2]int64) checked {
 	}}
 }
 
-func engineFlags(cmd *cobra.Command, opts *recipe.PackOptions) {
+func engineFlags(cmd *cobra.Command, opts *produce.Engine) {
 	f := cmd.Flags()
-	f.StringVar(&opts.Engine, "engine", "", "the `PROGRAM` that runs the steps classique and cuire")
-	f.StringArrayVar(&opts.EngineArgs, "engine-arg", nil, "an `ARGUMENT` of that program; may be repeated")
+	f.StringVar(&opts.Program, "engine", "", "the `PROGRAM` that runs the steps classique and cuire")
+	f.StringArrayVar(&opts.Args, "engine-arg", nil, "an `ARGUMENT` of that program; may be repeated")
 	f.Var(checked{kind: "TIME", shown: recipe.DefaultEngineTimeout.String(), set: func(text string) (err error) {
-		if opts.EngineTimeout, err = time.ParseDuration(text); err != nil || opts.EngineTimeout <= 0 {
+		if opts.Timeout, err = time.ParseDuration(text); err != nil || opts.Timeout <= 0 {
 			return errors.New("give a time such as 90m or 3h")
 		}
 		return nil
@@ -66,7 +77,7 @@ func engineFlags(cmd *cobra.Command, opts *recipe.PackOptions) {
 
 func indexFlags(cmd *cobra.Command, opts *index.Options) {
 	f := cmd.Flags()
-	f.StringVar(&opts.LinksFile, "links", "", "`FILE` of ville;lien rows; several for a city are mirrors")
+	f.StringArrayVar(&opts.LinksFiles, "links", nil, "a `FILE` of ville;lien rows, such as to-upload.csv; may be repeated")
 	f.Var(validated("URL", &opts.BaseURL, index.CheckBaseURL), "base-url", "a host that serves the packs under their file names")
 	f.BoolVar(&opts.SameLinks, "same-links", false, "a changed pack was uploaded in place of the old one, under the same links")
 	f.StringVar(&opts.LicencesDir, "licences", "", "`DIR` of licence texts, to copy to Data/Licenses beside the index")

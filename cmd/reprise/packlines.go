@@ -27,6 +27,7 @@ func (b *block) addPack(p recipe.Pack) {
 	if p.EngineBytes != nil {
 		b.add(fmt.Sprintf("NOTE the engine changed the size by %+d bytes, not checked; --bytes would check it", *p.EngineBytes))
 	}
+	b.addEach("WARNING ", p.Warnings())
 	if p.Existed {
 		b.add("NOTE an earlier run made this pack, and it is sound")
 	}

@@ -4,58 +4,76 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
+
+const engineHelp = `The engine is run once for each step, with these variables:
+  REPRISE_STEP           classique or cuire
+  REPRISE_CITY, REPRISE_PACK, REPRISE_VERSION, REPRISE_GAME_VERSION
+  REPRISE_MOUNT          the opened pack, to be changed in place
+  REPRISE_SOURCE         the legacy zip or .uasset
+  REPRISE_OSM            the map as an .osm file, for the editor's importer
+  REPRISE_GEOJSON        the GeoJSON that the pack ships
+  REPRISE_WORK           the city's work folder`
 
 func produceCommand() *cobra.Command {
 	var c console
 	var opts produce.Options
 	cmd := &cobra.Command{
-		Use:   "produce INPUT... -o DIR",
+		Use:   "produce [INPUT...] -o DIR",
 		Short: "Convert, build recipes, pack and index, unattended",
 		Long: `Convert, build recipes, pack and index, unattended, into DIR/work, DIR/packs,
 DIR/LPCityMaps.json (with --links or --base-url), DIR/PRODUCTION.csv and DIR/report.html.
-Run again after any interruption, it does only the rest.`,
+Run again after any interruption, it does only the rest. A city whose inputs have changed
+is out of date, and is left alone until --redo. What is not given is taken from reprise.toml.`,
 		Example: `  reprise produce "NEW Maps" -o night --packs old-packs --lot lot2.txt --dry-run
-  reprise produce "NEW Maps" -o night --packs old-packs --lot lot2.txt --links liens.csv --engine pwsh --engine-arg -File --engine-arg cook.ps1`,
-		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			opts.Inputs = cli.ExpandWildcards(args)
+  reprise produce --lot lot3.txt --until 07:00`,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			inputs, err := loadSettings(cmd, cli.ExpandWildcards(args))
+			if opts.Inputs = cli.ExpandWildcards(inputs); err != nil {
+				return err
+			}
+			return needs("at least one INPUT: a city zip, a .uasset or a folder")(cmd, inputs)
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			opts.Command = commandLine(cmd)
 			_, err := c.produce(cmd.Context(), opts)
 			return err
 		},
 	}
-	outputFlag(cmd, &opts.Dir, "DIR", "the folder to write to")
-	cmd.Flags().StringVar(&opts.Work, "work", "", "use the conversions and recipes in this `DIR` (default: work, in the output)")
-	packsFlag(cmd, &opts.Packs, "earlier packs")
-	onlyFlag(cmd, &opts.Only)
-	cmd.Flags().StringVar(&opts.LotFile, "lot", "", "only the cities that this `FILE` lists")
-	cmd.MarkFlagsMutuallyExclusive("only", "lot")
-	jobsFlag(cmd, &opts.Jobs)
-	dryRunFlag(cmd, &opts.DryRun, "print each city's lines, base, steps and controls, and write nothing")
+	produceFlags(cmd, &opts)
 	jsonFlag(cmd, &c.asJSON)
-	cmd.Flags().Bool("resume", false, "no effect: produce always does only what is left")
-	cmd.Flags().Bool("report", false, "no effect: produce always writes its report")
-	provenanceFlags(cmd, &opts.Convert)
-	buildFlags(cmd, &opts.Build)
-	engineFlags(cmd, &opts.Pack)
-	indexFlags(cmd, &opts.Index)
+	configFlag(cmd)
+	groupHelp(cmd, engineHelp,
+		flagGroup{"Folders", []string{"output", "work", "packs", "config"}},
+		flagGroup{"Which cities, and for how long", []string{"only", "lot", "limit", "until", "jobs"}},
+		flagGroup{"This run only", []string{"dry-run", "redo", "recook", "same-links", "json"}},
+		flagGroup{"Provenance", []string{"collection", "collection-url", "sources", "odbl-template", "places", "osm"}},
+		flagGroup{"Recipes and reissues", []string{
+			"version", "new", "game-version", "for-game", "engine-version", "bytes", "classic-line", "inherited-text", "licence-text", "allow-placeholder",
+		}},
+		flagGroup{"The engine", []string{"engine", "engine-arg", "engine-timeout"}},
+		flagGroup{"The index", []string{"links", "base-url", "licences", "game-max"}})
 	return cmd
 }
 
 func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
 	defer c.bar.Close()
-	packs := 0
 	opts.Say, opts.Progress = c.say, c.progress
+	opts.Steps = func(s produce.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
 	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, opts.DryRun)) }
 	opts.Finished = func(city produce.City) {
-		if c.fail(city.Name, city.Err); city.Err == nil && city.Skip == "" {
-			packs++
+		if city.Announced {
+			c.failAsAnnounced(city.Name, city.Err)
+		} else {
+			c.fail(city.Name, city.Err)
 		}
 	}
 	n, err := produce.Prepare(ctx, opts)
@@ -65,20 +83,37 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 	defer n.Close()
 	c.log = n.Log
 	result, err := n.Run(ctx)
-	if result.Cities == nil {
+	if result.View == nil {
 		return result, err
 	}
 	if result.Index != nil {
 		c.printIndex(*result.Index)
 	}
-	summary := "dry run, nothing written: would make " + count(packs, "pack", "packs")
 	if !opts.DryRun {
-		summary = fmt.Sprintf("%s ready; table: %s", count(packs, "pack", "packs"), result.Table)
+		err = errors.Join(err, c.writeReport(ctx, result.View, opts.Jobs, false))
 	}
-	if !opts.DryRun && ctx.Err() == nil {
-		err = errors.Join(err, c.writeReport(ctx, opts.Dir, opts.Jobs, false))
+	return result, c.finish(c.nightSummary(result, opts.DryRun), errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
+}
+
+func (c *console) nightSummary(result produce.Result, dryRun bool) string {
+	made, done := 0, 0
+	for _, city := range result.Cities {
+		if city.Pack.Existed {
+			done++
+		} else if city.Err == nil && city.Skip == "" {
+			made++
+		}
 	}
-	return result, c.finish(summary, errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
+	text := ""
+	if len(result.Remaining) > 0 {
+		text = "remaining: " + strings.Join(result.Remaining, ", ") + "\n"
+	}
+	counts := fmt.Sprintf("%d already done, %d failed, %d remaining", done, len(c.failed), len(result.Remaining))
+	if dryRun {
+		return fmt.Sprintf("%s%d to make, %s\ndry run, nothing written: would make %s", text, made, counts, count(made, "pack", "packs"))
+	}
+	return fmt.Sprintf("%s%d made, %s, %d published, %d to upload\n%s ready; table: %s", text, made, counts,
+		result.View.Count(state.Published), len(result.View.ToUpload()), count(made+done, "pack", "packs"), result.Table)
 }
 
 func nightBlock(city produce.City, dryRun bool) block {
@@ -107,7 +142,8 @@ func nightBlock(city produce.City, dryRun bool) block {
 
 type nightJSON struct {
 	citiesJSON
-	Packs []packJSON `json:"packs"`
+	Packs     []packJSON `json:"packs"`
+	Remaining []string   `json:"remaining"`
 }
 
 type packJSON struct {
@@ -127,5 +163,5 @@ func newNightJSON(result produce.Result, failures []failure) nightJSON {
 			packs = append(packs, packJSON{c.Name, c.Recipe.Path(), c.Pack.Path, c.Pack.Bytes, c.Pack.SHA256})
 		}
 	}
-	return nightJSON{newCitiesJSON(conversions, failures, result.Notes), packs}
+	return nightJSON{newCitiesJSON(conversions, failures, result.Notes), packs, append([]string{}, result.Remaining...)}
 }

@@ -3,20 +3,15 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/recipe"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 )
 
 type recipeCall struct {
 	console
-	opts    recipe.BuildOptions
-	work    string
-	dryRun  bool
+	opts    produce.RecipesOptions
 	recipes []json.RawMessage
 }
 
@@ -31,73 +26,43 @@ func recipeCommand() *cobra.Command {
 		Args: needs("at least one CITY"),
 		RunE: func(cmd *cobra.Command, args []string) error { return call.run(cmd.Context(), args) },
 	}
-	requiredFlag(cmd, &call.work, "work", "", "DIR", "the folder that convert wrote to")
+	requiredFlag(cmd, &call.opts.Work, "work", "", "DIR", "the folder that convert wrote to")
 	packsFlag(cmd, &call.opts.Packs, "earlier packs")
-	buildFlags(cmd, &call.opts)
-	dryRunFlag(cmd, &call.dryRun, "print the steps and controls, and write nothing")
+	buildFlags(cmd, &call.opts.Build)
+	redoFlag(cmd, &call.opts.Redo)
+	dryRunFlag(cmd, &call.opts.DryRun, "print the steps and controls, and write nothing")
 	cmd.Flags().BoolVar(&call.asJSON, "json", false, "print the recipe itself in place of the lines")
 	return cmd
 }
 
 func (c *recipeCall) run(ctx context.Context, names []string) error {
-	cities, err := convert.Load(c.work)
-	if err != nil {
-		return err
-	}
-	for _, city := range cities {
-		c.opts.Cities = append(c.opts.Cities, city.Name)
-	}
-	builder, err := recipe.NewBuilder(c.opts)
-	if err != nil {
-		return err
-	}
-	for _, note := range builder.Notes() {
-		c.note(note)
-	}
-	for _, name := range names {
-		city := convert.Pick(cities, name)
-		lines := block{"VILLE " + city.Name}
-		if city.Err == nil {
-			city.Err = c.build(ctx, builder, city, &lines)
+	written := 0
+	c.opts.Say = c.say
+	c.opts.Finished = func(built produce.Built) {
+		lines := block{"VILLE " + built.Name}
+		switch {
+		case built.Err != nil:
+		case built.Skip != "":
+			c.note(built.Name + " is not packed: " + built.Skip)
+			lines.add("SKIPPED " + built.Skip)
+		case built.Current:
+			lines.add("RECIPE "+built.Recipe.Path(), "NOTE it is up to date")
+		default:
+			written++
+			lines.addRecipe(built.Recipe)
+			lines.add(sizeLine(built.Size))
 		}
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if built.Recipe != nil {
+			var data []byte
+			data, built.Err = built.Recipe.JSON()
+			c.recipes = append(c.recipes, data)
 		}
-		c.end(city.Name, lines, city.Err)
+		c.end(built.Name, lines, built.Err)
 	}
-	return c.finish(wrote(c.dryRun)+count(len(c.recipes), "recipe", "recipes"), c.printRecipes(len(names)))
-}
-
-func (c *recipeCall) build(ctx context.Context, builder *recipe.Builder, city convert.City, lines *block) error {
-	choice, err := builder.Choose(ctx, city.Name)
-	if err != nil {
+	if err := produce.Recipes(ctx, names, c.opts); err != nil {
 		return err
 	}
-	if choice.Skip != "" {
-		c.note(city.Name + " is not packed: " + choice.Skip)
-		lines.add("SKIPPED " + choice.Skip)
-		return nil
-	}
-	if choice.Note != "" {
-		c.note(city.Name + ": " + choice.Note)
-	}
-	r, size, err := builder.Build(ctx, city, choice)
-	if err != nil {
-		return err
-	}
-	if !c.dryRun {
-		err = r.Save()
-	} else if safefile.Exists(r.Path()) {
-		c.note(r.Path() + " exists, and would be left as it is; pack --dry-run checks that one")
-	}
-	data, encodeErr := r.JSON()
-	if err := errors.Join(err, encodeErr); err != nil {
-		return err
-	}
-	c.recipes = append(c.recipes, data)
-	lines.addRecipe(r)
-	lines.add(sizeLine(size))
-	return nil
+	return c.finish(wrote(c.opts.DryRun)+count(written, "recipe", "recipes"), c.printRecipes(len(names)))
 }
 
 // printRecipes prints the recipe itself for one city, and a list for several.

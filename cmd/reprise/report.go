@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
 
 func reportCommand() *cobra.Command {
@@ -21,7 +22,11 @@ func reportCommand() *cobra.Command {
 		Example: "  reprise report work",
 		Args:    needsOne("the folder that convert or produce wrote to"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.writeReport(cmd.Context(), args[0], jobs, dryRun)
+			view, err := state.Look(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return c.writeReport(cmd.Context(), view, jobs, dryRun)
 		},
 	}
 	jobsFlag(cmd, &jobs)
@@ -29,13 +34,10 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *console) writeReport(ctx context.Context, dir string, jobs int, dryRun bool) error {
+func (c *console) writeReport(ctx context.Context, view *state.View, jobs int, dryRun bool) error {
 	c.bar.Close()
 	defer c.bar.Close()
-	page, err := produce.ReportPage(dir)
-	if err != nil {
-		return err
-	}
+	page, dir := produce.ReportPage(view), view.Dir
 	path := filepath.Join(dir, report.FileName)
 	if dryRun {
 		c.say(fmt.Sprintf("dry run: would write %s for %s", path, count(len(page.Cities), "city", "cities")))

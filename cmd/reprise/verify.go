@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 )
 
@@ -23,7 +23,7 @@ func verifyCommand() *cobra.Command {
 		Args:    needsOne("the folder that convert or produce wrote to"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer c.bar.Close()
-			cities, err := convert.Verify(cmd.Context(), produce.WorkDir(args[0]), opts)
+			cities, err := convert.Verify(cmd.Context(), state.WorkDir(args[0]), opts)
 			if cities == nil {
 				return err
 			}

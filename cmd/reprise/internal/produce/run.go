@@ -4,102 +4,170 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A Result is what a night did.
 type Result struct {
-	Cities []City // in name order
-	Notes  []convert.Note
-	Index  *index.Result
-	Table  string // the path of PRODUCTION.csv
+	Cities    []City   // those that ended, in name order
+	Remaining []string // those that didn't, in the order in which they would be taken
+	Notes     []convert.Note
+	Index     *index.Result
+	Table     string      // the path of PRODUCTION.csv
+	View      *state.View // the folder after the night; nil if the night didn't start
 }
 
 // Run produces the cities. A city's failure is in its Err, and leaves the others alone.
+// Whatever stops the night once it has started, its table is written and its View returned.
 func (n *Night) Run(ctx context.Context) (Result, error) {
-	notes := n.plan.Notes
-	for _, text := range n.builder.Notes() {
-		notes = append(notes, convert.Note{Text: text})
+	result := Result{Notes: n.chosen.Notes}
+	for _, text := range n.warnings {
+		result.Notes = append(result.Notes, convert.Note{Text: text})
 	}
-	for _, note := range notes {
+	for _, note := range result.Notes {
 		n.opts.Say("note: " + note.Text)
 	}
-	n.preflight(ctx)
-	result := Result{Notes: notes}
-	var err error
-	if result.Cities, err = n.produce(ctx); n.opts.DryRun || result.Cities == nil {
+	n.store.Begin(n.settings, n.plan, n.chosen)
+	view, err := n.store.Read(ctx)
+	if err != nil {
 		return result, err
 	}
-	if n.writesIndex() && ctx.Err() == nil {
-		index, indexErr := index.Update(ctx, n.opts.Index)
-		if err = errors.Join(err, indexErr); indexErr == nil {
-			result.Index = &index
-		}
+	n.tasks, n.published = n.newTasks(view), map[string]bool{}
+	for _, c := range view.Cities {
+		n.published[c.Entry.Zip] = true
 	}
-	n.record.update(n.opts, result, err)
-	var saveErr error
-	result.Table, saveErr = n.save()
-	return result, errors.Join(err, safefile.Explain(saveErr))
+	n.preflight()
+	if err := n.start(ctx, view); err != nil {
+		return result, err
+	}
+	result.Cities, err = n.produce(ctx)
+	result.Remaining, result.View = n.remaining(), view
+	if n.opts.DryRun {
+		return result, err
+	}
+	return result, n.finish(ctx, &result, err)
 }
 
-// produce packs each city as soon as it is converted.
-func (n *Night) produce(ctx context.Context) ([]City, error) {
-	progress := newProgress(n.plan, n.opts.Progress)
-	results := ordered.New(len(n.plan.Cities), n.opts.Finished, n.opts.InOrder)
-	cities := queue.New(n.opts.Jobs)
-
-	opts := n.opts.Convert
-	opts.Progress = progress.converted
-	opts.Finished = func(conversion convert.City) {
-		t := n.tasks[conversion.Name]
-		city := City{Name: conversion.Name, Err: conversion.Err, Conversion: conversion, Elapsed: conversion.Elapsed}
-		finish := func() {
-			city.finished = time.Now()
-			progress.finished(n.plan.Cities[t.place])
-			results.Put(t.place, city)
+// start writes all that a kill must not lose, before any work.
+func (n *Night) start(ctx context.Context, view *state.View) error {
+	if !n.opts.DryRun {
+		n.store.SetLastRun(state.LastRun{Unfinished: true, Remaining: n.remaining()})
+		night, err := state.ReadNight(n.folder.Dir)
+		if err = cmp.Or(err, n.store.Save()); err == nil {
+			err = safefile.Explain(night.Write(n.folder.Dir, n.folder.Work))
 		}
-		if city.Err == nil {
-			city.Err, city.Skip = t.err, t.choice.Skip
+		if err != nil {
+			return err
 		}
-		if city.Err != nil || city.Skip != "" {
-			finish()
-			return
-		}
-		cities.Go(ctx, t.needsEngine(), func() {
-			start := time.Now()
-			city.Err = n.pack(ctx, t, &city)
-			if city.Elapsed += time.Since(start); city.Err == nil || ctx.Err() == nil {
-				finish()
+		for _, c := range view.Cities {
+			if c.Target.Done {
+				// This records a pack from before there were records, so that it is read only once.
+				_, _ = n.packer.Pack(ctx, c.Target.Recipe)
 			}
-		})
+		}
 	}
-	_, err := convert.Run(ctx, n.plan, opts)
-	cities.Wait()
+	for _, t := range n.tasks {
+		if t.recook {
+			if err := n.setCookAside(ctx, t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (n *Night) remaining() (cities []string) {
+	for _, t := range n.tasks {
+		if !t.ended {
+			cities = append(cities, t.Name)
+		}
+	}
+	return cities
+}
+
+// tooLate reports whether the time has come to start no new city.
+func (n *Night) tooLate() bool { return !n.opts.Until.IsZero() && !time.Now().Before(n.opts.Until) }
+
+// produce converts the cities, which takes minutes at most, and then packs them in order.
+func (n *Night) produce(ctx context.Context) ([]City, error) {
+	n.progress = newProgress(n.tasks, n.opts)
+	results := ordered.New(len(n.tasks), n.opts.Finished, n.opts.InOrder)
+	end := func(t *task, city City) {
+		city.Name, t.ended = t.Name, true
+		city.Announced = city.Err != nil && t.expected != nil && city.Err.Error() == t.expected.Error()
+		n.progress.ended(t)
+		results.Put(t.place, city)
+	}
+	conversions, err := n.convert(ctx, end)
+	var jobs []queue.Job
+	for _, t := range n.tasks {
+		conversion, ok := conversions[t]
+		if !ok || ctx.Err() != nil {
+			continue
+		}
+		if t.Conversion = conversion; !conversion.Resumed {
+			t.elapsed = conversion.Elapsed
+			n.store.Judge(ctx, t.City)
+		}
+		n.progress.expect(t.Name, t.engineSteps())
+		jobs = append(jobs, queue.Job{NeedsEngine: t.engineSteps() > 0, Do: func() {
+			if t.NeedsWork() && t.expected == nil && n.tooLate() {
+				n.progress.ended(t)
+			} else if city := n.pack(ctx, t); city.Err == nil || ctx.Err() == nil {
+				end(t, city)
+			}
+		}})
+	}
+	queue.Run(ctx, n.opts.Jobs, jobs)
 	return results.Close(), cmp.Or(err, ctx.Err())
 }
 
-func (n *Night) pack(ctx context.Context, t *task, city *City) (err error) {
-	if city.Recipe = t.recipe; city.Recipe == nil {
-		if city.Recipe, city.Pack.Posed, err = n.builder.Build(ctx, city.Conversion, t.choice); err != nil {
-			return err
-		}
-		if n.opts.DryRun {
-			// Building has run every step in memory; only the engine is left to check.
-			if t.needsEngine() {
-				return n.packer.CheckEngine()
-			}
-			return nil
-		}
-		if err := city.Recipe.Save(); err != nil {
-			return err
+// convert returns the conversions that are current, and ends the cities that have none.
+func (n *Night) convert(ctx context.Context, end func(*task, City)) (map[*task]convert.City, error) {
+	conversions, byName := map[*task]convert.City{}, map[string]*task{}
+	plan := &convert.Plan{Notes: n.chosen.Notes}
+	fail := func(t *task, err error) { end(t, City{Err: err, Conversion: convert.City{Name: t.Name, Err: err}}) }
+	for _, t := range n.tasks {
+		switch {
+		case t.deferred:
+		case t.refusal != nil:
+			fail(t, t.refusal)
+		case t.Conversion.Err == nil:
+			conversions[t] = t.Conversion
+		default:
+			plan.Cities, byName[t.Name] = append(plan.Cities, t.Planned), t
 		}
 	}
-	city.Pack, err = n.packer.Pack(ctx, city.Recipe)
-	return err
+	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return winname.Compare(a.Name, b.Name) })
+	opts := n.settings.ConvertOptions(n.folder.Work)
+	opts.Jobs, opts.DryRun, opts.Resume, opts.Progress = n.opts.Jobs, n.opts.DryRun, true, n.progress.converted
+	if n.opts.Redo {
+		opts.SetAside = func(path string) error { return n.archive.Move(path, "") }
+	}
+	opts.Finished = func(city convert.City) {
+		if t := byName[city.Name]; city.Err != nil {
+			fail(t, city.Err)
+		} else {
+			conversions[t] = city
+		}
+	}
+	if !n.opts.Until.IsZero() {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, n.opts.Until)
+		defer cancel()
+	}
+	_, err := n.store.Convert(ctx, plan, opts)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = nil // the cities that it stopped are remaining
+	}
+	return conversions, err
 }

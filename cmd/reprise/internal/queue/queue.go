@@ -1,5 +1,5 @@
-// Package queue bounds how many cities are packed at once. Those that need the engine
-// wait in a line of their own, so that the others never queue behind a cook.
+// Package queue bounds how many cities are packed at once. Those that need the engine wait in
+// a queue of their own, so that the others are never held up by a cook.
 package queue
 
 import (
@@ -8,37 +8,35 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/errgroup"
 )
 
-// A Queue runs work concurrently.
-type Queue struct {
-	plain, engine *semaphore.Weighted
-	work          sync.WaitGroup
+// A Job is one city's work.
+type Job struct {
+	NeedsEngine bool
+	Do          func()
 }
 
-// New returns a queue for jobs cities at a time, besides the engine's; 0 is one for each processor.
-func New(jobs int) *Queue {
-	const cookingAndZipping = 2
-	return &Queue{
-		plain:  semaphore.NewWeighted(int64(cmp.Or(jobs, runtime.GOMAXPROCS(0)))),
-		engine: semaphore.NewWeighted(cookingAndZipping),
+// Run starts the jobs in order, until ctx ends, and waits for them: one at a time of those that
+// need the engine, and limit of the others, 0 being one for each processor.
+func Run(ctx context.Context, limit int, jobs []Job) {
+	var queues sync.WaitGroup
+	for engine, limit := range map[bool]int{true: 1, false: cmp.Or(limit, runtime.GOMAXPROCS(0))} {
+		queues.Go(func() {
+			var workers errgroup.Group
+			workers.SetLimit(limit)
+			for _, job := range jobs {
+				if job.NeedsEngine == engine {
+					workers.Go(func() error {
+						if ctx.Err() == nil {
+							job.Do()
+						}
+						return nil
+					})
+				}
+			}
+			_ = workers.Wait()
+		})
 	}
+	queues.Wait()
 }
-
-// Go returns at once, and runs work when its line has room, unless ctx ends first.
-func (q *Queue) Go(ctx context.Context, needsEngine bool, work func()) {
-	slots := q.plain
-	if needsEngine {
-		slots = q.engine
-	}
-	q.work.Go(func() {
-		if slots.Acquire(ctx, 1) == nil {
-			defer slots.Release(1)
-			work()
-		}
-	})
-}
-
-// Wait returns when all the work has ended.
-func (q *Queue) Wait() { q.work.Wait() }

@@ -1,0 +1,150 @@
+// Package state reads a folder of convert or produce from the disk, and gives each city's state
+// with all its reasons. produce, its dry run, status, the table, the report and the index all
+// go by [Store.Read], so they can't disagree.
+package state
+
+import (
+	"time"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+// A State is how far a city has come.
+type State string
+
+// The states of a city.
+const (
+	NotStarted State = "not started"
+	Converted  State = "converted"
+	OutOfDate  State = "out of date"
+	Failed     State = "failed"
+	Packed     State = "packed"    // its newest pack is what its inputs give
+	Published  State = "published" // and the index has that very file
+	Base       State = "base"      // it comes with the game
+)
+
+// States are all the states, in the order in which they are counted.
+var States = []State{NotStarted, Converted, OutOfDate, Failed, Packed, Published, Base}
+
+// A View is a folder as it is now.
+type View struct {
+	Dir, Work string
+	Produced  bool    // by produce, and not only by convert
+	Cities    []*City // in name order
+	// Problems are the failures of the last run that are no city's, such as the index's.
+	Problems []Problem
+	Notes    []string
+	// Remaining are the cities that the last run chose and didn't get to.
+	Remaining   []string
+	Interrupted bool // the last run was stopped, or is still going
+
+	command string // that of the last run, less its choice of cities
+}
+
+// A Failure is an error as it is stored and shown.
+type Failure struct {
+	Cause string `json:"cause"`
+	Next  string `json:"next,omitempty"`
+}
+
+// NewFailure splits err into its cause and its next step.
+func NewFailure(err error) Failure {
+	cause, next := hint.Split(err)
+	return Failure{cause, next}
+}
+
+// Err returns the failure as an error again.
+func (f Failure) Err() error { return hint.New(f.Cause, f.Next) }
+
+// A Problem is a failure of something that is not a city of the folder.
+type Problem struct {
+	Subject string `json:"subject"`
+	Failure
+}
+
+// A City is a row of the View.
+type City struct {
+	Name  string
+	State State
+	Why   []string // all the reasons for its state
+	// Failure is set for a city that is Failed or OutOfDate.
+	Failure  Failure
+	Warnings []string
+
+	Planned  convert.Planned // its Name is empty if no input gives the city
+	Zip      string          // the name of its source
+	ZipBytes int64
+	Date     string
+	// Conversion has the facts of its record, even if it is out of date. Its Err is nil only if it is current.
+	Conversion convert.City
+
+	// Target is the version that produce would work on, and Newest the newest that has a
+	// pack in this folder: the same, an earlier one, or nil.
+	Target, Newest *Edition
+	// PackName is the file name of its newest pack here, in the earlier packs or in the index.
+	PackName string
+	Entry    installer.Entry // zero if the index lacks it
+	InIndex  bool            // the entry has the hash of the pack that PackName names
+
+	Finished time.Time
+	Seconds  int
+
+	settings Settings
+	external string   // the path of its newest earlier pack
+	folders  []string // of its conversions, under any spelling
+	unnamed  bool     // only a pack's id tells its name
+}
+
+// An Edition is one version of a city's pack, made or not.
+type Edition struct {
+	Version string
+	Builder *recipe.Builder
+	Choice  recipe.Choice
+	Recipe  *recipe.Recipe // nil if none is saved
+	Pack    recipe.Pack    // zero if there is none; else its facts, whether or not it is Done
+	// ChoiceErr says why no recipe can be built, and Err why the saved one can't be read or compared.
+	ChoiceErr, Err error
+	// RecipeChanges and PackChanges say why either is out of date.
+	RecipeChanges, PackChanges []string
+	// Superseded are the paths of this version's packs under another name than its recipe's.
+	Superseded []string
+	Done       bool // the pack is what the inputs give
+	Notes      []string
+
+	baseChanged bool
+}
+
+// Pack returns the city's newest pack in this folder, or the zero Pack.
+func (c *City) Pack() recipe.Pack {
+	if c.Newest == nil {
+		return recipe.Pack{}
+	}
+	return c.Newest.Pack
+}
+
+// Recipe returns the recipe of that pack, else the one that is yet to be run, or nil.
+func (c *City) Recipe() *recipe.Recipe {
+	if c.Newest != nil {
+		return c.Newest.Recipe
+	}
+	return c.Target.Recipe
+}
+
+// Link returns where players get the city's entry of the index, or "".
+func (c *City) Link() string {
+	if len(c.Entry.URLs) > 0 {
+		return c.Entry.URLs[0]
+	}
+	return c.Entry.Page
+}
+
+// ToUpload reports whether the city has a sound pack that the index lacks.
+func (c *City) ToUpload() bool { return c.Newest != nil && c.Newest.Done && !c.InIndex }
+
+// NeedsWork reports whether produce has anything to make for the city, or to refuse.
+func (c *City) NeedsWork() bool {
+	return c.Planned.Name != "" && (c.Conversion.Err != nil || !c.Target.Done && c.Target.Choice.Skip == "")
+}
