@@ -52,7 +52,7 @@ func mayTakePath(f *pflag.Flag) bool {
 func takesList(f *pflag.Flag) bool {
 	name, usage := pflag.UnquoteUsage(f)
 	_, isSlice := f.Value.(pflag.SliceValue)
-	return isSlice || strings.Contains(name, ",") || strings.Contains(usage, "may be repeated")
+	return isSlice || strings.Contains(name, ",") || strings.Contains(usage, "be repeated")
 }
 
 func isSwitch(f *pflag.Flag) bool { return f.NoOptDefVal == "true" }

@@ -15,6 +15,7 @@ func newFlags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("", pflag.ContinueOnError)
 	f.StringP("output", "o", "", "the `DIR` to write to")
 	f.StringArray("packs", nil, "a `DIR` of packs; may be repeated")
+	f.Func("osm", "a `FILE|DIR` of data; can be repeated", func(string) error { return nil })
 	f.StringArray("links", nil, "`FILE` of links")
 	f.String("lot", "", "a `FILE` of cities")
 	f.StringSlice("only", nil, "cities")
@@ -82,6 +83,7 @@ var badSettings = map[string]string{
 	"packs = 'a'\npacks = 'b'":            "line 2: packs is set on line 1 too",
 	"only = 'a'\nlot = 'b'":               "only and lot both choose",
 	"output = ['a', 'b']":                 "takes one value",
+	"osm = ['a', '']":                     "osm is empty",
 	"output = true":                       "is no switch",
 	"output = ''":                         "is empty",
 	"new = 'yes'":                         "give true or false",
