@@ -58,9 +58,14 @@ func (r *Recipe) engineCall(ctx context.Context, scratch string) (engine.Call, e
 	}
 	if call.Source = city.Input; city.InnerZip != "" {
 		call.Source = filepath.Join(scratch, city.Name+".zip")
-		err = createFile(call.Source, func(w io.Writer) error { return city.CopySource(ctx, w) })
+		if err := createFile(call.Source, func(w io.Writer) error { return city.CopySource(ctx, w) }); err != nil {
+			return call, err
+		}
 	}
-	return call, err
+	// The map is the same about any origin, so one that is unknown or gets better changes no cook.
+	at, _ := convert.ReadLocation(r.dir(), f.Source.SHA256)
+	call.OSM = filepath.Join(scratch, city.Name+".osm")
+	return call, createFile(call.OSM, func(w io.Writer) error { return city.WriteOSM(ctx, w, at) })
 }
 
 func createFile(path string, write func(io.Writer) error) error {

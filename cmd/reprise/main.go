@@ -20,7 +20,7 @@ func rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(demoCommand(), initCommand(), produceCommand(), statusCommand(), bundleCommand(),
-		convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(),
+		convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(), locateCommand(), exportCommand(),
 		recipeCommand(), packCommand(), checkCommand(), indexCommand())
 	return root
 }

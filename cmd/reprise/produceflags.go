@@ -33,6 +33,8 @@ func produceFlags(cmd *cobra.Command, opts *produce.Options) {
 	f.Bool("resume", false, "no effect: produce always does only what is left")
 	f.Bool("report", false, "no effect: produce always writes its report")
 	provenanceFlags(cmd, &opts.Convert)
+	f.StringVar(&opts.Places, "places", "", "a GeoNames `FILE`, which gives each city its country and a rough longitude")
+	f.StringArrayVar(&opts.OSM, "osm", nil, "a `FILE` or folder of OpenStreetMap data, which gives exact origins; may be repeated")
 	buildFlags(cmd, &opts.Build)
 	engineFlags(cmd, &opts.Engine)
 	indexFlags(cmd, &opts.Index)

@@ -43,6 +43,8 @@ type Options struct {
 	Build   state.RecipeOptions
 	Engine  Engine
 	Index   index.Options
+	Places  string   // a GeoNames dump
+	OSM     []string // files or folders of OpenStreetMap data
 
 	// Say gets notes and events, Finished each city as it ends, and InOrder each in name order.
 	// Say, Progress and Steps may be called by several goroutines at once.
@@ -134,6 +136,11 @@ func (n *Night) read(ctx context.Context) (err error) {
 	n.chosen = choose(n.plan, o.Only)
 	if n.warnings, err = checkProvenance(ctx, n.settings, n.plan, n.chosen); err != nil {
 		return err
+	}
+	for _, path := range append([]string{o.Places}, o.OSM...) {
+		if _, err := os.Stat(path); path != "" && err != nil {
+			return safefile.ExplainRead(err)
+		}
 	}
 	if n.wording, err = o.Build.BuildOptions(); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -108,6 +109,7 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 		results.Put(t.place, city)
 	}
 	conversions, err := n.convert(ctx, end)
+	err = errors.Join(err, n.locate(ctx, conversions))
 	var jobs []queue.Job
 	for _, t := range n.tasks {
 		conversion, ok := conversions[t]
@@ -170,4 +172,29 @@ func (n *Night) convert(ctx context.Context, end func(*task, City)) (map[*task]c
 		err = nil // the cities that it stopped are remaining
 	}
 	return conversions, err
+}
+
+// locate keeps where each converted city is, for the engine's .osm, the report and the players' window.
+// A city that can't be located still gets its pack.
+func (n *Night) locate(ctx context.Context, conversions map[*task]convert.City) error {
+	plan := &convert.Plan{}
+	for t := range conversions {
+		plan.Cities = append(plan.Cities, t.Planned)
+	}
+	if n.opts.DryRun || ctx.Err() != nil || len(plan.Cities) == 0 {
+		return nil
+	}
+	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return winname.Compare(a.Name, b.Name) })
+	located, err := convert.Locate(ctx, plan, convert.LocateOptions{
+		Dir: n.folder.Work, Jobs: n.opts.Jobs, Places: n.opts.Places, OSM: n.opts.OSM, Hash: n.store.Hashes.Hash,
+		Note: func(text string) { n.opts.Say("note: " + text) },
+	})
+	for _, city := range located {
+		if city.Err != nil && ctx.Err() == nil {
+			n.opts.Say(fmt.Sprintf("note: %s is not located: %v", city.Name, city.Err))
+		} else if city.Warning != "" {
+			n.opts.Say("warning: " + city.Name + ": " + city.Warning)
+		}
+	}
+	return err
 }

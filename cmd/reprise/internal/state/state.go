@@ -80,6 +80,7 @@ type City struct {
 	Date     string
 	// Conversion has the facts of its record, even if it is out of date. Its Err is nil only if it is current.
 	Conversion convert.City
+	Location   convert.Location // of the source that was converted
 
 	// Target is the version that produce would work on, and Newest the newest that has a
 	// pack in this folder: the same, an earlier one, or nil.

@@ -103,6 +103,9 @@ func (r *reader) decide(c *City) {
 	if c.Conversion.GeoJSON.SHA256 != "" && c.Conversion.Totals == (odbl.Counts{}) {
 		c.Warnings = append(c.Warnings, "the map is empty")
 	}
+	if c.Location.Warning != "" {
+		c.Warnings = append(c.Warnings, c.Location.Warning)
+	}
 	shown := c.Target
 	if c.Newest != nil && len(c.changes(shown)) == 0 {
 		shown = c.Newest
