@@ -107,8 +107,8 @@ func Locate(ctx context.Context, plan *Plan, opts LocateOptions) ([]Located, err
 	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
-	} else if l.QueryFile != "" {
-		err = errors.Join(err, l.writeQuery())
+	} else if err == nil {
+		err = l.writeQuery()
 	}
 	located := make([]Located, len(l.cities))
 	for i, c := range l.cities {

@@ -59,8 +59,8 @@ func sample(shapes [][]orb.Point) *grid.Sample {
 	return s
 }
 
-// show gives a matcher the nodes that shapes have about origin.
-func show(m *grid.Matcher, shapes [][]orb.Point, origin orb.Point) {
+// show gives matchers the nodes that shapes have about origin.
+func show(matchers grid.Matchers, shapes [][]orb.Point, origin orb.Point) {
 	var cells []grid.Cell
 	for _, shape := range shapes {
 		for _, p := range shape {
@@ -68,13 +68,21 @@ func show(m *grid.Matcher, shapes [][]orb.Point, origin orb.Point) {
 			cells = append(cells, grid.Cell{Row: int32(math.Round(node.Lat() * 1e7)), Column: int32(math.Round(math.Remainder(node.Lon(), 360) * 1e7))})
 		}
 	}
-	grid.NewMatchers([]*grid.Matcher{m}).See(cells)
+	matchers.See(cells)
+}
+
+func firstSeeds(n int) (seeds []uint64) {
+	for seed := range uint64(n) {
+		seeds = append(seeds, seed)
+	}
+	return seeds
 }
 
 func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
 	var large, located, ordinary, withinAMetre int
 	worst := 0.0
-	for seed := range uint64(*towns) {
+	// The last one spans only three values of the importer's cosine.
+	for _, seed := range append(firstSeeds(*towns), 1751) {
 		random := rand.New(rand.NewPCG(seed, 12))
 		origin := orb.Point{360*random.Float64() - 180, 140*random.Float64() - 70}
 		switch seed % 10 {
@@ -115,7 +123,7 @@ func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
 			}
 		}
 		m := grid.NewMatcher(fit, s.Edges())
-		show(m, shapes, origin)
+		show(grid.NewMatchers([]*grid.Matcher{m}), shapes, origin)
 		got, votes, sure := m.Origin()
 		if !sure || math.Abs(got.Lat()-origin.Lat()) > 1e-8 || math.Abs(math.Remainder(got.Lon()-origin.Lon(), 360)) > 1e-8 {
 			t.Errorf("town %d, %.0f m wide at %.9f: got %.9f with %d votes, sure: %v", seed, width, origin, got, votes, sure)
@@ -166,21 +174,22 @@ func TestOnlyTheMapsOwnPlaceGivesAnOrigin(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := grid.NewMatcher(fit, s.Edges())
+	matchers := grid.NewMatchers([]*grid.Matcher{m})
 	check := func(data string, want bool) {
 		t.Helper()
 		if got, votes, sure := m.Origin(); sure != want || sure && !got.Equal(origin) {
 			t.Errorf("%s: got %v with %d votes, sure: %v", data, got, votes, sure)
 		}
 	}
-	show(m, town(2, 200, 1500, origin), origin)
+	show(matchers, town(2, 200, 1500, origin), origin)
 	check("another town", false)
 	// More stray votes than are kept: one building, all along the parallel.
 	for i := range 20_000 {
-		show(m, shapes[100:101], orb.Point{float64(i) / 1000, origin.Lat()})
+		show(matchers, shapes[100:101], orb.Point{float64(i) / 1000, origin.Lat()})
 	}
 	check("copies of a building", false)
-	show(m, shapes, origin)
+	show(matchers, shapes, origin)
 	check("its own data", true)
-	show(m, shapes, orb.Point{-70, origin.Lat()})
+	show(matchers, shapes, orb.Point{-70, origin.Lat()})
 	check("two copies of the town", false)
 }

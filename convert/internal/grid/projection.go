@@ -26,7 +26,8 @@ func Cosine(lat float64) float64 { return float64(float32(math.Cos(float64(float
 
 // Position returns where a stored point lies. Its longitude may pass ±180.
 func Position(p, origin orb.Point) orb.Point {
-	lat := origin.Lat() - p.Y()/cmPerDegree
+	// The cosine is a staircase, so it is taken of the latitude as it will be written.
+	lat := math.Round((origin.Lat()-p.Y()/cmPerDegree)*1e9) / 1e9
 	return orb.Point{origin.Lon() + p.X()/cmPerDegree/Cosine(lat), lat}
 }
 

@@ -65,17 +65,14 @@ func onGrid(readings []reading, phase float64) (agree, enough bool) {
 
 // step32 is the distance between 32-bit floats about v.
 func step32(v float64) float64 {
-	_, exponent := math.Frexp(min(math.Abs(v), 1.99))
+	_, exponent := math.Frexp(v)
 	return math.Ldexp(1, exponent-24)
 }
-
-// cosineStep is the distance between the values that the importer's cosine can take about lat.
-func cosineStep(lat float64) float64 { return step32(min(math.Cos(lat), 0.99)) }
 
 // columnNoise returns the relative standard deviation of a column number, and the part of
 // it that comes from rounding the cosine.
 func columnNoise(lat float64) (all, cosine float64) {
-	cosine = uniform * cosineStep(lat) / math.Cos(lat)
+	cosine = uniform * step32(min(math.Cos(lat), 0.99)) / math.Cos(lat)
 	angle := uniform * step32(lat) * math.Tan(lat)
 	return math.Sqrt(storedNoise*storedNoise + cosine*cosine + 2*angle*angle), cosine
 }
@@ -129,7 +126,8 @@ func (m model) misfit(lat float64) float64 {
 }
 
 // minima returns the best latitude within reach of lat, and the best one about its mirror
-// image in the other hemisphere, the better of the two first.
+// image in the other hemisphere, the better of the two first. Each span reaches from the
+// equator to a degree beyond.
 func (m model) minima(lat, reach float64) [2]span {
 	// The mirror is where the points, not the origin, straddle the equator.
 	var north, weights float64
@@ -139,7 +137,10 @@ func (m model) minima(lat, reach float64) [2]span {
 	}
 	north /= weights
 	near, far := max(math.Abs(lat+north)-reach, 0), math.Abs(lat+north)+reach
-	both := [2]span{m.minimum(near-north, far-north), m.minimum(-far-north, -near-north)}
+	both := [2]span{
+		{-north, far + radians, m.minimum(near-north, far-north)},
+		{-far - radians, -north, m.minimum(-far-north, -near-north)},
+	}
 	if m.misfit(both[1].best) < m.misfit(both[0].best) {
 		both[0], both[1] = both[1], both[0]
 	}
@@ -149,8 +150,7 @@ func (m model) minima(lat, reach float64) [2]span {
 const precision = 1e-10 // under a millimetre
 
 // minimum is a golden-section search, which needs no derivative: at the equator there is none to use.
-func (m model) minimum(low, high float64) span {
-	a, b := low, high
+func (m model) minimum(a, b float64) float64 {
 	inner := a + (b-a)/math.Phi
 	for least := m.misfit(inner); math.Abs(b-a) > precision; {
 		other := a + (inner-a)/math.Phi
@@ -160,7 +160,7 @@ func (m model) minimum(low, high float64) span {
 			a, b = b, other
 		}
 	}
-	return span{low, high, inner}
+	return inner
 }
 
 // edge returns the latitude between inside and outside at which the misfit reaches limit.
@@ -178,19 +178,16 @@ func (m model) edge(inside, outside, limit float64) float64 {
 // sharedNoise is the factor by which the variance of the fit grows because points share the
 // rounding of their cosines. Near the equator a whole town can have one value of it.
 func (m model) sharedNoise(lat float64) float64 {
-	step, shared := cosineStep(lat), 0.0
-	// The rounding error is a sawtooth in the cosine, and its first harmonics hold most of it.
-	for harmonic := 1.0; harmonic <= 4; harmonic++ {
-		var x, y, squares float64
-		for _, p := range m {
-			influence := p.weight * p.x * p.x
-			sin, cos := math.Sincos(2 * math.Pi * fraction(harmonic*math.Cos(lat+p.north)/step))
-			x, y, squares = x+influence*cos, y+influence*sin, squares+influence*influence
-		}
-		shared += 0.7 / (harmonic * harmonic) * (x*x + y*y) / squares
+	var apart, together float64
+	byCosine := map[float32]float64{}
+	for _, p := range m {
+		influence, cosine := p.weight*p.x*p.x, float32(math.Cos(lat+p.north))
+		apart += influence * influence
+		together += influence * (influence + 2*byCosine[cosine]) // the sum of each group's square
+		byCosine[cosine] += influence
 	}
 	all, cosine := columnNoise(lat)
-	return 1 + max(shared-1, 0)*cosine*cosine/(all*all)
+	return 1 + (together/apart-1)*cosine*cosine/(all*all)
 }
 
 // refine fits the latitude by least squares from a span of the search, on the first n points
