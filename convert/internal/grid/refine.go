@@ -1,7 +1,9 @@
 package grid
 
 import (
+	"maps"
 	"math"
+	"math/cmplx"
 	"slices"
 )
 
@@ -178,16 +180,31 @@ func (m model) edge(inside, outside, limit float64) float64 {
 // sharedNoise is the factor by which the variance of the fit grows because points share the
 // rounding of their cosines. Near the equator a whole town can have one value of it.
 func (m model) sharedNoise(lat float64) float64 {
+	const manyValues = 32
 	var apart, together float64
-	byCosine := map[float32]float64{}
+	var harmonics [4]complex128
+	byValue := map[float32]float64{}
 	for _, p := range m {
-		influence, cosine := p.weight*p.x*p.x, float32(math.Cos(lat+p.north))
+		influence, cosine := p.weight*p.x*p.x, math.Cos(lat+p.north)
 		apart += influence * influence
-		together += influence * (influence + 2*byCosine[cosine]) // the sum of each group's square
-		byCosine[cosine] += influence
+		byValue[float32(cosine)] += influence
+		for i := range harmonics {
+			harmonics[i] += cmplx.Rect(influence, 2*math.Pi*fraction(float64(i+1)*cosine/step32(cosine)))
+		}
+	}
+	if len(byValue) < manyValues {
+		// At worst, the points that have one value have one error.
+		for _, value := range slices.Sorted(maps.Keys(byValue)) {
+			together += byValue[value] * byValue[value]
+		}
+	} else {
+		// The error is a sawtooth in the cosine, which mostly cancels over many teeth.
+		for i, h := range harmonics {
+			together += 0.7 * math.Pow(cmplx.Abs(h)/float64(i+1), 2)
+		}
 	}
 	all, cosine := columnNoise(lat)
-	return 1 + (together/apart-1)*cosine*cosine/(all*all)
+	return 1 + max(together/apart-1, 0)*cosine*cosine/(all*all)
 }
 
 // refine fits the latitude by least squares from a span of the search, on the first n points

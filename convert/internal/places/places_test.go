@@ -45,7 +45,8 @@ func TestAPlaceIsChosenOnlyWhereNoOtherIsAsLikely(t *testing.T) {
 func TestABadDumpNamesItsCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.txt", "", "no place"},
-		{"a.csv", "name,lat,lon\n", "line 1 has 1 of"},
+		{"a.csv", "name,lat,lon\n", "line 1 has 1 tab-separated"},
+		{"a.txt", strings.ReplaceAll(dump, "\n", "\r"), "line 1 has 109 tab-separated"},
 		{"a.txt", dump[:len(dump)-40], "line 6 has"},
 		{"a.txt", strings.Replace(dump, "6.95", "6,95", 1), `"6,95"`},
 		{"a.txt", strings.Repeat("x", 2*maxLineBytes), "1 MiB"},

@@ -123,7 +123,7 @@ func (x *index) read(r io.Reader) error {
 		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
 		}
-		if err := x.add(strings.SplitN(line, "\t", populationColumn+2)); err != nil {
+		if err := x.add(strings.Split(line, "\t")); err != nil {
 			return errors.Join(lines.Err(), fmt.Errorf("line %d %w", number, err))
 		}
 		rows++
@@ -139,8 +139,8 @@ func (x *index) read(r io.Reader) error {
 }
 
 func (x *index) add(row []string) error {
-	if len(row) <= populationColumn {
-		return fmt.Errorf("has %d of a dump's 19 tab-separated columns", len(row))
+	if len(row) <= populationColumn || len(row) > 2*populationColumn {
+		return fmt.Errorf("has %d tab-separated columns, and a dump has 19", len(row))
 	}
 	lat, latErr := strconv.ParseFloat(row[latColumn], 64)
 	lon, lonErr := strconv.ParseFloat(row[lonColumn], 64)
