@@ -32,7 +32,7 @@ const (
 
 var stateOrder = []State{StateBase, StateInstalled, StateUpdateAvailable, StateDownloadable, StateUnavailable}
 
-// A City is what the index and the game together say of one map.
+// A City is what the indexes and the game together say of one map.
 type City struct {
 	Name  string `json:"city"`
 	State State  `json:"state"`
@@ -40,71 +40,126 @@ type City struct {
 	Reason           string   `json:"reason,omitempty"`
 	Pack             string   `json:"pack,omitempty"`
 	InstalledVersion string   `json:"installed_version,omitempty"`
-	Version          string   `json:"version,omitempty"` // in the index, like the fields below
+	Version          string   `json:"version,omitempty"` // in the index, like the four fields below
 	Size             int64    `json:"bytes,omitempty"`
 	Host             string   `json:"host,omitempty"` // of the first address
 	Source           string   `json:"source,omitempty"`
 	Licences         []string `json:"licences,omitempty"` // their titles
 	CanRollBack      bool     `json:"can_roll_back,omitempty"`
 
-	entry   Entry
-	current bool // installed from the very zip that the index names
+	// Zip is the name of the pack's file. Page is where to get it, if only a browser can.
+	Zip  string `json:"zip,omitempty"`
+	Page string `json:"page,omitempty"`
+	// Downloaded is how many bytes of the zip Saved/Downloads has. They are hashed before they are used.
+	Downloaded int64 `json:"downloaded_bytes,omitempty"`
+	// InstalledSHA256 is that of the installed zip. It is empty for a pack without a receipt, which can't be checked.
+	InstalledSHA256 string `json:"installed_sha256,omitempty"`
+	// Damaged is true if a quick look, or an earlier [Installer.Verify], has found a file missing or changed.
+	Damaged bool `json:"damaged,omitempty"`
+	// Downgrade is true if the index's version is older than the installed one.
+	Downgrade bool `json:"downgrade,omitempty"`
+	// Warning tells of a second copy of the pack in the game.
+	Warning string `json:"warning,omitempty"`
+
+	entry  Entry
+	source *source // of entry
 }
 
-// Cities returns the cities of the index and those that only the game has, by state and name.
+// IsInstalled reports whether the game has the city's pack, be it the newest or not.
+func (c City) IsInstalled() bool { return c.State == StateInstalled || c.State == StateUpdateAvailable }
+
+// Cities returns the cities of the indexes, and those that only the game or _ancien has, by state and name.
 func (in *Installer) Cities() []City {
-	installed := in.game.Installed()
-	byName := map[string]City{}
-	for _, name := range in.index.Base {
-		byName[winname.Fold(name)] = City{Name: name, State: StateBase, Reason: "it comes with the game"}
+	installed, backups, duplicates := in.game.Installed(), in.game.Backups(), in.game.Duplicates()
+	cities, named, listed := []City{}, map[string]bool{}, map[string]bool{}
+	add := func(c City) {
+		id := strings.ToLower(c.Pack)
+		if p, ok := installed[id]; ok {
+			c.compareWith(p)
+		}
+		_, c.CanRollBack = backups[id]
+		c.Warning = duplicateWarning(duplicates[id])
+		cities, named[winname.Fold(c.Name)], listed[id] = append(cities, c), true, true
 	}
-	for _, e := range in.index.Entries {
-		c := in.describe(e, installed)
-		if other, listed := byName[winname.Fold(c.Name)]; !listed || c.isBetterThan(other) {
-			byName[winname.Fold(c.Name)] = c
+	addUnlisted := func(id string, label pose.Label) {
+		if listed[strings.ToLower(id)] || !strings.HasPrefix(strings.ToLower(id), pack.IDPrefix) && label.ZipSHA256 == "" {
+			return
+		}
+		c := unlisted(id, cmp.Or(label.City, strings.TrimPrefix(id, pack.IDPrefix)))
+		if named[winname.Fold(c.Name)] {
+			c.Name = id
+		}
+		add(c)
+	}
+	for _, c := range in.offered() {
+		if c.Reason == "" {
+			c.Downloaded = in.store.Held(request(c.entry, GetOptions{}))
+		}
+		add(c)
+	}
+	for _, id := range slices.Sorted(maps.Keys(installed)) {
+		addUnlisted(installed[id].ID, installed[id].Label)
+	}
+	for _, id := range slices.Sorted(maps.Keys(backups)) {
+		if !listed[id] {
+			addUnlisted(backups[id].ID, in.game.BackupLabel(backups[id]))
 		}
 	}
-	for _, c := range byName {
-		delete(installed, c.Pack)
-	}
-	cities := slices.AppendSeq([]City{}, maps.Values(byName))
-	for id, label := range installed {
-		if strings.HasPrefix(id, pack.IDPrefix) || label.ZipSHA256 != "" {
-			c := in.unlisted(id, label)
-			if _, taken := byName[winname.Fold(c.Name)]; taken {
-				c.Name = id
-			}
-			cities = append(cities, c)
-		}
-	}
-	collator := collate.New(language.English, collate.Loose)
-	slices.SortFunc(cities, func(a, b City) int {
-		return cmp.Or(slices.Index(stateOrder, a.State)-slices.Index(stateOrder, b.State),
-			collator.CompareString(a.Name, b.Name), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pack, b.Pack))
-	})
+	sortCities(cities)
 	return cities
 }
 
-func (in *Installer) describe(e Entry, installed map[string]pose.Label) City {
+func sortCities(cities []City) {
+	collator, buffer, keys := collate.New(language.English, collate.Loose), new(collate.Buffer), map[string]string{}
+	for _, c := range cities {
+		keys[c.Name] = string(collator.KeyFromString(buffer, c.Name))
+		buffer.Reset()
+	}
+	slices.SortFunc(cities, func(a, b City) int {
+		return cmp.Or(slices.Index(stateOrder, a.State)-slices.Index(stateOrder, b.State),
+			cmp.Compare(keys[a.Name], keys[b.Name]), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Pack, b.Pack))
+	})
+}
+
+// offered returns each city's best entry of all the indexes, whatever the game holds.
+func (in *Installer) offered() []City {
+	byName := map[string]City{}
+	spelling := map[string]string{} // of each pack's city in the indexes so far
+	for _, s := range in.sources.all {
+		for _, name := range s.Base {
+			byName[winname.Fold(name)] = City{Name: name, State: StateBase, Reason: "it comes with the game"}
+		}
+		spelled := map[string]string{}
+		for _, e := range s.Entries {
+			c := in.describe(s, e)
+			key := cmp.Or(spelling[e.Pack], winname.Fold(c.Name))
+			if other, listed := byName[key]; !listed || c.isBetterThan(other) {
+				byName[key] = c
+			}
+			spelled[e.Pack] = key
+		}
+		delete(spelled, "")
+		maps.Copy(spelling, spelled)
+	}
+	return slices.Collect(maps.Values(byName))
+}
+
+func (in *Installer) describe(s *source, e Entry) City {
 	c := City{
-		Name: cmp.Or(e.City, e.Pack, "(unnamed)"), State: StateDownloadable, Pack: e.Pack, Version: e.Version,
-		Size: e.Size, Host: fetch.Host(append(e.addresses(), e.browserLink())[0]), Source: e.Source, entry: e,
+		Name: cmp.Or(e.City, e.Pack, "(unnamed)"), State: StateDownloadable, Pack: e.Pack, Version: e.Version, Zip: e.Zip,
+		Size: e.Size, Host: fetch.Host(append(e.addresses(), e.browserLink())[0]), Source: e.Source, entry: e, source: s,
+	}
+	if len(e.addresses()) == 0 {
+		c.Page = e.browserLink()
 	}
 	for _, key := range e.Licences {
-		c.Licences = append(c.Licences, in.index.licence(key).Title)
+		c.Licences = append(c.Licences, s.licence(key).Title)
 	}
 	if err := e.Check(); err != nil {
 		c.State, c.Reason = StateUnavailable, "faulty entry in the index: "+err.Error()
 	} else if err := e.fits(in.gameVersion); err != nil {
 		c.State, c.Reason = StateUnavailable, err.Error()
 	}
-	if label, ok := installed[e.Pack]; ok {
-		c.State, c.InstalledVersion, c.current = StateInstalled, label.Version, strings.EqualFold(label.ZipSHA256, e.SHA256)
-		if c.Reason == "" && CompareVersions(e.Version, label.Version) > 0 {
-			c.State = StateUpdateAvailable
-		}
-	}
-	c.CanRollBack = in.game.HasBackup(e.Pack)
 	return c
 }
 
@@ -113,38 +168,59 @@ func (c City) isBetterThan(other City) bool {
 	if usable := c.Reason == ""; usable != (other.Reason == "") {
 		return usable && other.State != StateBase
 	}
-	return other.State != StateBase && CompareVersions(c.Version, other.Version) > 0
+	return other.State != StateBase && cmp.Or(CompareVersions(c.Version, other.Version), CompareVersions(c.entry.GameMin, other.entry.GameMin)) > 0
 }
 
-func (in *Installer) unlisted(id string, label pose.Label) City {
-	return City{
-		Name: cmp.Or(label.City, strings.TrimPrefix(id, pack.IDPrefix)), State: StateInstalled, Reason: "it is not in the index",
-		Pack: id, InstalledVersion: label.Version, CanRollBack: in.game.HasBackup(id),
+func (c *City) compareWith(p pose.Installed) {
+	c.State, c.InstalledVersion, c.InstalledSHA256, c.Damaged = StateInstalled, p.Version, p.ZipSHA256, p.Damaged
+	if c.Reason != "" {
+		return
+	}
+	order := CompareVersions(c.Version, p.Version)
+	rebuilt := order == 0 && p.ZipSHA256 != "" && !strings.EqualFold(p.ZipSHA256, c.entry.SHA256)
+	if c.Downgrade = order < 0; order > 0 || rebuilt {
+		c.State = StateUpdateAvailable
+	}
+	if rebuilt && c.Downloaded == c.Size {
+		c.Downloaded = 0 // the zip of that name is most likely the installed one
 	}
 }
 
-// City finds a city by its name in any case, else by that name without accents, or by its pack's id.
+func unlisted(id, name string) City {
+	return City{Name: name, State: StateUnavailable, Reason: "it is not in the index", Pack: id}
+}
+
+func duplicateWarning(dirs []string) string {
+	if len(dirs) == 0 {
+		return ""
+	}
+	return "another copy of this pack is in " + strings.Join(dirs, " and in ") + ", and the game may load that one: move it out of the game"
+}
+
+// City finds a city by its name in any case, else by that name's letters and digits, or by its pack's id.
 func (in *Installer) City(name string) (City, error) {
 	cities := in.Cities()
+	folded, key := winname.Fold(name), names.Key(name)
+	for _, matches := range []func(City) bool{
+		func(c City) bool { return winname.Fold(c.Name) == folded },
+		func(c City) bool { return names.Key(c.Name) == key },
+		func(c City) bool {
+			return c.Pack != "" && (strings.EqualFold(c.Pack, name) || pack.IDKey(c.Pack) == key)
+		},
+	} {
+		if i := slices.IndexFunc(cities, matches); i >= 0 {
+			return cities[i], nil
+		}
+	}
+	// Any pack that was uninstalled can come back by its id.
+	if b, err := in.game.NewestBackup(name); err == nil {
+		c := unlisted(b.ID, name)
+		c.CanRollBack = true
+		return c, nil
+	}
 	known := make([]string, len(cities))
 	for i, c := range cities {
-		if known[i] = c.Name; winname.Fold(c.Name) == winname.Fold(name) {
-			return c, nil
-		}
-	}
-	id, _ := PackID(name)
-	for _, c := range cities {
-		if plain, _ := PackID(c.Name); id != "" && (plain == id || c.Pack == id) || name != "" && strings.EqualFold(c.Pack, name) {
-			return c, nil
-		}
-	}
-	// A city that was uninstalled can come back even if the index doesn't know it.
-	for _, id := range []string{id, name} {
-		if in.game.HasBackup(id) {
-			c := in.unlisted(id, pose.Label{City: name})
-			c.State = StateUnavailable
-			return c, nil
-		}
+		known[i] = c.Name
 	}
 	return City{}, hint.Wrap(fmt.Errorf("no city is called %q", name), names.Suggest(name, known))
 }

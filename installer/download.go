@@ -1,12 +1,17 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
 // ErrMismatch marks a file whose size or SHA-256 is not the index's.
@@ -45,6 +50,7 @@ type Result struct {
 	Zip     string // the checked zip in Saved/Downloads, if it was needed
 	Backup  string // the folder of _ancien that now holds what was installed before, if any
 	Changed bool   // the game's files were changed
+	Warning string // what the player should know although the work was done, a line for each thing
 }
 
 // BrowserFolder returns the folder in which the player's browser saves its downloads.
@@ -67,10 +73,45 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 		if len(exhausted) == 0 {
 			return Result{}, &BrowserError{Link: c.entry.browserLink()}
 		}
-		return Result{}, &BrowserError{Link: c.entry.browserLink(), Cause: failure{"Download", err}}
+		return Result{}, &BrowserError{Link: c.entry.browserLink(), Cause: failure{"Download", hint.Wrap(err, in.afterFailedDownload(c, err))}}
 	}
 	in.log.DownloadFailed(c.Name, err)
 	return Result{}, failure{"Download", in.explain(err)}
+}
+
+// afterFailedDownload returns the next step once every address has failed.
+func (in *Installer) afterFailedDownload(c City, err error) string {
+	var steps []string
+	if errors.Is(err, ErrMismatch) || errors.As(err, new(fetch.LengthError)) {
+		steps = append(steps, "the file on the server is not the one that the index describes: get a newer index")
+	}
+	if held := in.store.Held(request(c.entry, GetOptions{})); held > 0 {
+		steps = append(steps, fmt.Sprintf("%s of %s are kept, and the next try goes on from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(c.Size))))
+	}
+	return cmp.Or(strings.Join(steps, ". "), "nothing has come yet: check your connection, and try again")
+}
+
+// CheckSize refuses, with [ErrMismatch], a file whose size shows that it is not the city's zip.
+func (c City) CheckSize(size int64) error { return request(c.entry, GetOptions{}).CheckSize(size) }
+
+// A Sighting is a file that [FindZips] has noticed.
+type Sighting struct {
+	Path     string
+	Modified int64 // in nanoseconds since 1970; 0 with a Problem
+	// Problem tells of a near miss, such as the right name cut short. Without one the
+	// file has the zip's size, and is worth giving as [GetOptions].File.
+	Problem string
+}
+
+// FindZips reads dir once, and returns for each of the cities the files that may be its zip.
+func FindZips(dir string, cities []City) [][]Sighting {
+	listing, found := fetch.List(dir), make([][]Sighting, len(cities))
+	for i, c := range cities {
+		for _, seen := range listing.Find(request(c.entry, GetOptions{})) {
+			found[i] = append(found[i], Sighting(seen))
+		}
+	}
+	return found
 }
 
 // CheckAvailable says why the city can't be downloaded, or returns nil.
@@ -81,12 +122,16 @@ func (c City) CheckAvailable() error {
 	return c.entry.Check() // a City that Installer didn't make has no entry
 }
 
-func (in *Installer) fetch(ctx context.Context, e Entry, opts GetOptions) (string, error) {
-	r := fetch.Request{
+func request(e Entry, opts GetOptions) fetch.Request {
+	return fetch.Request{
 		City: e.City, ID: e.Pack, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256, URLs: e.addresses(),
 		Progress: func(stage string, done int64) { opts.progress(stage, done, e.Size) },
 		Note:     opts.note,
 	}
+}
+
+func (in *Installer) fetch(ctx context.Context, e Entry, opts GetOptions) (string, error) {
+	r := request(e, opts)
 	switch {
 	case opts.File != nil:
 		return in.store.Import(ctx, r, opts.File)

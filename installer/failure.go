@@ -67,7 +67,7 @@ func (in *Installer) folderOf(err error) string {
 		paths = path.Path
 	}
 	for _, folder := range []string{"Mods", "Content"} {
-		if strings.Contains(paths, filepath.Join(in.GameDir, folder)) {
+		if strings.Contains(strings.ToLower(paths), strings.ToLower(filepath.Join(in.GameDir, folder))) {
 			return folder
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
@@ -27,8 +28,9 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	if err := in.CheckPackaged(); err != nil {
 		return Result{}, err
 	}
-	unchanged := Result{Message: fmt.Sprintf("%s %s is already installed, and intact.", c.Name, c.Version)}
-	if c.current && c.Reason == "" {
+	unchanged := Result{Message: fmt.Sprintf("%s %s is already installed, and intact.", c.Name, c.Version), Warning: in.warning(c)}
+	// The game may have changed since c was listed.
+	if c.CheckAvailable() == nil && strings.EqualFold(in.game.Label(c.Pack).ZipSHA256, c.entry.SHA256) {
 		if report, err := in.game.Verify(ctx, c.Pack); err == nil && len(report.Faults) == 0 {
 			return unchanged, nil
 		}
@@ -37,7 +39,7 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	outcome, err := in.pose(ctx, c.entry, downloaded.Zip, opts)
+	outcome, manifest, err := in.pose(ctx, c.entry, downloaded.Zip, opts)
 	if err != nil {
 		err = in.explain(err)
 		in.log.InstallFailed(c.Name, err, !errors.Is(err, pose.ErrNotUndone))
@@ -49,13 +51,14 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	return Result{
 		Message: fmt.Sprintf("Installed. Restart the game to play %s.", c.Name),
 		Zip:     downloaded.Zip, Backup: outcome.Backup, Changed: true,
+		Warning: in.warning(c, manifest.Warning(), in.termsWarning(ctx, c)),
 	}, nil
 }
 
-func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, error) {
+func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, pack.Manifest, error) {
 	p, err := pack.OpenAs(zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
 	if err != nil {
-		return pose.Outcome{}, err
+		return pose.Outcome{}, pack.Manifest{}, err
 	}
 	defer p.Close()
 	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
@@ -63,5 +66,5 @@ func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts Get
 	if err == nil && !outcome.Unchanged {
 		in.log.Installed(e.City, len(p.Files))
 	}
-	return outcome, err
+	return outcome, p.Manifest, err
 }

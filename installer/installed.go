@@ -1,28 +1,28 @@
 package installer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // Verify reads the city's installed files and compares them with the receipt written at
 // install. Files that are missing or changed are an error; having no receipt is not.
 func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
-	name := strings.TrimSpace(c.Name + " " + c.InstalledVersion)
 	report, err := in.game.Verify(ctx, c.Pack)
+	name := strings.TrimSpace(c.Name + " " + report.Version)
 	switch {
 	case c.State == StateBase:
 		return Result{Message: c.Name + " comes with the game, so there is no pack to verify."}, nil
 	case errors.Is(err, pose.ErrNoReceipt):
-		return Result{Message: fmt.Sprintf("%s was not checked: %v.", name, err)}, nil
+		return Result{Message: fmt.Sprintf("%s was not checked: %v.", name, err), Warning: in.warning(c)}, nil
 	case err != nil:
 		return Result{}, fmt.Errorf("%s: %w", c.Name, err)
 	case len(report.Faults) > 0:
@@ -32,7 +32,7 @@ func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
 	if len(report.Extra) > 0 {
 		message += " These were added since:\n  " + strings.Join(report.Extra, "\n  ")
 	}
-	return Result{Message: message}, nil
+	return Result{Message: message, Warning: in.warning(c)}, nil
 }
 
 // Uninstall moves the city's pack to _ancien, from where [Installer.Rollback] brings it back.
@@ -44,22 +44,7 @@ func (in *Installer) Uninstall(ctx context.Context, c City) (Result, error) {
 	if err != nil {
 		return Result{}, failure{"Uninstall", fmt.Errorf("%s: %w", c.Name, in.explain(err))}
 	}
-	return Result{Message: fmt.Sprintf("Uninstalled %s.", c.Name), Backup: backup, Changed: true}, nil
-}
-
-// Rollback swaps what is installed of the city, if anything, with its newest folder of _ancien.
-func (in *Installer) Rollback(ctx context.Context, c City) (Result, error) {
-	if err := in.checkChangeable(c); err != nil {
-		return Result{}, failure{"Rollback", err}
-	}
-	// The game may have moved to another engine since that pack was set aside.
-	guard := func(m pack.Manifest) error { return m.Fits(in.engineVersion, in.gameVersion) }
-	backup, err := in.game.Rollback(ctx, c.Pack, guard)
-	if err != nil {
-		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Name, in.explain(err))}
-	}
-	version := cmp.Or(in.game.Installed()[c.Pack].Version, "the previous version")
-	return Result{Message: fmt.Sprintf("Rolled back to %s. Restart the game to play %s.", version, c.Name), Backup: backup, Changed: true}, nil
+	return Result{Message: fmt.Sprintf("Uninstalled %s.", c.Name), Backup: backup, Changed: true, Warning: in.warning(c)}, nil
 }
 
 func (in *Installer) checkChangeable(c City) error {
@@ -67,6 +52,12 @@ func (in *Installer) checkChangeable(c City) error {
 		return fmt.Errorf("%s comes with the game", c.Name)
 	}
 	return in.CheckPackaged()
+}
+
+// warning returns a Result's Warning: those of others that aren't empty, and any second copy of the pack.
+func (in *Installer) warning(c City, others ...string) string {
+	all := append(others, duplicateWarning(in.game.Duplicates()[strings.ToLower(c.Pack)]))
+	return strings.Join(slices.DeleteFunc(all, func(text string) bool { return text == "" }), "\n")
 }
 
 // A Folder holds files that were set aside rather than deleted. Only the player empties it.
@@ -82,7 +73,7 @@ func (in *Installer) SetAside() []Folder {
 		f := Folder{Path: dir}
 		// What can't be read isn't counted.
 		_ = filepath.WalkDir(dir, func(_ string, d fs.DirEntry, _ error) error {
-			if d != nil && d.Type().IsRegular() {
+			if d != nil && d.Type().IsRegular() && !winname.IsSystemFile(d.Name()) {
 				if info, err := d.Info(); err == nil {
 					f.Size += info.Size()
 				}

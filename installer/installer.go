@@ -4,16 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"path/filepath"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/gamelog"
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // These errors of [Open] tell which of its Options the player must give.
@@ -24,11 +21,11 @@ var (
 
 // Options tells [Open] where things are. Every field has a default.
 type Options struct {
-	// Game is the folder that holds LifePlay/, or LifePlay/ itself. By default it is
-	// looked for from the program's place, then from the current folder.
+	// Game is LifePlay/, the folder that holds it, a folder inside the game, or LifePlay.exe.
+	// By default it is looked for from the program's place, then from the current folder.
 	Game string
-	// Index is a file or an https URL. By default it is in the game's Content/Data or
-	// Config, or else beside the program.
+	// Index is a file or an https URL, and the only index that is read. By default all are read that lie
+	// beside the program, in the game's folder, or in its Content/Data or Config, and each city gets its newest entry.
 	Index string
 	// IndexOptional lets Open go on without a default index, for work on installed cities.
 	IndexOptional bool
@@ -40,6 +37,8 @@ type Options struct {
 	EngineVersion string
 	// Transport makes the https requests, by default with the system's roots and proxy.
 	Transport http.RoundTripper
+	// ExtraIndex is a file or an https URL to read as well as the default indexes.
+	ExtraIndex string
 }
 
 // An Installer works on one copy of the game. Its methods are safe for concurrent use,
@@ -47,18 +46,18 @@ type Options struct {
 type Installer struct {
 	GameDir   string // the LifePlay folder
 	SavedDir  string
-	IndexPath string // a file or a URL; empty if there is no index
+	IndexPath string // the first of IndexPaths; empty if there is no index
 	Recovered bool   // Open finished or undid a change that had been interrupted
 
 	gameVersion, engineVersion string
 
-	index *Index
-	game  *pose.Game
-	store *fetch.Store
-	log   gamelog.Log
+	sources *sources
+	game    *pose.Game
+	store   *fetch.Store
+	log     gamelog.Log
 }
 
-// Open finds the game, settles any change that a crash interrupted, and reads the index.
+// Open finds the game, settles any change that a crash interrupted, and reads the indexes.
 func Open(ctx context.Context, opts Options) (*Installer, error) {
 	engine := cmp.Or(opts.EngineVersion, DefaultEngineVersion)
 	if err := cmp.Or(CheckVersion(cmp.Or(opts.GameVersion, "0")), CheckVersion(engine)); err != nil {
@@ -73,58 +72,32 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 	in := &Installer{
 		GameDir: folders.Game, SavedDir: folders.Saved,
 		gameVersion: opts.GameVersion, engineVersion: engine,
-		game:  pose.NewGame(folders.Game, downloads),
-		store: fetch.NewStore(downloads, opts.Transport, log),
-		log:   log,
+		game:    pose.NewGame(folders.Game, downloads),
+		store:   fetch.NewStore(downloads, opts.Transport, log),
+		log:     log,
+		sources: new(sources),
 	}
 	if in.Recovered, err = in.game.Recover(ctx); err != nil {
 		return nil, in.explain(err)
 	}
-	if err := in.loadIndex(ctx, opts.Index); err != nil {
-		if !opts.IndexOptional || opts.Index != "" {
-			return nil, err
-		}
-		in.index, in.IndexPath = new(Index), ""
+	if folders.Unmarked {
+		in.sources.warnings = append(in.sources.warnings, unmarkedWarning(folders))
+	}
+	if err := in.readIndexes(ctx, opts); err != nil {
+		return nil, err
 	}
 	return in, nil
 }
 
-func isURL(source string) bool { return strings.Contains(source, "://") }
-
-func (in *Installer) loadIndex(ctx context.Context, source string) (err error) {
-	var data []byte
-	if isURL(source) {
-		in.IndexPath = source
-		data, err = in.store.ReadSmall(ctx, source, maxIndexSize)
-	} else {
-		if in.IndexPath, err = in.findIndex(source); err != nil {
-			return err
-		}
-		data, err = safefile.ReadSmall(in.IndexPath, maxIndexSize)
-	}
-	if err == nil {
-		in.index, err = ParseIndex(data)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", in.IndexPath, err)
-	}
-	return nil
+// FindGame returns the LifePlay folder that [Open] would use for Options.Game, and whether it has the marks of a game.
+func FindGame(game string) (dir string, marked bool, err error) {
+	folders, err := layout.Find(game, "")
+	return folders.Game, err == nil && !folders.Unmarked, err
 }
 
-func (in *Installer) findIndex(named string) (string, error) {
-	dirs := []string{filepath.Join(in.GameDir, "Content", "Data"), filepath.Join(in.GameDir, "Config"), layout.ProgramDir()}
-	switch {
-	case layout.IsDir(named):
-		dirs = []string{named}
-	case safefile.Exists(named):
-		return filepath.Abs(named)
-	case named != "":
-		return "", fmt.Errorf("%w: there is no file %s", ErrNoIndex, named)
+func unmarkedWarning(f layout.Folders) string {
+	if !f.Unmarked {
+		return ""
 	}
-	for _, dir := range dirs {
-		if path, found := layout.Child(dir, IndexName); found {
-			return filepath.Abs(path)
-		}
-	}
-	return "", fmt.Errorf("%w in %s", ErrNoIndex, strings.Join(dirs, " or "))
+	return f.Game + " doesn't look like the game: it has no Binaries or Content/Paks folder, and no LifePlay.exe beside it"
 }

@@ -3,18 +3,14 @@ package installer
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"maps"
-	"net/url"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/odbl"
 )
 
 const maxLicenceSize = 1 << 20
@@ -26,59 +22,88 @@ type LicenceText struct {
 	Found bool   `json:"found"`
 }
 
-// Licences returns the licences of a city's pack.
+// Licences returns the licences that the index names for a city's pack. [Installer.Terms] adds the pack's own.
 func (in *Installer) Licences(ctx context.Context, c City) []LicenceText {
 	var texts []LicenceText
-	for i, key := range c.entry.Licences {
-		file := in.index.licence(key).File
-		text := LicenceText{Title: c.Licences[i], Text: "Licence text not found: " + cmp.Or(file, key)}
-		if data, err := in.readLicence(ctx, file); err == nil {
-			text.Text, text.Found = textfile.Decode(data), true
-		}
-		texts = append(texts, text)
+	for _, key := range c.entry.Licences {
+		texts = append(texts, in.readLicence(ctx, c.source, key))
 	}
 	return texts
 }
 
-// licence finds key in any case, as PowerShell does, and always gives a title.
-func (x *Index) licence(key string) Licence {
-	for _, name := range append([]string{key}, slices.Sorted(maps.Keys(x.Licences))...) {
-		if l, ok := x.Licences[name]; ok && strings.EqualFold(name, key) {
-			l.Title = cmp.Or(l.Title, key)
-			return l
+func (in *Installer) readLicence(ctx context.Context, s *source, key string) LicenceText {
+	l := s.licence(key)
+	for _, place := range []string{in.contentDir(), s.path} {
+		if data, err := in.readBeside(ctx, place, l.File, maxLicenceSize); err == nil {
+			return LicenceText{l.Title, textfile.Decode(data), true}
 		}
 	}
-	return Licence{Title: key + " (a licence that the index doesn't define)"}
+	return LicenceText{Title: l.Title, Text: "Licence text not found: " + cmp.Or(l.File, key)}
 }
 
-func (in *Installer) readLicence(ctx context.Context, file string) ([]byte, error) {
-	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
-	for element := range strings.SplitSeq(file, "/") {
-		// This also refuses .., a leading slash and a drive.
-		if winname.Check(element) != nil {
-			return nil, fs.ErrInvalid
+// Terms are a text that the player accepts, and the cities that it applies to.
+type Terms struct {
+	LicenceText
+	// OfPack is true for a pack's LICENCE.txt, and false for a licence of the index.
+	OfPack bool     `json:"of_pack,omitempty"`
+	Cities []string `json:"cities"`
+}
+
+// Terms returns all that the player accepts in getting the cities, each text once. A pack's
+// LICENCE.txt comes from Data/CityMaps. Where that doesn't describe the very zip of the
+// index, the usual text is given, and its title says so.
+func (in *Installer) Terms(ctx context.Context, cities ...City) []Terms {
+	type licenceKey struct {
+		*source
+		key string
+	}
+	all, position, read := []Terms{}, map[LicenceText]int{}, map[licenceKey]LicenceText{}
+	add := func(c City, text LicenceText, ofPack bool) {
+		i, met := position[text]
+		if !met {
+			i, position[text], all = len(all), len(all), append(all, Terms{LicenceText: text, OfPack: ofPack})
+		}
+		all[i].Cities = slices.Compact(append(all[i].Cities, c.Name))
+	}
+	for _, c := range cities {
+		if text := in.packTerms(ctx, c); text.Found {
+			add(c, text, true)
 		}
 	}
-	data, err := readInside(filepath.Join(in.GameDir, "Content"), file)
-	if err == nil {
-		return data, nil
+	for _, c := range cities {
+		for _, key := range c.entry.Licences {
+			k := licenceKey{c.source, key}
+			if _, met := read[k]; !met {
+				read[k] = in.readLicence(ctx, c.source, key)
+			}
+			add(c, read[k], false)
+		}
 	}
-	if !isURL(in.IndexPath) {
-		return readInside(filepath.Dir(in.IndexPath), file)
-	}
-	index, err := url.Parse(in.IndexPath)
-	if err != nil {
-		return nil, err
-	}
-	return in.store.ReadSmall(ctx, index.ResolveReference(&url.URL{Path: file}).String(), maxLicenceSize)
+	return all
 }
 
-// readInside follows no link out of dir.
-func readInside(dir, file string) ([]byte, error) {
-	f, err := os.OpenInRoot(dir, file)
-	if err != nil {
-		return nil, err
+// packTerms is not Found for a city without a pack, or a pack that is known to have no terms.
+func (in *Installer) packTerms(ctx context.Context, c City) LicenceText {
+	if c.source == nil {
+		return LicenceText{}
 	}
-	defer f.Close()
-	return safefile.ReadAtMost(f, file, maxLicenceSize)
+	for _, s := range in.sources.all {
+		if text, known := in.galleryOf(ctx, s)[c.Pack].TermsOf(c.entry.SHA256); known {
+			return LicenceText{"The pack's own terms (" + pack.LicenceFile + ")", strings.TrimSpace(text), text != ""}
+		}
+	}
+	return LicenceText{"The usual terms of a pack (its own " + pack.LicenceFile + " can't be read before the download)", odbl.PackLicence, true}
+}
+
+// termsWarning tells of an installed LICENCE.txt that is not what [Installer.Terms] gave.
+func (in *Installer) termsWarning(ctx context.Context, c City) string {
+	path := in.game.File(c.Pack, pack.ModulesDir(c.Pack)+"/"+pack.LicenceFile)
+	if !safefile.IsFile(path) {
+		return ""
+	}
+	data, _ := safefile.ReadSmall(path, gallery.MaxTermsSize)
+	if slices.Equal(strings.Fields(textfile.Decode(data)), strings.Fields(in.packTerms(ctx, c).Text)) {
+		return ""
+	}
+	return "the pack's own terms are not those that were shown: read " + path + ", and uninstall it if you don't accept them"
 }

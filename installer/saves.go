@@ -31,6 +31,8 @@ type SavesOptions struct {
 type Saves struct {
 	ContentDir string
 	SavedDir   string
+	// Warning is set if the folder that was taken for the game has none of its marks.
+	Warning string
 
 	noRedirect bool
 }
@@ -41,7 +43,8 @@ func FindSaves(opts SavesOptions) (*Saves, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Saves{ContentDir: filepath.Join(folders.Game, "Content"), SavedDir: folders.Saved, noRedirect: opts.NoRedirect}, nil
+	content, _ := layout.Child(folders.Game, "Content")
+	return &Saves{ContentDir: content, SavedDir: folders.Saved, Warning: unmarkedWarning(folders), noRedirect: opts.NoRedirect}, nil
 }
 
 // Resolve returns where the game reads, or writes, a path that is relative to Content.
@@ -120,6 +123,5 @@ func (s *Saves) liesInGame(path string) bool {
 	if outer := filepath.Dir(game); safefile.Exists(filepath.Join(outer, "LifePlay.exe")) {
 		game = outer
 	}
-	rel, err := filepath.Rel(game, path)
-	return err == nil && filepath.IsLocal(rel)
+	return layout.IsInside(path, game)
 }

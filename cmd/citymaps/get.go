@@ -12,25 +12,29 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
-// A getter runs download or install.
+// A getter runs download, install or update.
 type getter struct {
 	*app
-	install  bool
-	accepted bool
-	file     string
-	answers  *bufio.Reader // nil without a terminal
+	action      string
+	updatesOnly bool
+	accepted    bool
+	downgrade   bool
+	file        string
+	watchDir    string
+	answers     *bufio.Reader // nil without a terminal
+	out         printer
 }
 
 func (a *app) downloadCommand() *cobra.Command {
-	return (&getter{app: a}).command(&cobra.Command{
+	return (&getter{app: a, action: queue.Download}).command(&cobra.Command{
 		Use:   "download CITY...",
 		Short: "Download only: put a city's checked zip in Saved/Downloads",
 		Example: `  citymaps download Tokyo
@@ -39,18 +43,33 @@ func (a *app) downloadCommand() *cobra.Command {
 }
 
 func (a *app) installCommand() *cobra.Command {
-	return (&getter{app: a, install: true}).command(&cobra.Command{
+	g := &getter{app: a, action: queue.Install}
+	cmd := g.command(&cobra.Command{
 		Use:   "install CITY...",
 		Short: "Full install: download a city, check it and place it in the game",
-		Example: `  citymaps install Tokyo
+		Example: `  citymaps install Tokyo "Hong Kong"
   citymaps install Tokyo --file "C:\Users\me\Downloads\tokyo.zip"`,
+	})
+	cmd.Flags().BoolVar(&g.downgrade, "allow-downgrade", false, "replace a newer installed version without being asked")
+	return cmd
+}
+
+func (a *app) updateCommand() *cobra.Command {
+	return (&getter{app: a, action: queue.Install, updatesOnly: true}).command(&cobra.Command{
+		Use:   "update [CITY...]",
+		Short: "Install every update that is available, or those of the named cities",
+		Example: `  citymaps update
+  citymaps update Tokyo --accept-licence`,
 	})
 }
 
 func (g *getter) command(cmd *cobra.Command) *cobra.Command {
-	cmd.Args, cmd.RunE = cobra.MinimumNArgs(1), g.run
+	cmd.Args, cmd.RunE = cobra.ArbitraryArgs, g.run
 	cmd.Flags().BoolVar(&g.accepted, "accept-licence", false, "accept the map's licences without being asked; needed without a terminal")
-	cmd.Flags().StringVar(&g.file, "file", "", "check and copy this `zip` instead of downloading")
+	if !g.updatesOnly {
+		cmd.Args = cobra.MinimumNArgs(1)
+		cmd.Flags().StringVar(&g.file, "file", "", "check and copy this `zip` instead of downloading")
+	}
 	return cmd
 }
 
@@ -62,20 +81,112 @@ func (g *getter) run(cmd *cobra.Command, names []string) error {
 	if err != nil {
 		return err
 	}
-	if err := in.CheckPackaged(); err != nil && g.install {
+	if err := in.CheckPackaged(); err != nil && g.action == queue.Install {
 		return hint.Wrap(err, "use citymaps download, or name the packaged game with --game")
 	}
 	g.noteUncheckedVersion()
-	if cli.IsTerminal(os.Stdin) {
+	if g.updatesOnly {
+		cities = g.updatesAmong(in, cities)
+	}
+	if g.watchDir = installer.BrowserFolder(); cli.IsTerminal(os.Stdin) {
 		g.answers = bufio.NewReader(os.Stdin)
 	}
-	if g.answers == nil && !g.accepted && slices.ContainsFunc(cities, func(c installer.City) bool { return c.CheckAvailable() == nil }) {
-		for _, c := range cities {
-			g.describe(c)
+	return g.get(cmd.Context(), in, cities)
+}
+
+// updatesAmong returns the named cities that have an update or, if none is named, all that have.
+func (g *getter) updatesAmong(in *installer.Installer, named []installer.City) []installer.City {
+	hasNone := func(c installer.City) bool { return c.State != installer.StateUpdateAvailable }
+	for _, c := range named {
+		if !c.IsInstalled() && c.State != installer.StateBase {
+			g.out.fail(hint.Wrap(fmt.Errorf("%s is not installed", c.Name), "use citymaps install"))
+		} else if hasNone(c) {
+			say("No update is available for " + cli.Line(c.Name) + ".")
 		}
+	}
+	if len(named) > 0 {
+		return slices.DeleteFunc(named, hasNone)
+	}
+	updates := slices.DeleteFunc(in.Cities(), hasNone)
+	if len(updates) == 0 {
+		say("No update is available.")
+	}
+	return updates
+}
+
+func (g *getter) get(ctx context.Context, in *installer.Installer, cities []installer.City) error {
+	cities = slices.DeleteFunc(cities, func(c installer.City) bool {
+		err := cmp.Or(c.CheckAvailable(), g.checkFile(c), g.checkDowngrade(ctx, c))
+		g.out.fail(err)
+		return err != nil
+	})
+	if len(cities) == 0 {
+		return g.out.outcome(ctx)
+	}
+	if err := g.askConsent(ctx, in, cities); err != nil {
+		return err
+	}
+	if g.file != "" {
+		g.out.result(g.fromFile(ctx, in, cities[0]))
+	} else {
+		g.throughQueue(ctx, in, cities)
+	}
+	return g.out.outcome(ctx)
+}
+
+func (g *getter) checkFile(c installer.City) error {
+	if g.file == "" {
+		return nil
+	}
+	info, err := os.Stat(g.file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return hint.Wrap(fmt.Errorf("file not found: %s", g.file), "check the path after --file")
+	case err == nil && info.IsDir():
+		return hint.Wrap(fmt.Errorf("%s is a folder", g.file), "give the zip itself, "+c.Zip)
+	case err == nil && info.Mode().IsRegular() && c.CheckSize(info.Size()) != nil:
+		return fmt.Errorf("Download failed: %w", c.CheckSize(info.Size())) //nolint:staticcheck // the game's own words
+	}
+	return err
+}
+
+func (g *getter) checkDowngrade(ctx context.Context, c installer.City) error {
+	if !c.Downgrade || g.downgrade || g.action != queue.Install {
+		return nil
+	}
+	fact := fmt.Sprintf("%s %s is installed, and the index has the older %s", c.Name, c.InstalledVersion, c.Version)
+	if g.confirm(ctx, fact+". Replace it?") {
+		return nil
+	}
+	return hint.New(fact, "get a newer index, or add --allow-downgrade")
+}
+
+func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
+	var total int64
+	for _, c := range cities {
+		g.describe(c)
+		total += c.Size
+	}
+	for _, terms := range in.Terms(ctx, cities...) {
+		if terms.OfPack && len(terms.Cities) < len(cities) {
+			terms.Title += ", for " + strings.Join(terms.Cities, ", ")
+		}
+		if terms.OfPack {
+			say(cli.Line(terms.Title) + ":\n  " + strings.ReplaceAll(terms.Text, "\n", "\n  "))
+		}
+	}
+	subject, question := cities[0].Name, fmt.Sprintf("Have you read the licence of this map (citymaps licence %q), and do you accept it?", cities[0].Name)
+	if len(cities) > 1 {
+		subject, question = fmt.Sprintf("%d cities", len(cities)), "Have you read the licences of these maps (citymaps licence CITY), and do you accept them?"
+		say(fmt.Sprintf("In all: %s, %s", subject, humanize.Bytes(uint64(total))))
+	}
+	switch {
+	case g.accepted || g.confirm(ctx, question):
+		return nil
+	case g.answers == nil:
 		return cli.WrongCall(errors.New("there is no terminal to ask on: read the licence with citymaps licence CITY, then add --accept-licence"))
 	}
-	return forEach(cmd, cities, func(c installer.City) (installer.Result, error) { return g.get(cmd.Context(), in, c) })
+	return cmp.Or(ctx.Err(), fmt.Errorf("%s: the licence was not accepted, so nothing was fetched", subject))
 }
 
 func (g *getter) describe(c installer.City) {
@@ -93,73 +204,22 @@ func (g *getter) describe(c installer.City) {
 	}
 }
 
-func (g *getter) get(ctx context.Context, in *installer.Installer, c installer.City) (installer.Result, error) {
-	if err := c.CheckAvailable(); err != nil {
+func (g *getter) fromFile(ctx context.Context, in *installer.Installer, c installer.City) (installer.Result, error) {
+	f, err := os.Open(g.file)
+	if err != nil {
 		return installer.Result{}, err
 	}
-	var opts installer.GetOptions
-	if g.file != "" {
-		f, err := os.Open(g.file)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = hint.Wrap(fmt.Errorf("file not found: %s", g.file), "check the path after --file")
-		}
-		if err != nil {
-			return installer.Result{}, err
-		}
-		defer f.Close()
-		opts.File = f
-	}
-	g.describe(c)
-	if !g.accepted && !g.confirm(ctx, fmt.Sprintf("Have you read the licence of this map (citymaps licence %q), and do you accept it?", c.Name)) {
-		return installer.Result{}, fmt.Errorf("%s: the licence was not accepted, so nothing was fetched", c.Name)
-	}
-	result, err := g.attempt(ctx, in, c, opts)
-	fallback, ok := errors.AsType[*installer.BrowserError](err)
-	if !ok {
-		return result, err
-	}
-	opts.WatchDir = installer.BrowserFolder()
-	if g.answers == nil {
-		// Nobody is there to be waited for, but the zip may have been fetched already.
-		opts.NoWait = true
-		if result, err := g.attempt(ctx, in, c, opts); !errors.As(err, new(*installer.BrowserError)) {
-			return result, err
-		}
-		return result, fmt.Errorf("%w\ndownload %s in your browser from %s into %s and run this again, or pass it with --file ZIP",
-			err, c.Name, fallback.Link, opts.WatchDir)
-	}
-	note(c.Name + ": " + err.Error())
-	if g.confirm(ctx, "Open "+fallback.Link+" in your browser?") {
-		go openInBrowser(fallback.Link)
-	}
-	note("Waiting for the zip in " + opts.WatchDir + ". If you save it elsewhere, press Ctrl-C and use --file.")
-	return g.attempt(ctx, in, c, opts)
-}
-
-func (g *getter) attempt(ctx context.Context, in *installer.Installer, c installer.City, opts installer.GetOptions) (installer.Result, error) {
-	var bar cli.Bar
-	defer bar.Close()
-	var shown string
-	opts.Progress = func(stage string, done, total int64) {
-		if stage != shown {
-			bar.Close() // each stage has a rate of its own
-		}
-		shown = stage
-		bar.Set(stage+" "+c.Name, done, total)
-	}
-	opts.Note = func(text string) {
-		bar.Close()
-		note(cli.Line(text))
-	}
-	if g.install {
+	defer f.Close()
+	opts := installer.GetOptions{File: f, Progress: func(stage string, done, total int64) { g.out.progress(stage+" "+c.Name, done, total) }}
+	if g.action == queue.Install {
 		return in.Install(ctx, c, opts)
 	}
 	return in.Download(ctx, c, opts)
 }
 
-// confirm asks a question. Anything but yes, Ctrl-C included, is no.
+// confirm asks a question. Anything but yes is no, and so are Ctrl-C and having no terminal.
 func (g *getter) confirm(ctx context.Context, question string) bool {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || g.answers == nil {
 		return false
 	}
 	fmt.Fprint(os.Stderr, cli.Line(question)+" [y/N] ")
@@ -173,12 +233,5 @@ func (g *getter) confirm(ctx context.Context, question string) bool {
 		return line == "y" || line == "yes"
 	case <-ctx.Done():
 		return false
-	}
-}
-
-// openInBrowser may last as long as the browser does.
-func openInBrowser(link string) {
-	if err := browser.OpenURL(link); err != nil {
-		note("No browser could be started; open " + link + " yourself.")
 	}
 }

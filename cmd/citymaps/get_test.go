@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
@@ -19,8 +20,8 @@ func TestOnATerminalOnlyYesFetches(t *testing.T) {
 			t.Fatal(err)
 		}
 		oslo, _ := in.City("Oslo")
-		g := getter{answers: bufio.NewReader(strings.NewReader(answer))}
-		if _, err := g.get(t.Context(), in, oslo); len(host.Requests()) != requests || (err == nil) != (requests > 0) {
+		g := getter{action: queue.Download, watchDir: host.Path("Downloads"), answers: bufio.NewReader(strings.NewReader(answer))}
+		if err := g.get(t.Context(), in, []installer.City{oslo}); len(host.Requests()) != requests || (err == nil) != (requests > 0) {
 			t.Errorf("%q: %d requests, %v", answer, len(host.Requests()), err)
 		}
 	}

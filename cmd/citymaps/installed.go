@@ -51,13 +51,17 @@ func (a *app) onInstalled(action cityAction) func(*cobra.Command, []string) erro
 			return err
 		}
 		if len(names) == 0 {
-			cities = slices.DeleteFunc(in.Cities(), func(c installer.City) bool {
-				return c.State != installer.StateInstalled && c.State != installer.StateUpdateAvailable
-			})
+			cities = slices.DeleteFunc(in.Cities(), func(c installer.City) bool { return !c.IsInstalled() })
 		}
 		if len(cities) == 0 {
 			say("No city map is installed in " + in.GameDir + ".")
 		}
-		return forEach(cmd, cities, func(c installer.City) (installer.Result, error) { return action(in, cmd.Context(), c) })
+		var out printer
+		for _, c := range cities {
+			if cmd.Context().Err() == nil {
+				out.result(action(in, cmd.Context(), c))
+			}
+		}
+		return out.outcome(cmd.Context())
 	}
 }

@@ -19,6 +19,7 @@ type listing struct {
 	Game                 string             `json:"game"`
 	Saved                string             `json:"saved"`
 	Index                string             `json:"index"`
+	Indexes              []string           `json:"indexes"`
 	CompatibilityChecked bool               `json:"compatibility_checked"`
 	Cities               []installer.City   `json:"cities"`
 	SetAside             []installer.Folder `json:"set_aside"`
@@ -36,7 +37,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPath, a.options.GameVersion != "", in.Cities(), in.SetAside()}
+			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPath, in.IndexPaths(), a.options.GameVersion != "", in.Cities(), in.SetAside()}
 			if asJSON {
 				return printJSON(l)
 			}
@@ -67,6 +68,14 @@ func (l listing) print() error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
+	for _, c := range l.Cities {
+		if c.Damaged {
+			warn(cli.Line(c.Name) + " is damaged: install it again")
+		}
+		if c.Warning != "" {
+			warn(cli.Line(c.Name + ": " + c.Warning))
+		}
+	}
 	for _, f := range l.SetAside {
 		say(fmt.Sprintf("Set aside: %s in %s", humanize.Bytes(uint64(f.Size)), f.Path))
 	}
@@ -77,7 +86,7 @@ func (a *app) licenceCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "licence CITY",
 		Aliases: []string{"license"},
-		Short:   "Print the licences of a city's map",
+		Short:   "Print the licences of a city's map, and the pack's own terms",
 		Example: "  citymaps licence Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -85,11 +94,10 @@ func (a *app) licenceCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			licences := in.Licences(cmd.Context(), cities[0])
-			if len(licences) == 0 {
+			if len(cities[0].Licences) == 0 {
 				say("The index names no licence for " + cities[0].Name + ".")
 			}
-			for _, l := range licences {
+			for _, l := range in.Terms(cmd.Context(), cities[0]) {
 				say("== " + cli.Line(l.Title) + "\n\n" + strings.TrimSpace(l.Text) + "\n")
 				if !l.Found {
 					err = cli.ErrReported

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/setup"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 )
 
 const jsonFormat = 1
@@ -42,12 +43,12 @@ The exit code is 0 on success, 1 on a failure and 2 for a wrong call.`,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.checkVersions() },
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.options.Game, "game", "", "the `folder` that holds LifePlay, or LifePlay itself (default: found from this program or the current folder)")
-	flags.StringVar(&a.options.Index, "index", "", "the index, a `file` or an https URL (default: "+installer.IndexName+" in the game or beside this program)")
+	flags.StringVar(&a.options.Game, "game", "", "the game's `folder`, one inside it, or LifePlay.exe (default: found from this program or the current folder, or as set in the window)")
+	flags.StringVar(&a.options.Index, "index", "", "the index, a `file` or an https URL (default: every "+installer.IndexName+" in the game or beside this program)")
 	flags.StringVar(&a.options.Saved, "saved", "", `the game's Saved `+"`folder`"+` (default: %LOCALAPPDATA%\LifePlay-Revival\Saved if it exists, else LifePlay\Saved)`)
 	flags.StringVar(&a.options.GameVersion, "game-version", "", "the game's `version`, such as 2026.10.2.2a, to check that maps fit it")
 	flags.StringVar(&a.options.EngineVersion, "engine-version", installer.DefaultEngineVersion, "the `version` of Unreal that the game runs on")
-	root.AddCommand(a.listCommand(), a.licenceCommand(), a.downloadCommand(), a.installCommand(),
+	root.AddCommand(a.listCommand(), a.licenceCommand(), a.downloadCommand(), a.installCommand(), a.updateCommand(),
 		a.verifyCommand(), a.uninstallCommand(), a.rollbackCommand(), a.savesCommand(), a.uiCommand())
 	return root
 }
@@ -62,11 +63,25 @@ func (a *app) checkVersions() error {
 	return nil
 }
 
+func (a *app) recallSetup() {
+	s, err := setup.Recall(setup.Path(), &a.options)
+	if err != nil {
+		warn("the saved set-up was not used: " + err.Error())
+	} else if s.Game != "" {
+		note("Using the set-up that was saved in the window: " + strings.TrimSpace(s.Game+" "+s.GameVersion))
+	}
+}
+
 // open opens the game and finds the named cities, so that a typo stops a command before it does anything.
 func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, []installer.City, error) {
+	a.recallSetup()
 	in, err := installer.Open(cmd.Context(), a.options)
 	if err != nil {
 		return nil, nil, withFlagHint(err)
+	}
+	warn(strings.Join(in.Warnings(), "\n"))
+	if paths := in.IndexPaths(); len(paths) > 1 && !a.options.IndexOptional || cmd.Name() == "list" {
+		note("Read " + strings.Join(paths, "\nRead "))
 	}
 	if in.Recovered {
 		note("An interrupted change was found. The game has a whole pack again: the one from before, or the new one.")
@@ -94,36 +109,4 @@ func (a *app) noteUncheckedVersion() {
 	if a.options.GameVersion == "" {
 		note("The game's version is unknown, so compatibility was not checked; give it with --game-version.")
 	}
-}
-
-func say(text string)  { fmt.Println(cli.Lines(text)) }
-func note(text string) { fmt.Fprintln(os.Stderr, cli.Lines(text)) }
-
-func printJSON[T any](v T) error {
-	data, err := jsonfile.Encode(v)
-	if err == nil {
-		_, err = os.Stdout.Write(data)
-	}
-	return err
-}
-
-// forEach goes on after a city that fails, and prints each result as it comes.
-func forEach(cmd *cobra.Command, cities []installer.City, do func(installer.City) (installer.Result, error)) error {
-	var outcome error
-	for _, c := range cities {
-		result, err := do(c)
-		switch {
-		case err == nil:
-			say(result.Message)
-			if result.Backup != "" {
-				say("What was installed before is kept in " + result.Backup)
-			}
-		case cmd.Context().Err() != nil:
-			return cmd.Context().Err()
-		default:
-			note(cmd.Root().Name() + ": " + err.Error())
-			outcome = cli.ErrReported
-		}
-	}
-	return outcome
 }

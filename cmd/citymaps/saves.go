@@ -28,11 +28,12 @@ func (a *app) savesCommand() *cobra.Command {
 			if write && !resolve {
 				return cli.WrongCall(errors.New("--write goes with --resolve PATH"))
 			}
+			a.recallSetup()
 			saves, err := installer.FindSaves(installer.SavesOptions{Game: a.options.Game, Saved: a.options.Saved, NoRedirect: noRedirect})
 			if err != nil {
 				return withFlagHint(err)
 			}
-			if !resolve {
+			if warn(saves.Warning); !resolve {
 				return printSlots(saves)
 			}
 			resolved, err := saves.Resolve(path, write)

@@ -35,6 +35,8 @@ func TestScripts(t *testing.T) {
 			env.Values[shopKey{}], env.Cd = host, host.Path("game")
 			env.Setenv("SSL_CERT_FILE", host.Path("roots.pem")) // which only Linux heeds
 			env.Setenv("LOCALAPPDATA", host.Path("local"))
+			env.Setenv("AppData", host.Path("config"))
+			env.Setenv("XDG_CONFIG_HOME", host.Path("config"))
 			env.Setenv("SERVER", host.Server.URL)
 			for _, name := range []string{"WINEPREFIX", "WINEDEBUG", "WINEDLLOVERRIDES"} {
 				env.Setenv(name, os.Getenv(name))

@@ -12,7 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// The wait after each try of an address.
+// The wait after each try of an address that brought nothing new.
 var waits = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second}
 
 // An ExhaustedError tells that no address gave the zip. It holds each one's last
@@ -63,7 +63,9 @@ func (t transfer) download(ctx context.Context) error {
 // whether it was made of more than one reply.
 func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resumed bool, err error) {
 	var failed *failedTry
-	for n, wait := range waits {
+	// A server that can't resume brings the same bytes again, so only those past the furthest count as new.
+	furthest := t.partSize()
+	for fruitless := 0; fruitless < len(waits); {
 		from := t.partSize()
 		if failed != nil && failed.rangeRefused {
 			from = 0
@@ -84,8 +86,11 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 			return false, err
 		}
 		t.log.DownloadFailed(t.City, err)
-		next := "trying the next address"
-		if n < len(waits)-1 {
+		wait, next := waits[fruitless], "trying the next address"
+		if fruitless++; t.partSize() > furthest {
+			furthest, fruitless, wait = t.partSize(), 0, waits[0]
+		}
+		if fruitless < len(waits) {
 			wait, next = max(wait, failed.retryAfter), "trying again"
 		} else if last {
 			break

@@ -6,20 +6,28 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-const watchEvery = 2 * time.Second
-
 // Import copies a file of the player's into the store, if it is the zip, and returns the copy's path.
 func (s *Store) Import(ctx context.Context, r Request, file io.Reader) (string, error) {
 	t := transfer{s, r}
 	return t.run(func() error { return t.copyIn(ctx, file) })
+}
+
+// CheckSize refuses a file that can't be the zip, going by its size.
+func (r Request) CheckSize(size int64) error {
+	if size == r.Size {
+		return nil
+	}
+	than := "shorter"
+	if size > r.Size {
+		than = "longer"
+	}
+	return hint.Wrap(fmt.Errorf("%w: the file is not %s, which has %d bytes: it is %s", ErrMismatch, r.Zip, r.Size, than),
+		"choose that one, completely downloaded")
 }
 
 // copyIn hashes the very bytes that it copies, so that the file can't change between the two.
@@ -40,8 +48,7 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	case !t.matches(sum) && size == t.Size:
 		return hint.Wrap(fmt.Errorf("%w: the file has the size of %s but other content", ErrMismatch, t.Zip), "download it again")
 	case size != t.Size:
-		return hint.Wrap(fmt.Errorf("%w: the file is not %s, which has %d bytes", ErrMismatch, t.Zip, t.Size),
-			"choose that one, completely downloaded")
+		return t.CheckSize(size)
 	}
 	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
 		return err
@@ -68,58 +75,4 @@ func (w *progressWriter) Write(p []byte) (int, error) {
 	w.done += int64(len(p))
 	w.Progress(w.stage, w.done)
 	return len(p), nil
-}
-
-// A candidate is a file of the player's that has the zip's size.
-type candidate struct {
-	name     string
-	modified int64 // a browser may give a file its full size before its content
-}
-
-// Watch waits for the zip to appear in dir under any name, and imports it.
-func (s *Store) Watch(ctx context.Context, r Request, dir string) (string, error) {
-	refused := map[candidate]bool{}
-	for {
-		if path, err := s.look(ctx, r, dir, refused); !errors.As(err, new(ExhaustedError)) {
-			return path, err
-		}
-		if err := s.clock.sleep(ctx, watchEvery); err != nil {
-			return "", err
-		}
-	}
-}
-
-// Look is Watch without the waiting. If the zip isn't in dir, the error is an empty ExhaustedError.
-func (s *Store) Look(ctx context.Context, r Request, dir string) (string, error) {
-	return s.look(ctx, r, dir, map[candidate]bool{})
-}
-
-func (s *Store) look(ctx context.Context, r Request, dir string, refused map[candidate]bool) (string, error) {
-	entries, _ := os.ReadDir(dir) // the browser may yet create it
-	for _, e := range entries {
-		if !strings.EqualFold(filepath.Ext(e.Name()), ".zip") {
-			continue
-		}
-		// Windows' listing can lag behind a file's real size.
-		info, err := os.Stat(filepath.Join(dir, e.Name()))
-		if err != nil || info.Size() != r.Size || !info.Mode().IsRegular() {
-			continue
-		}
-		c := candidate{e.Name(), info.ModTime().UnixNano()}
-		if refused[c] {
-			continue
-		}
-		f, err := os.Open(filepath.Join(dir, c.name))
-		if err != nil {
-			continue // the browser or an antivirus still holds it
-		}
-		path, err := s.Import(ctx, r, f)
-		_ = f.Close()
-		if !errors.Is(err, ErrMismatch) {
-			return path, err
-		}
-		refused[c] = true
-		r.Note(fmt.Sprintf("%s: %v", c.name, err))
-	}
-	return "", ExhaustedError{}
 }

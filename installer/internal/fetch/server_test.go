@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -23,7 +24,7 @@ import (
 
 const size, half = 1000, 500
 
-var pack, otherPack = noise(1), noise(2)
+var thePack, otherPack = noise(1), noise(2)
 
 func noise(seed byte) []byte {
 	data := make([]byte, size)
@@ -93,7 +94,7 @@ func newBench(t *testing.T, script ...http.HandlerFunc) *bench {
 	b.Store = NewStore(filepath.Join(dir, "Downloads"), b.server.Client().Transport, gamelog.Log(filepath.Join(dir, "log")))
 	b.Store.clock = b.clock
 	b.Request = Request{
-		City: "Oslo", ID: "oslo", Zip: "oslo.zip", Size: size, SHA256: strings.ToUpper(safefile.HashBytes(pack)),
+		City: "Oslo", ID: "oslo", Zip: "oslo.zip", Size: size, SHA256: strings.ToUpper(safefile.HashBytes(thePack)),
 		URLs:     []string{b.server.URL + "/a", b.server.URL + "/b"},
 		Progress: func(string, int64) {},
 		Note:     func(text string) { b.notes = append(b.notes, text) },
@@ -167,8 +168,18 @@ func cut(data []byte) http.HandlerFunc {
 	return raw(http.StatusOK, data[:half], "Content-Length", fmt.Sprint(size))
 }
 
+// drops answers as a good server does, over a line that fails after n bytes.
+func drops(n int) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		whole := httptest.NewRecorder()
+		honest(thePack)(whole, r)
+		maps.Copy(w.Header(), whole.Header())
+		raw(whole.Code, whole.Body.Next(n))(w, r)
+	}
+}
+
 // hang sends the first half and then nothing.
 func hang(w http.ResponseWriter, r *http.Request) {
-	cut(pack)(w, r)
+	cut(thePack)(w, r)
 	<-r.Context().Done()
 }

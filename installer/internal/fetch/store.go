@@ -65,6 +65,18 @@ func (t transfer) final() string   { return filepath.Join(t.dir, t.Zip) }
 func (t transfer) packDir() string { return filepath.Join(t.dir, t.ID) }
 func (t transfer) part() string    { return filepath.Join(t.packDir(), t.Zip+".part") }
 
+// Held returns how many bytes of the zip the store has, going by sizes alone.
+func (s *Store) Held(r Request) int64 {
+	t := transfer{s, r}
+	if info, err := os.Stat(t.final()); err == nil && info.Size() == r.Size {
+		return r.Size
+	}
+	if size := t.partSize(); size <= r.Size {
+		return size
+	}
+	return 0
+}
+
 // run does work under the pack's own lock, since other copies of the game share the
 // folder, and returns the zip's path.
 func (t transfer) run(work func() error) (string, error) {

@@ -2,15 +2,9 @@
 
 package fetch
 
-import (
-	"cmp"
-	"os"
-	"path/filepath"
-)
+import "github.com/adrg/xdg"
 
-// BrowserFolder returns the player's Downloads folder.
-func BrowserFolder() string {
-	return cmp.Or(os.Getenv("XDG_DOWNLOAD_DIR"), filepath.Join(os.Getenv("HOME"), "Downloads"))
-}
+// BrowserFolder returns the player's Downloads folder, whatever its name in their language.
+func BrowserFolder() string { return xdg.UserDirs.Download }
 
 func systemProxy() (servers, exceptions string) { return "", "" }

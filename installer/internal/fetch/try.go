@@ -3,6 +3,7 @@ package fetch
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ import (
 
 const maxRetryAfter = time.Minute
 
-// A failedTry is the server's or the network's fault. Any other error is the disk's, which no retry would mend.
+// A failedTry is the server's or the network's fault. Any other error is the disk's, which no retry would fix.
 type failedTry struct {
 	error
 	retryAfter   time.Duration
@@ -42,14 +43,8 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	}
 	defer resp.Body.Close()
 	body := bufio.NewReader(resp.Body)
-	switch status = resp.StatusCode; status {
-	case http.StatusOK:
-		start, err = 0, t.checkLength(resp.ContentLength)
-	case http.StatusPartialContent:
-		err = t.checkRange(resp.Header.Get("Content-Range"), offset)
-	default:
-		err = &failedTry{statusError(status), t.retryAfter(resp), status == http.StatusRequestedRangeNotSatisfiable}
-	}
+	status = resp.StatusCode
+	start, err = t.checkReply(resp, offset)
 	if status == http.StatusOK || err == nil {
 		// A page explains a wrong length better than the length does.
 		if notPack := checkContent(resp, body, start); notPack != nil {
@@ -65,25 +60,48 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	return start, t.receive(ctx, body, start)
 }
 
-func (t transfer) checkLength(length int64) error {
-	if length >= 0 && length != t.Size {
-		return &failedTry{error: fmt.Errorf("the server's file has %d bytes, and the pack has %d", length, t.Size)}
+var (
+	contentRange  = regexp.MustCompile(`^bytes[ =](\d+)-\d+/(\d+|\*)$`)
+	refusedLength = regexp.MustCompile(`^bytes[ =]\*/(\d+)$`)
+)
+
+// checkReply returns the byte of the pack that the reply starts at, going by its headers.
+func (t transfer) checkReply(resp *http.Response, offset int64) (start int64, err error) {
+	header, ok := resp.Header.Get("Content-Range"), resp.StatusCode == http.StatusOK
+	span := contentRange.FindStringSubmatch(header)
+	// Some servers resume with a 200, and some of those without saying so.
+	partial := ok && resp.ContentLength != t.Size && (span != nil && span[1] != "0" || offset > 0 && resp.ContentLength == t.Size-offset)
+	switch {
+	case ok && !partial:
+		return 0, t.checkLength(resp.ContentLength)
+	case !ok && resp.StatusCode != http.StatusPartialContent:
+		failed := &failedTry{statusError(resp.StatusCode), t.retryAfter(resp), resp.StatusCode == http.StatusRequestedRangeNotSatisfiable}
+		if m := refusedLength.FindStringSubmatch(header); m != nil && failed.rangeRefused {
+			failed.error = cmp.Or(t.checkLength(number(m[1])), failed.error)
+		}
+		return offset, failed
+	case span == nil || number(span[1]) != offset:
+		return offset, &failedTry{error: fmt.Errorf("the server did not resume at byte %d", offset), rangeRefused: true}
+	case span[2] == "*":
+		return offset, nil
 	}
-	return nil
+	return offset, t.checkLength(number(span[2]))
 }
 
-var contentRange = regexp.MustCompile(`^bytes[ =](\d+)-\d+/(\d+|\*)$`)
+// number reads digits. Too large a number gives the largest, which is wrong too.
+func number(digits string) int64 {
+	n, _ := strconv.ParseInt(digits, 10, 64)
+	return n
+}
 
-func (t transfer) checkRange(header string, offset int64) error {
-	m := contentRange.FindStringSubmatch(header)
-	if m == nil || m[1] != strconv.FormatInt(offset, 10) {
-		return &failedTry{error: fmt.Errorf("the server did not resume at byte %d", offset), rangeRefused: true}
+// A LengthError tells that a server's file has another length than the pack.
+type LengthError struct{ error }
+
+func (t transfer) checkLength(length int64) error {
+	if length >= 0 && length != t.Size {
+		return &failedTry{error: LengthError{fmt.Errorf("the server's file has %d bytes, and the pack has %d", length, t.Size)}}
 	}
-	if m[2] == "*" {
-		return nil
-	}
-	length, _ := strconv.ParseInt(m[2], 10, 64) // too large a number gives the largest, which is wrong too
-	return t.checkLength(length)
+	return nil
 }
 
 // checkContent spots a reply that is plainly not the pack, such as a proxy's login page.
@@ -145,7 +163,7 @@ func (t transfer) receive(ctx context.Context, body *bufio.Reader, start int64) 
 		if _, err := t.reject(t.part()); err != nil {
 			return err
 		}
-		return &failedTry{error: fmt.Errorf("the server's file is longer than the pack's %d bytes", t.Size)}
+		return &failedTry{error: LengthError{fmt.Errorf("the server's file is longer than the pack's %d bytes", t.Size)}}
 	}
 	return nil
 }

@@ -13,7 +13,10 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
-const gameFolder = "LifePlay"
+const (
+	gameFolder = "LifePlay"
+	program    = "LifePlay.exe" // beside gameFolder
+)
 
 // ErrNoGame tells that the game's folder must be named.
 var ErrNoGame = errors.New("the game was not found")
@@ -22,13 +25,21 @@ var ErrNoGame = errors.New("the game was not found")
 type Folders struct {
 	Game  string // LifePlay/
 	Saved string
+	// Unmarked tells that Game has only the name of the game's folder, and none of its marks.
+	Unmarked bool
 }
 
 // Find completes the folders that the player named; either may be empty.
 func Find(game, saved string) (f Folders, err error) {
-	if f.Game, err = findGame(game); err != nil {
+	if game == "" {
+		f.Game, err = findNearby()
+	} else {
+		f.Game, err = findNamed(game)
+	}
+	if err != nil {
 		return f, err
 	}
+	f.Unmarked = !isGame(f.Game) && !IsWorkingCopy(f.Game)
 	switch local := os.Getenv("LOCALAPPDATA"); {
 	case saved != "":
 	case local != "" && IsDir(filepath.Join(local, "LifePlay-Revival", "Saved")):
@@ -40,23 +51,52 @@ func Find(game, saved string) (f Folders, err error) {
 	return f, err
 }
 
-func findGame(named string) (string, error) {
-	if named != "" {
-		dir, err := filepath.Abs(named)
-		if err != nil {
-			return "", err
+// findNamed takes the game's folder, the one that holds it, one inside either, or a program there.
+func findNamed(named string) (string, error) {
+	dir, err := filepath.Abs(named)
+	if err != nil {
+		return "", err
+	}
+	if safefile.IsFile(dir) && strings.EqualFold(filepath.Ext(dir), ".exe") {
+		dir = filepath.Dir(dir)
+	}
+	if IsWorkingCopy(dir) {
+		return dir, nil
+	}
+	nested := nestedFolders(dir)
+	if i := slices.IndexFunc(nested, isGame); i >= 0 {
+		return nested[i], nil
+	}
+	// Going up, a game that only lies beside the named folder is not the one that was meant.
+	for up := parent(dir); up != "" && IsDir(dir); up = parent(up) {
+		if isGame(up) {
+			return up, nil
 		}
-		if root := descend(dir); root != "" {
+		if root, _ := Child(up, gameFolder); has(up, program) && isGame(root) {
 			return root, nil
 		}
-		return "", fmt.Errorf("%w: %s neither is nor holds a %s folder", ErrNoGame, dir, gameFolder)
 	}
+	if len(nested) > 0 {
+		return nested[len(nested)-1], nil
+	}
+	return "", fmt.Errorf("%w: %s neither is nor holds a %s folder", ErrNoGame, dir, gameFolder)
+}
+
+func findNearby() (string, error) {
 	current, _ := os.Getwd()
+	var nearby []string
 	for _, dir := range []string{ProgramDir(), current} {
 		for ; dir != ""; dir = parent(dir) {
-			if root := descend(dir); root != "" && looksLikeGame(root) {
-				return root, nil
-			}
+			nearby = append(nearby, nestedFolders(dir)...)
+		}
+	}
+	// A pack that was unzipped in the wrong place has Content too, but a README.txt beside it.
+	mayBeGame := func(root string) bool {
+		return !IsWorkingCopy(root) && has(root, "Content") && !has(filepath.Dir(root), "README.txt")
+	}
+	for _, fits := range []func(string) bool{isGame, mayBeGame} {
+		if i := slices.IndexFunc(nearby, fits); i >= 0 {
+			return nearby[i], nil
 		}
 	}
 	return "", fmt.Errorf("%w near this program or the current folder", ErrNoGame)
@@ -69,29 +109,31 @@ func parent(dir string) string {
 	return ""
 }
 
-// descend returns the innermost LifePlay folder, since the one that holds it often has that name too.
-func descend(dir string) string {
-	if IsWorkingCopy(dir) {
-		return dir
+// nestedFolders returns those of dir, dir/LifePlay, dir/LifePlay/LifePlay... that could be the game.
+// The folder that holds the game often has its name, and so has a pack that was unzipped inside it.
+func nestedFolders(dir string) (nested []string) {
+	for ; IsDir(dir); dir, _ = Child(dir, gameFolder) {
+		if strings.EqualFold(filepath.Base(dir), gameFolder) || IsWorkingCopy(dir) {
+			nested = append(nested, dir)
+		}
 	}
-	if child, ok := Child(dir, gameFolder); ok && IsDir(child) {
-		return descend(child)
-	}
-	if strings.EqualFold(filepath.Base(dir), gameFolder) && IsDir(dir) {
-		return dir
-	}
-	return ""
+	return nested
 }
 
-// looksLikeGame keeps the search from settling on a pack that was unzipped in the wrong
-// place, which has a README.txt beside it, or on another Unreal project.
-func looksLikeGame(root string) bool {
+// isGame looks for what a game has, and what neither a pack nor another Unreal project has.
+func isGame(root string) bool {
 	if IsWorkingCopy(root) {
 		projects, _ := os.ReadDir(root)
 		return slices.ContainsFunc(projects, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), gameFolder) })
 	}
-	return IsDir(filepath.Join(root, "Binaries")) || IsDir(filepath.Join(root, "Content", "Paks")) ||
-		IsDir(filepath.Join(root, "Content")) && !safefile.Exists(filepath.Join(filepath.Dir(root), "README.txt"))
+	content, hasContent := Child(root, "Content")
+	return strings.EqualFold(filepath.Base(root), gameFolder) &&
+		(has(root, "Binaries") || has(content, "Paks") || hasContent && has(filepath.Dir(root), program))
+}
+
+func has(dir, name string) bool {
+	_, found := Child(dir, name)
+	return found
 }
 
 // IsWorkingCopy reports whether dir holds the game's sources rather than a packaged game.
@@ -118,8 +160,9 @@ func Child(dir, name string) (path string, found bool) {
 		return path, true
 	}
 	entries, _ := os.ReadDir(dir)
+	folded := winname.Fold(name)
 	for _, e := range entries {
-		if winname.Fold(e.Name()) == winname.Fold(name) {
+		if winname.Fold(e.Name()) == folded {
 			return filepath.Join(dir, e.Name()), true
 		}
 	}
@@ -130,4 +173,17 @@ func Child(dir, name string) (path string, found bool) {
 func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// IsSame reports whether two paths lead to one file or folder.
+func IsSame(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// IsInside reports whether path is dir or lies below it, going by their names.
+func IsInside(path, dir string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
 }

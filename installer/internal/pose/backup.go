@@ -1,15 +1,14 @@
 package pose
 
 import (
-	"context"
-	"errors"
-	"fmt"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -27,76 +26,103 @@ type origin struct {
 
 func originPath(backup string) string { return filepath.Join(backup, "origin.json") }
 
-type backup struct {
-	dir  string
-	time time.Time
+// A Backup is a copy of a pack in _ancien. Where the game is spread over several volumes,
+// so is the copy, in folders of the same name.
+type Backup struct {
+	ID   string
+	Dir  string // the folder that holds its Mods part
+	Time time.Time
 }
 
 // BackupDirs returns the _ancien folders that this game may have used.
-func (g *Game) BackupDirs() []string { return g.backupDirs(g.downloads) }
-
-func (g *Game) backupDirs(workDir string) []string {
-	return slices.Compact([]string{filepath.Join(workDir, backupFolder), filepath.Join(ownDownloads(g.root), backupFolder)})
+func (g *Game) BackupDirs() []string {
+	dirs := g.workDirs()
+	for i, dir := range dirs {
+		dirs[i] = filepath.Join(dir, backupFolder)
+	}
+	return dirs
 }
 
-// backups returns the folders named after the pack, newest first.
-func (g *Game) backups(workDir, id string) []backup {
-	var found []backup
-	for _, dir := range g.backupDirs(workDir) {
-		entries, _ := os.ReadDir(dir)
+// Backups returns the copy that Rollback would bring back of each pack, by its id in lower case.
+func (g *Game) Backups() map[string]Backup {
+	newest := map[string]Backup{}
+	for _, ancien := range g.BackupDirs() {
+		entries, _ := os.ReadDir(ancien)
 		for _, e := range entries {
-			stamp, ok := strings.CutPrefix(e.Name(), id+"-")
-			if !ok {
-				continue
-			}
-			at, err := time.Parse(backupTime, stamp)
-			if err != nil {
-				// The game's own installer, or the player, named it.
-				info, err := e.Info()
-				if err != nil {
-					continue
+			dir := filepath.Join(ancien, e.Name())
+			packs, _ := os.ReadDir(filepath.Join(dir, "Mods"))
+			for _, p := range packs {
+				at, named := backupTimeOf(e, p.Name())
+				key := strings.ToLower(p.Name())
+				if named && at.After(newest[key].Time) && pack.CheckID(p.Name()) == nil &&
+					hasFiles(inFolder(dir, partMods, p.Name())) && !g.belongsToAnother(dir) {
+					newest[key] = Backup{p.Name(), dir, at}
 				}
-				at = info.ModTime()
 			}
-			found = append(found, backup{filepath.Join(dir, e.Name()), at})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b backup) int { return b.time.Compare(a.time) })
-	return found
+	return newest
 }
 
-// newBackupName returns an unused name that is the newest, even if the clock was set back.
-func (g *Game) newBackupName(workDir, id string) string {
+// backupTimeOf returns when a folder of _ancien was made, if it is named after the pack.
+func backupTimeOf(e os.DirEntry, id string) (at time.Time, named bool) {
+	stamp, named := strings.CutPrefix(strings.ToLower(e.Name()), strings.ToLower(id)+"-")
+	if !named {
+		return at, false
+	}
+	if at, err := time.Parse(backupTime, stamp); err == nil {
+		return at, true
+	}
+	// The game's own installer, or the player, named it.
+	info, err := e.Info()
+	if err != nil {
+		return at, false
+	}
+	return info.ModTime(), true
+}
+
+// newBackup names unused folders that are the newest, even if the clock was set back.
+func (g *Game) newBackup(workDirs folders, id string) folders {
 	at := g.now().Truncate(time.Second)
-	if earlier := g.backups(workDir, id); len(earlier) > 0 && !at.After(earlier[0].time) {
-		at = earlier[0].time.Add(time.Second)
-	}
-	return filepath.Join(workDir, backupFolder, id+"-"+at.UTC().Format(backupTime))
-}
-
-func (g *Game) newestBackup(workDir, id string) string {
-	for _, b := range g.backups(workDir, id) {
-		if hasFiles(inFolder(b.dir, partMods, id)) && !g.belongsToAnother(b.dir) {
-			return b.dir
+	for _, ancien := range g.BackupDirs() {
+		entries, _ := os.ReadDir(ancien)
+		for _, e := range entries {
+			if earlier, named := backupTimeOf(e, id); named && !at.After(earlier) {
+				at = earlier.Truncate(time.Second).Add(time.Second)
+			}
 		}
 	}
-	return ""
+	backup := folders{}
+	for p, dir := range workDirs {
+		backup[p] = filepath.Join(dir, backupFolder, id+"-"+at.UTC().Format(backupTime))
+	}
+	return backup
+}
+
+// foldersOf finds the parts of a backup.
+func (g *Game) foldersOf(b Backup) folders {
+	found := folders{}
+	for _, ancien := range slices.Insert(g.BackupDirs(), 0, filepath.Dir(b.Dir)) {
+		dir := filepath.Join(ancien, filepath.Base(b.Dir))
+		for _, p := range leavingOrder {
+			if found[p] == "" && safefile.Exists(inFolder(dir, p, b.ID)) && !g.belongsToAnother(dir) {
+				found[p] = dir
+			}
+		}
+	}
+	for _, p := range leavingOrder {
+		found[p] = cmp.Or(found[p], b.Dir)
+	}
+	return found
 }
 
 // belongsToAnother is false for a backup whose game is gone: that may be this one, moved.
 func (g *Game) belongsToAnother(backup string) bool {
 	var o origin
-	if readRecord(originPath(backup), &o) != nil {
+	if readRecord(originPath(backup), &o, recordFormat) != nil {
 		return false
 	}
-	theirs, errTheirs := os.Stat(o.Game)
-	ours, errOurs := os.Stat(g.root)
-	return errTheirs == nil && errOurs == nil && !os.SameFile(theirs, ours)
-}
-
-// HasBackup reports whether Rollback has a pack to bring back.
-func (g *Game) HasBackup(id string) bool {
-	return pack.CheckID(id) == nil && g.newestBackup(g.downloads, id) != ""
+	return layout.IsDir(o.Game) && !layout.IsSame(o.Game, g.root)
 }
 
 // removeIfEmptied removes a folder of _ancien that holds no part any more.
@@ -109,46 +135,4 @@ func removeIfEmptied(dir, id string) {
 	for _, path := range []string{originPath(dir), filepath.Join(dir, "Mods"), filepath.Join(dir, "Content", "Modules"), filepath.Join(dir, "Content"), dir} {
 		_ = os.Remove(path)
 	}
-}
-
-// ErrNotInstalled is the answer for a pack that the game doesn't have.
-var ErrNotInstalled = errors.New("it is not installed")
-
-// Uninstall moves the pack to a new folder of _ancien, which it returns.
-func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err error) {
-	if err := pack.CheckID(id); err != nil {
-		return "", err
-	}
-	err = g.locked(ctx, func() error {
-		if !safefile.Exists(g.inGame(partMods, id)) && !safefile.Exists(g.inGame(partModules, id)) {
-			return ErrNotInstalled
-		}
-		backup, err = g.swap(id, "", g.workDir())
-		return err
-	})
-	return backup, err
-}
-
-// Rollback swaps the pack with its newest backup, unless guard refuses that one. It returns
-// the folder that holds what was installed, if anything was.
-func (g *Game) Rollback(ctx context.Context, id string, guard func(pack.Manifest) error) (backup string, err error) {
-	if err := pack.CheckID(id); err != nil {
-		return "", err
-	}
-	err = g.locked(ctx, func() error {
-		workDir := g.workDir()
-		source := g.newestBackup(workDir, id)
-		if source == "" {
-			return fmt.Errorf("no earlier version in %s", filepath.Join(workDir, backupFolder))
-		}
-		// A damaged pack may come back too: it is what the player had.
-		if manifest, err := pack.ReadManifest(source, id); err == nil {
-			if err := guard(manifest); err != nil {
-				return fmt.Errorf("%s: %w", source, err)
-			}
-		}
-		backup, err = g.swap(id, source, workDir)
-		return err
-	})
-	return backup, err
 }

@@ -41,6 +41,21 @@ var scenarios = map[string]scenario{
 		playedWithOld(w)
 		w.mustInstall(newVersion)
 	}, (*world).rollback},
+	"upgrade with Mods linked": {func(w *world) {
+		w.link("Mods")
+		playedWithOld(w)
+	}, installNew},
+	"rollback with Content and Saved linked": {func(w *world) {
+		w.link("Content")
+		w.link("Saved")
+		playedWithOld(w)
+		w.mustInstall(newVersion)
+	}, (*world).rollback},
+	"rollback to before Mods was linked": {func(w *world) {
+		playedWithOld(w)
+		w.mustInstall(newVersion)
+		w.link("Mods")
+	}, (*world).rollback},
 }
 
 var errInjected = errors.New("injected fault")

@@ -7,8 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,6 +23,8 @@ type Game struct {
 	downloads string // Saved/Downloads, which other copies may share
 	disk      disk
 	now       func() time.Time
+	scratch   bool     // the game is ours, on one volume and without links
+	verdicts  sync.Map // by fileState: whether the file was as its receipt says
 }
 
 // NewGame returns the game whose LifePlay folder is root. Both paths are absolute.
@@ -33,7 +35,7 @@ func NewGame(root, downloads string) *Game {
 // NewScratchGame returns a game that will be thrown away, and so never waits for the disk.
 func NewScratchGame(root string) *Game {
 	g := NewGame(root, ownDownloads(root))
-	g.disk.volatile = true
+	g.scratch, g.disk.volatile = true, true
 	return g
 }
 
@@ -47,6 +49,9 @@ var errLocked = hint.New("another citymaps is changing this game", "try again wh
 
 // locked runs change with the game to itself, after settling what a crash left.
 func (g *Game) locked(ctx context.Context, change func() error) error {
+	if err := g.checkLinks(); err != nil {
+		return err
+	}
 	if err := g.disk.makeDir(g.statePath()); err != nil {
 		return err
 	}
@@ -86,20 +91,4 @@ func (g *Game) Recover(ctx context.Context) (found bool, err error) {
 		return false, nil // the change is still going on
 	}
 	return true, g.locked(ctx, func() error { return nil })
-}
-
-// workDir returns the Downloads folder that holds _pose and _ancien: the shared one if a
-// rename reaches it from the game. Only trying tells, given junctions and mount points.
-func (g *Game) workDir() string {
-	own := ownDownloads(g.root)
-	if g.downloads == own {
-		return own
-	}
-	here, there := safefile.DraftName(g.statePath()), safefile.DraftName(g.downloads)
-	defer os.Remove(here)
-	defer os.Remove(there)
-	if os.MkdirAll(g.downloads, 0o777) != nil || os.Mkdir(here, 0o777) != nil || safefile.Rename(here, there) != nil {
-		return own
-	}
-	return g.downloads
 }

@@ -18,6 +18,7 @@ import (
 )
 
 const (
+	stagingFolder   = "_pose"
 	clusterSize     = 4 << 10
 	spaceForRecords = 256 << 10
 )
@@ -43,54 +44,78 @@ func (g *Game) Install(ctx context.Context, p *pack.Archive, label Label, progre
 		for _, f := range p.Files {
 			r.Files = append(r.Files, receiptFile{f.Path, f.Size, f.CRC32})
 		}
-		differs := func(f receiptFile) bool { return g.checkFile(ctx, f) != nil }
+		installed := g.locate(p.ID)
+		differs := func(f receiptFile) bool { return g.checkFile(ctx, installed, f) != nil }
 		if o.Unchanged = !slices.ContainsFunc(r.Files, differs); o.Unchanged {
-			if old, err := g.readReceipt(p.ID); err == nil && old.Label == label {
+			if old, err := installed.readReceipt(); err == nil && old.Label == label {
 				return nil
 			}
-			return storeRecord(g, g.inGame(partReceipt, p.ID), r)
+			return storeRecord(g, installed.parts[partReceipt], r)
 		}
-		workDir := g.workDir()
-		if err := safefile.NeedSpace(workDir, p.Size+int64(len(p.Files))*clusterSize+spaceForRecords); err != nil {
+		workDirs, err := g.chooseWorkDirs()
+		if err != nil {
 			return err
 		}
-		stage := g.newStage(filepath.Join(workDir, p.ID, stagingFolder))
-		if err := g.unzip(ctx, p, stage, r, progress); err != nil {
+		if err := needSpace(p, workDirs); err != nil {
+			return err
+		}
+		stage, err := g.newStage(workDirs, p.ID)
+		if err == nil {
+			err = g.unzip(ctx, p, stage.locate(p.ID), r, progress)
+		}
+		if err != nil {
 			return g.abandon(err)
 		}
-		o.Backup, err = g.swap(p.ID, stage, workDir)
+		o.Backup, err = g.swap(p.ID, stage, workDirs)
 		return err
 	})
 	return o, err
 }
 
-// newStage names a fresh folder in dir, and clears those of this game that an antivirus
-// held when they were to go. Other copies of the game may be using dir too.
-func (g *Game) newStage(dir string) string {
-	ours := safefile.HashBytes([]byte(g.root))[:8] + "-"
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), ours) {
-			_ = safefile.RemoveAll(filepath.Join(dir, e.Name()))
+func needSpace(p *pack.Archive, workDirs folders) error {
+	need := map[string]int64{}
+	for _, f := range p.Files {
+		part, _ := partOf(f.Path)
+		need[workDirs[part]] += f.Size + clusterSize
+	}
+	for _, dir := range workDirs.distinct() {
+		if err := safefile.NeedSpace(dir, need[dir]+spaceForRecords); err != nil {
+			return err
 		}
 	}
-	return filepath.Join(dir, ours+rand.Text()[:6])
+	return nil
 }
 
-func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage string, r *receipt, progress func(int64)) error {
-	if err := g.writeJournal(journal{Pack: p.ID, Source: stage}); err != nil {
-		return err
+// newStage names fresh folders of _pose, and journals them. It clears those of this game that an
+// antivirus held when they were to go. Other copies of the game may be using _pose too.
+func (g *Game) newStage(workDirs folders, id string) (folders, error) {
+	ours := safefile.HashBytes([]byte(g.root))[:8] + "-"
+	for _, dir := range workDirs.distinct() {
+		entries, _ := os.ReadDir(filepath.Join(dir, id, stagingFolder))
+		for _, e := range entries {
+			if strings.HasPrefix(e.Name(), ours) {
+				_ = safefile.RemoveAll(filepath.Join(dir, id, stagingFolder, e.Name()))
+			}
+		}
 	}
+	stage, name := folders{}, ours+rand.Text()[:6]
+	for p, dir := range workDirs {
+		stage[p] = filepath.Join(dir, id, stagingFolder, name)
+	}
+	return stage, g.writeJournal(change{id: id, source: stage})
+}
+
+func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage location, r *receipt, progress func(int64)) error {
 	counter := &byteCounter{report: progress}
 	for _, f := range p.Files {
-		err := g.disk.create(filepath.Join(stage, f.Path), func(w io.Writer) error {
+		err := g.disk.create(stage.file(f.Path), func(w io.Writer) error {
 			return copyMember(ctx, io.MultiWriter(w, counter), f)
 		})
 		if err != nil {
 			return err
 		}
 	}
-	if err := createRecord(g.disk, inFolder(stage, partReceipt, p.ID), r); err != nil {
+	if err := createRecord(g.disk, stage.parts[partReceipt], r); err != nil {
 		return err
 	}
 	return ctx.Err()

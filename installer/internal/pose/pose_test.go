@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +74,7 @@ func TestInstallingWhatIsThereChangesNothing(t *testing.T) {
 func TestVerify(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	playedWithOld(w)
+	w.write("Mods/"+oslo+"/Desktop.ini", "")
 	w.write("Content/Modules/"+oslo+"/CREDITS.txt", "")
 	must(t, os.Remove(filepath.Join(w.root, pack.PluginPath(oslo))))
 	report, err := w.Verify(t.Context(), oslo)
@@ -89,7 +89,7 @@ func TestPacksThatOthersPlaceOrRemove(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	w.mustInstall(oldVersion)
 	w.write(pack.PluginPath(oslo), `{"VersionName": "1.5.1", "FriendlyName": "Oslo by hand"}`)
-	if got := w.Installed()[oslo]; got != (Label{City: "Oslo by hand", Version: "1.5.1"}) {
+	if got := w.Installed()[oslo].Label; got != (Label{City: "Oslo by hand", Version: "1.5.1"}) {
 		t.Errorf("unzipped over ours: %+v", got)
 	}
 	if _, err := w.Verify(t.Context(), oslo); !errors.Is(err, ErrNoReceipt) {
@@ -100,7 +100,7 @@ func TestPacksThatOthersPlaceOrRemove(t *testing.T) {
 	if _, err := w.Uninstall(t.Context(), oslo); len(w.Installed()) > 0 || !errors.Is(err, ErrNotInstalled) {
 		t.Errorf("removed by the mod manager: %v, %v", w.Installed(), err)
 	}
-	if o := w.mustInstall(newVersion); o.Backup != "" || w.HasBackup(oslo) {
+	if o := w.mustInstall(newVersion); o.Backup != "" || len(w.Backups()) > 0 {
 		t.Errorf("a stale receipt is no earlier version: %+v", o)
 	}
 
@@ -125,11 +125,11 @@ func TestRollbackSwapsWithTheNewestEvenIfTheClockGoesBack(t *testing.T) {
 	}
 	for _, want := range []string{oldVersion, newVersion, oldVersion} {
 		must(t, w.rollback())
-		if got := w.Installed()[oslo].Version; got != want || len(w.backups(w.downloads, oslo)) != 2 {
-			t.Fatalf("rolled back to %s, want %s; backups: %v", got, want, w.backups(w.downloads, oslo))
+		if got := w.Installed()[oslo].Version; got != want || len(w.backups()) != 2 {
+			t.Fatalf("rolled back to %s, want %s; backups: %v", got, want, w.backups())
 		}
 	}
-	_, err := w.Rollback(t.Context(), oslo, func(m pack.Manifest) error { return m.Fits("5.9", "") })
+	_, err := w.Rollback(t.Context(), oslo, w.Backups()[oslo].Dir, func(m pack.Manifest) error { return m.Fits("5.9", "") })
 	if err == nil || w.Installed()[oslo].Version != oldVersion {
 		t.Errorf("a pack for another engine came back: %v", err)
 	}
@@ -141,7 +141,7 @@ func TestCopiesOfTheGameKeepTheirOwnBackups(t *testing.T) {
 	second.downloads = first.downloads
 	first.mustInstall(oldVersion)
 	first.mustInstall(newVersion)
-	if second.HasBackup(oslo) || second.rollback() == nil {
+	if len(second.Backups()) > 0 || second.rollback() == nil {
 		t.Error("one game took another's backup")
 	}
 	moved := first.root + " moved"
@@ -151,8 +151,11 @@ func TestCopiesOfTheGameKeepTheirOwnBackups(t *testing.T) {
 }
 
 // crashBeforeMods leaves an upgrade with only its last rename to do.
-func crashBeforeMods(t *testing.T) (w *world, old tree) {
+func crashBeforeMods(t *testing.T, linked ...string) (w *world, old tree) {
 	w = newWorld(t, writePacks(t))
+	for _, folder := range linked {
+		w.link(folder)
+	}
 	playedWithOld(w)
 	old, dead := w.installed(), false
 	w.disk.fault = func(op, path string) error {
@@ -256,24 +259,15 @@ func TestAPackTooLargeForTheDisk(t *testing.T) {
 	p, err := pack.Open(filepath.Join(w.packs, newVersion), oslo)
 	must(t, err)
 	defer p.Close()
-	p.Size = 1 << 60
+	p.Files[0].Size = 1 << 60
 	if _, err := w.Install(t.Context(), p, Label{}, nil); err == nil || !strings.HasPrefix(err.Error(), "disk full") || len(w.installed()) > 0 {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestSavedOnAnotherVolume(t *testing.T) {
-	other, err := os.MkdirTemp("/dev/shm", "citymaps")
-	if err != nil {
-		t.Skipf("no second volume on this %s: %v", runtime.GOOS, err)
-	}
-	defer os.RemoveAll(other)
-	w := newWorld(t, writePacks(t))
+	other, w := otherVolume(t), newWorld(t, writePacks(t))
 	w.downloads, w.disk.volatile = other, false
-	w.write("probe", "")
-	if os.Rename(filepath.Join(w.root, "probe"), filepath.Join(other, "probe")) == nil {
-		t.Skip("the temporary folder is in /dev/shm too")
-	}
 	playedWithOld(w)
 	old := w.installed()
 	if backup := w.mustInstall(newVersion).Backup; filepath.Dir(backup) != filepath.Join(w.root, "Saved", "Downloads", "_ancien") {
@@ -291,7 +285,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	w := openWorld(t, dir, "")
 	var o origin
-	must(t, readRecord(originPath(w.backups(w.downloads, "p")[0].dir), &o))
+	must(t, readRecord(originPath(w.Backups()["p"].Dir), &o, recordFormat))
 	found, err := w.Recover(t.Context())
 	must(t, err)
 	report, err := w.Verify(t.Context(), "p")
@@ -303,7 +297,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 func TestRecordsThatCannotBeTrusted(t *testing.T) {
 	for journal, want := range map[string]string{
-		`{"format": 2, "pack": 7}`:                                   "use the newer citymaps",
+		`{"format": 3, "pack": 7}`:                                   "use the newer citymaps",
 		`{"format": 1, "pack": "../x"}`:                              "is damaged",
 		`{"format": 1, "pack": "p", "out": ["mods"]}`:                "is damaged",
 		`{"format": 1, "pack": "p", "source": "s", "in": ["saves"]}`: "is damaged",

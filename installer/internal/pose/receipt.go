@@ -7,11 +7,12 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A receipt lists what an install placed. It travels to and from _ancien with its pack.
@@ -35,54 +36,47 @@ type receiptFile struct {
 // ErrNoReceipt is the answer for a pack that the player or the game has placed.
 var ErrNoReceipt = errors.New("it was placed by hand or by the game, so there is no receipt to check it against")
 
-func (g *Game) readReceipt(id string) (*receipt, error) {
+// readReceipt returns a copy's receipt. With an error, it returns one labelled from the .uplugin, without a hash or files.
+func (l location) readReceipt() (*receipt, error) {
 	r := new(receipt)
-	err := readRecord(g.inGame(partReceipt, id), r)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, ErrNoReceipt
+	err := readRecord(l.parts[partReceipt], r, recordFormat)
+	m, _ := l.manifest()
+	// Another version, unzipped over ours, is not the pack of this receipt.
+	if errors.Is(err, fs.ErrNotExist) || err == nil && m.Version != "" && m.Version != r.PluginVersion {
+		err = ErrNoReceipt
 	}
 	if err != nil {
-		return nil, err
-	}
-	// Another version, unzipped over ours, is not the pack of this receipt.
-	if m, err := pack.ReadManifest(g.root, id); err == nil && m.Version != "" && m.Version != r.PluginVersion {
-		return nil, ErrNoReceipt
+		return &receipt{Label: Label{City: m.Title, Version: m.Version}}, err
 	}
 	return r, nil
 }
 
-// Installed returns the packs that the game has, by id. One without a receipt is labelled
-// from its .uplugin, and has no hash.
-func (g *Game) Installed() map[string]Label {
-	packs := map[string]Label{}
-	entries, _ := os.ReadDir(filepath.Join(g.root, "Mods"))
-	for _, e := range entries {
-		if label, ok := g.label(e.Name()); ok {
-			packs[e.Name()] = label
-		}
+// open is readReceipt for a copy that may not be there, in which case the error is ErrNotInstalled.
+func (l location) open() (*receipt, error) {
+	if pack.CheckID(l.id) != nil || !hasFiles(l.parts[partMods]) {
+		return new(receipt), ErrNotInstalled
 	}
-	return packs
-}
-
-func (g *Game) label(id string) (label Label, installed bool) {
-	if !hasFiles(g.inGame(partMods, id)) || pack.CheckID(id) != nil {
-		return Label{}, false
+	r, err := l.readReceipt()
+	if err != nil && !safefile.Exists(l.file(pack.PluginPath(l.id))) {
+		return r, ErrNotInstalled
 	}
-	if r, err := g.readReceipt(id); err == nil {
-		return r.Label, true
-	}
-	m, _ := pack.ReadManifest(g.root, id)
-	return Label{City: m.Title, Version: m.Version}, safefile.Exists(filepath.Join(g.root, pack.PluginPath(id)))
+	return r, err
 }
 
 // hasFiles tells a pack from the empty folder that a mod manager may leave of it.
 func hasFiles(dir string) bool {
 	entries, _ := os.ReadDir(dir)
-	return len(entries) > 0
+	for _, e := range entries {
+		if !winname.IsSystemFile(e.Name()) {
+			return true
+		}
+	}
+	return false
 }
 
-// A Report compares an install with its receipt.
+// A Report compares a copy of a pack with its receipt.
 type Report struct {
+	Label           // also set with ErrNoReceipt
 	Files  int      // in the receipt
 	Faults []string // a line for each that is missing or changed
 	Extra  []string // files in the pack's folders that the install did not place
@@ -90,26 +84,32 @@ type Report struct {
 
 // Verify reads every installed file of the pack.
 func (g *Game) Verify(ctx context.Context, id string) (Report, error) {
-	if _, ok := g.label(id); !ok {
-		return Report{}, ErrNotInstalled
-	}
-	r, err := g.readReceipt(id)
+	return g.verify(ctx, g.locate(id))
+}
+
+// VerifyBackup reads every file of a backup.
+func (g *Game) VerifyBackup(ctx context.Context, b Backup) (Report, error) {
+	return g.verify(ctx, g.foldersOf(b).locate(b.ID))
+}
+
+func (g *Game) verify(ctx context.Context, l location) (Report, error) {
+	r, err := l.open()
+	report := Report{Label: r.Label, Files: len(r.Files)}
 	if err != nil {
-		return Report{}, err
+		return report, err
 	}
-	report := Report{Files: len(r.Files)}
 	placed := map[string]bool{}
 	for _, f := range r.Files {
 		placed[f.Path] = true
-		if err := g.checkFile(ctx, f); err != nil {
+		if err := g.checkFile(ctx, l, f); err != nil {
 			report.Faults = append(report.Faults, err.Error())
 		}
 	}
-	for _, tree := range []string{pack.ModsDir(id), pack.ModulesDir(id)} {
+	for _, tree := range []string{pack.ModsDir(r.Pack), pack.ModulesDir(r.Pack)} {
 		// A folder that can't be read is among the faults already.
-		_ = fs.WalkDir(os.DirFS(g.root), tree, func(path string, d fs.DirEntry, err error) error {
-			if err == nil && !d.IsDir() && !placed[path] {
-				report.Extra = append(report.Extra, path)
+		_ = fs.WalkDir(os.DirFS(l.file(tree)), ".", func(name string, d fs.DirEntry, err error) error {
+			if name = path.Join(tree, name); err == nil && !d.IsDir() && !placed[name] && !winname.IsSystemFile(name) {
+				report.Extra = append(report.Extra, name)
 			}
 			return nil
 		})
@@ -117,8 +117,11 @@ func (g *Game) Verify(ctx context.Context, id string) (Report, error) {
 	return report, ctx.Err()
 }
 
-func (g *Game) checkFile(ctx context.Context, f receiptFile) error {
-	same, err := f.matches(ctx, filepath.Join(g.root, f.Path))
+func (g *Game) checkFile(ctx context.Context, l location, f receiptFile) error {
+	if winname.IsSystemFile(f.Path) {
+		return nil // Explorer rewrites these at will
+	}
+	same, err := g.matches(ctx, f, l.file(f.Path))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s is missing", f.Path)
@@ -130,13 +133,20 @@ func (g *Game) checkFile(ctx context.Context, f receiptFile) error {
 	return nil
 }
 
-func (f receiptFile) matches(ctx context.Context, path string) (bool, error) {
+func (g *Game) matches(ctx context.Context, f receiptFile, path string) (bool, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return false, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() != f.Size {
+		return false, err
+	}
 	crc := crc32.NewIEEE()
-	size, err := safefile.Copy(ctx, crc, file)
-	return size == f.Size && crc.Sum32() == f.CRC32, err
+	if _, err := safefile.Copy(ctx, crc, file); err != nil {
+		return false, err
+	}
+	g.verdicts.Store(fileState{f, info.ModTime().UnixNano()}, crc.Sum32() == f.CRC32)
+	return crc.Sum32() == f.CRC32, nil
 }

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	recordFormat  = 1
-	maxRecordSize = 16 << 20
+	recordFormat        = 1
+	linkedJournalFormat = 2
+	maxRecordSize       = 16 << 20
 )
 
 // A record is a file of ours that later versions must be able to read.
@@ -19,17 +20,17 @@ type record interface {
 	*journal | *receipt | *origin
 }
 
-func readRecord[R record](path string, into R) error {
+func readRecord[R record](path string, into R, newest int) error {
 	data, err := safefile.ReadSmall(path, maxRecordSize)
 	if err != nil {
 		return err
 	}
 	var header struct{ Format int }
-	if json.Unmarshal(data, &header) == nil && header.Format > recordFormat {
-		return hint.Wrap(fmt.Errorf("%s has format %d and this program reads format %d", path, header.Format, recordFormat),
+	if json.Unmarshal(data, &header) == nil && header.Format > newest {
+		return hint.Wrap(fmt.Errorf("%s has format %d and this program reads format %d", path, header.Format, newest),
 			"use the newer citymaps that wrote it")
 	}
-	if json.Unmarshal(data, into) != nil || header.Format != recordFormat {
+	if json.Unmarshal(data, into) != nil || header.Format < 1 {
 		return damagedRecord(path)
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -71,8 +72,44 @@ func (w *world) mustInstall(version string) Outcome {
 }
 
 func (w *world) rollback() error {
-	_, err := w.Rollback(w.t.Context(), oslo, func(pack.Manifest) error { return nil })
+	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, func(pack.Manifest) error { return nil })
 	return err
+}
+
+// link moves a folder of the game to another volume, and leaves a link in its place.
+func (w *world) link(folder string) (target string) {
+	w.t.Helper()
+	path, target := filepath.Join(w.root, folder), filepath.Join(otherVolume(w.t), "Linked")
+	must(w.t, os.MkdirAll(path, 0o777))
+	must(w.t, os.CopyFS(target, os.DirFS(path)))
+	must(w.t, os.RemoveAll(path))
+	must(w.t, os.Symlink(target, path))
+	return target
+}
+
+// otherVolume returns an empty folder that no rename reaches from the temporary one.
+func otherVolume(t testing.TB) string {
+	other, err := os.MkdirTemp("/dev/shm", "citymaps")
+	if err != nil || runtime.GOOS != "linux" {
+		t.Skipf("no second volume on this %s: %v", runtime.GOOS, err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(other) })
+	if os.Rename(t.TempDir(), filepath.Join(other, "probe")) == nil {
+		t.Skip("the temporary folder is in /dev/shm too")
+	}
+	return other
+}
+
+// backups returns the folders of _ancien, by name.
+func (w *world) backups() map[string][]string {
+	byName := map[string][]string{}
+	for _, ancien := range w.BackupDirs() {
+		entries, _ := os.ReadDir(ancien)
+		for _, e := range entries {
+			byName[e.Name()] = append(byName[e.Name()], filepath.Join(ancien, e.Name()))
+		}
+	}
+	return byName
 }
 
 func (w *world) write(path, content string) {
@@ -87,7 +124,7 @@ type tree map[string]string
 
 func readTree(t testing.TB, dir string) tree {
 	files := tree{}
-	for _, top := range []string{"Mods", "Content"} {
+	for _, top := range []string{"Mods", "Content/Modules"} {
 		_ = fs.WalkDir(os.DirFS(dir), top, func(path string, d fs.DirEntry, err error) error {
 			if err == nil && !d.IsDir() {
 				files[path], _, err = safefile.Hash(t.Context(), filepath.Join(dir, path))
@@ -104,8 +141,12 @@ func (w *world) installed() tree { return readTree(w.t, w.root) }
 // everywhere returns what the game and each folder of _ancien hold.
 func (w *world) everywhere() []tree {
 	trees := []tree{w.installed()}
-	for _, b := range w.backups(w.downloads, oslo) {
-		trees = append(trees, readTree(w.t, b.dir))
+	for _, dirs := range w.backups() {
+		whole := tree{}
+		for _, dir := range dirs {
+			maps.Copy(whole, readTree(w.t, dir))
+		}
+		trees = append(trees, whole)
 	}
 	return trees
 }
@@ -114,11 +155,13 @@ func (a tree) equals(b tree) bool { return maps.Equal(a, b) }
 
 // litter returns what a change has left behind of its own working files.
 func (w *world) litter() (paths []string) {
-	_ = filepath.WalkDir(filepath.Dir(w.root), func(path string, d fs.DirEntry, _ error) error {
-		if !d.IsDir() && (strings.Contains(path, stagingFolder+string(filepath.Separator)) || d.Name() == "journal.json") {
-			paths = append(paths, path)
-		}
-		return nil
-	})
+	for _, dir := range append(w.workDirs(), w.statePath()) {
+		_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error {
+			if err == nil && !d.IsDir() && (strings.Contains(path, stagingFolder+string(filepath.Separator)) || d.Name() == "journal.json") {
+				paths = append(paths, path)
+			}
+			return nil
+		})
+	}
 	return paths
 }

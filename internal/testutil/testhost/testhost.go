@@ -3,6 +3,10 @@
 package testhost
 
 import (
+	"bytes"
+	"errors"
+	"image"
+	"image/png"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -13,6 +17,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -92,6 +97,20 @@ func (s *Host) Add(pack fixtures.PackOptions, changes ...func(*installer.Entry))
 	s.Index.Entries = append(slices.DeleteFunc(s.Index.Entries, func(old installer.Entry) bool { return old.City == e.City }), e)
 	s.Publish()
 	return e
+}
+
+// Describe adds facts, by pack id, to the gallery beside the index, each with a blank picture.
+func (s *Host) Describe(cities gallery.Gallery) {
+	s.t.Helper()
+	var picture bytes.Buffer
+	s.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 5))))
+	w, err := gallery.NewWriter(s.Dir)
+	s.must(err)
+	for id, c := range cities {
+		s.Write(gallery.Folder+"/"+id+".png", picture.String()) // which spares the writer a sync
+		s.must(errors.Join(w.Put(id, c), w.PutPicture(id, "", picture.Bytes())))
+	}
+	s.must(w.Close())
 }
 
 // PageOnly is a change for Add: the pack is only offered through a page.

@@ -1,27 +1,35 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"slices"
-	"strings"
+	"strconv"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/installer"
 )
 
 // A request is what the page posts. Each route reads its own fields.
 type request struct {
-	City        string `json:"city"`
-	Action      string `json:"action"`
-	Accepted    bool   `json:"accepted"`
-	Job         int    `json:"job"`
-	Folder      string `json:"folder"`
+	City      string   `json:"city"`
+	Cities    []string `json:"cities"`
+	Action    string   `json:"action"`
+	Accepted  bool     `json:"accepted"`
+	Downgrade bool     `json:"downgrade"`
+	Backup    string   `json:"backup"` // that the player was shown before a rollback
+	Job       int      `json:"job"`
+	Jobs      []int    `json:"jobs"`
+	Folder    string   `json:"folder"`
+
 	Game        string `json:"game"`
 	Index       string `json:"index"`
 	GameVersion string `json:"game_version"`
+	Replace     bool   `json:"replace"` // a set-up that works
+	Anyway      bool   `json:"anyway"`  // although Game has none of a game's marks
 }
 
 // A refusal is an error with the status that the page gets.
@@ -32,157 +40,145 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.text }
 
-var errNotSetUp = refusal{http.StatusConflict, "Say where the game is first."}
-
-func (w *window) setUp(ctx context.Context, r request) error {
-	w.mu.Lock()
-	opts, ready := w.options, w.in != nil
-	w.mu.Unlock()
-	if ready {
-		return refusal{http.StatusConflict, "The game has been found already."}
+// findCities lists the game only once for the names that the page has from that list.
+func findCities(in *installer.Installer, names ...string) ([]installer.City, error) {
+	byName := map[string]installer.City{}
+	for _, c := range in.Cities() {
+		byName[c.Name] = c
 	}
-	// Explorer's "Copy as path" adds quotes.
-	const around = "\" \t"
-	opts.Game, opts.Index, opts.GameVersion = strings.Trim(r.Game, around), strings.Trim(r.Index, around), strings.Trim(r.GameVersion, around)
-	w.open(ctx, opts)
-	return nil
+	cities := make([]installer.City, len(names))
+	for i, name := range names {
+		c, listed := byName[name]
+		if !listed {
+			var err error
+			if c, err = in.City(name); err != nil {
+				return nil, refusal{http.StatusNotFound, err.Error()}
+			}
+		}
+		cities[i] = c
+	}
+	return cities, nil
 }
 
-func (w *window) start(_ context.Context, r request) error {
-	in := w.installer()
-	if in == nil {
-		return errNotSetUp
-	}
-	c, err := in.City(r.City)
-	if err != nil {
-		return refusal{http.StatusNotFound, err.Error()}
-	}
-	act, err := w.actionFor(in, c, r)
+// start begins one action on one city, and refuses another until that is over.
+func (s *session) start(r request) error {
+	cities, err := findCities(s.in, r.City)
 	if err != nil {
 		return err
 	}
-	if j := w.currentJob(); j != nil && !j.isOver() {
-		return refusal{http.StatusConflict, "One thing at a time: " + j.snapshot().City + " is not finished."}
-	}
-	w.jobs++
-	w.launch(act, status{ID: w.jobs, City: c.Name, Action: r.Action}, nil)
-	return nil
-}
-
-func (w *window) actionFor(in *installer.Installer, c installer.City, r request) (action, error) {
-	if (r.Action == "download" || r.Action == "install") && !r.Accepted {
-		return nil, refusal{http.StatusForbidden, "Accept the licence of this map first."}
-	}
-	local := func(do func(context.Context, installer.City) (installer.Result, error)) action {
-		return func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) { return do(ctx, c) }
-	}
-	switch r.Action {
-	case "download":
-		return func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
-			return in.Download(ctx, c, opts)
-		}, nil
-	case "install":
-		return func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
-			result, err := in.Install(ctx, c, opts)
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.restart[c.Pack] = w.restart[c.Pack] || result.Changed
-			return result, err
-		}, nil
-	case "verify":
-		return local(in.Verify), nil
-	case "uninstall":
-		return local(in.Uninstall), nil
-	case "rollback":
-		return local(in.Rollback), nil
-	}
-	return nil, refusal{http.StatusBadRequest, fmt.Sprintf("There is no action %q.", r.Action)}
-}
-
-func (w *window) launch(act action, s status, file *chosenFile) {
-	// Not the server's context: only job.stop may end a job.
-	ctx, cancel := context.WithCancel(context.Background())
-	s.Phase, s.Message = running, ""
-	j := &job{act: act, watchDir: w.watchDir, cancel: cancel, ended: make(chan struct{}), status: s}
-	w.setJob(j)
-	go func() {
-		defer close(j.ended)
-		defer cancel()
-		result, err := j.run(ctx, file)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.revision++
-		j.update(func(s *status) { s.conclude(result, err) })
-	}()
-}
-
-func (s *status) conclude(result installer.Result, err error) {
-	switch {
-	case errors.Is(err, context.Canceled) && s.Total == 0:
-		s.Phase, s.Message = cancelled, "Cancelled."
-	case errors.Is(err, context.Canceled):
-		s.Phase, s.Message = cancelled, "Cancelled. What has been downloaded is kept, and the next try goes on from there."
-	case err != nil:
-		s.Phase, s.Message = failed, err.Error()
-	default:
-		s.Phase, s.Message, s.Backup = done, result.Message, result.Backup
-		if s.Action == "download" {
-			s.Folder = filepath.Dir(result.Zip)
+	c, work := cities[0], s.localWork(cities[0], r)
+	if work == nil {
+		if err := checkOrder(c, r); err != nil {
+			return err
 		}
 	}
-}
-
-func (w *window) setJob(j *job) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.job = j
-}
-
-func (w *window) cancelJob(context.Context, request) error {
-	if j := w.currentJob(); j != nil {
-		j.stop()
+	if last := s.queue.Status(s.jobOf(0)); last.ID != 0 && !last.IsOver() {
+		return refusal{http.StatusConflict, "One thing at a time: " + last.City + " is not finished."}
 	}
+	var id int
+	if work != nil {
+		id = s.queue.Start(c.Name, r.Action, work)
+	} else {
+		id = s.queue.Add(queue.Order{City: c, Action: r.Action, Downgrade: r.Downgrade})
+	}
+	if id == 0 {
+		return refusal{http.StatusConflict, c.Name + " is in the queue: wait for it, or cancel it."}
+	}
+	s.started.Store(int64(id))
 	return nil
 }
 
-// dismiss follows the dialog's closing, which also ends the watch on the Downloads folder.
-func (w *window) dismiss(_ context.Context, r request) error {
-	if j := w.currentJob(); j != nil && j.snapshot().ID == r.Job {
-		j.stop()
-		w.setJob(nil)
-	}
-	return nil
-}
-
-// chooseFile goes on with the waiting job, whose licence has been accepted, from the request's body.
-func (w *window) chooseFile(rw http.ResponseWriter, r *http.Request) {
-	file := &chosenFile{Reader: r.Body, read: make(chan struct{})}
-	err := w.change(r.Context(), func() error {
-		j := w.currentJob()
-		if j == nil || j.snapshot().Phase != waiting {
-			return refusal{http.StatusConflict, "No map is waiting for a file."}
-		}
-		s := j.snapshot()
-		// The page must not see the old job end.
-		w.setJob(&job{status: s, cancel: j.cancel, ended: j.ended})
-		j.stop()
-		w.launch(j.act, s, file)
+// localWork returns the work of an action that needs no zip, or nil.
+func (s *session) localWork(c installer.City, r request) queue.Work {
+	do := map[string]func(context.Context, installer.City) (installer.Result, error){
+		"verify":    s.in.Verify,
+		"uninstall": s.in.Uninstall,
+		"rollback": func(ctx context.Context, c installer.City) (installer.Result, error) {
+			return s.in.RollbackTo(ctx, c, r.Backup)
+		},
+	}[r.Action]
+	if do == nil {
 		return nil
-	})
-	if err == nil {
-		<-file.read
 	}
-	reply(rw, err)
+	return func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) { return do(ctx, c) }
+}
+
+func checkOrder(c installer.City, r request) error {
+	switch {
+	case r.Action != queue.Download && r.Action != queue.Install:
+		return refusal{http.StatusBadRequest, fmt.Sprintf("There is no action %q.", r.Action)}
+	case !r.Accepted:
+		return refusal{http.StatusForbidden, "Accept the licence of this map first."}
+	case r.Action == queue.Install && c.Downgrade && !r.Downgrade:
+		return refusal{http.StatusConflict, fmt.Sprintf("%s %s is installed, which is newer than %s.", c.Name, c.InstalledVersion, c.Version)}
+	}
+	return nil
+}
+
+// enqueue adds cities to the queue, except those that are in it already.
+func (s *session) enqueue(r request) error {
+	cities, err := findCities(s.in, r.Cities...)
+	for _, c := range cities {
+		err = cmp.Or(err, checkOrder(c, r))
+	}
+	if err != nil {
+		return err
+	}
+	for _, c := range cities {
+		s.queue.Add(queue.Order{City: c, Action: r.Action, Downgrade: r.Downgrade})
+	}
+	return nil
+}
+
+func (s *session) jobOf(named int) int { return cmp.Or(named, int(s.started.Load())) }
+
+func (s *session) retry(r request) error {
+	s.queue.Retry(r.Job)
+	return nil
+}
+
+// cancel goes from the last job to the first, so that none begins because another has ended.
+func (s *session) cancel(r request) {
+	if len(r.Jobs) == 0 {
+		s.queue.Cancel(s.jobOf(r.Job))
+	}
+	for _, id := range slices.Backward(r.Jobs) {
+		s.queue.Cancel(id)
+	}
+}
+
+// dismiss takes jobs off the list.
+func (s *session) dismiss(r request) {
+	for _, id := range slices.Backward(append(r.Jobs, r.Job)) {
+		s.queue.Remove(id)
+	}
+}
+
+// chooseFile gives the request's body to a waiting job. The page states the file's size, and sends
+// no body if that is wrong: a browser takes an upload that is cut off for a failure, and sends it again.
+func (w *window) chooseFile(rw http.ResponseWriter, r *http.Request) {
+	s, query := w.current(), r.URL.Query()
+	id, _ := strconv.Atoi(query.Get("job"))
+	size, err := strconv.ParseInt(query.Get("size"), 10, 64)
+	if err != nil {
+		size = r.ContentLength
+	}
+	if s == nil || errors.Is(s.queue.Receive(s.jobOf(id), cmp.Or(query.Get("name"), "The chosen file"), size, r.Body), queue.ErrNotWaiting) {
+		reply(rw, refusal{http.StatusConflict, "No map is waiting for a file."})
+		return
+	}
+	reply(rw, nil)
 }
 
 // showFolder opens only a folder that the page has been told of.
 func (w *window) showFolder(_ context.Context, r request) error {
-	in, j := w.installer(), w.currentJob()
-	if in == nil {
+	s := w.current()
+	if s == nil {
 		return errNotSetUp
 	}
-	offered := slices.ContainsFunc(in.SetAside(), func(f installer.Folder) bool { return f.Path == r.Folder })
-	if !offered && (j == nil || r.Folder == "" || j.snapshot().Folder != r.Folder) {
+	jobs, _ := s.queue.Statuses()
+	if !slices.ContainsFunc(s.in.SetAside(), func(f installer.Folder) bool { return f.Path == r.Folder }) &&
+		!slices.ContainsFunc(jobs, func(j queue.Status) bool { return j.Folder != "" && j.Folder == r.Folder }) {
 		return refusal{http.StatusForbidden, "That folder is not one of City maps'."}
 	}
 	return w.openFolder(r.Folder)

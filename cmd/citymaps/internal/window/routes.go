@@ -1,15 +1,12 @@
 package window
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"path"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/installer"
 )
@@ -25,22 +22,25 @@ var contentTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-const (
-	maxRequestSize = 64 << 10
-	pushEvery      = 100 * time.Millisecond
-)
+const maxRequestSize = 1 << 20 // enough to name every city of an index
 
 func (w *window) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", func(rw http.ResponseWriter, r *http.Request) { servePage(rw, r, "index.html") })
 	mux.HandleFunc("GET /{file}", func(rw http.ResponseWriter, r *http.Request) { servePage(rw, r, r.PathValue("file")) })
 	mux.HandleFunc("GET /api/state", w.serveState)
-	mux.HandleFunc("GET /api/licences", w.serveLicences)
 	mux.HandleFunc("GET /api/events", w.serveEvents)
-	mux.HandleFunc("POST /api/setup", w.post(w.setUp))
-	mux.HandleFunc("POST /api/start", w.post(w.start))
-	mux.HandleFunc("POST /api/cancel", w.post(w.cancelJob))
-	mux.HandleFunc("POST /api/dismiss", w.post(w.dismiss))
+	mux.HandleFunc("GET /api/licences", get(w, licences))
+	mux.HandleFunc("GET /api/terms", get(w, terms))
+	mux.HandleFunc("GET /api/backup", get(w, newestBackup))
+	mux.HandleFunc("GET /api/suggestion", get(w, suggestion))
+	mux.HandleFunc("GET /api/picture", w.servePicture)
+	mux.HandleFunc("POST /api/setup", withRequest(w.setUp))
+	mux.HandleFunc("POST /api/start", w.post((*session).start))
+	mux.HandleFunc("POST /api/queue", w.post((*session).enqueue))
+	mux.HandleFunc("POST /api/retry", w.post((*session).retry))
+	mux.HandleFunc("POST /api/cancel", w.postWithoutLock((*session).cancel))
+	mux.HandleFunc("POST /api/dismiss", w.postWithoutLock((*session).dismiss))
 	mux.HandleFunc("POST /api/file", w.chooseFile)
 	mux.HandleFunc("POST /api/folder", withRequest(w.showFolder))
 	return mux
@@ -67,20 +67,40 @@ func withRequest(do func(context.Context, request) error) http.HandlerFunc {
 	}
 }
 
-func (w *window) post(do func(context.Context, request) error) http.HandlerFunc {
-	return withRequest(func(ctx context.Context, r request) error {
-		return w.change(ctx, func() error { return do(ctx, r) })
+// post is for a request that begins work, which must not happen while the set-up changes.
+func (w *window) post(do func(*session, request) error) http.HandlerFunc {
+	return withRequest(func(_ context.Context, r request) error {
+		w.changing.Lock()
+		defer w.changing.Unlock()
+		if s := w.current(); s != nil {
+			return do(s, r)
+		}
+		return errNotSetUp
 	})
 }
 
-// change makes one change at a time, and none once the window is ending.
-func (w *window) change(ctx context.Context, do func() error) error {
-	w.changing.Lock()
-	defer w.changing.Unlock()
-	if err := ctx.Err(); err != nil {
-		return err
+// postWithoutLock is for a request that ends work, and may have to wait for a pose.
+func (w *window) postWithoutLock(do func(*session, request)) http.HandlerFunc {
+	return withRequest(func(_ context.Context, r request) error {
+		if s := w.current(); s != nil {
+			do(s, r)
+		}
+		return nil
+	})
+}
+
+// get answers a question about the game with JSON.
+func get[T any](w *window, answer func(*installer.Installer, *http.Request) (T, error)) http.HandlerFunc {
+	return func(rw http.ResponseWriter, r *http.Request) {
+		s := w.current()
+		if s == nil {
+			reply(rw, errNotSetUp)
+		} else if v, err := answer(s.in, r); err != nil {
+			reply(rw, err)
+		} else {
+			sendJSON(rw, v)
+		}
 	}
-	return do()
 }
 
 func reply(rw http.ResponseWriter, err error) {
@@ -96,99 +116,4 @@ func reply(rw http.ResponseWriter, err error) {
 func sendJSON[T any](rw http.ResponseWriter, v T) {
 	rw.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(rw).Encode(v) // a page that has gone needs no answer
-}
-
-// A state is everything that the page shows, the job aside.
-type state struct {
-	Game        string             `json:"game"`
-	Index       string             `json:"index"`
-	GameVersion string             `json:"game_version"`
-	Problem     string             `json:"problem,omitempty"` // why the page must ask where things are
-	NoGame      bool               `json:"no_game,omitempty"`
-	NoInstall   string             `json:"no_install,omitempty"`
-	Recovered   bool               `json:"recovered,omitempty"`
-	Cities      []city             `json:"cities"`
-	SetAside    []installer.Folder `json:"set_aside"`
-}
-
-type city struct {
-	installer.City
-	RestartRequired bool `json:"restart_required,omitempty"`
-}
-
-func (w *window) serveState(rw http.ResponseWriter, _ *http.Request) {
-	w.mu.Lock()
-	in, err := w.in, w.openError
-	s := state{Game: w.options.Game, Index: w.options.Index, GameVersion: w.options.GameVersion, Cities: []city{}}
-	w.mu.Unlock()
-	if in == nil {
-		s.Problem, s.NoGame = err.Error(), errors.Is(err, installer.ErrNoGame)
-		sendJSON(rw, s)
-		return
-	}
-	s.Game, s.Index, s.Recovered, s.SetAside = in.GameDir, in.IndexPath, in.Recovered, in.SetAside()
-	if err := in.CheckPackaged(); err != nil {
-		s.NoInstall = err.Error()
-	}
-	cities := in.Cities()
-	w.mu.Lock()
-	for _, c := range cities {
-		s.Cities = append(s.Cities, city{c, w.restart[c.Pack]})
-	}
-	w.mu.Unlock()
-	sendJSON(rw, s)
-}
-
-func (w *window) serveLicences(rw http.ResponseWriter, r *http.Request) {
-	in := w.installer()
-	if in == nil {
-		reply(rw, errNotSetUp)
-		return
-	}
-	c, err := in.City(r.FormValue("city"))
-	if err != nil {
-		reply(rw, refusal{http.StatusNotFound, err.Error()})
-		return
-	}
-	sendJSON(rw, append([]installer.LicenceText{}, in.Licences(r.Context(), c)...))
-}
-
-// An event tells the page of the job, and by its revision when to fetch the state again.
-type event struct {
-	Revision int     `json:"revision"`
-	Job      *status `json:"job"`
-}
-
-func (w *window) event() event {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	e := event{Revision: w.revision}
-	if w.job != nil {
-		e.Job = new(w.job.snapshot())
-	}
-	return e
-}
-
-// serveEvents lasts as long as its page is open, which is how the window knows when to end.
-func (w *window) serveEvents(rw http.ResponseWriter, r *http.Request) {
-	w.countPage(+1)
-	defer w.countPage(-1)
-	rw.Header().Set("Content-Type", "text/event-stream")
-	ticker := time.NewTicker(pushEvery)
-	defer ticker.Stop()
-	var sent []byte
-	for {
-		if data, _ := json.Marshal(w.event()); !bytes.Equal(data, sent) {
-			sent = data
-			fmt.Fprintf(rw, "retry: 1000\ndata: %s\n\n", data)
-			if http.NewResponseController(rw).Flush() != nil {
-				return
-			}
-		}
-		select {
-		case <-r.Context().Done():
-			return
-		case <-ticker.C:
-		}
-	}
 }

@@ -12,48 +12,52 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 )
 
-// Long enough for a reload, or for a closed tab to be reopened.
-const defaultLinger = 10 * time.Second
+const (
+	defaultLinger     = 10 * time.Second // long enough for a reload, or for a closed tab to be reopened
+	defaultWatchEvery = 2 * time.Second
+)
 
 // Options tells Serve where things are.
 type Options struct {
 	Installer installer.Options
+	// SetupFile remembers what the player tells the page. If it is empty, nothing is remembered.
+	SetupFile string
 	// Ready is told the page's address, which holds this launch's secret.
 	Ready func(address string)
 }
 
 type window struct {
-	linger     time.Duration
-	watchDir   string
-	openFolder func(dir string) error
+	linger, watchEvery time.Duration
+	watchDir           string
+	openFolder         func(dir string) error
 
-	changing sync.Mutex // held by the request that starts, replaces or ends a job
-	jobs     int        // started so far
-
-	mu        sync.Mutex
-	options   installer.Options
-	in        *installer.Installer // nil while the player has to say where things are
-	openError error
-	job       *job
-	restart   map[string]bool // the packs installed since launch
-	revision  int             // of everything but the job
-	pages     int
-	idle      *time.Timer
+	ctx       context.Context
 	end       context.CancelFunc
+	setupFile string
+	changing  sync.Mutex // held by a request that changes the set-up or begins work
+
+	mu           sync.Mutex
+	options      installer.Options
+	session      *session // nil while the player has to say where things are
+	openError    error
+	setupWarning string
+	revision     int // of the set-up, and past those of earlier sessions' queues
+	pages        int
+	idle         *time.Timer
 }
 
 // Serve runs the window until ctx ends, or until a little after its last page has closed.
 // It then cancels a download, which keeps its .part, but lets a pose finish.
 func Serve(ctx context.Context, opts Options) error {
-	w := &window{linger: defaultLinger, watchDir: installer.BrowserFolder(), openFolder: openFolder}
+	w := &window{linger: defaultLinger, watchEvery: defaultWatchEvery, watchDir: installer.BrowserFolder(), openFolder: openFolder}
 	return w.serve(ctx, opts)
 }
 
 func (w *window) serve(ctx context.Context, opts Options) error {
-	ctx, w.end = context.WithCancel(ctx)
+	w.ctx, w.end = context.WithCancel(ctx)
 	defer w.end()
-	w.restart = map[string]bool{}
-	w.open(ctx, opts.Installer)
+	w.setupFile = opts.SetupFile
+	w.openAtLaunch(opts.Installer)
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -63,43 +67,29 @@ func (w *window) serve(ctx context.Context, opts Options) error {
 	server := &http.Server{
 		Handler:           guard(host, token, w.routes()),
 		ReadHeaderTimeout: 10 * time.Second,
-		BaseContext:       func(net.Listener) context.Context { return ctx },
+		BaseContext:       func(net.Listener) context.Context { return w.ctx },
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	opts.Ready("http://" + host + "/" + token + "/")
 	select {
 	case err = <-failed:
-	case <-ctx.Done():
+	case <-w.ctx.Done():
 	}
 	w.end()
 	_ = server.Close()
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	if j := w.currentJob(); j != nil {
-		j.stop()
+	if s := w.current(); s != nil {
+		s.close()
 	}
 	return err
 }
 
-func (w *window) open(ctx context.Context, opts installer.Options) {
-	in, err := installer.Open(ctx, opts)
+func (w *window) current() *session {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.options, w.in, w.openError = opts, in, err
-	w.revision++
-}
-
-func (w *window) installer() *installer.Installer {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.in
-}
-
-func (w *window) currentJob() *job {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.job
+	return w.session
 }
 
 // countPage hears of a page that opens (+1) or closes (-1).

@@ -7,14 +7,17 @@ import (
 	"net/http"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 // A launched window serves a host's game.
@@ -28,14 +31,14 @@ type launched struct {
 
 func launch(t *testing.T, host *testhost.Host, opts installer.Options, linger time.Duration) *launched {
 	l := &launched{t: t, folders: make(chan string, 8), ended: make(chan struct{})}
-	l.window = &window{linger: linger, watchDir: host.Path("Downloads"), openFolder: func(dir string) error {
+	l.window = &window{linger: linger, watchEvery: 20 * time.Millisecond, watchDir: host.Path("Downloads"), openFolder: func(dir string) error {
 		l.folders <- dir
 		return nil
 	}}
 	ready := make(chan string)
 	go func() {
 		defer close(l.ended)
-		if err := l.serve(t.Context(), Options{Installer: opts, Ready: func(address string) { ready <- address }}); err != nil {
+		if err := l.serve(t.Context(), Options{Installer: opts, SetupFile: host.Path("config", "citymaps.json"), Ready: func(address string) { ready <- address }}); err != nil {
 			t.Error(err)
 		}
 	}()
@@ -75,10 +78,10 @@ func (l *launched) expectPost(want int, route, body string) {
 	l.expect(want, http.MethodPost, l.address+"api/"+route, body, nil)
 }
 
-func (l *launched) waitFor(what string, reached func(status) bool) {
+func (l *launched) waitFor(what string, reached func(queue.Status) bool) {
 	l.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if j := l.currentJob(); j != nil && reached(j.snapshot()) {
+		if slices.ContainsFunc(l.event().Jobs, reached) {
 			return
 		} else if time.Now().After(deadline) {
 			l.t.Fatalf("still waiting for %s", what)
@@ -119,13 +122,16 @@ func TestOnlyItsOwnPageCanDriveIt(t *testing.T) {
 
 	l.expectPost(http.StatusForbidden, "start", `{"city": "Oslo", "action": "install"}`)
 	l.expectPost(http.StatusForbidden, "start", `{"city": "Oslo", "action": "download", "accepted": false}`)
+	l.expectPost(http.StatusForbidden, "queue", `{"cities": ["Oslo"], "action": "install"}`)
+	l.expectPost(http.StatusNotFound, "queue", `{"cities": ["Oslo", "Lima"], "action": "install", "accepted": true}`)
+	l.expect(http.StatusNotFound, http.MethodGet, l.address+"api/picture?pack=../../LPCityMaps.json", "", nil)
 	l.expectPost(http.StatusConflict, "file", "a zip that nobody has accepted")
 	l.expectPost(http.StatusBadRequest, "start", `{"city": "Oslo", "action": "delete"}`)
 	l.expectPost(http.StatusBadRequest, "start", `{`)
 	l.expectPost(http.StatusNotFound, "start", `{"city": "Lima", "action": "verify"}`)
 	l.expectPost(http.StatusForbidden, "folder", fmt.Sprintf(`{"folder": %q}`, host.Dir))
 	l.expectPost(http.StatusConflict, "setup", `{"game": "elsewhere"}`)
-	if l.currentJob() != nil || len(host.Requests()) > 0 || len(l.folders) > 0 {
+	if len(l.event().Jobs) > 0 || len(host.Requests()) > 0 || len(l.folders) > 0 {
 		t.Error("a refused request had an effect")
 	}
 }
@@ -139,8 +145,9 @@ func TestItEndsAfterItsLastPageAndKeepsThePart(t *testing.T) {
 	first.Body.Close()
 
 	l.expectPost(http.StatusNoContent, "start", installOslo)
-	l.waitFor("half of the pack", func(s status) bool { return s.Done == e.Size/2 })
+	l.waitFor("half of the pack", func(s queue.Status) bool { return s.Done == e.Size/2 })
 	l.expectPost(http.StatusConflict, "start", installOslo)
+	l.expectPost(http.StatusConflict, "setup", fmt.Sprintf(`{"game": %q, "replace": true}`, host.Path("game")))
 	last.Body.Close()
 	<-l.ended
 	if _, size, err := safefile.Hash(t.Context(), host.Path("saved", "Downloads", e.Pack, e.Zip+".part")); size != e.Size/2 {
@@ -152,12 +159,12 @@ func TestItNeverEndsInAPose(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
 	l := launch(t, host, host.Options(), time.Hour)
 	finish := make(chan struct{})
-	l.launch(func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
+	l.current().queue.Start("Oslo", "install", func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
 		opts.Progress(installer.StageInstalling, 1, 2)
 		<-finish
 		return installer.Result{}, ctx.Err()
-	}, status{}, nil)
-	l.waitFor("the pose", func(s status) bool { return s.Posing })
+	})
+	l.waitFor("the pose", func(s queue.Status) bool { return s.Posing })
 	l.end()
 	select {
 	case <-l.ended:
@@ -166,7 +173,39 @@ func TestItNeverEndsInAPose(t *testing.T) {
 	}
 	close(finish)
 	<-l.ended
-	if s := l.currentJob().snapshot(); s.Phase != done {
+	if s := l.event().Jobs[0]; s.Phase != queue.Done {
 		t.Errorf("the pose was %s", s.Phase)
+	}
+}
+
+// These requests are all that the first version's page sent, in its own words.
+func TestTheRoutesForOneJobAtATime(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	e := host.Add(fixtures.PackOptions{City: "Oslo"}, testhost.PageOnly)
+	l := launch(t, host, host.Options(), time.Hour)
+	reaches := func(phase queue.Phase, message string) {
+		t.Helper()
+		l.waitFor(message, func(queue.Status) bool {
+			j := l.event().Job
+			return j.Phase == phase && strings.Contains(j.Message, message)
+		})
+	}
+	l.expect(http.StatusOK, http.MethodGet, l.address+"api/licences?city=oslo", "", nil)
+	l.expectPost(http.StatusNoContent, "start", installOslo)
+	reaches(queue.Waiting, "")
+	l.expectPost(http.StatusNoContent, "cancel", "{}")
+	reaches(queue.Cancelled, "Cancelled.")
+	l.expectPost(http.StatusNoContent, "start", installOslo)
+	l.expectPost(http.StatusNoContent, "file", "too short")
+	reaches(queue.Waiting, "the file is not "+e.Zip)
+	l.expectPost(http.StatusNoContent, "file", testkit.Read(t, host.Path("packs", e.Zip)))
+	reaches(queue.Done, "Installed.")
+	for _, step := range [][2]string{{"verify", "is intact"}, {"uninstall", "Uninstalled"}, {"rollback", "Rolled back"}} {
+		l.expectPost(http.StatusNoContent, "start", fmt.Sprintf(`{"city": "Oslo", "action": %q}`, step[0]))
+		reaches(queue.Done, step[1])
+	}
+	l.expectPost(http.StatusNoContent, "dismiss", fmt.Sprintf(`{"job": %d}`, l.event().Job.ID))
+	if j := l.event().Job; j != nil {
+		t.Errorf("after its dismissal: %+v", j)
 	}
 }

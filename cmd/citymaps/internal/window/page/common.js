@@ -10,28 +10,53 @@ export function element(tag, className, ...children) {
 }
 
 // setText hides an element that has nothing to say, and doesn't make a screen reader repeat itself.
-export function setText(e, text = "") {
-  if (e.textContent !== text) e.textContent = text;
+export function setText(e, text) {
+  if (e.textContent !== (text || "")) e.textContent = text || "";
   e.hidden = !text;
+}
+
+// setChildren moves no child that is in its place, since that would cost it the keyboard.
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+// redraw calls draw only if what the element shows has changed, which keeps the player's selection and focus.
+const drawn = new WeakMap();
+export function redraw(e, shown, draw) {
+  const text = JSON.stringify(shown);
+  if (drawn.get(e) !== text) e.replaceChildren(...draw(shown));
+  drawn.set(e, text);
 }
 
 export function fact(term, ...description) {
   return element("div", "", element("dt", "", term), element("dd", "", ...description));
 }
 
-export function megabytes(bytes) {
-  const mb = bytes > 0 ? Math.max(bytes / 1e6, 0.1) : 0;
-  return `${mb.toLocaleString("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 })} MB`;
-}
-
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const oneDecimal = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+export const size = (bytes) => (bytes >= 1e9 ? `${oneDecimal.format(bytes / 1e9)} GB` : `${oneDecimal.format(bytes > 0 ? Math.max(bytes / 1e6, 0.1) : 0)} MB`);
+export const totalSize = (cities) => size(cities.reduce((sum, c) => sum + c.bytes, 0));
+export const countCities = (n) => (n === 1 ? "1 city" : `${n} cities`);
+export const extent = (c) => c.width_m && c.height_m && `${oneDecimal.format(c.width_m / 1000)} × ${oneDecimal.format(c.height_m / 1000)} km`;
+export const percent = (done, total) => `${Math.floor((100 * done) / total)}%`;
+export const sentence = (text = "") => text.replace(/^./gm, (first) => first.toUpperCase());
 
 async function call(route, options) {
   const response = await fetch(`api/${route}`, options);
-  if (!response.ok) throw new Error((await response.text()).trim());
+  if (!response.ok) throw Object.assign(new Error((await response.text()).trim()), { status: response.status });
   return response;
 }
 
-export const get = async (route) => (await call(route)).json();
+export const get = async (route, query = {}) => (await call(`${route}?${new URLSearchParams(query)}`)).json();
 export const post = (route, request = {}) => call(route, { method: "POST", body: JSON.stringify(request) });
-export const upload = (file) => call("file", { method: "POST", body: file });
+export const upload = (query, body) => call(`file?${new URLSearchParams(query)}`, { method: "POST", body });
+
+export function showError(error) {
+  setText($("page-error"), error.message);
+  $("page-error").scrollIntoView({ block: "center" });
+}

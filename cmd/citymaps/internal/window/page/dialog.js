@@ -1,180 +1,192 @@
-import { $, element, fact, get, megabytes, post, setText, upload } from "./common.js";
+// The dialog of one city, or of several that are about to be queued.
+
+import { $, countCities, element, extent, fact, get, post, redraw, sentence, setText, size, totalSize } from "./common.js";
+import { confirm } from "./confirm.js";
 import { focusCity } from "./list.js";
+import { isBusy, isInstalled, isOver, isTransfer, model, pictureOf } from "./model.js";
 
-const rateWindow = 4000; // ms
-const firstStage = { download: "Starting", install: "Starting", verify: "Verifying", uninstall: "Uninstalling", rollback: "Rolling back" };
-const focusIn = { choose: "dialog-title", running: "cancel", waiting: "open-link", done: "close", failed: "close", cancelled: "close" };
+const working = { verify: "Verifying…", uninstall: "Uninstalling…", rollback: "Rolling back…" };
 
-let state;
-let name; // of the dialog's city
-let job; // that the dialog shows, if any
-let dismissed = 0; // the last job that the player has left, of which a late event may still come
-let view;
-let samples = [];
+let names = [];
+let termsShown = false;
+let acting = false; // from a click until the program has answered
+let notice; // what to say instead of the job's outcome
 
-const city = () => state.cities.find((c) => c.city === name) ?? { city: name, reason: "it is not in the index" };
-const showError = (error) => showMessage(error.message, "bad");
+const cities = () => names.map((name) => model.cities.get(name) ?? { city: name, reason: "it is not in the index" });
 
-export function useState(next) {
-  state = next;
+// dialogJob returns the verification, uninstall or rollback whose outcome the dialog shows.
+export function dialogJob() {
+  const job = names.length === 1 && model.jobs.get(names[0]);
+  return job && !isTransfer(job) ? job : undefined;
 }
 
-export function openDialog(cityName) {
-  name = cityName;
-  view = undefined;
-  $("accept").checked = false;
-  showLicence(false);
-  if (!$("dialog").open) $("dialog").showModal();
-  draw();
+export function openDialog(chosen) {
+  names = chosen;
+  termsShown = $("accept").checked = false;
+  notice = undefined;
+  $("terms").replaceChildren(element("p", "hint", "Reading the terms…"));
+  $("dialog").showModal();
+  drawDialog();
+  $("dialog-title").focus();
+  $("about").scrollTop = 0;
+  get("terms", chosen.map((name) => ["city", name])).then((terms) => {
+    if (names !== chosen) return;
+    $("terms").replaceChildren(element("h3", "", "Terms and licences"), ...terms.map(termsElement));
+    if (!terms.some((t) => !t.of_pack)) $("terms").append(element("p", "hint", "The index names no licence."));
+    termsShown = true;
+    drawDialog();
+  }, fail);
 }
 
-export function closeDialog() {
-  job = undefined;
-  $("dialog").close();
+function termsElement(t) {
+  const scope = t.cities.length < names.length ? [element("span", "hint", `For ${t.cities.join(", ")}`)] : [];
+  const text = element("pre", t.found ? "" : "missing", t.text);
+  if (t.of_pack || !t.found) return element("article", "", element("h4", "", t.title), ...scope, text);
+  return element("details", "", element("summary", "", element("h4", "", t.title), ...scope, element("span", "link", "Read the full text")), text);
 }
 
-export function showJob(next) {
-  if (!next || next.id <= dismissed) {
-    if (job) closeDialog(); // in another tab
-    return;
-  }
-  if (next.id !== job?.id || next.stage !== job.stage || next.done < job.done) samples = [];
-  job = next;
-  if ($("dialog").open && name === job.city) draw();
-  else openDialog(job.city);
+function fail(error) {
+  notice = { text: error.message, tone: "bad" };
+  drawDialog();
 }
 
-function draw() {
-  const c = city();
-  const before = view;
-  view = job?.phase ?? "choose";
-  for (const e of $("dialog").querySelectorAll("[data-view]")) e.hidden = !e.dataset.view.split(" ").includes(view);
-  if (view !== before) {
-    $("dialog-title").textContent = `City map: ${c.city}`;
-    drawFacts(c);
-  }
-  if (job) drawJob();
-  else drawChoices(c);
-  if (view !== before) $(focusIn[view]).focus();
+export function drawDialog() {
+  if (names.length === 0) return;
+  const all = cities();
+  const [c] = all;
+  const single = all.length === 1;
+  const offered = !c.reason;
+  const canGet = offered && !(single && isBusy(c));
+  setText($("dialog-title"), single ? `City map: ${c.city}` : `${countCities(all.length)} · ${totalSize(all)}`);
+  redraw($("picture"), single && c.has_picture ? c.pack : "", (pack) =>
+    pack ? [Object.assign(pictureOf(c), { onerror: () => $("picture").replaceChildren() }), element("figcaption", "hint", model.state.attribution)] : []);
+  redraw($("facts"), single ? factsOf(c) : all.map(summaryOf), (facts) => facts.map(([term, text]) => fact(term, ...withSmallHashes(text))));
+  $("facts").classList.toggle("several", !single);
+  setText($("city-notes"), (single ? notesOn(c) : [model.state.no_install, browserNote(all)]).filter(Boolean).map(sentence).join("\n"));
+  drawManagement(single && c);
+
+  $("dialog").classList.toggle("narrow", !offered);
+  $("terms").hidden = $("activation").hidden = !offered;
+  for (const id of ["accept-label", "download", "install"]) $(id).hidden = !canGet;
+  setText($("accept-text"), `I have read and accept the terms and licences of ${single ? "this map" : "these maps"}`);
+  $("install").textContent = single ? installLabel(c) : `${all.every(isInstalled) ? "Update" : "Install"} ${countCities(all.length)}`;
+  $("accept").disabled = !termsShown;
+  $("download").disabled = !$("accept").checked;
+  $("install").disabled = !$("accept").checked || Boolean(model.state.no_install);
 }
 
-function drawFacts(c) {
-  const facts = [
+function installLabel(c) {
+  if (c.downgrade) return "Downgrade…";
+  return c.state === "update available" ? "Update" : isInstalled(c) ? "Install again" : "Full install";
+}
+
+function factsOf(c) {
+  return [
+    ["Country", c.country],
+    ["Map", [extent(c), c.buildings && `${c.buildings.toLocaleString("en")} buildings`].filter(Boolean).join(" · ")],
     ["Installed", c.installed_version],
-    ["Version", c.version],
-    ["Size", c.bytes > 0 && megabytes(c.bytes)],
-    ["From", c.host],
+    ["Download", c.bytes > 0 && `${size(c.bytes)}, version ${c.version}${c.host ? `, from ${c.host}` : ""}`],
+    ["Kept so far", c.state !== "installed" && c.downloaded_bytes && size(c.downloaded_bytes)],
     ["Provenance", c.source],
-  ];
-  $("facts").replaceChildren(...facts.filter(([, text]) => text).map(([term, text]) => fact(term, ...withSmallHashes(text))));
+  ].filter(([, text]) => text);
 }
 
+const summaryOf = (c) => [c.city, `${isInstalled(c) ? `${c.installed_version ?? "?"} → ` : ""}${c.version} · ${size(c.bytes)}`];
 const withSmallHashes = (text) => text.split(/\b([0-9a-f]{64})\b/i).map((piece, i) => (i % 2 ? element("span", "hash", piece) : piece));
 
-function drawChoices(c) {
-  const installed = c.state === "installed" || c.state === "update available";
-  $("manage").hidden = !installed && !c.can_roll_back;
-  $("verify").hidden = $("uninstall").hidden = !installed;
-  $("rollback").disabled = !c.can_roll_back;
-  $("rollback").title = c.can_roll_back ? "Bring back the version that was last replaced or uninstalled" : "No earlier version is kept";
-  for (const id of ["activation", "consent", "accept-label", "download", "install"]) $(id).hidden = Boolean(c.reason);
-  $("licence-titles").replaceChildren(...(c.licences ?? ["The index names no licence for this map."]).map((title) => element("li", "", title)));
-  $("read-licence").hidden = !c.licences;
-  setText($("no-install"), state.no_install);
-  setText($("backup"));
-  showMessage(c.reason && `This map can't be downloaded: ${c.reason}.`);
-  enableChoices();
+function browserNote(all) {
+  const n = all.filter((c) => c.page && c.downloaded_bytes !== c.bytes).length;
+  return n > 0 && `${n === all.length ? "You" : `For ${countCities(n)}, you`} will be given a link to open, and the name of the file to save.`;
 }
 
-function enableChoices() {
-  $("download").disabled = !$("accept").checked;
-  $("install").disabled = !$("accept").checked || Boolean(state.no_install);
-  $("cancel").disabled = false;
+function notesOn(c) {
+  return [
+    c.damaged && "Some of its files are missing or changed. Install it again to repair it.",
+    isInstalled(c) && !c.installed_sha256 && "It was placed by hand or by the game, so it can't be checked.",
+    c.warning && `${c.warning}.`,
+    c.downgrade && `The index has only the older version ${c.version}.`,
+    isBusy(c) && !dialogJob() && "It is in the queue.",
+    c.reason ? `This map can't be downloaded: ${c.reason}.` : model.state.no_install,
+    !c.reason && !isInstalled(c) && !isBusy(c) && browserNote([c]),
+  ];
 }
 
-function drawJob() {
-  showMessage(job.message, { done: "good", failed: "bad", waiting: "bad" }[view]);
-  setText($("backup"), job.backup && `What was installed before is kept in ${job.backup}`);
-  $("open-folder").hidden = !job.folder;
-  $("cancel").disabled = Boolean(job.posing);
-  if (view === "running") drawProgress();
-  if (view === "waiting") {
-    $("open-link").href = job.link;
-    $("link-host").textContent = $("open-link").hostname;
-    $("watch-dir").textContent = job.watch_dir;
-    $("then").textContent = job.action === "install" ? "then installed" : "then copied to the game's downloads";
-  }
-}
-
-function drawProgress() {
-  setText($("stage"), `${job.stage ?? firstStage[job.action]}…`);
-  if (!job.total) {
-    $("bar").removeAttribute("value");
-    return setText($("bytes"));
-  }
-  const now = performance.now();
-  samples = [...samples.filter((s) => now - s.at < rateWindow), { at: now, done: job.done }];
-  const seconds = (now - samples[0].at) / 1000;
-  const rate = seconds > 0.2 ? (job.done - samples[0].done) / seconds : undefined;
-  const speed = rate === undefined ? "" : ` · ${rate < 1e6 ? `${Math.round(rate / 1e3)} kB` : megabytes(rate)}/s`;
-  $("bar").value = job.done / job.total;
-  setText($("bytes"), `${megabytes(job.done)} of ${megabytes(job.total)}${speed}`);
-}
-
-// A stalled download sends no event, and its rate must fall all the same.
-setInterval(() => job?.phase === "running" && drawProgress(), 500);
-
-function showMessage(text, tone = "") {
+function drawManagement(c) {
+  const job = dialogJob();
+  $("manage").hidden = !c || (!isInstalled(c) && !c.can_roll_back);
+  $("verify").hidden = $("uninstall").hidden = !isInstalled(c);
+  $("rollback").hidden = !c.can_roll_back;
+  $("rollback").textContent = isInstalled(c) ? "Roll back…" : "Bring back…";
+  // Not disabled, which would drop the keyboard.
+  for (const button of $("manage").children) button.ariaDisabled = acting || Boolean(c && isBusy(c));
+  const { text, tone = "" } = notice ?? outcomeOf(job, c);
   $("message").className = `notice ${tone}`;
   setText($("message"), text);
 }
 
-async function showLicence(shown) {
-  const box = $("licence-text");
-  box.hidden = !shown;
-  $("read-licence").ariaExpanded = shown;
-  box.replaceChildren();
-  if (!shown) return;
-  const asked = name;
-  const licences = await get(`licences?city=${encodeURIComponent(asked)}`);
-  if (asked !== name) return;
-  box.replaceChildren(...licences.flatMap((l) => [element("h4", "", l.title), element("pre", l.found ? "" : "missing", l.text)]));
-  box.focus();
-  box.scrollIntoView({ block: "nearest" });
+function outcomeOf(job, c) {
+  if (!job || !isOver(job)) return { text: working[job?.action] };
+  const text = [job.message, job.backup && `What was installed before is kept in ${job.backup}`, sentence(job.warning)].filter(Boolean).join("\n");
+  const doubtful = job.warning || (job.action === "verify" && !c.installed_sha256);
+  return { text, tone: job.phase === "failed" ? "bad" : doubtful ? "warn" : "good" };
 }
 
-function leaveJob() {
-  if (!job) return;
-  dismissed = job.id;
-  job = undefined;
-  post("dismiss", { job: dismissed }).catch(showError);
+// once runs a click's work, and ignores other clicks until that is done.
+function once(work) {
+  return async ({ target }) => {
+    if (acting || target.ariaDisabled === "true") return;
+    acting = true;
+    notice = undefined;
+    drawDialog();
+    await work(cities()[0]).catch(fail);
+    acting = false;
+    drawDialog();
+  };
 }
 
-for (const action of Object.keys(firstStage)) {
-  $(action).onclick = () => post("start", { city: name, action, accepted: $("accept").checked }).catch(showError);
+async function enqueue(action, c) {
+  const chosen = names;
+  const downgrade = action === "install" && chosen.length === 1 && Boolean(c.downgrade);
+  const text = `Version ${c.installed_version} is installed. It will be set aside, and the older ${c.version} installed.`;
+  if (downgrade && !(await confirm({ title: `Downgrade ${c.city}?`, text, yes: "Downgrade" }))) return;
+  await post("queue", { cities: chosen, action, downgrade, accepted: $("accept").checked });
+  $("dialog").close();
 }
-$("accept").onchange = enableChoices;
-$("read-licence").onclick = () => showLicence($("licence-text").hidden).catch(showError);
-$("choose-file").onclick = () => $("file").click();
-$("file").onchange = () => {
-  // The outcome arrives as an event. A wrong file is cut off midway, which fails the request.
-  if ($("file").files.length > 0) upload($("file").files[0]).catch(() => {});
-  $("file").value = "";
-};
-$("open-folder").onclick = () => post("folder", { folder: job.folder }).catch(showError);
-$("back").onclick = () => {
-  leaveJob();
-  draw();
-};
-$("cancel").onclick = () => (view === "running" ? post("cancel").catch(showError) : $("dialog").close());
+
+async function rollBack(c) {
+  notice = { text: "Checking the earlier version…" };
+  drawDialog();
+  const backup = await get("backup", { city: c.city });
+  notice = undefined;
+  drawDialog();
+  if (names[0] !== c.city) return;
+  const when = new Date(backup.time).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+  const text = `This brings back ${backup.version ? `version ${backup.version}` : "a copy of unknown version"}, set aside on ${when}.`;
+  const agreed = await confirm({
+    title: `${isInstalled(c) ? "Roll back" : "Bring back"} ${c.city}?`,
+    text: isInstalled(c) ? `${text} What is installed now is set aside in its turn.` : text,
+    warning: backup.damaged ? "That copy is damaged: some of its files are missing or changed." : !backup.checked && "That copy has no receipt, so it can't be checked.",
+    yes: isInstalled(c) ? "Roll back" : "Bring back",
+  });
+  if (agreed) await post("start", { city: c.city, action: "rollback", backup: backup.path });
+}
+
+async function uninstall(c) {
+  const text = "Its files are set aside, not deleted, and you can bring them back. Saved games that are set in this city may need it.";
+  if (await confirm({ title: `Uninstall ${c.city}?`, text, yes: "Uninstall" })) await post("start", { city: c.city, action: "uninstall" });
+}
+
+$("download").onclick = once((c) => enqueue("download", c));
+$("install").onclick = once((c) => enqueue("install", c));
+$("verify").onclick = once((c) => post("start", { city: c.city, action: "verify" }));
+$("rollback").onclick = once(rollBack);
+$("uninstall").onclick = once(uninstall);
+$("accept").onchange = drawDialog;
 $("close").onclick = () => $("dialog").close();
-$("dialog").oncancel = (event) => {
-  if (view !== "running") return;
-  event.preventDefault();
-  $("cancel").click();
-};
 $("dialog").onclose = () => {
   if ($("dialog").open) return; // opened again since
-  leaveJob();
-  if (!document.activeElement.closest("main, header")) focusCity(name);
+  const job = dialogJob();
+  if (job && isOver(job)) post("dismiss", { job: job.id }).catch(() => {}); // it has been read
+  if (names.length > 1 || !document.activeElement.closest("main, header")) focusCity(names[0]);
+  names = [];
 };

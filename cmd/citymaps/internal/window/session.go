@@ -1,0 +1,54 @@
+package window
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
+	"github.com/lifeplay-revival/reprise/installer"
+)
+
+// A session is the window's work on one game. It outlives the page that began it.
+type session struct {
+	in      *installer.Installer
+	queue   *queue.Queue
+	close   func()       // ends the queue, and waits for it
+	started atomic.Int64 // the last job of the start route, which requests that name no job are about
+
+	atLaunch map[string]installer.City
+	mu       sync.Mutex
+	changed  map[string]bool // the cities that have been changed since, here or from a terminal
+}
+
+func (w *window) newSession(in *installer.Installer) *session {
+	ctx, cancel := context.WithCancel(w.ctx)
+	s := &session{in: in, atLaunch: map[string]installer.City{}, changed: map[string]bool{}}
+	s.queue = queue.New(ctx, in, queue.Options{WatchDir: w.watchDir, OnChange: func(job queue.Status) { s.noteChange(job.City, job.Changed) }})
+	for _, c := range in.Cities() {
+		s.atLaunch[c.Name] = c
+	}
+	var serving sync.WaitGroup
+	serving.Go(func() { s.queue.Serve(w.watchEvery) })
+	s.close = func() {
+		cancel()
+		serving.Wait()
+	}
+	return s
+}
+
+// noteChange reports whether the city has changed, now or earlier.
+func (s *session) noteChange(city string, changed bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.changed[city] = s.changed[city] || changed
+	return s.changed[city]
+}
+
+// needsRestart reports whether the city has been put in place since the window opened.
+func (s *session) needsRestart(c installer.City) bool {
+	old := s.atLaunch[c.Name]
+	changed := c.IsInstalled() != old.IsInstalled() || c.InstalledVersion != old.InstalledVersion || old.Damaged && !c.Damaged ||
+		old.InstalledSHA256 != "" && c.InstalledSHA256 != old.InstalledSHA256
+	return s.noteChange(c.Name, changed) && c.IsInstalled()
+}

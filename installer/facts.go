@@ -1,0 +1,73 @@
+package installer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/internal/gallery"
+)
+
+// Facts are what Data/CityMaps, beside the index, says of a city. What is unknown is zero.
+type Facts struct {
+	Country    string `json:"country,omitempty"`
+	Width      int    `json:"width_m,omitempty"` // of the map, in metres
+	Height     int    `json:"height_m,omitempty"`
+	Buildings  int    `json:"buildings,omitempty"`
+	HasPicture bool   `json:"has_picture,omitempty"`
+}
+
+// Facts returns the cities' facts by [City].Pack. They are optional: an error only tells why some are missing.
+func (in *Installer) Facts(ctx context.Context) (map[string]Facts, error) {
+	facts := map[string]Facts{}
+	var failures []error
+	for _, s := range slices.Backward(in.sources.all) {
+		for id, c := range in.galleryOf(ctx, s) {
+			facts[id] = Facts{c.Country, c.Width, c.Height, c.Buildings, c.Picture.File != ""}
+		}
+		failures = append(failures, s.galleryErr)
+	}
+	return facts, errors.Join(failures...)
+}
+
+// Picture returns the PNG of the city with that pack id.
+func (in *Installer) Picture(ctx context.Context, packID string) ([]byte, error) {
+	for _, s := range in.sources.all {
+		if c, listed := in.galleryOf(ctx, s)[packID]; listed && c.Picture.File != "" {
+			data, err := in.readGalleryFile(ctx, s, gallery.Folder+"/"+c.Picture.File, gallery.MaxPictureSize)
+			if err != nil {
+				return nil, err
+			}
+			return data, gallery.CheckPicture(data)
+		}
+	}
+	return nil, fmt.Errorf("a picture of %s: %w", packID, fs.ErrNotExist)
+}
+
+// galleryOf reads an index's gallery when it is first needed, since that may take a request.
+func (in *Installer) galleryOf(ctx context.Context, s *source) gallery.Gallery {
+	s.galleryOnce.Do(func() {
+		// One caller's leaving must not cost the others the gallery.
+		data, err := in.readGalleryFile(context.WithoutCancel(ctx), s, gallery.FactsFile, gallery.MaxFactsSize)
+		if err == nil {
+			s.gallery, err = gallery.Parse(data)
+		} else if isURL(s.path) || errors.Is(err, fs.ErrNotExist) {
+			return // servers have many ways to say that a file isn't there
+		}
+		if err != nil {
+			s.galleryErr = fmt.Errorf("%s, beside %s: %w", gallery.FactsFile, s.path, err)
+		}
+	})
+	return s.gallery
+}
+
+// readGalleryFile also looks in the game's Content, where the licence texts of its own index are.
+func (in *Installer) readGalleryFile(ctx context.Context, s *source, file string, limit int64) ([]byte, error) {
+	data, err := in.readBeside(ctx, s.path, file, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return in.readBeside(ctx, in.contentDir(), file, limit)
+	}
+	return data, err
+}

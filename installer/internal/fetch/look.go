@@ -1,0 +1,133 @@
+package fetch
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+const watchEvery = 2 * time.Second
+
+// Browsers give these endings to a file that they are still writing, and can't rename it while it is open here.
+var unfinished = []string{".crdownload", ".part", ".partial", ".download", ".opdownload", ".tmp"}
+
+// A Sighting is a file of the player's that has the zip's size or, if Problem is set, only its name.
+type Sighting struct {
+	Path     string
+	Modified int64 // a browser may give a file its full size before its content
+	Problem  string
+}
+
+// A Listing is what a folder held at one moment.
+type Listing struct {
+	dir   string
+	files []listed
+}
+
+type listed struct {
+	fs.FileInfo
+	lowerName string
+}
+
+// List reads dir, which the browser may yet have to create.
+func List(dir string) Listing {
+	l := Listing{dir: dir}
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		name := strings.ToLower(e.Name())
+		// Windows' listing can lag behind a file's real size.
+		if info, err := os.Stat(filepath.Join(dir, e.Name())); err == nil && !slices.Contains(unfinished, filepath.Ext(name)) {
+			l.files = append(l.files, listed{info, name})
+		}
+	}
+	return l
+}
+
+// Find returns the files that may be the zip, and the near misses.
+func (l Listing) Find(r Request) (found []Sighting) {
+	stem := strings.TrimSuffix(strings.ToLower(r.Zip), ".zip")
+	for _, f := range l.files {
+		rest, named := strings.CutPrefix(f.lowerName, stem)
+		named = named && (rest == "" || strings.ContainsAny(rest[:1], ". ("))
+		hasSize := f.Size() == r.Size && f.Mode().IsRegular()
+		if !named && !hasSize && f.lowerName != "lifeplay" {
+			continue
+		}
+		path, problem := filepath.Join(l.dir, f.Name()), ""
+		switch {
+		case hasSize:
+			found = append(found, Sighting{Path: path, Modified: f.ModTime().UnixNano()})
+		case f.IsDir() && (named || safefile.Exists(filepath.Join(path, pack.PluginPath(r.ID)))):
+			problem = "is the pack unzipped, which can't be checked: save the zip itself"
+		case !named || f.Size() == 0 || !f.Mode().IsRegular():
+			// Firefox keeps a name with an empty file.
+		case isZip(path):
+			problem = "has the right name, but was zipped again or is another build: save the file as it is, not “as ZIP”"
+		case f.Size() < r.Size:
+			problem = "has the right name, but is cut short: if your browser has finished, download it again"
+		default:
+			problem = "has the right name, but is not the pack: download it again"
+		}
+		if problem != "" {
+			found = append(found, Sighting{Path: path, Problem: f.Name() + " " + problem})
+		}
+	}
+	return found
+}
+
+func isZip(path string) bool {
+	z, err := zip.OpenReader(path)
+	return err == nil && z.Close() == nil
+}
+
+// Watch waits for the zip to appear in dir under any name, and imports it.
+func (s *Store) Watch(ctx context.Context, r Request, dir string) (string, error) {
+	refused := map[Sighting]bool{}
+	for {
+		if path, err := s.look(ctx, r, dir, refused); !errors.As(err, new(ExhaustedError)) {
+			return path, err
+		}
+		if err := s.clock.sleep(ctx, watchEvery); err != nil {
+			return "", err
+		}
+	}
+}
+
+// Look is Watch without the waiting. If the zip isn't in dir, the error is an empty ExhaustedError.
+func (s *Store) Look(ctx context.Context, r Request, dir string) (string, error) {
+	return s.look(ctx, r, dir, map[Sighting]bool{})
+}
+
+func (s *Store) look(ctx context.Context, r Request, dir string, refused map[Sighting]bool) (string, error) {
+	for _, seen := range List(dir).Find(r) {
+		if refused[seen] {
+			continue
+		}
+		problem := seen.Problem
+		if problem == "" {
+			f, err := os.Open(seen.Path)
+			if err != nil {
+				continue // the browser or an antivirus still holds it
+			}
+			path, err := s.Import(ctx, r, f)
+			_ = f.Close()
+			if !errors.Is(err, ErrMismatch) {
+				return path, err
+			}
+			problem = fmt.Sprintf("%s: %v", filepath.Base(seen.Path), err)
+		}
+		refused[seen] = true
+		r.Note(problem)
+	}
+	return "", ExhaustedError{}
+}

@@ -1,0 +1,112 @@
+package pose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// ErrNotInstalled is the answer for a pack that the game doesn't have.
+var ErrNotInstalled = errors.New("it is not installed")
+
+// Uninstall moves the pack to a new folder of _ancien, which it returns.
+func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err error) {
+	if err := pack.CheckID(id); err != nil {
+		return "", err
+	}
+	err = g.locked(ctx, func() error {
+		if !safefile.Exists(g.inGame(partMods, id)) && !safefile.Exists(g.inGame(partModules, id)) {
+			return ErrNotInstalled
+		}
+		workDirs, err := g.chooseWorkDirs()
+		if err == nil {
+			backup, err = g.swap(id, nil, workDirs)
+		}
+		return err
+	})
+	return backup, err
+}
+
+// NewestBackup returns the copy that Rollback would bring back.
+func (g *Game) NewestBackup(id string) (Backup, error) {
+	b, found := g.Backups()[strings.ToLower(id)]
+	if !found {
+		return b, fmt.Errorf("no earlier version in %s", filepath.Join(g.downloads, backupFolder))
+	}
+	return b, nil
+}
+
+// Rollback swaps the pack with its newest backup, unless guard refuses that one, or its folder is
+// not the one expected. It returns the folder that holds what was installed, if anything was.
+func (g *Game) Rollback(ctx context.Context, id, expected string, guard func(pack.Manifest) error) (backup string, err error) {
+	err = g.locked(ctx, func() error {
+		b, err := g.NewestBackup(id)
+		if err != nil {
+			return err
+		}
+		if b.Dir != expected {
+			return hint.New("it has been changed since that earlier version was shown, so nothing was done", "look at it again")
+		}
+		source := g.foldersOf(b)
+		// A damaged pack may come back too: it is what the player had.
+		if manifest, err := source.locate(b.ID).manifest(); err == nil {
+			if err := guard(manifest); err != nil {
+				return fmt.Errorf("%s: %w", b.Dir, err)
+			}
+		}
+		workDirs, err := g.chooseWorkDirs()
+		if err != nil {
+			return err
+		}
+		if source, err = g.withinReach(ctx, b.ID, source, workDirs); err != nil {
+			return g.abandon(err)
+		}
+		backup, err = g.swap(b.ID, source, workDirs)
+		return err
+	})
+	return backup, err
+}
+
+// withinReach returns backup, or a staged copy of it if a link has moved the game's folders
+// to another volume since it was made. The backup itself then stays.
+func (g *Game) withinReach(ctx context.Context, id string, backup, workDirs folders) (folders, error) {
+	for _, p := range leavingOrder {
+		if reached, err := g.reaches(p, backup[p]); err != nil {
+			return nil, err
+		} else if !reached && safefile.Exists(inFolder(backup[p], p, id)) {
+			return g.stageCopy(ctx, backup.locate(id), workDirs)
+		}
+	}
+	return backup, nil
+}
+
+func (g *Game) stageCopy(ctx context.Context, from location, workDirs folders) (folders, error) {
+	stage, err := g.newStage(workDirs, from.id)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range leavingOrder {
+		top := from.parts[p]
+		if !safefile.Exists(top) {
+			continue
+		}
+		err := filepath.WalkDir(top, func(path string, d fs.DirEntry, err error) error {
+			if err != nil || d.IsDir() {
+				return err
+			}
+			return g.disk.create(inFolder(stage[p], p, from.id)+path[len(top):], func(w io.Writer) error { return safefile.CopyFile(ctx, w, path) })
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return stage, nil
+}
