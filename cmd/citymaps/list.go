@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -50,7 +49,7 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (l listing) print() error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(cli.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "CITY\tVERSION\tSIZE\tSTATE")
 	for _, c := range l.Cities {
 		version, size, state := cmp.Or(c.InstalledVersion, c.Version), "", string(c.State)

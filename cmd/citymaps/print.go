@@ -12,7 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 )
 
-func say(text string)  { fmt.Println(cli.Lines(text)) }
+func say(text string)  { fmt.Fprintln(cli.Stdout, cli.Lines(text)) }
 func note(text string) { fmt.Fprintln(os.Stderr, cli.Lines(text)) }
 
 // warn prints each line of text as a warning.
@@ -23,9 +23,9 @@ func warn(text string) {
 }
 
 func printJSON[T any](v T) error {
-	data, err := jsonfile.Encode(v)
+	data, err := jsonfile.EncodeASCII(v)
 	if err == nil {
-		_, err = os.Stdout.Write(data)
+		_, err = cli.Stdout.Write(data)
 	}
 	return err
 }

@@ -31,9 +31,7 @@ func (g *getter) throughQueue(ctx context.Context, in *installer.Installer, citi
 		zips[c.Name] = c.Zip
 		q.Add(queue.Order{City: c, Action: g.action, Downgrade: c.Downgrade}) // checkDowngrade has asked
 	}
-	if len(cities) > 1 {
-		defer noteUnfinished(q)
-	}
+	defer g.noteUnfinished(q)
 	// waiting works through the queue, and returns the jobs that are left.
 	waiting := func() []queue.Status {
 		q.Drain()
@@ -71,7 +69,7 @@ func (g *getter) throughQueue(ctx context.Context, in *installer.Installer, citi
 	}
 }
 
-func noteUnfinished(q *queue.Queue) {
+func (g *getter) noteUnfinished(q *queue.Queue) {
 	var names []string
 	all, _ := q.Statuses()
 	for _, s := range all {
@@ -79,7 +77,7 @@ func noteUnfinished(q *queue.Queue) {
 			names = append(names, s.City)
 		}
 	}
-	if len(names) > 0 {
+	if g.out.failed = g.out.failed || len(names) > 0; len(names) > 0 && len(all) > 1 {
 		note(cli.Line(fmt.Sprintf("%d of %d done. Not done: %s", len(all)-len(names), len(all), strings.Join(names, ", "))))
 	}
 }

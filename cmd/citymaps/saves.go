@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -60,7 +59,7 @@ func printSlots(saves *installer.Saves) error {
 		return nil
 	}
 	atRisk := 0
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(cli.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "SLOT\tWITHOUT THE GAME'S FOLDER\tREAD FROM")
 	for _, s := range slots {
 		fate, place := "kept", s.ReadFrom

@@ -67,7 +67,8 @@ func (q *Queue) examine(j *job, seen installer.Sighting) {
 	}
 	defer f.Close()
 	q.mu.Lock()
-	before, run := j.Phase, q.begin(j)
+	before := j.Phase
+	run := q.begin(j)
 	j.seen[seen] = run != nil
 	q.mu.Unlock()
 	if run != nil {
@@ -114,7 +115,7 @@ func (q *Queue) copyIn(j *job, name string, file io.Reader) Work {
 	}
 }
 
-// afterCopy gives the job a turn if it now has its zip. Otherwise it goes on as before, and says why.
+// afterCopy gives the job a turn if it now has its zip. Otherwise it goes on as before.
 func (j *job) afterCopy(before Phase, err error) {
 	switch {
 	case err == nil:
@@ -122,6 +123,8 @@ func (j *job) afterCopy(before Phase, err error) {
 		j.due, j.hasZip = true, true
 	case errors.Is(err, context.Canceled):
 		j.conclude(installer.Result{}, err, "")
+	case before == Queued:
+		j.Phase = Queued // the player has not been asked for a file
 	default:
 		j.Phase, j.Message = before, err.Error()
 	}

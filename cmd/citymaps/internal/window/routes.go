@@ -72,7 +72,7 @@ func (w *window) post(do func(*session, request) error) http.HandlerFunc {
 	return withRequest(func(_ context.Context, r request) error {
 		w.changing.Lock()
 		defer w.changing.Unlock()
-		if s := w.current(); s != nil {
+		if s := w.ready(); s != nil {
 			return do(s, r)
 		}
 		return errNotSetUp

@@ -31,17 +31,30 @@ func (w *window) openAtLaunch(opts installer.Options) {
 	w.use(opts, in, err)
 }
 
+// open returns an unmarkedError for a folder that must be confirmed, with the installer if there can be one.
 func open(ctx context.Context, opts installer.Options, confirmed bool) (*installer.Installer, error) {
-	if dir, marked, err := installer.FindGame(opts.Game); err == nil && !marked && !confirmed {
-		return nil, unmarkedError(dir)
+	in, err := installer.Open(ctx, opts)
+	if dir, marked, notFound := installer.FindGame(opts.Game); notFound == nil && !marked && !confirmed {
+		err = unmarkedError(dir)
 	}
-	return installer.Open(ctx, opts)
+	return in, err
+}
+
+// ready returns the session, unless the player has yet to say where things are. One that is only
+// to be confirmed can be read, but not changed.
+func (w *window) ready() *session {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.openError != nil {
+		return nil
+	}
+	return w.session
 }
 
 // use makes the window show a game, or why it can't.
 func (w *window) use(opts installer.Options, in *installer.Installer, openError error) {
 	var next *session
-	if openError == nil {
+	if in != nil {
 		next = w.newSession(in)
 	}
 	passed := 0
@@ -59,9 +72,7 @@ func (w *window) use(opts installer.Options, in *installer.Installer, openError 
 func (w *window) setUp(ctx context.Context, r request) error {
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	w.mu.Lock()
-	opts, old := w.options, w.session
-	w.mu.Unlock()
+	opts, old := w.options, w.ready() // options only change with the lock that is held
 	if old != nil && !r.Replace {
 		return refusal{http.StatusConflict, "The game has been found already."}
 	}

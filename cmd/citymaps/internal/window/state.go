@@ -50,7 +50,7 @@ func (w *window) serveState(rw http.ResponseWriter, r *http.Request) {
 	w.mu.Unlock()
 	named := cmp.Or(opts.Index, opts.ExtraIndex)
 	st := state{Game: opts.Game, Index: named, NamedIndex: named, GameVersion: opts.GameVersion, Attribution: odbl.Attribution, Cities: []city{}}
-	if s == nil {
+	if err != nil {
 		st.Problem, st.NoGame, st.Unmarked = err.Error(), errors.Is(err, installer.ErrNoGame), errors.As(err, new(unmarkedError))
 	} else {
 		st.Game, st.Index, st.Indexes, st.Recovered, st.SetAside = s.in.GameDir, s.in.IndexPath, s.in.IndexPaths(), s.in.Recovered, s.in.SetAside()

@@ -242,6 +242,7 @@ func rememberedSetup(p *player) {
 	p.sees("#setup", "Where is LifePlay?")
 	answer("#setup-game", p.Path("bare"))
 	p.sees("#setup", "Is this the game?")
+	p.window.expectPost(http.StatusConflict, "start", installOslo)
 	answer("#setup-game", `"`+p.Path("game", "LifePlay.exe")+`"`)
 	p.sees("#setup-problem", "LPCityMaps.json was not found")
 	answer("#setup-index", p.Dir)

@@ -25,13 +25,13 @@ export function drawCities(isAnotherSetup) {
   for (const group of groups) {
     setChildren($(group).querySelector("ul"), sorted.filter((c) => groupOf(c) === group).map((c) => cards.get(c.city).item));
   }
-  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
   const hasPictures = sorted.some((c) => c.has_picture);
   $("list").classList.toggle("pictures", hasPictures);
   setText($("list").querySelector(".attribution"), hasPictures && model.state.attribution);
   drawCountries();
   $("search").placeholder = `Search ${sorted.length > 1 ? sorted.length : "the"} cities`;
   filter();
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
 }
 
 function drawCountries() {
