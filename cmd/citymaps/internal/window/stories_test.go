@@ -296,7 +296,8 @@ func keyboard(p *player) {
 	p.sees("#no-match", "No city in Peru matches “lodx”. Did you mean Łódź?")
 	p.do(chromedp.KeyEvent(kb.Enter + strings.Repeat(kb.Backspace, 4) + "lodz" + kb.Enter))
 	p.sees("dialog", testhost.LicenceTitle)
-	p.do(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.Tab + " " + kb.Tab + kb.Tab + kb.Enter))
+	// From the last licence, since Tab also stops at a column that is long enough to scroll.
+	p.do(chromedp.Focus(chromedp.CSS("#terms summary")), chromedp.KeyEvent(kb.Tab+" "+kb.Tab+kb.Tab+kb.Enter))
 	p.sees("#queue", "Installed.")
 	focused("#restart " + card("Łódź"))
 }

@@ -6,7 +6,7 @@ function badges(c) {
   const job = model.jobs.get(c.city);
   if (isBusy(c) && isTransfer(job)) {
     const running = job.total ? `${job.stage} ${percent(job.done, job.total)}` : "Starting";
-    return [job.phase === "waiting" ? ["warn", "Waiting for its file"] : ["busy", job.phase === "queued" ? "In the queue" : running]];
+    return [job.phase === "waiting" ? ["warn", job.cause ? "Download failed" : "Needs its file"] : ["busy", job.phase === "queued" ? "In the queue" : running]];
   }
   const held = (c.state === "downloadable" || c.state === "update available") && c.downloaded_bytes;
   return [

@@ -59,16 +59,16 @@ export function drawDialog() {
   const canGet = offered && !(single && isBusy(c));
   setText($("dialog-title"), single ? `City map: ${c.city}` : `${countCities(all.length)} · ${totalSize(all)}`);
   redraw($("picture"), single && c.has_picture ? c.pack : "", (pack) =>
-    pack ? [Object.assign(pictureOf(c), { onerror: () => $("picture").replaceChildren() }), element("figcaption", "hint", model.state.attribution)] : []);
+    pack ? [Object.assign(pictureOf(c), { onerror: () => $("picture").replaceChildren() })] : []);
   redraw($("facts"), single ? factsOf(c) : all.map(summaryOf), (facts) => facts.map(([term, text]) => fact(term, ...withSmallHashes(text))));
   $("facts").classList.toggle("several", !single);
-  setText($("city-notes"), (single ? notesOn(c) : [model.state.no_install, browserNote(all)]).filter(Boolean).map(sentence).join("\n"));
+  setText($("city-notes"), (single ? notesOn(c) : [model.state.no_install]).filter(Boolean).map(sentence).join("\n"));
   drawManagement(single && c);
 
   $("dialog").classList.toggle("narrow", !offered);
   $("terms").hidden = $("activation").hidden = !offered;
   for (const id of ["accept-label", "download", "install"]) $(id).hidden = !canGet;
-  setText($("accept-text"), `I have read and accept the terms and licences of ${single ? "this map" : "these maps"}`);
+  setText($("browser-note"), canGet && browserNote(all));
   $("install").textContent = single ? installLabel(c) : `${all.every(isInstalled) ? "Update" : "Install"} ${countCities(all.length)}`;
   $("accept").disabled = !termsShown;
   $("download").disabled = !$("accept").checked;
@@ -101,13 +101,12 @@ function browserNote(all) {
 
 function notesOn(c) {
   return [
-    c.damaged && "Some of its files are missing or changed. Install it again to repair it.",
+    c.damaged && !dialogJob() && "Some of its files are missing or changed. Install it again to repair it.",
     isInstalled(c) && !c.installed_sha256 && "It was placed by hand or by the game, so it can't be checked.",
     c.warning && `${c.warning}.`,
     c.downgrade && `The index has only the older version ${c.version}.`,
     isBusy(c) && !dialogJob() && "It is in the queue.",
     c.reason ? `This map can't be downloaded: ${c.reason}.` : model.state.no_install,
-    !c.reason && !isInstalled(c) && !isBusy(c) && browserNote([c]),
   ];
 }
 

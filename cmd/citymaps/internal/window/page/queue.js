@@ -46,7 +46,7 @@ class Row {
     this.item.className = job.phase;
     this.item.dataset.job = job.city;
     setText(this.part(".name"), job.city);
-    setText(this.part(".phase"), phases[job.phase] ?? `${job.stage ?? "Working"}…`);
+    setText(this.part(".phase"), waiting && job.cause ? "Stopped" : phases[job.phase] ?? `${job.stage ?? "Working"}…`);
     this.part(".stop").ariaLabel = this.part(".stop").title = isOver(job) ? `Take ${job.city} off the list` : `Cancel ${job.city}`;
     this.part(".stop").disabled = Boolean(job.posing);
     setText(this.part(".message"), this.refusal ?? job.message);
