@@ -1,11 +1,13 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path/filepath"
 
 	"github.com/paulmach/orb"
@@ -68,9 +70,10 @@ func Export(ctx context.Context, plan *Plan, opts ExportOptions) ([]Exported, er
 		}
 		defer unlock()
 	}
-	extension, passes := ".osm", 3
+	const passes = 2
+	extension := ".osm"
 	if opts.WGS84 {
-		extension, passes = ".geojson", 2
+		extension = ".geojson"
 	}
 	dirs := cityDirs(opts.Work, plan)
 	results := ordered.New(len(plan.Cities), opts.Finished, opts.InOrder)
@@ -159,16 +162,32 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	defer open.Close()
-	s, _, err := surveyMap(ctx, open, surveyOptions{progress: e.progress})
+	opts := surveyOptions{progress: e.progress}
+	// The nodes' pass can measure the map, unless its size decides where it goes.
+	if lon := cmp.Or(e.Origin, &orb.Point{e.at.Lon}).Lon(); !e.WGS84 && math.Abs(lon) < 170 {
+		opts.enoughPoints = 50_000
+	}
+	s, _, err := surveyMap(ctx, open, opts)
 	if err != nil {
 		return err
 	}
-	m := &export.Map{City: e.city.Name, Source: open.Name(), Read: func(visit func(*uasset.Feature) error) error {
+	m := &export.Map{City: e.city.Name, Source: open.Name()}
+	m.Read = func(visit func(*uasset.Feature) error) error {
 		decode := source.DecodeOptions{Progress: e.progress}
-		decode.Visit, decode.NodeIndices = visit, !e.WGS84
-		_, err := open.Decode(ctx, decode)
-		return err
-	}}
+		decode.NodeIndices, decode.Visit = !e.WGS84, func(f *uasset.Feature) error {
+			if s.partial {
+				if err := s.measure(f); err != nil {
+					return err
+				}
+			}
+			return visit(f)
+		}
+		if _, err := open.Decode(ctx, decode); err != nil {
+			return err
+		}
+		s.partial = false
+		return e.checkFits(s.box(m.Origin), m.Origin, !e.WGS84)
+	}
 	if err := e.place(m, s); err != nil {
 		return err
 	}
@@ -176,7 +195,7 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 	if e.WGS84 {
 		write = export.WGS84
 	}
-	warnings, err := write(w, m)
+	warnings, err := write(ctx, w, m)
 	e.result.Warnings = append(e.result.Warnings, warnings.First...)
 	if more := warnings.Count - len(warnings.First); more > 0 {
 		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("and %d more such shapes, %d in all", more, warnings.Count))

@@ -32,11 +32,9 @@ func (e *exporter) place(m *export.Map, s *survey) error {
 	default:
 		m.Note = "on the equator and the prime meridian: its place is unknown"
 	}
-	// The nodes that balance the mean can lie as far out on the other side.
-	reach := s.bounds.Union(orb.Bound{Min: orb.Point{-s.bounds.Max.X(), -s.bounds.Max.Y()}, Max: orb.Point{-s.bounds.Min.X(), -s.bounds.Min.Y()}})
-	box := grid.Box(reach, m.Origin)
-	if onEarth := box.Bottom() > -90 && box.Top() < 90 && box.Right()-box.Left() < 360 && math.Abs(m.Origin.Lon()) <= 180; !onEarth {
-		return fmt.Errorf("%s: the map doesn't fit on Earth about latitude %.4f, longitude %.4f", e.city.Input, m.Origin.Lat(), m.Origin.Lon())
+	box := s.box(m.Origin)
+	if err := e.checkFits(box, m.Origin, false); err != nil {
+		return err
 	}
 	if m.OnGrid = s.noFit == nil && s.fit.Allows(m.Origin.Lat()); m.OnGrid {
 		m.Origin = s.fit.Align(m.Origin)
@@ -48,9 +46,26 @@ func (e *exporter) place(m *export.Map, s *survey) error {
 		e.result.PROJ = fmt.Sprintf("+proj=sinu +R=%.6f +lon_0=%.9f +y_0=%.4f +units=m",
 			grid.MetresPerDegree*180/math.Pi, m.Origin.Lon(), -grid.MetresPerDegree*m.Origin.Lat())
 	}
-	if !e.WGS84 && (box.Left() < -180 || box.Right() > 180) {
+	if !e.WGS84 && crossesAntimeridian(box) {
 		m.Origin[0], m.Note = s.fit.Lon, "at its latitude, but on the prime meridian: the importer can't read a map across the antimeridian"
 	}
 	e.result.Origin, e.result.Placement = m.Origin, m.Note
+	return nil
+}
+
+// box returns the positions that an export about origin can use. The nodes that balance the
+// mean can lie as far out as the map does, on the other side.
+func (s *survey) box(origin orb.Point) orb.Bound {
+	x, y := max(-s.bounds.Left(), s.bounds.Right()), max(-s.bounds.Bottom(), s.bounds.Top())
+	return grid.Box(orb.Bound{Min: orb.Point{-x, -y}, Max: orb.Point{x, y}}, origin)
+}
+
+func crossesAntimeridian(box orb.Bound) bool { return box.Left() < -180 || box.Right() > 180 }
+
+func (e *exporter) checkFits(box orb.Bound, origin orb.Point, onOneSide bool) error {
+	fits := box.Bottom() > -90 && box.Top() < 90 && box.Right()-box.Left() < 360 && math.Abs(origin.Lon()) <= 180
+	if !fits || onOneSide && crossesAntimeridian(box) {
+		return fmt.Errorf("%s: the map doesn't fit on Earth about latitude %.4f, longitude %.4f", e.city.Input, origin.Lat(), origin.Lon())
+	}
 	return nil
 }

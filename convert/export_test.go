@@ -3,6 +3,7 @@ package convert_test
 import (
 	"bytes"
 	"encoding/xml"
+	"io"
 	"math"
 	"os/exec"
 	"path/filepath"
@@ -212,5 +213,20 @@ func TestShapesThatTheImporterCannotMakeAreReported(t *testing.T) {
 	for want, p := range map[string]orb.Point{"NaN": {math.NaN(), 0}, "doesn't fit on Earth": {0, 1.5e9}} {
 		plan := planOfMap(t, t.TempDir(), fixtures.Map{Roads: []fixtures.Road{{Points: []orb.Point{{0, 0}, p}}}})
 		testkit.Says(t, plan.Cities[0].WriteOSM(t.Context(), &bytes.Buffer{}, convert.Location{}), want)
+	}
+}
+
+// The latitude of a large map is taken from its first points, and the rest are checked as they are written.
+func TestALargeMapIsCheckedToItsEnd(t *testing.T) {
+	t.Parallel()
+	m := fixtures.Town(fixtures.TownOptions{Roads: 500, Buildings: 9000}).OnGrid(osloOrigin)
+	var text bytes.Buffer
+	testkit.OK(t, planOfMap(t, t.TempDir(), m).Cities[0].WriteOSM(t.Context(), &text, convert.Location{}))
+	if ways := strings.Count(text.String(), "<way "); ways != 9500 || !strings.Contains(text.String(), "at its latitude") {
+		t.Errorf("%d ways in %.400s", ways, text.String())
+	}
+	for want, x := range map[string]float64{"NaN": math.NaN(), "doesn't fit on Earth": 1.5e9} {
+		m.Buildings[8999].Points[0][0] = x
+		testkit.Says(t, planOfMap(t, t.TempDir(), m).Cities[0].WriteOSM(t.Context(), io.Discard, convert.Location{}), want)
 	}
 }

@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
@@ -22,7 +23,21 @@ import (
 type survey struct {
 	fit    grid.Fit
 	noFit  error     // why the map has no latitude
-	bounds orb.Bound // as stored
+	bounds orb.Bound // of the stored points and the origin
+
+	partial bool // only the start of the map was read
+	scratch []normalize.Position
+}
+
+// measure extends the bounds by f. What a conversion refuses is refused here, in the same words.
+func (s *survey) measure(f *uasset.Feature) (err error) {
+	s.scratch, err = normalize.AppendLocal(s.scratch[:0], f)
+	low, high := s.bounds.Min, s.bounds.Max
+	for _, p := range f.Points {
+		low, high = orb.Point{min(low[0], p[0]), min(low[1], p[1])}, orb.Point{max(high[0], p[0]), max(high[1], p[1])}
+	}
+	s.bounds = orb.Bound{Min: low, Max: high}
+	return err
 }
 
 // surveyOptions ask for what only some callers need.
@@ -30,27 +45,36 @@ type surveyOptions struct {
 	maxEdges int
 	streets  *overpass.Streets
 	progress func(mapBytes int)
+	// enoughPoints, unless 0, ends the pass after that many points if they give a latitude.
+	enoughPoints int
 }
 
 func surveyMap(ctx context.Context, open *source.Open, opts surveyOptions) (*survey, []grid.Edge, error) {
 	sample := grid.NewSample(opts.maxEdges)
-	var scratch []normalize.Position
+	s, points, errEnough := &survey{}, 0, errors.New("enough points")
 	decode := source.DecodeOptions{Progress: opts.progress}
-	decode.Visit = func(f *uasset.Feature) (err error) {
-		// What a conversion refuses is refused here, in the same words.
-		if scratch, err = normalize.AppendLocal(scratch[:0], f); err != nil {
+	decode.Visit = func(f *uasset.Feature) error {
+		if err := s.measure(f); err != nil {
 			return err
 		}
 		sample.Add(f.Points)
 		if opts.streets != nil {
 			opts.streets.Add(f)
 		}
+		before := points
+		if points += len(f.Points); before < opts.enoughPoints && points >= opts.enoughPoints {
+			if s.fit, s.noFit = sample.Fit(); s.noFit == nil {
+				return errEnough
+			}
+		}
 		return nil
 	}
-	if _, err := open.Decode(ctx, decode); err != nil {
+	_, err := open.Decode(ctx, decode)
+	if s.partial = errors.Is(err, errEnough); s.partial {
+		return s, nil, nil
+	} else if err != nil {
 		return nil, nil, err
 	}
-	s := &survey{bounds: sample.Bounds}
 	s.fit, s.noFit = sample.Fit()
 	return s, sample.Edges(), nil
 }
@@ -94,7 +118,7 @@ func eachCity(ctx context.Context, plan *Plan, jobs, passes int, progress func(P
 			if ctx.Err() == nil {
 				work(place, func(mapBytes int) {
 					mapRead += int64(mapBytes)
-					report(0, int64(float64(sizes[place])*float64(mapRead)/float64(int64(passes)*plan.Cities[place].MapBytes)))
+					report(0, int64(float64(sizes[place])*min(float64(mapRead)/float64(int64(passes)*plan.Cities[place].MapBytes), 1)))
 				})
 				report(1, sizes[place])
 			}

@@ -1,7 +1,7 @@
 package export
 
 import (
-	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -10,18 +10,15 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
+	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
-
-const bufferBytes = 256 << 10
 
 // An osmWriter numbers the nodes in the same way in both of its passes, so that it need
 // remember only the junctions.
 type osmWriter struct {
 	*Map
-	out      *bufio.Writer
-	line     []byte
 	warnings Warnings
 
 	lastNode, lastWay int64
@@ -35,31 +32,43 @@ type junction struct {
 }
 
 // OSM writes m in two passes, since the importer needs every node before the ways.
-func OSM(w io.Writer, m *Map) (Warnings, error) {
-	o := &osmWriter{
-		Map: m, out: bufio.NewWriterSize(w, bufferBytes),
-		junctions: map[int]junction{}, balance: balance{origin: nanodegrees(m.Origin)},
-	}
-	fmt.Fprintf(o.out, `<?xml version="1.0" encoding="UTF-8"?>
+func OSM(ctx context.Context, w io.Writer, m *Map) (Warnings, error) {
+	o := &osmWriter{Map: m, junctions: map[int]junction{}, balance: balance{origin: nanodegrees(m.Origin)}}
+	err := pipe(ctx, w, o.write)
+	return o.warnings, err
+}
+
+func (o *osmWriter) write(ctx context.Context, out *stream.Queue) error {
+	note := fmt.Sprintf("%s, from %s. %s. The map is %s. Its ids are made up: never upload it to OpenStreetMap.", o.City, o.Source, odbl.Attribution, o.Note)
+	out.Text = fmt.Appendf(out.Text, `<?xml version="1.0" encoding="UTF-8"?>
 <osm version="0.6" generator="%s" upload="never" attribution="%s" license="%s">
 <note>%s</note>
-`, osmdata.Generator, odbl.Attribution, odbl.LicenceURI, appendEscaped(nil, fmt.Sprintf(
-		"%s, from %s. %s. The map is %s. Its ids are made up: never upload it to OpenStreetMap.", m.City, m.Source, odbl.Attribution, m.Note)))
-	if err := m.Read(o.writeNodes); err != nil {
-		return o.warnings, err
+`, osmdata.Generator, odbl.Attribution, odbl.LicenceURI, appendEscaped(nil, note))
+	err := o.Read(func(f *uasset.Feature) error {
+		out.Text = o.appendNodes(out.Text, f)
+		return out.Pass(ctx)
+	})
+	if err != nil {
+		return err
 	}
 	for p := range o.balance.nodes() {
 		o.lastNode++
-		o.line = appendNode(o.line[:0], o.lastNode, p)
-		_, _ = o.out.Write(o.line) // a bufio.Writer keeps its error
+		out.Text = appendNode(out.Text, o.lastNode, p)
+		if err := out.Pass(ctx); err != nil {
+			return err
+		}
 	}
 	o.lastNode = 0
 	clear(o.junctions)
-	if err := m.Read(o.writeWay); err != nil {
-		return o.warnings, err
-	}
-	_, _ = o.out.WriteString("</osm>\n")
-	return o.warnings, o.out.Flush()
+	err = o.Read(func(f *uasset.Feature) error {
+		if _, err := normalize.Height(f); err != nil {
+			return err
+		}
+		out.Text = o.appendWay(out.Text, f)
+		return out.Pass(ctx)
+	})
+	out.Text = append(out.Text, "</osm>\n"...)
+	return err
 }
 
 // node returns the id of a feature's point, and whether this is its first use.
@@ -76,17 +85,15 @@ func (o *osmWriter) node(f *uasset.Feature, i int) (id int64, isNew bool) {
 	return o.lastNode, true
 }
 
-func (o *osmWriter) writeNodes(f *uasset.Feature) error {
-	o.line = o.line[:0]
+func (o *osmWriter) appendNodes(dst []byte, f *uasset.Feature) []byte {
 	for i, point := range f.Points {
 		if id, isNew := o.node(f, i); isNew {
 			p := o.position(point)
 			o.balance.add(p)
-			o.line = appendNode(o.line, id, p)
+			dst = appendNode(dst, id, p)
 		}
 	}
-	_, err := o.out.Write(o.line)
-	return err
+	return dst
 }
 
 // JOSM refuses a positive id without a version, and GDAL refuses negative ids.
@@ -96,18 +103,15 @@ func appendNode(dst []byte, id int64, p normalize.Position) []byte {
 	return append(appendDegrees(append(dst, `" lon="`...), p.X), "\"/>\n"...)
 }
 
-func (o *osmWriter) writeWay(f *uasset.Feature) error {
-	if _, err := normalize.Height(f); err != nil {
-		return err
-	}
+func (o *osmWriter) appendWay(dst []byte, f *uasset.Feature) []byte {
 	if len(f.Points) == 0 {
 		o.warn(f, "has no points: it is left out")
-		return nil
+		return dst
 	}
 	o.lastWay++
-	o.line = append(strconv.AppendInt(append(o.line[:0], `<way id="`...), o.lastWay, 10), `" version="1">`...)
+	dst = append(strconv.AppendInt(append(dst, `<way id="`...), o.lastWay, 10), `" version="1">`...)
 	ref := func(id int64) {
-		o.line = append(strconv.AppendInt(append(o.line, `<nd ref="`...), id, 10), `"/>`...)
+		dst = append(strconv.AppendInt(append(dst, `<nd ref="`...), id, 10), `"/>`...)
 	}
 	var first int64
 	for i := range f.Points {
@@ -129,9 +133,7 @@ func (o *osmWriter) writeWay(f *uasset.Feature) error {
 	if f.RoadType == uasset.OtherRoad {
 		o.warn(f, "is of a class that the importer doesn't make: it will come back as a street")
 	}
-	o.line = append(appendTags(o.line, f), "</way>\n"...)
-	_, err := o.out.Write(o.line)
-	return err
+	return append(appendTags(dst, f), "</way>\n"...)
 }
 
 func (o *osmWriter) warn(f *uasset.Feature, problem string) {

@@ -4,20 +4,24 @@ package export
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"math"
 	"strconv"
 
 	"github.com/paulmach/orb"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
 	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 // A Map is a city's map, and where to put it.
 type Map struct {
 	City, Source string
-	// Read makes one pass over the features, whose points must be finite and on Earth about Origin.
+	// Read makes one pass over the features, and fails unless they fit on Earth about Origin.
 	Read func(visit func(*uasset.Feature) error) error
 
 	Origin orb.Point
@@ -61,4 +65,23 @@ func appendDegrees(dst []byte, nano int64) []byte {
 	dst = strconv.AppendInt(dst, perDegree+nano%perDegree, 10) // the leading 1 keeps the zeros
 	dst[point] = '.'
 	return bytes.TrimSuffix(dst, []byte("00"))
+}
+
+// pipe runs fill, which appends text to a queue, while another goroutine writes that text to w.
+func pipe(ctx context.Context, w io.Writer, fill func(context.Context, *stream.Queue) error) error {
+	both, ctx := errgroup.WithContext(ctx)
+	queue := stream.NewQueue()
+	both.Go(func() error {
+		return queue.Drain(ctx, func(text []byte) error {
+			_, err := w.Write(text)
+			return err
+		})
+	})
+	both.Go(func() error {
+		if err := fill(ctx, queue); err != nil {
+			return err
+		}
+		return queue.Close(ctx)
+	})
+	return both.Wait()
 }

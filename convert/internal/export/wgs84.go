@@ -1,8 +1,8 @@
 package export
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
 	"math"
@@ -14,12 +14,19 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 // WGS84 writes m as RFC 7946 GeoJSON, with the properties of the local file.
-func WGS84(w io.Writer, m *Map) (Warnings, error) {
+func WGS84(ctx context.Context, w io.Writer, m *Map) (Warnings, error) {
+	var encoder geodata.Encoder
+	err := pipe(ctx, w, func(ctx context.Context, out *stream.Queue) error { return m.writeWGS84(ctx, out, &encoder) })
+	return Warnings{encoder.Warnings, encoder.FirstWarnings}, err
+}
+
+func (m *Map) writeWGS84(ctx context.Context, out *stream.Queue, encoder *geodata.Encoder) error {
 	head, err := json.Marshal(struct {
 		Type        string            `json:"type"`
 		Name        string            `json:"name"`
@@ -30,10 +37,9 @@ func WGS84(w io.Writer, m *Map) (Warnings, error) {
 		"city": m.City, "file": m.Source, "attribution": odbl.Credit, "licence": odbl.Licence, "licence_url": odbl.LicenceURI,
 	}})
 	if err != nil {
-		return Warnings{}, err
+		return err
 	}
-	out := bufio.NewWriterSize(w, bufferBytes)
-	_, _ = out.Write(append(head[:len(head)-1], `,"features":[`...)) // a bufio.Writer keeps its error
+	out.Text = append(append(out.Text, head[:len(head)-1]...), `,"features":[`...)
 
 	// Shapes are held relative to the origin, which keeps the sums that wind them in range.
 	origin := nanodegrees(m.Origin)
@@ -45,8 +51,6 @@ func WGS84(w io.Writer, m *Map) (Warnings, error) {
 		}
 		return append(dst, ']')
 	}
-	var encoder geodata.Encoder
-	var line []byte
 	var shape []normalize.Position
 	err = m.Read(func(f *uasset.Feature) (err error) {
 		shape = shape[:0]
@@ -56,26 +60,23 @@ func WGS84(w io.Writer, m *Map) (Warnings, error) {
 			beyond = beyond || max(p.X, -p.X) > 180*perDegree
 			shape = append(shape, normalize.Position{X: p.X - origin.X, Y: p.Y - origin.Y})
 		}
-		if line, err = encoder.AppendAt(line[:0], f, shape, appendPositions); err == nil && beyond {
-			line, err = cutAtAntimeridian(line)
+		if out.Text, err = encoder.AppendAt(out.Text, f, shape, appendPositions); err == nil && beyond {
+			out.Text, err = cutAtAntimeridian(out.Text)
 		}
-		if err == nil {
-			_, err = out.Write(line)
+		if err != nil {
+			return err
 		}
-		return err
+		return out.Pass(ctx)
 	})
-	if err != nil {
-		return Warnings{}, err
-	}
-	_, _ = out.WriteString(geodata.End)
-	return Warnings{encoder.Warnings, encoder.FirstWarnings}, out.Flush()
+	out.Text = append(out.Text, geodata.End...)
+	return err
 }
 
-// cutAtAntimeridian rewrites a feature's line whose longitudes pass ±180, in parts that don't, as RFC 7946 asks.
-func cutAtAntimeridian(line []byte) ([]byte, error) {
+// cutAtAntimeridian rewrites the last feature of text, whose longitudes pass ±180, in parts that don't, as RFC 7946 asks.
+func cutAtAntimeridian(text []byte) ([]byte, error) {
 	const key = `"geometry":`
-	start := bytes.LastIndex(line, []byte(key)) + len(key)
-	whole, err := geojson.UnmarshalGeometry(line[start : len(line)-1])
+	start := bytes.LastIndex(text, []byte(key)) + len(key)
+	whole, err := geojson.UnmarshalGeometry(text[start : len(text)-1])
 	if err != nil {
 		return nil, err
 	}
@@ -111,5 +112,5 @@ func cutAtAntimeridian(line []byte) ([]byte, error) {
 		cut = polygons[0]
 	}
 	geometry, err := geojson.NewGeometry(cut).MarshalJSON()
-	return append(append(line[:start], geometry...), '}'), err
+	return append(append(text[:start], geometry...), '}'), err
 }

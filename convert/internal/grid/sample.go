@@ -31,9 +31,6 @@ func NewEdge(a, b orb.Point) (Edge, bool) {
 
 // A Sample keeps a bounded number of a map's points and edges, spread over the whole map.
 type Sample struct {
-	// Bounds holds every point that was added, and the origin.
-	Bounds orb.Bound
-
 	points [bands]reservoir[orb.Point]
 	edges  reservoir[Edge]
 }
@@ -50,7 +47,6 @@ func NewSample(maxEdges int) *Sample {
 // Add samples the points of one feature, which must be finite.
 func (s *Sample) Add(points []orb.Point) {
 	for i, p := range points {
-		s.Bounds = s.Bounds.Extend(p)
 		hash := mix(mix(math.Float64bits(p.X())) + math.Float64bits(p.Y()))
 		if band := bits.Len64(uint64(math.Abs(p.X()) / firstBandCM)); band < bands {
 			s.points[band].add(p, hash)
