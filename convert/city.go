@@ -45,7 +45,7 @@ type Facts struct {
 	Totals        odbl.Counts // as the asset's arrays declare them
 	Extent        orb.Bound   // in metres
 	Placeholder   string      // why it is taken for a placeholder; empty for a real map
-	Warnings      int         // shapes that had to be repaired
+	Warnings      int         // of repaired shapes and of unknown arrays
 	FirstWarnings []string
 }
 
@@ -57,7 +57,7 @@ func (f Facts) Cautions() []string {
 	}
 	lines = append(lines, f.FirstWarnings...)
 	if more := f.Warnings - len(f.FirstWarnings); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more degenerate shapes, %d in all", more, f.Warnings))
+		lines = append(lines, fmt.Sprintf("and %d more degenerate shapes, %d warnings in all", more, f.Warnings))
 	}
 	return lines
 }
@@ -68,7 +68,6 @@ type File struct {
 	Bytes  int64
 	SHA256 string
 
-	seal   string
 	replay func(context.Context, io.Writer) error
 }
 

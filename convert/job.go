@@ -180,24 +180,27 @@ func (j *job) writeData(ctx context.Context, open *source.Open, draft string) er
 	return safefile.WriteNew(filepath.Join(draft, noticeName), notice)
 }
 
-// writeGeoJSON hashes the source while it converts it, since either can take the longer. The
-// first line cites that hash: it is written with a blank of the same length, then again.
+// writeGeoJSON hashes the source while it converts it, since either can take the longer.
 func (j *job) writeGeoJSON(ctx context.Context, open *source.Open, f *os.File) error {
-	c, w := &j.city, safefile.NewEagerWriter(f)
+	c, w := &j.city, newGeoJSONFile(ctx, f)
 	blank := j.outputOptions.source(open.Name(), strings.Repeat("0", hex.EncodedLen(sha256.Size)))
 	both, bothCtx := errgroup.WithContext(ctx)
-	both.Go(func() error { return j.hashSource(bothCtx, open) })
+	both.Go(func() error {
+		err := j.hashSource(bothCtx, open)
+		if err == nil {
+			w.firstLine <- geodata.Start(open.City, c.Source)
+		}
+		return err
+	})
 	both.Go(func() error { return j.transcode(bothCtx, open, blank, w) })
 	if err := both.Wait(); err != nil {
 		return err
 	}
-	if _, err := f.WriteAt(geodata.Start(open.City, c.Source), 0); err != nil {
-		return err
+	digest, err := w.finish()
+	if err == nil {
+		c.GeoJSON.Bytes, c.GeoJSON.SHA256 = digest.Size, digest.Sum()
 	}
-	var last errgroup.Group
-	last.Go(w.Sync)
-	last.Go(func() error { return c.GeoJSON.digest(ctx, f.Name()) })
-	return last.Wait()
+	return err
 }
 
 func (j *job) commit(draft string) error {

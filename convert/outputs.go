@@ -19,9 +19,6 @@ func (b *batch) hashAgain(ctx context.Context, c City, _ []byte) (string, error)
 	if b.Hash != nil {
 		return b.Hash(ctx, c.GeoJSON.Path)
 	}
-	if c.GeoJSON.sealHolds(ctx) {
-		return c.GeoJSON.SHA256, nil
-	}
 	sum, _, err := safefile.Hash(ctx, c.GeoJSON.Path)
 	return sum, err
 }

@@ -68,7 +68,6 @@ type recordedFile struct {
 	Name   string `json:"name"`
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
-	Seal   string `json:"seal_xxh64,omitempty"`
 }
 
 func (j *job) record() record {
@@ -80,7 +79,7 @@ func (j *job) record() record {
 		Extent: [4]float64{c.Extent.Left(), c.Extent.Bottom(), c.Extent.Right(), c.Extent.Top()},
 	}
 	for i, f := range []File{c.GeoJSON, c.Notice} {
-		r.Files[i] = recordedFile{filepath.Base(f.Path), f.Bytes, f.SHA256, f.seal}
+		r.Files[i] = recordedFile{filepath.Base(f.Path), f.Bytes, f.SHA256}
 	}
 	r.Warnings.Count, r.Warnings.First = c.Warnings, c.FirstWarnings
 	return r
@@ -95,7 +94,7 @@ func (r record) city(dir string) City {
 		Extent: orb.Bound{Min: orb.Point{r.Extent[0], r.Extent[1]}, Max: orb.Point{r.Extent[2], r.Extent[3]}},
 	}
 	for i, f := range []*File{&c.GeoJSON, &c.Notice} {
-		f.Bytes, f.SHA256, f.seal = r.Files[i].Bytes, r.Files[i].SHA256, r.Files[i].Seal
+		f.Bytes, f.SHA256 = r.Files[i].Bytes, r.Files[i].SHA256
 	}
 	return c
 }
