@@ -3,6 +3,7 @@ package recipe
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,13 +50,30 @@ func TestAnEngineThatDoesNotDeliverFailsTheCity(t *testing.T) {
 		{nil, "idle", ".pak is missing"},
 		{[]fixtures.PackOptions{uncooked}, "idle", "all unchanged"},
 		{nil, "empty", ".utoc is empty"},
-		{nil, "extra", "wants 9, and the pack has 10"},
+		{nil, "extra", "wants 9, and the pack has 10 (it added lpm_city_oslo-Windows.sig)"},
+		{nil, "no lpmod", ".lpmod is missing"},
+		{nil, "no module", ".lpmod is missing"},
 	} {
 		s := newScene(t, "Oslo", c.bases...)
-		_, err := s.pack(s.save(fromScratch), s.engine(c.fault))
+		path := s.save(fromScratch)
+		_, err := s.pack(path, s.engine(c.fault))
 		testkit.Says(t, err, c.says)
 		s.wroteNoPack()
+		// The fault doesn't stick, and Explorer's files don't ship.
+		if made, err := s.pack(path, s.engine("thumbs")); err != nil || made.Files != 9 {
+			t.Errorf("after %s: %d files, %v", c.fault, made.Files, err)
+		}
 	}
+}
+
+func TestOutputThatOnlyTheControlsRefusedIsNotCookedAgain(t *testing.T) {
+	s := newScene(t, "Oslo", uncooked)
+	path := s.save(BuildOptions{})
+	_, err := s.pack(path, s.engine("extra"))
+	testkit.Says(t, err, "wants 9")
+	testkit.Write(t, path, strings.Replace(testkit.Read(t, path), `installes": 9`, `installes": 10`, 1))
+	_, err = s.pack(path, s.engine("fail"))
+	testkit.OK(t, err)
 }
 
 func TestBytesChecksTheEngineToo(t *testing.T) {

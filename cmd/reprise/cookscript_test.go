@@ -56,5 +56,5 @@ func TestTheDocumentedEngine(t *testing.T) {
 	if got := testkit.Unzip(t, filepath.Join(dir, "night", "packs", name))["LifePlay/Mods/lpm_city_pau/Content/Paks/Windows/new.ucas"]; got != "cooked ucas" {
 		t.Errorf("the pack's .ucas holds %q", got)
 	}
-	testkit.Has(t, testkit.Read(t, dir, "night", "work", "MAPDL1-Pau", "engine", "classique.log"), "imported lpm_city_pau from [")
+	testkit.Has(t, testkit.Read(t, dir, "night", "work", "MAPDL1-Pau", "engine", "classique.log"), "imported lpm_city_pau from [", "Pau.osm]")
 }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"archive/zip"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,12 +19,15 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"reprise": main, "engine": testengine.Main})
 }
 
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:  filepath.Join("testdata", "script"),
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"cityzip": cityZip, "oldpack": oldPack, "exits": exits},
-	})
+var scriptParams = testscript.Params{
+	Dir: filepath.Join("testdata", "script"),
+	Cmds: map[string]func(*testscript.TestScript, bool, []string){
+		"cityzip": cityZip, "oldpack": oldPack,
+		"exits": exits, "unzip": extract, "fill-links": fillLinks,
+	},
 }
+
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams) }
 
 // cityzip PATH CITY BUILDINGS writes a city's zip.
 func cityZip(ts *testscript.TestScript, _ bool, args []string) {
@@ -56,6 +61,21 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
 		ts.Fatalf("got %v, want exit status %s", err, args[0])
 	}
+}
+
+// unzip ZIP DIR extracts a zip.
+func extract(ts *testscript.TestScript, _ bool, args []string) {
+	z, err := zip.OpenReader(ts.MkAbs(args[0]))
+	ts.Check(err)
+	defer z.Close()
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), z))
+}
+
+// fill-links FILE types a Mega link into each empty row of a list of packs to upload.
+func fillLinks(ts *testscript.TestScript, _ bool, args []string) {
+	emptyLink := regexp.MustCompile(`;;(lpm_city_[^;]*;\d+;)([0-9a-f]{8})`)
+	text := emptyLink.ReplaceAllString(ts.ReadFile(args[0]), ";https://mega.nz/file/$2#key;$1$2")
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 }
 
 func TestEveryCommandHasAnExampleAndADryRun(t *testing.T) {

@@ -75,7 +75,7 @@ func engineFlags(cmd *cobra.Command, opts *produce.Engine) {
 	}}, "engine-timeout", "the limit on one engine step")
 }
 
-func indexFlags(cmd *cobra.Command, opts *index.Options) {
+func indexFlags(cmd *cobra.Command, opts *produce.Publishing) {
 	f := cmd.Flags()
 	f.StringArrayVar(&opts.LinksFiles, "links", nil, "a `FILE` of ville;lien rows, such as to-upload.csv; may be repeated")
 	f.Var(validated("URL", &opts.BaseURL, index.CheckBaseURL), "base-url", "a host that serves the packs under their file names")

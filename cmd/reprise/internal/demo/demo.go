@@ -10,7 +10,6 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -45,7 +44,7 @@ func Prepare(dir string) (produce.Options, error) {
 	input := filepath.Join(dir, inputFolder)
 	opts := produce.Options{
 		Inputs: []string{filepath.Join(input, odbl.InheritedCollection)}, Dir: dir, Packs: []string{filepath.Join(input, packsFolder)},
-		Index: index.Options{LinksFile: filepath.Join(input, linksName), LicencesDir: filepath.Join(input, licencesFolder)},
+		Index: produce.Publishing{LinksFiles: []string{filepath.Join(input, linksName)}, LicencesDir: filepath.Join(input, licencesFolder)},
 	}
 	opts.Convert.SourcesFile = filepath.Join(input, sourcesName)
 	if safefile.Exists(input) {

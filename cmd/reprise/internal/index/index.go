@@ -32,7 +32,6 @@ const DefaultGameMax = "2026.12.99"
 type Options struct {
 	Index       string // the file to write, or to rewrite
 	Packs       []string
-	LinksFile   string // read before LinksFiles
 	LinksFiles  []string
 	BaseURL     string // of a host that keeps the packs' file names
 	SameLinks   bool   // a changed pack was uploaded in place of the old one
@@ -122,9 +121,6 @@ func prepare(opts Options) (*update, error) {
 	index, stored, err := read(opts.Index)
 	if err != nil {
 		return nil, err
-	}
-	if opts.LinksFile != "" {
-		opts.LinksFiles = append([]string{opts.LinksFile}, opts.LinksFiles...)
 	}
 	u := &update{Options: opts, index: index, stored: stored, places: map[string]int{}}
 	for i, e := range slices.Backward(index.Entries) {

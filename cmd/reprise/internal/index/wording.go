@@ -38,7 +38,7 @@ func ReadWording(path string) (string, error) {
 	}
 	const maxWordingBytes = 64 << 10
 	data, err := safefile.ReadSmall(path, maxWordingBytes)
-	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
+	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"))
 	switch {
 	case err != nil:
 		return "", err

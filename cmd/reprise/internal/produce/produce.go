@@ -42,7 +42,7 @@ type Options struct {
 	Convert state.Provenance
 	Build   state.RecipeOptions
 	Engine  Engine
-	Index   index.Options
+	Index   Publishing
 	Places  string   // a GeoNames dump
 	OSM     []string // files or folders of OpenStreetMap data
 
@@ -165,12 +165,11 @@ func choose(plan *convert.Plan, only []string) *convert.Plan {
 }
 
 func (n *Night) writesIndex() bool {
-	return len(n.opts.Index.LinksFiles) > 0 || n.opts.Index.LinksFile+n.opts.Index.BaseURL != ""
+	return len(n.opts.Index.LinksFiles) > 0 || n.opts.Index.BaseURL != ""
 }
 
 func (n *Night) indexOptions() index.Options {
-	o := n.opts.Index
-	o.Index, o.Packs = filepath.Join(n.opts.Dir, installer.IndexName), []string{n.folder.PacksDir()}
+	o := n.opts.Index.options(filepath.Join(n.opts.Dir, installer.IndexName), []string{n.folder.PacksDir()})
 	if n.writesIndex() {
 		o.Packs = append(o.Packs, n.opts.Packs...)
 	}

@@ -2,15 +2,10 @@ package state
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -95,29 +90,10 @@ func (s Settings) ConvertOptions(work string) convert.Options {
 
 // BuildOptions reads the files of wording. With an error, it still returns all the other options.
 func (o RecipeOptions) BuildOptions() (recipe.BuildOptions, error) {
-	inherited, inheritedErr := readWording(o.InheritedFile)
-	licence, licenceErr := readWording(o.LicenceFile)
+	inherited, inheritedErr := index.ReadWording(o.InheritedFile)
+	licence, licenceErr := index.ReadWording(o.LicenceFile)
 	return recipe.BuildOptions{
 		Version: o.Version, New: o.New, GameVersion: o.GameVersion, ForGame: o.ForGame, EngineVersion: o.EngineVersion,
 		Bytes: o.Bytes, ClassicLine: o.ClassicLine, InheritedText: inherited, LicenceText: licence, AllowPlaceholder: o.AllowPlaceholder,
 	}, cmp.Or(inheritedErr, licenceErr)
-}
-
-const maxWordingBytes = 64 << 10
-
-func readWording(path string) (string, error) {
-	if path == "" {
-		return "", nil
-	}
-	data, err := safefile.ReadSmall(path, maxWordingBytes)
-	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n"))
-	switch {
-	case err != nil:
-		return "", err
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return "", hint.Wrap(fmt.Errorf("%s is not UTF-8 text", path), "save it as UTF-8")
-	case text == "":
-		return "", hint.Wrap(errors.New(path+" is empty"), "write the new wording in it")
-	}
-	return text, nil
 }

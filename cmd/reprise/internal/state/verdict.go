@@ -14,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -204,7 +205,7 @@ func (v *View) Withhold() func(packPath string) error {
 		if _, claimed := reasons[key]; c.Newest.Done {
 			reasons[key] = nil
 		} else if !claimed {
-			reasons[key] = fmt.Errorf("it is %s: %s", c.State, c.Reasons())
+			reasons[key] = hint.Wrap(fmt.Errorf("it is %s: %s", c.State, c.Reasons()), cmp.Or(c.Failure.Next, "run produce on it"))
 		}
 	}
 	return func(packPath string) error { return reasons[packKey(packPath)] }

@@ -1,0 +1,248 @@
+package main
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testengine"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+)
+
+// A world is a maintainer's folder: maps, earlier packs, lists, an engine's script, and the output "night".
+type world struct {
+	*testing.T
+	dir string
+}
+
+const script = "cook" + testengine.ScriptExt
+
+// newWorld gives each city a base of that version, or none for "".
+func newWorld(t *testing.T, bases map[string]string) world {
+	t.Helper()
+	w := world{t, t.TempDir()}
+	testkit.OK(t, os.Mkdir(w.path("old"), 0o777))
+	for city, version := range bases {
+		if w.city(city+".zip", city, 3); version != "" {
+			w.base(fixtures.PackOptions{City: city, Version: version})
+		}
+	}
+	w.write("dates.csv", "zip;date\nOslo.zip;2018-08-31\nPau.zip;2018-08-31\nRiga.zip;2018-08-31\n")
+	w.write("notice.tmpl", "{{.Credit}} {{.LicenceURI}}")
+	w.write(script, "first")
+	return w
+}
+
+func (w world) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w world) read(name string) string { return testkit.Read(w, w.path(name)) }
+
+func (w world) write(name, text string) { testkit.Write(w, w.path(name), text) }
+
+func (w world) edit(name, old, replacement string) {
+	w.Helper()
+	testkit.Has(w, w.read(name), old)
+	w.write(name, strings.Replace(w.read(name), old, replacement, 1))
+}
+
+func (w world) city(zip, name string, buildings int) {
+	_ = os.Remove(w.path("maps/" + zip))
+	testkit.OK(w, writeCity(w.path("maps/"+zip), name, buildings))
+}
+
+func (w world) base(pack fixtures.PackOptions) {
+	_ = os.Remove(w.path("old/" + pack.ZipName()))
+	testkit.OK(w, writePack(w.path("old"), pack))
+}
+
+func packOf(city string) string {
+	return "night/packs/" + fixtures.PackOptions{City: city, Version: "1.0.2"}.ZipName()
+}
+
+func recipeOf(city string) string { return "night/work/MAPDL1-" + city + "/recette-1.0.2.json" }
+
+// damage changes one byte in the middle of a file.
+func (w world) damage(name string) {
+	data := []byte(w.read(name))
+	data[len(data)/2]++
+	w.write(name, string(data))
+}
+
+func (w world) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("reprise", args...)
+	cmd.Dir = w.dir
+	return cmd
+}
+
+// run returns all that reprise prints, which must end with that exit code.
+func (w world) run(code int, args ...string) string {
+	w.Helper()
+	cmd := w.command(args...)
+	out, _ := cmd.CombinedOutput()
+	if got := cmd.ProcessState.ExitCode(); got != code {
+		w.Fatalf("%q ended with %d, want %d:\n%s", args, got, code, out)
+	}
+	return string(out)
+}
+
+func night(more ...string) []string {
+	return append([]string{
+		"produce", "maps", "-o", "night", "--packs", "old", "--sources", "dates.csv", "--odbl-template", "notice.tmpl", "--new",
+		"--game-version", "2026.10.2.2a", "--engine", "engine", "--engine-arg", script, "--base-url", "https://packs.example", "--same-links",
+	}, more...)
+}
+
+func (w world) engineCalls(city string) int {
+	calls, _ := os.ReadFile(w.path("night/work/MAPDL1-" + city + "/" + testengine.CallsFile))
+	return bytes.Count(calls, []byte("\n"))
+}
+
+func (w world) status(dir string) map[string]cityStatusJSON {
+	w.Helper()
+	out, err := w.command("status", dir, "--json").Output()
+	testkit.OK(w, err)
+	var status statusJSON
+	testkit.OK(w, json.Unmarshal(out, &status))
+	cities := map[string]cityStatusJSON{}
+	for _, c := range status.Cities {
+		cities[c.City] = c
+	}
+	return cities
+}
+
+func (w world) is(city string, want state.State, why ...string) {
+	w.Helper()
+	got := w.status("night")[city]
+	if testkit.Has(w, got.Why, why...); got.State != want {
+		w.Errorf("%s is %q (%s), want %q", city, got.State, got.Why, want)
+	}
+}
+
+// table returns the cells of PRODUCTION.csv by city and column.
+func (w world) table() map[string]map[string]string {
+	w.Helper()
+	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(w.read("night/PRODUCTION.csv"), "\ufeff")))
+	reader.Comma = ';'
+	lines, err := reader.ReadAll()
+	testkit.OK(w, err)
+	rows := map[string]map[string]string{}
+	for _, line := range lines[1:] {
+		rows[line[0]] = map[string]string{}
+		for i, column := range lines[0] {
+			rows[line[0]][column] = line[i]
+		}
+	}
+	return rows
+}
+
+var card = regexp.MustCompile(`(?s)<article[^>]* data-state="([^"]*)".*?<h3[^>]*>(.*?)</h3>`)
+
+var tag = regexp.MustCompile(`<[^>]*>`)
+
+func (w world) reportStates() map[string]string {
+	states := map[string]string{}
+	for _, m := range card.FindAllStringSubmatch(w.read("night/report.html"), -1) {
+		states[html.UnescapeString(tag.ReplaceAllString(m[2], ""))] = m[1]
+	}
+	return states
+}
+
+func (w world) entry(city string) installer.Entry {
+	w.Helper()
+	x, err := index.Read(w.path("night/" + installer.IndexName))
+	testkit.OK(w, err)
+	if i := slices.IndexFunc(x.Entries, func(e installer.Entry) bool { return e.City == city }); i >= 0 {
+		return x.Entries[i]
+	}
+	return installer.Entry{}
+}
+
+// viewsAgree checks the table, the report and the index of a night that has just ended against status.
+func (w world) viewsAgree(status map[string]cityStatusJSON) {
+	w.Helper()
+	table, report := w.table(), w.reportStates()
+	for name, c := range status {
+		row := table[name]
+		if row == nil && (c.State == state.NotStarted || c.State == state.Base) {
+			continue
+		}
+		if shown, ok := report[name]; row["status"] != string(c.State) || row["geojson_sha256"] != "" && (!ok || shown != string(c.State)) {
+			w.Errorf("%s is %q in status, %q in the table and %q in the report", name, c.State, row["status"], shown)
+		}
+		if c.State != state.Packed && c.State != state.Published {
+			continue
+		}
+		sum := safefile.HashBytes([]byte(w.read("night/packs/" + c.Pack)))
+		if inIndex := w.entry(name).SHA256 == sum; row["pack_sha256"] != sum || inIndex != (c.State == state.Published) || inIndex != (row["published"] == "yes") {
+			w.Errorf("%s is %s with %s; the table has %v, and the index %s", name, c.State, sum, row, w.entry(name).SHA256)
+		}
+	}
+}
+
+var keptFile = regexp.MustCompile(`(/ODbL/[^/]*|/conversion\.json|/recette-[^/]*|packs/lpm_[^/]*)$`)
+
+// made returns a name for the hash of each pack, recipe and conversion below the output, set aside or not.
+func (w world) made() map[string]string {
+	files := map[string]string{}
+	for name, content := range testkit.Tree(w, w.path("night")) {
+		if keptFile.MatchString(name) && !strings.Contains(name, ".reprise-draft") {
+			files[safefile.HashBytes([]byte(content))] = name
+		}
+	}
+	return files
+}
+
+func (w world) lostNothingOf(before map[string]string) {
+	w.Helper()
+	after := w.made()
+	for sum, name := range before {
+		if after[sum] == "" {
+			w.Errorf("%s is lost", name)
+		}
+	}
+}
+
+// fresh returns the pack that an empty folder makes of a city, with the script that cooked the
+// one in the output, and with its recipe if that was edited.
+func (w world) fresh(city string, edited bool, more ...string) string {
+	w.Helper()
+	fresh := "fresh"
+	defer func() { testkit.OK(w, safefile.RemoveAll(w.path(fresh))) }()
+	cookedBy := "first"
+	for name, content := range testkit.Unzip(w, w.path(packOf(city))) {
+		if text, _, ok := strings.Cut(content, testengine.ScriptEnd); ok && strings.HasSuffix(name, ".pak") {
+			cookedBy = text
+		}
+	}
+	w.write(fresh+"/"+script, cookedBy)
+	args := night(append(more, "--only", city)...)
+	args[slices.Index(args, "night")], args[slices.Index(args, script)] = fresh, fresh+"/"+script
+	inFresh := func(name string) string { return fresh + strings.TrimPrefix(name, "night") }
+	if edited {
+		w.run(0, "convert", "maps", "-o", fresh+"/work", "--only", city, "--sources", "dates.csv", "--odbl-template", "notice.tmpl")
+		w.write(inFresh(recipeOf(city)), w.read(recipeOf(city)))
+		args = []string{"pack", inFresh(recipeOf(city)), "-o", fresh + "/packs", "--packs", "old", "--engine", "engine", "--engine-arg", fresh + "/" + script}
+	}
+	w.run(0, args...)
+	return w.read(inFresh(packOf(city)))
+}
+
+func (w world) wantCalls(city string, want int) {
+	w.Helper()
+	if got := w.engineCalls(city); got != want {
+		w.Errorf("the engine ran %d times for %s, want %d", got, city, want)
+	}
+}
