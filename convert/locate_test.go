@@ -218,7 +218,9 @@ func TestALocationOfFormat1IsRead(t *testing.T) {
 	testkit.OK(t, err)
 	testkit.Has(t, fmt.Sprint(got), "{places 59.9 0 0.5 35000 NO 0 [a note] a warning}")
 
-	testkit.Write(t, path, strings.Replace(stored, `"lon": 0,`, "", 1))
-	_, err = convert.ReadLocation(filepath.Dir(path), "ab")
-	testkit.Says(t, err, path, "delete it")
+	for sound, edited := range map[string]string{`"lon": 0,`: "", `"NO"`: `"Norway"`} {
+		testkit.Write(t, path, strings.Replace(stored, sound, edited, 1))
+		_, err = convert.ReadLocation(filepath.Dir(path), "ab")
+		testkit.Says(t, err, path, "delete it")
+	}
 }

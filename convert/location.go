@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
+	"github.com/lifeplay-revival/reprise/convert/internal/places"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -112,12 +113,17 @@ func readLocationRecord(cityDir string) (locationRecord, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return locationRecord{}, nil
 	}
-	within := func(degrees *float64, limit float64) bool { return degrees != nil && math.Abs(*degrees) <= limit }
-	if l := (Location{From: r.From}); err == nil && (!slices.Contains([]string{"", fromGrid, fromPlaces, fromOSM}, r.From) ||
-		l.HasLat() != within(r.Lat, 90) || l.HasLon() != within(r.Lon, 180)) {
-		err = hint.Wrap(fmt.Errorf(`%s: its "lat" and "lon" don't go with "from": %q`, path, r.From), "delete it, and locate the city again")
+	if err != nil {
+		return r, err
 	}
-	return r, err
+	within := func(degrees *float64, limit float64) bool { return degrees != nil && math.Abs(*degrees) <= limit }
+	switch l := (Location{From: r.From}); {
+	case !slices.Contains([]string{"", fromGrid, fromPlaces, fromOSM}, r.From), l.HasLat() != within(r.Lat, 90), l.HasLon() != within(r.Lon, 180):
+		err = fmt.Errorf(`%s: its "lat" and "lon" don't go with "from": %.20q`, path, r.From)
+	case r.Country != "" && !places.CountryCode.MatchString(r.Country):
+		err = fmt.Errorf(`%s: its "country", %.20q, is not two capital letters`, path, r.Country)
+	}
+	return r, hint.Wrap(err, "delete it, and locate the city again")
 }
 
 func (r *locationRecord) write(cityDir string) error {

@@ -48,7 +48,8 @@ type Place struct {
 
 var (
 	stateEnding = regexp.MustCompile(`^(.*\p{Ll})[ ,_-]*([A-Z]{2})$`)
-	countryCode = regexp.MustCompile(`^[A-Z]{2}$`)
+	// CountryCode matches a code of ISO 3166.
+	CountryCode = regexp.MustCompile(`^[A-Z]{2}$`)
 )
 
 // An index collects the namesakes of some cities.
@@ -148,7 +149,7 @@ func (x *index) add(row []string) error {
 		return fmt.Errorf("has %.20q and %.20q for a latitude and a longitude", row[latColumn], row[lonColumn])
 	}
 	// A country's dump also lists its rivers and hotels. P is for towns, and A for districts.
-	if !strings.Contains("PA", row[classColumn]) {
+	if class := row[classColumn]; class != "P" && class != "A" && class != "" {
 		return nil
 	}
 	var matched []string
@@ -161,7 +162,7 @@ func (x *index) add(row []string) error {
 				return fmt.Errorf("is over the limit of %d places named %s", maxNamesakes, city.name)
 			}
 			place := Place{
-				Name: strings.Clone(row[nameColumn]), Lat: lat, Lon: lon, Country: strings.Clone(countryCode.FindString(row[countryColumn])),
+				Name: strings.Clone(row[nameColumn]), Lat: lat, Lon: lon, Country: strings.Clone(CountryCode.FindString(row[countryColumn])),
 				mainName: i < 2, sameState: city.state != "" && city.state == row[stateColumn],
 			}
 			place.population, _ = strconv.Atoi(row[populationColumn]) // often empty

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/paulmach/orb"
 
@@ -24,18 +25,21 @@ const (
 	licencesFolder = "licences"
 	linksName      = "links.csv"
 	sourcesName    = "sources.csv"
+	placesName     = "places.txt"
+	nodesName      = "nodes.osm"
 	gameFolder     = "game"
 )
 
 // The towns are invented, and so are their names. They are on OpenStreetMap's grid about their origins.
 var towns = []struct {
-	name   string
-	size   fixtures.TownOptions
-	origin orb.Point
+	name    string
+	size    fixtures.TownOptions
+	origin  orb.Point
+	country string
 }{
-	{"Bellerive", fixtures.TownOptions{Seed: 1, Roads: 260, Buildings: 2600, Parks: 7, Waters: 2}, orb.Point{3.40512345, 46.11654321}},
-	{"Hoshimachi", fixtures.TownOptions{Seed: 2, Roads: 420, Buildings: 5200, Parks: 10, Waters: 1}, orb.Point{138.48123456, 36.24987654}},
-	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}, orb.Point{-47.11234567, -21.60876543}},
+	{"Bellerive", fixtures.TownOptions{Seed: 1, Roads: 260, Buildings: 2600, Parks: 7, Waters: 2}, orb.Point{3.40512345, 46.11654321}, "FR"},
+	{"Hoshimachi", fixtures.TownOptions{Seed: 2, Roads: 420, Buildings: 5200, Parks: 10, Waters: 1}, orb.Point{138.48123456, 36.24987654}, "JP"},
+	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}, orb.Point{-47.11234567, -21.60876543}, "BR"},
 }
 
 // Prepare writes city zips, 1.0.1 packs and lists below dir, unless an earlier demo has,
@@ -47,7 +51,11 @@ func Prepare(dir string) (produce.Options, error) {
 		Index: produce.Publishing{LinksFiles: []string{filepath.Join(input, linksName)}, LicencesDir: filepath.Join(input, licencesFolder)},
 	}
 	opts.Convert.SourcesFile = filepath.Join(input, sourcesName)
+	opts.Places, opts.OSM = filepath.Join(input, placesName), []string{filepath.Join(input, nodesName)}
 	if safefile.Exists(input) {
+		if !safefile.Exists(opts.Places) { // an earlier version wrote this demo
+			opts.Places, opts.OSM = "", nil
+		}
 		return opts, nil
 	}
 	for _, name := range []string{installer.IndexName, "night.json", gameFolder} {
@@ -90,7 +98,15 @@ func writeInput(dir string) error {
 		}
 		texts[linksName] += fmt.Sprintf("%s;https://downloads.example/%s.zip\r\n", town.name, id)
 		texts[sourcesName] += town.name + ".zip;2018-08-31\r\n"
+		texts[placesName] += fmt.Sprintf("%d\t%s\t\t\t%.2f\t%.2f\tP\tPPL\t%s\t\t\t\t\t\t%d\t\t\t\t\n", // a row of GeoNames
+			town.size.Seed, town.name, town.origin.Lat(), town.origin.Lon(), town.country, 4*town.size.Buildings)
 	}
+	// The first town also gets its exact origin.
+	var nodes strings.Builder
+	if err := fixtures.Town(towns[0].size).WriteNodes(&nodes, towns[0].origin); err != nil {
+		return err
+	}
+	texts[nodesName] = nodes.String()
 	for _, l := range odbl.IndexLicences(true) {
 		texts[filepath.Join(licencesFolder, filepath.Base(l.File))] = l.Title + "\r\n\r\nThe demo has only this title; the game has the full text.\r\n"
 	}
