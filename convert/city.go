@@ -57,7 +57,7 @@ func (f Facts) Cautions() []string {
 	}
 	lines = append(lines, f.FirstWarnings...)
 	if more := f.Warnings - len(f.FirstWarnings); more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more degenerate shapes, %d warnings in all", more, f.Warnings))
+		lines = append(lines, fmt.Sprintf("and %d more degenerate shapes, %d in all", more, f.Warnings))
 	}
 	return lines
 }
