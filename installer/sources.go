@@ -21,6 +21,9 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
+// Every city repeats its licences' titles, so a longer one is cut.
+const maxTitleLength = 1000
+
 // A source is an index that was read, with what lies beside it.
 type source struct {
 	*Index
@@ -114,7 +117,11 @@ func (in *Installer) readIndex(ctx context.Context, path string) (err error) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(s.Licences))) {
-		s.folded[strings.ToLower(key)] = s.Licences[key]
+		l := s.Licences[key]
+		if title := []rune(l.Title); len(title) > maxTitleLength {
+			l.Title = string(title[:maxTitleLength]) + "…"
+		}
+		s.Licences[key], s.folded[strings.ToLower(key)] = l, l
 	}
 	in.sources.all, in.IndexPath = append(in.sources.all, s), cmp.Or(in.IndexPath, path)
 	return nil

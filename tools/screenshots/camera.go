@@ -16,8 +16,9 @@ import (
 
 // A camera saves pictures of a browser's tab.
 type camera struct {
-	tab context.Context
-	dir string
+	tab  context.Context
+	dir  string
+	only string // if set, the one picture to save
 	// private is part of every path of this run, and must not show.
 	private string
 }
@@ -33,6 +34,9 @@ func script(source string) step {
 }
 
 func (c camera) shoot(name string, steps ...step) error {
+	if c.only != "" && c.only != name {
+		return nil
+	}
 	picture, err := c.capture(steps)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -49,8 +53,8 @@ func (c camera) shoot(name string, steps ...step) error {
 }
 
 func (c camera) capture(steps []step) ([]byte, error) {
-	stillness := script(`document.getAnimations().forEach((a) => a.cancel()), new Promise(requestAnimationFrame)`)
-	if err := chromedp.Do(c.tab, append(steps, stillness)...); err != nil {
+	stopAnimations := script(`document.getAnimations().forEach((a) => a.cancel()), new Promise(requestAnimationFrame)`)
+	if err := chromedp.Do(c.tab, append(steps, stopAnimations)...); err != nil {
 		return nil, err
 	}
 	text, err := chromedp.Run(c.tab, chromedp.Evaluate[string]("document.body.innerText"))

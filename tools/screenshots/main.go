@@ -1,6 +1,6 @@
 // Screenshots makes the README's pictures of the report and of the window, from the demo's data.
 //
-//	go run ./tools/screenshots [-o docs/images]
+//	go run ./tools/screenshots [-o docs/images] [-only window.png]
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,17 +31,18 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("screenshots: ")
 	out := flag.String("o", "", "write report.png and window.png to `DIR` (default docs/images)")
+	only := flag.String("only", "", "write only the picture of this `NAME`")
 	flag.Parse()
-	if flag.NArg() > 0 {
+	if flag.NArg() > 0 || !slices.Contains([]string{"", "report.png", "window.png"}, *only) {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*out); err != nil {
+	if err := run(*out, *only); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(out string) error {
+func run(out, only string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	tree, err := gobuild.Find(ctx)
@@ -73,7 +75,7 @@ func run(out string) error {
 		return err
 	}
 	defer closeBrowser()
-	c := camera{tab: tab, dir: cmp.Or(out, tree.Path("docs/images")), private: filepath.Base(scratch)}
+	c := camera{tab: tab, dir: cmp.Or(out, tree.Path("docs/images")), only: only, private: filepath.Base(scratch)}
 	if err := headless.SetDark(tab, false); err != nil {
 		return err
 	}
@@ -87,7 +89,7 @@ func shootReport(c camera, demo string) error {
 		script(`Promise.all([...document.images].map((image) => image.decode()))`))
 }
 
-// shootWindow shows the dialog of a city that the demo didn't install.
+// shootWindow shows the list, with two cities ticked.
 func shootWindow(ctx context.Context, c camera, citymaps, demo string) error {
 	game := filepath.Join(demo, "game")
 	cmd := exec.CommandContext(ctx, citymaps, "ui", "--no-browser", "--game", game, "--game-version", "2026.10.2.2a",
@@ -107,9 +109,11 @@ func shootWindow(ctx context.Context, c camera, citymaps, demo string) error {
 	if err != nil {
 		return fmt.Errorf("citymaps ui printed no address: %w", err)
 	}
-	return c.shoot("window.png", chromedp.EmulateViewport(1200, 680), chromedp.Navigate(strings.TrimSpace(address)),
-		chromedp.Click("#downloadable button", chromedp.NodeVisible), chromedp.Click("#accept", chromedp.NodeVisible),
+	return c.shoot("window.png", chromedp.EmulateViewport(1200, 600), chromedp.Navigate(strings.TrimSpace(address)),
+		chromedp.WaitVisible("#downloadable button"),
+		script(`[...document.querySelectorAll("#downloadable input")].slice(0, 2).forEach((box) => box.click())`),
+		script(`Promise.all([...document.images].map((image) => (image.loading = "eager", image.decode())))`),
 		// The footer lists this run's folders.
-		script(`document.getElementById("footer").style.display = "none"`),
-		script(`document.documentElement.style.cssText = "scrollbar-gutter: auto; overflow: hidden"`))
+		script(`document.getElementById("footer").style.display = "none", document.activeElement.blur()`),
+		script(`document.documentElement.style.overflow = "hidden"`))
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -91,12 +92,13 @@ func forEachScenario(t *testing.T, test func(*testing.T, trial)) {
 	}
 }
 
-// points returns the operations to fail. On Windows, where files and processes cost far
-// more, it keeps those that act differently there: the renames and removals.
+// points returns the operations to fail. On Windows, where files and processes cost far more, and
+// with a linked folder, it keeps those that act differently there: the renames and removals.
 func (tr trial) points() iter.Seq2[int, string] {
+	all := runtime.GOOS != "windows" && !strings.HasSuffix(tr.name, "linked")
 	return func(yield func(int, string) bool) {
 		for n, op := range tr.ops {
-			if (runtime.GOOS != "windows" || op == "rename" || op == "replace" || op == "remove") && !yield(n, op) {
+			if (all || op == "rename" || op == "replace" || op == "remove") && !yield(n, op) {
 				return
 			}
 		}

@@ -23,7 +23,7 @@ type Game struct {
 	downloads string // Saved/Downloads, which other copies may share
 	disk      disk
 	now       func() time.Time
-	scratch   bool     // the game is ours, on one volume and without links
+	scratch   bool     // the game has no links, and is never recovered
 	verdicts  sync.Map // by fileState: whether the file was as its receipt says
 }
 
@@ -32,7 +32,7 @@ func NewGame(root, downloads string) *Game {
 	return &Game{root: root, downloads: downloads, disk: disk{sleep: time.Sleep}, now: time.Now}
 }
 
-// NewScratchGame returns a game that will be thrown away, and so never waits for the disk.
+// NewScratchGame returns a game that will be thrown away, and so keeps no journal and never waits for the disk.
 func NewScratchGame(root string) *Game {
 	g := NewGame(root, ownDownloads(root))
 	g.scratch, g.disk.volatile = true, true

@@ -33,6 +33,9 @@ func (g *Game) journalPath() string { return g.statePath("journal.json") }
 
 // writeJournal uses the oldest format that can hold the change, so that an older citymaps can settle it too.
 func (g *Game) writeJournal(c change) error {
+	if g.scratch {
+		return nil
+	}
 	j := journal{Format: recordFormat, Pack: c.id, Out: c.out, In: c.in}
 	j.Source, j.Sources = g.encodeFolders(c.source)
 	j.Backup, j.Backups = g.encodeFolders(c.backup)
