@@ -152,9 +152,7 @@ func (in *Installer) describe(s *source, e Entry) City {
 	if len(e.addresses()) == 0 {
 		c.Page = e.browserLink()
 	}
-	for _, key := range e.Licences {
-		c.Licences = append(c.Licences, s.licence(key).Title)
-	}
+	c.Licences = s.licenceTitles(e.Licences)
 	if err := e.Check(); err != nil {
 		c.State, c.Reason = StateUnavailable, "faulty entry in the index: "+err.Error()
 	} else if err := e.fits(in.gameVersion); err != nil {

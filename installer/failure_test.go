@@ -2,6 +2,7 @@ package installer
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,7 +11,9 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 func TestCausesInThePlayersWords(t *testing.T) {
@@ -34,4 +37,14 @@ func TestCausesInThePlayersWords(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestAFailedDownloadSaysWhatIsKept(t *testing.T) {
+	dir := t.TempDir()
+	in := &Installer{store: fetch.NewStore(dir, nil, "")}
+	c := City{Size: 20_000, entry: Entry{Pack: "p", Zip: "p.zip", Size: 20_000}}
+	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "nothing has come yet")
+	testkit.Write(t, filepath.Join(dir, "p", "p.zip.part"), make([]byte, 12_000))
+	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "12 kB of 20 kB are kept")
+	testkit.Has(t, in.afterFailedDownload(c, fetch.ExhaustedError{fetch.LengthError{}}), "get a newer index")
 }

@@ -83,6 +83,9 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 	if folders.Unmarked {
 		in.sources.warnings = append(in.sources.warnings, unmarkedWarning(folders))
 	}
+	if err := in.game.CheckLinks(); err != nil {
+		in.sources.warnings = append(in.sources.warnings, "Installed cities may be missing from the list: "+err.Error())
+	}
 	if err := in.readIndexes(ctx, opts); err != nil {
 		return nil, err
 	}

@@ -21,9 +21,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
-// Every city repeats its licences' titles, so a longer one is cut.
-const maxTitleLength = 1000
-
 // A source is an index that was read, with what lies beside it.
 type source struct {
 	*Index
@@ -50,7 +47,7 @@ func (in *Installer) IndexPaths() []string {
 	return paths
 }
 
-// Warnings returns what [Open] found doubtful: a folder without a game's marks, or an index that it passed over.
+// Warnings returns what [Open] found doubtful: a folder without a game's marks, a broken link, or an index that it passed over.
 func (in *Installer) Warnings() []string { return slices.Clone(in.sources.warnings) }
 
 func isURL(source string) bool { return strings.Contains(source, "://") }
@@ -117,11 +114,7 @@ func (in *Installer) readIndex(ctx context.Context, path string) (err error) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(s.Licences))) {
-		l := s.Licences[key]
-		if title := []rune(l.Title); len(title) > maxTitleLength {
-			l.Title = string(title[:maxTitleLength]) + "…"
-		}
-		s.Licences[key], s.folded[strings.ToLower(key)] = l, l
+		s.folded[strings.ToLower(key)] = s.Licences[key]
 	}
 	in.sources.all, in.IndexPath = append(in.sources.all, s), cmp.Or(in.IndexPath, path)
 	return nil
@@ -138,6 +131,21 @@ func (s *source) licence(key string) Licence {
 	}
 	l.Title = cmp.Or(l.Title, key)
 	return l
+}
+
+// Every city repeats its licences' titles, which without a limit would multiply the size of a listing.
+const maxTitlesSize = 2000
+
+func (s *source) licenceTitles(keys []string) (titles []string) {
+	room := maxTitlesSize
+	for i, key := range keys {
+		title := s.licence(key).Title
+		if room -= len(title); room < 0 {
+			return append(titles, fmt.Sprintf("(%d with titles too long to list: read the licences)", len(keys)-i))
+		}
+		titles = append(titles, title)
+	}
+	return titles
 }
 
 // readBeside reads a file by its path from an index, or from a folder. It never leaves that place.

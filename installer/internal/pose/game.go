@@ -49,7 +49,7 @@ var errLocked = hint.New("another citymaps is changing this game", "try again wh
 
 // locked runs change with the game to itself, after settling what a crash left.
 func (g *Game) locked(ctx context.Context, change func() error) error {
-	if err := g.checkLinks(); err != nil {
+	if err := g.CheckLinks(); err != nil {
 		return err
 	}
 	if err := g.disk.makeDir(g.statePath()); err != nil {

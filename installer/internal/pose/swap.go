@@ -118,7 +118,7 @@ func (g *Game) settle() error {
 }
 
 func (g *Game) undoUnfinished(id string, moves []move) error {
-	if err := g.checkLinks(); err != nil {
+	if err := g.CheckLinks(); err != nil {
 		return err
 	}
 	// With a Mods folder in place the game has a whole pack, be it one that the player has unzipped since.

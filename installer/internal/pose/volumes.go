@@ -90,8 +90,8 @@ func (g *Game) linkAbove(dir string) (link, target string) {
 	return "", ""
 }
 
-// checkLinks refuses a game with a drive unplugged, whose missing files would be taken for moved ones.
-func (g *Game) checkLinks() error {
+// CheckLinks refuses a game with a drive unplugged, whose missing files would be taken for moved ones.
+func (g *Game) CheckLinks() error {
 	if g.scratch {
 		return nil
 	}
