@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
@@ -34,25 +33,20 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
+// writeReport also brings the players' gallery up to date. If ctx has already ended, it draws nothing new.
 func (c *console) writeReport(ctx context.Context, view *state.View, jobs int, dryRun bool) error {
 	c.bar.Close()
 	defer c.bar.Close()
-	page, dir := produce.ReportPage(view), view.Dir
-	path := filepath.Join(dir, report.FileName)
+	path := filepath.Join(view.Dir, report.FileName)
 	if dryRun {
-		c.say(fmt.Sprintf("dry run: would write %s for %s", path, count(len(page.Cities), "city", "cities")))
-		return report.Check(dir)
+		c.say(fmt.Sprintf("dry run: would write %s for %s", path, count(len(view.Cities), "city", "cities")))
+		return report.Check(view.Dir)
 	}
-	var bytes int64
-	for _, city := range page.Cities {
-		bytes += city.GeoJSON.Bytes
-	}
-	progress := func(done, total int) {
-		c.bar.Set(fmt.Sprintf("%d/%d previews", done, total), bytes*int64(done)/int64(max(total, 1)), bytes)
-	}
-	if err := report.Write(ctx, dir, page, report.Options{Jobs: jobs, Progress: progress}); err != nil {
-		return err
-	}
-	c.say("report: " + path)
-	return nil
+	return report.Write(ctx, view, report.Options{
+		Jobs: jobs,
+		Progress: func(p report.Progress) {
+			c.bar.Set(fmt.Sprintf("%d/%d previews", p.Done, p.Total), p.DoneBytes, p.TotalBytes)
+		},
+		Written: func() { c.say("report: " + path) },
+	})
 }

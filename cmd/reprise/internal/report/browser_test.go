@@ -12,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/testutil/headless"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
@@ -21,13 +23,13 @@ const markup = `"><img src=x onerror="document.title='run'"></script><i>&amp;`
 func TestInABrowser(t *testing.T) {
 	tab := headless.ForTest(t)
 	first := t.TempDir()
-	hostile, orleans, tokyo := city(t, first, markup, 5), city(t, first, "Orléans", 90), city(t, first, "Tokyo", 700)
-	hostile.State, hostile.Steps, hostile.Warnings = markup, []string{markup}, []string{markup}
-	hostile.Source = odbl.Source{File: markup, SHA256: markup, Collection: markup, CollectionURL: "javascript:alert(1)", Date: markup}
-	orleans.State = "packed"
-	written(t, first, report.Page{
-		Notes: []string{markup}, Failures: []report.Failure{{City: markup, Cause: markup, Next: markup}},
-		Cities: []report.City{tokyo, hostile, orleans},
+	hostile, lodz, tokyo := converted(t, first, markup, 5), converted(t, first, "Łódź", 90), converted(t, first, "Tokyo", 700)
+	hostile.State, hostile.Failure, hostile.Warnings = state.OutOfDate, state.Failure{Cause: markup, Next: markup}, []string{markup}
+	hostile.Conversion.Source = odbl.Source{File: markup, SHA256: markup, Collection: markup, CollectionURL: "javascript:alert(1)", Date: markup}
+	hostile.Entry = installer.Entry{Zip: markup, Page: "javascript:alert(1)"}
+	written(t, state.View{
+		Dir: first, Produced: true, Notes: []string{markup},
+		Cities: []*state.City{hostile, lodz, failed("Orléans", "is a web page", ""), packed(tokyo, "lpm_city_edo-1.0.2.zip")},
 	})
 	dir := filepath.Join(t.TempDir(), "moved #2 é")
 	must(t, os.Rename(first, dir))
@@ -54,19 +56,19 @@ func TestInABrowser(t *testing.T) {
 		if made := ask(t, `[...document.querySelectorAll("i, img[src=x], a[href^=javascript]")].map(e => e.outerHTML)`); len(made) > 0 {
 			t.Errorf("a name became %q", made)
 		}
-		got := ask(t, `[".who", ".cause", "#notes li", "h3", ".state", ".warnings li", "ol li", "code"]
+		got := ask(t, `[".who", ".cause", "#notes li", "h3", ".warnings li", "article code"]
 			.map(s => document.querySelector(s).textContent)`)
-		if !slices.Equal(got, slices.Repeat([]string{markup}, 8)) {
+		if !slices.Equal(got, slices.Repeat([]string{markup}, 6)) {
 			t.Errorf("got %q", got)
 		}
 	})
 	t.Run("pictures and links follow the folder", func(t *testing.T) {
 		widths := ask(t, `Promise.all([...document.images].map(i => (i.loading = "eager", i.decode()).then(() => "" + i.naturalWidth)))`)
-		if !slices.Equal(widths, []string{"960", "960", "960"}) {
+		if !slices.Equal(widths, []string{"800", "800", "800"}) {
 			t.Errorf("pictures are %q wide", widths)
 		}
 		links := ask(t, `[...document.querySelectorAll("details a")].map(a => decodeURIComponent(a.pathname))`)
-		if len(links) != 3 || !strings.HasSuffix(links[2], "/moved #2 é/"+filepath.Base(tokyo.GeoJSON.Path)) {
+		if len(links) != 3 || !strings.HasSuffix(links[2], "/moved #2 é/"+filepath.Base(tokyo.Conversion.GeoJSON.Path)) {
 			t.Errorf("links: %q", links)
 		}
 	})
@@ -84,11 +86,27 @@ func TestInABrowser(t *testing.T) {
 		erase := strings.Repeat(kb.Backspace, 10)
 		press(t, "/"+kb.Backspace+"ORLEA", "Orléans") // chromedp types a key even if the page took it
 		press(t, "x")
-		press(t, erase+tokyo.GeoJSON.SHA256[:8], "Tokyo")
-		press(t, erase, markup, "Orléans", "Tokyo")
+		press(t, erase+"lodz", "Łódź")
+		press(t, erase+"y_edo", "Tokyo")
+		press(t, erase+"web page", "Orléans")
+		press(t, erase+tokyo.Conversion.GeoJSON.SHA256[:8], "Tokyo")
+		press(t, erase, markup, "Łódź", "Tokyo", "Orléans")
 		press(t, kb.Tab+kb.ArrowDown, markup)
-		press(t, kb.End, "Orléans")
-		press(t, kb.Home+kb.Tab+kb.ArrowDown+kb.ArrowDown, "Tokyo", "Orléans", markup)
-		press(t, kb.Tab+kb.Enter, markup, "Orléans", "Tokyo")
+		press(t, kb.End, "Łódź")
+		press(t, kb.Home+kb.Tab+strings.Repeat(kb.ArrowDown, 3), "Tokyo", "Łódź", markup, "Orléans")
+		press(t, kb.Tab+" ", markup, "Łódź", "Tokyo", "Orléans")
+	})
+	t.Run("the address keeps them", func(t *testing.T) {
+		press(t, kb.Tab+"/"+kb.Backspace+"ed", "Łódź", "Tokyo", "Orléans") // converted, packed, failed
+		kept := ask(t, `[location.href]`)[0]
+		if !strings.HasSuffix(kept, "#q=ed&sort=buildings&reverse=1") {
+			t.Errorf("the address is %s", kept)
+		}
+		must(t, chromedp.Do(tab, chromedp.Navigate("about:blank"), chromedp.Navigate(strings.TrimSuffix(kept, "&reverse=1"))))
+		press(t, kb.Shift, "Tokyo", "Łódź", "Orléans")
+		ask(t, `document.querySelector(".legend a").click(), []`)
+		press(t, kb.Shift, "Orléans")
+		ask(t, `new Promise(done => (addEventListener("hashchange", () => done([])), history.back()))`)
+		press(t, kb.Shift, "Tokyo", "Łódź", "Orléans")
 	})
 }

@@ -1,49 +1,83 @@
 package report
 
 import (
-	"github.com/paulmach/orb"
+	"fmt"
+	"strings"
+	"time"
 
-	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
 
-// A Page is everything that a report tells. All of its text is shown as text.
-type Page struct {
-	Failures []Failure
-	// Notes are about the run as a whole.
-	Notes  []string
-	Cities []City
+// A page is a view, with what the template can't work out.
+type page struct {
+	*state.View
+	Date     time.Time
+	Failures folded[failureGroup]
+	Notes    folded[string]
+	// Cards are the cities that have a conversion, and Rows the others.
+	Cards, Rows []card
+	States      []stateCount
+
+	Warned, Roads, Buildings  int
+	GeoJSONBytes, UploadBytes int64
 }
 
-// A Failure is a city that wasn't done. It may also be among the Cities, if it got as far as a GeoJSON.
-type Failure struct {
-	City  string
-	Cause string
-	Next  string // what to do about it
+// A stateCount is one part of the bar of states, which is as long as there are cities.
+type stateCount struct {
+	State        state.State
+	Start, Count int
 }
 
-// A City is one card of the gallery. What is zero is left off it, counts aside.
-type City struct {
-	Name string
-	// State is a word or two, such as "packed". The gallery can show one state alone.
-	State string
+// A folded list shows its first items, so that the cities stay near the top.
+type folded[T any] struct{ First, More []T }
 
-	Totals  odbl.Counts // as the asset declares them
-	Written odbl.Counts // as counted in the GeoJSON
-	Extent  orb.Bound   // in metres
-	Source  odbl.Source
-
-	GeoJSON, Notice, Pack File
-	// PlainBytes and CompressedBytes are the sizes of what a recipe adds to its pack.
-	PlainBytes, CompressedBytes int64
-
-	Steps []string
-	// Warnings need not tell of counts that differ or of a map without buildings: the report does.
-	Warnings []string
+func fold[T any](list []T) folded[T] {
+	const shown = 5
+	if len(list) <= shown+1 {
+		return folded[T]{First: list}
+	}
+	return folded[T]{list[:shown], list[shown:]}
 }
 
-// A File is an output. The report links to it if it lies under the report's folder.
-type File struct {
-	Path   string
-	Bytes  int64
-	SHA256 string
+func newPage(view *state.View, drawings []drawing) page {
+	p := page{View: view, Date: time.Now(), Failures: fold(groupFailures(view)), Notes: fold(view.Notes)}
+	for i, city := range view.Cities {
+		c := newCard(view, city, drawings[i])
+		if hasConversion(city) {
+			p.Cards = append(p.Cards, c)
+		} else {
+			p.Rows = append(p.Rows, c)
+		}
+		p.Warned += min(len(c.Warnings), 1)
+		p.Roads += city.Conversion.Written.Roads
+		p.Buildings += city.Conversion.Written.Buildings
+		p.GeoJSONBytes += city.Conversion.GeoJSON.Bytes
+		if city.ToUpload() {
+			p.UploadBytes += city.Pack().Bytes
+		}
+	}
+	start := 0
+	for _, s := range []state.State{state.Failed, state.OutOfDate, state.Published, state.Packed, state.Converted, state.NotStarted, state.Base} {
+		if n := view.Count(s); n > 0 {
+			p.States = append(p.States, stateCount{s, start, n})
+			start += n
+		}
+	}
+	return p
+}
+
+// Faults counts all that is wrong, such as "2 cities failed, 1 city out of date", or is empty.
+func (p page) Faults() string {
+	var parts []string
+	for _, s := range []state.State{state.Failed, state.OutOfDate} {
+		if n := p.Count(s); n > 0 {
+			parts = append(parts, fmt.Sprintf("%s %s", count(n, "city", "cities"), s))
+		}
+	}
+	if n := len(p.Problems); n > 0 && parts == nil {
+		parts = append(parts, count(n, "failure", "failures"))
+	} else if n > 0 {
+		parts = append(parts, count(n, "other failure", "other failures"))
+	}
+	return strings.Join(parts, ", ")
 }

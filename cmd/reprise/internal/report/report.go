@@ -1,9 +1,10 @@
 // Package report writes the maintainer's morning report: one page that opens from disk,
-// with the night's failures first and then a picture of every city.
+// with what to do next, the failures, the packs to upload, and every city. It shows a
+// [state.View], and decides no state itself.
 package report
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -24,38 +31,64 @@ const signature = "<!doctype html>\n<meta charset=\"utf-8\">\n<meta name=\"gener
 
 // Options configure Write.
 type Options struct {
-	// Jobs is how many previews are drawn at a time; 0 is one for each processor.
+	// Jobs is how many cities are drawn at a time; 0 is one for each processor.
 	Jobs int
-	// Progress, if set, is called as each city's preview is ready. No two calls overlap.
-	Progress func(done, total int)
+	// Progress, if set, is called as each city that lacked its pictures is drawn. No two calls overlap.
+	Progress func(Progress)
+	// Written, if set, is called once the page is there, which it may be despite an error.
+	Written func()
 }
 
-// Write writes dir/report.html, and its pictures in dir/report-previews. It draws only those that
-// aren't there yet, and removes those that it no longer needs. A picture that can't be drawn is a
-// warning on its card. It refuses to replace a report.html that it didn't write.
-func Write(ctx context.Context, dir string, page Page, opts Options) error {
-	if err := Check(dir); err != nil {
-		return err
+// Write writes the view's report.html, and brings the players' gallery up to date. It draws the
+// pictures that aren't there yet; one that can't be drawn is a warning on its card. It refuses to
+// replace a report.html that it didn't write.
+//
+// When ctx ends, the page is written with the pictures that exist. That is an error only if
+// ctx had not ended before the call.
+func Write(ctx context.Context, view *state.View, opts Options) error {
+	endedBefore := ctx.Err() != nil
+	opts.Jobs = cmp.Or(opts.Jobs, runtime.GOMAXPROCS(0))
+	if err := Check(view.Dir); err != nil {
+		_, galleryErr := playergallery.Update(ctx, view, opts.Jobs)
+		return errors.Join(err, galleryErr)
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(view.Dir, 0o777); err != nil {
 		return safefile.Explain(err)
 	}
-	pictures, err := drawAll(ctx, dir, page.Cities, opts)
-	if err != nil {
+	drawings := drawAll(ctx, view, opts)
+	notes, galleryErr := playergallery.Update(ctx, view, opts.Jobs)
+
+	shown := *view
+	shown.Notes = slices.Concat(view.Notes, notes)
+	if galleryErr != nil {
+		shown.Problems = append(slices.Clip(view.Problems), state.Problem{Subject: "The players' gallery", Failure: state.NewFailure(galleryErr)})
+	}
+	if err := writePage(newPage(&shown, drawings)); err != nil {
+		return errors.Join(err, galleryErr)
+	}
+	if opts.Written != nil {
+		opts.Written()
+	}
+	if endedBefore {
+		return galleryErr
+	}
+	return cmp.Or(galleryErr, ctx.Err())
+}
+
+func writePage(p page) error {
+	html, err := render(p)
+	// Drawing can take minutes, so the name is checked again.
+	if err = cmp.Or(err, Check(p.Dir)); err != nil {
 		return err
 	}
-	html := bytes.NewBufferString(signature)
-	if err := pageTemplate.Execute(html, newView(dir, page, pictures)); err != nil {
-		return err
-	}
-	// Drawing can take minutes.
-	if err := Check(dir); err != nil {
-		return err
-	}
-	if err := safefile.Write(filepath.Join(dir, FileName), html.Bytes()); err != nil {
+	if err := safefile.Write(filepath.Join(p.Dir, FileName), html); err != nil {
 		return safefile.Explain(err)
 	}
-	prune(dir, pictures)
+	var conversions []convert.City
+	for _, c := range p.Cards {
+		conversions = append(conversions, c.Conversion)
+	}
+	pictures.Prune(p.Dir, conversions)
 	return nil
 }
 

@@ -2,60 +2,95 @@
 
 const byId = (id) => document.getElementById(id);
 
-// So that "orleans" finds Orléans.
+// So that "orleans" finds Orléans. Letters such as ł are spelled plainly in a city's keywords.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-function startGallery(gallery) {
-  const [search, show, sort, reverse] = ["search", "show", "sort", "reverse"].map(byId);
-  const cards = [...gallery.children].map((element, place) => {
-    const texts = (selector) => [...element.querySelectorAll(selector)].map((e) => plain(e.textContent));
-    return { element, place, facts: element.dataset, text: texts("h3, .state, .warnings li").join("\n"), hashes: texts("code") };
-  });
+function readCity(element, place) {
+  const texts = (selector) => [...element.querySelectorAll(selector)].map((e) => plain(e.textContent));
+  const text = [plain(element.dataset.keywords), ...texts("h3, .state, .place b, .cause, p.why, .warnings li")].join("\n");
+  return { element, place, facts: element.dataset, text, hashes: texts("code") };
+}
+
+// The controls are kept in the address, so that Back, a reload and a link all return to them.
+function startControls(form) {
+  const { q, show, sort, reverse } = form.elements;
+  const lists = [...document.querySelectorAll(".list")].map((element) => ({ element, cities: [...element.children].map(readCity) }));
+  const states = [...show.options].map((option) => option.value);
 
   // A few letters, such as "ba", would be in almost every hash.
-  const holds = (card, word) => card.text.includes(word) || (word.length >= 6 && card.hashes.some((h) => h.startsWith(word)));
+  const holds = (city, word) => city.text.includes(word) || (word.length >= 6 && city.hashes.some((h) => h.startsWith(word)));
+  const isChosen = (city) => !show.value || show.value === city.facts.state || (show.value === "warned" && city.facts.warnings > 0);
+  // Names go from A to Z, as the page was written, states from the worst, and numbers from the greatest.
+  const rank = (city) => (sort.value === "state" ? -states.indexOf(city.facts.state) : Number(city.facts[sort.value] ?? 0));
 
-  const isShown = (card) =>
-    show.value === "all" || show.value === "state:" + card.facts.state || (show.value === "warned" && card.facts.warnings > 0);
-
-  function filter() {
-    const words = plain(search.value).split(/\s+/);
-    let shown = 0;
-    for (const card of cards) {
-      card.element.hidden = !isShown(card) || !words.every((word) => holds(card, word));
-      shown += card.element.hidden ? 0 : 1;
+  function apply() {
+    const words = plain(q.value).split(/\s+/);
+    for (const { element, cities } of lists) {
+      for (const city of cities) city.element.hidden = !isChosen(city) || !words.every((word) => holds(city, word));
+      element.parentElement.hidden = cities.every((city) => city.element.hidden);
+      const sorted = cities.toSorted((a, b) => rank(b) - rank(a) || a.place - b.place).map((city) => city.element);
+      if (reverse.checked) sorted.reverse();
+      if (sorted.some((card, i) => card !== element.children[i])) element.append(...sorted);
     }
-    byId("shown").textContent = `${shown} of ${cards.length}`;
+    const all = lists.flatMap((list) => list.cities);
+    const shown = all.filter((city) => !city.element.hidden).length;
+    byId("shown").textContent = `${shown} of ${all.length}`;
     byId("nothing").hidden = shown > 0;
   }
 
-  // Names go from A to Z, as the page was written, and numbers from the greatest.
-  function order() {
-    const key = sort.value;
-    const sorted = cards.toSorted((a, b) => (key === "name" ? 0 : b.facts[key] - a.facts[key]) || a.place - b.place);
-    if (reverse.getAttribute("aria-pressed") === "true") sorted.reverse();
-    gallery.append(...sorted.map((card) => card.element));
+  function readAddress() {
+    const address = new URLSearchParams(location.hash.slice(1));
+    for (const control of [q, show, sort]) {
+      control.value = address.get(control.name) ?? "";
+      if (control.selectedIndex < 0) control.value = ""; // a state that no city has any more
+    }
+    reverse.checked = address.has(reverse.name);
+    apply();
   }
 
-  search.addEventListener("input", filter);
-  show.addEventListener("change", filter);
-  sort.addEventListener("change", order);
-  reverse.addEventListener("click", () => {
-    reverse.setAttribute("aria-pressed", reverse.getAttribute("aria-pressed") !== "true");
-    order();
+  form.addEventListener("input", () => {
+    apply();
+    history.replaceState(null, "", "#" + new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
+    if (byId("cities").getBoundingClientRect().top < 0) byId("cities").scrollIntoView();
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  window.addEventListener("hashchange", readAddress);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", link.hash);
+    readAddress();
+    byId("cities").scrollIntoView();
+    show.focus({ preventScroll: true });
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && event.target !== search) {
+    if (event.key === "/" && event.target !== q) {
       event.preventDefault();
-      search.focus();
+      q.focus();
     }
   });
-  // Coming back from a picture, the browser restores the controls only after this script has run.
-  window.addEventListener("pageshow", () => {
-    filter();
-    if (sort.value !== "name") order();
-  });
-  byId("controls").hidden = false;
+  form.hidden = false;
+  readAddress();
 }
 
-if (byId("gallery")) startGallery(byId("gallery"));
+function startCopy(button) {
+  const label = button.textContent;
+  button.addEventListener("click", async () => {
+    const rows = [...document.querySelectorAll("#uploads tbody tr")];
+    const lines = rows.map((row) => [...row.querySelectorAll("code")].map((cell) => cell.textContent).join("\t") + "\n");
+    button.textContent = await navigator.clipboard.writeText(lines.join("")).then(() => "Copied", () => "The browser refused: select the table instead");
+    setTimeout(() => (button.textContent = label), 3000);
+  });
+  button.hidden = !navigator.clipboard;
+}
+
+// A page left from an earlier night must not pass for this morning's.
+function showAge() {
+  const days = Math.floor((Date.now() - Date.parse(document.querySelector("time").dateTime)) / 86_400_000);
+  if (days > 0) byId("age").textContent = days === 1 ? ", a day ago" : `, ${days} days ago`;
+}
+
+showAge();
+if (byId("controls")) startControls(byId("controls"));
+if (byId("copy")) startCopy(byId("copy"));

@@ -1,14 +1,18 @@
 package report
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"strings"
+	"unicode"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -29,19 +33,42 @@ var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
 		return fmt.Sprintf("default-src 'none'; img-src 'self' file:; style-src %s; script-src %s", allow(styleText), allow(scriptText))
 	},
 	"attribution": func() string { return odbl.Attribution },
+	"class":       func(s state.State) string { return "is-" + strings.ReplaceAll(string(s), " ", "-") },
 	"number":      func(n int) string { return humanize.Comma(int64(n)) },
 	"size":        func(n int64) string { return humanize.Bytes(uint64(n)) },
-	"plural":      plural,
+	"count":       count,
 }).Parse(pageText))
 
+func render(p page) ([]byte, error) {
+	html := bytes.NewBufferString(signature)
+	if err := pageTemplate.Execute(html, p); err != nil {
+		return nil, err
+	}
+	return bytes.Map(printable, html.Bytes()), nil
+}
+
+// printable is applied to the whole page, so that no field can bring in a file name's control
+// characters, or those that turn the text around.
+func printable(r rune) rune {
+	switch {
+	case r == '\r':
+		return -1
+	case r == '\t':
+		return ' '
+	case r != '\n' && unicode.IsControl(r), r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r):
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
 func allow(inline string) string {
-	sum := sha256.Sum256([]byte(inline))
+	sum := sha256.Sum256(bytes.Map(printable, []byte(inline)))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func plural(n int, one, many string) string {
+func count(n int, one, many string) string {
 	if n == 1 {
-		return one
+		return "1 " + one
 	}
-	return many
+	return humanize.Comma(int64(n)) + " " + many
 }

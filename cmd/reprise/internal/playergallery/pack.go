@@ -1,0 +1,80 @@
+package playergallery
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/paulmach/orb"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
+	"github.com/lifeplay-revival/reprise/uasset"
+)
+
+// readPack sets the terms in facts. If withMap is set and the pack ships a GeoJSON of ours, it also measures and draws that.
+func readPack(ctx context.Context, path string, entry installer.Entry, withMap bool, facts *gallery.City) (picture []byte, err error) {
+	m, err := mount.Open(path, pack.Name{ID: entry.Pack}, mount.AnyEngine)
+	if err != nil {
+		return nil, err
+	}
+	defer m.Close()
+	if facts.Terms, err = readTerms(ctx, m); err != nil {
+		return nil, err
+	}
+	facts.PackSHA256 = entry.SHA256
+	data := m.WithExt(m.Module(pack.DataFolder), ".geojson")
+	if !withMap || len(data) != 1 {
+		return nil, nil
+	}
+	sum, extent, buildings, err := measure(ctx, data[0])
+	if err == nil {
+		picture, err = preview.Draw(ctx, func(w io.Writer) error { return data[0].Content(ctx, w) }, preview.Small())
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", data[0].Name, err)
+	}
+	setMap(facts, sum, extent, buildings)
+	return picture, nil
+}
+
+func readTerms(ctx context.Context, m *mount.Mount) (string, error) {
+	name := m.Module(pack.LicenceFile)
+	if m.Find(name) == nil {
+		return "", nil
+	}
+	text, err := m.Text(ctx, name)
+	if err == nil && (len(text) > gallery.MaxTermsSize || !utf8.Valid(text)) {
+		err = fmt.Errorf("the pack's %s is not UTF-8 text of at most %d KiB", pack.LicenceFile, gallery.MaxTermsSize>>10)
+	}
+	return strings.TrimPrefix(string(text), "\uFEFF"), err
+}
+
+func measure(ctx context.Context, geoJSON *mount.Member) (sum string, extent orb.Bound, buildings int, err error) {
+	r, err := geoJSON.Open()
+	if err != nil {
+		return "", extent, 0, err
+	}
+	defer r.Close()
+	hash, empty := sha256.New(), true
+	err = convert.ReadShapes(ctx, io.TeeReader(r, hash), func(s convert.Shape) {
+		if s.Kind == uasset.Building {
+			buildings++
+		}
+		for _, p := range s.Points {
+			if empty {
+				extent, empty = p.Bound(), false
+			}
+			extent = extent.Extend(p)
+		}
+	})
+	return hex.EncodeToString(hash.Sum(nil)), extent, buildings, err
+}

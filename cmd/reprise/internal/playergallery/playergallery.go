@@ -1,0 +1,135 @@
+// Package playergallery keeps the players' gallery true to the index: what it says of a city is
+// said of the very zip that the city's entry names.
+package playergallery
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/paulmach/orb"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+)
+
+type update struct {
+	view   *state.View
+	writer *gallery.Writer
+	hashes func() *hashcache.Cache
+}
+
+// Update writes the gallery beside the view's index, if that has entries. It opens a pack only when
+// its entry is new. The notes name the cities whose pack couldn't be read; the error is the gallery's own.
+// When ctx ends, cities are left out, but none keeps the facts of another pack.
+func Update(ctx context.Context, view *state.View, jobs int) (notes []string, err error) {
+	cities := map[string]*state.City{} // by pack id
+	for _, c := range view.Cities {
+		if c.Entry.SHA256 != "" && pack.CheckID(c.Entry.Pack) == nil {
+			cities[c.Entry.Pack] = c
+		}
+	}
+	if len(cities) == 0 {
+		return nil, nil
+	}
+	w, err := gallery.NewWriter(view.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = cmp.Or(err, w.Close()) }()
+	err = w.Remove(func(id string, c gallery.City) bool {
+		return cities[id] == nil || cities[id].Entry.SHA256 != c.PackSHA256
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	u := update{view, w, sync.OnceValue(func() *hashcache.Cache { return hashcache.Open(view.Work) })}
+	var workers errgroup.Group
+	workers.SetLimit(jobs)
+	var mu sync.Mutex
+	lacking := map[string][]string{} // names by reason
+	for _, c := range cities {
+		workers.Go(func() error {
+			facts, picture, readErr := u.read(ctx, c)
+			if readErr != nil && ctx.Err() != nil {
+				return nil
+			} else if readErr != nil {
+				mu.Lock()
+				lacking[readErr.Error()] = append(lacking[readErr.Error()], c.Name)
+				mu.Unlock()
+			}
+			return u.put(c.Entry.Pack, facts, picture)
+		})
+	}
+	err = workers.Wait()
+	for _, reason := range slices.Sorted(maps.Keys(lacking)) {
+		slices.Sort(lacking[reason])
+		notes = append(notes, fmt.Sprintf("the players' gallery has no picture of %s: %s", strings.Join(lacking[reason], ", "), reason))
+	}
+	return notes, err
+}
+
+func (u update) put(id string, facts gallery.City, picture []byte) error {
+	if facts.PackSHA256 == "" {
+		return nil
+	}
+	if err := u.writer.Put(id, facts); err != nil || picture == nil {
+		return err
+	}
+	return u.writer.PutPicture(id, facts.Picture.From, picture)
+}
+
+// read returns what is known of a city's published pack, even with an error, and its picture unless
+// the gallery has it. Picture.From is the hash of the GeoJSON.
+func (u update) read(ctx context.Context, c *state.City) (facts gallery.City, picture []byte, err error) {
+	id, from := c.Entry.Pack, c.Conversion
+	facts = u.writer.City(id)
+	// Only a pack that is what its inputs give is known to hold the conversion's map.
+	fromConversion := c.InIndex && c.Newest != nil && c.Newest.Done
+	pictureLost := !fromConversion && (facts.Picture.File != "" || facts.Width > 0) && !u.writer.HasPicture(id, facts.Picture.From)
+	if facts.PackSHA256 == "" || pictureLost {
+		path := u.view.EntryPack(ctx, c, u.hashes())
+		if path == "" {
+			return facts, nil, errors.New("the zip that the index names is not among the packs")
+		}
+		if picture, err = readPack(ctx, path, c.Entry, !fromConversion, &facts); err != nil {
+			return facts, nil, err
+		}
+	}
+	if fromConversion {
+		setMap(&facts, from.GeoJSON.SHA256, from.Extent, from.Written.Buildings)
+	}
+	if facts.Picture.From == "" {
+		return facts, nil, errors.New("the published pack holds no map that reprise can draw")
+	}
+	if facts.Picture.From == from.GeoJSON.SHA256 {
+		facts.Country = c.Location.CountryName()
+	}
+	if fromConversion && !u.writer.HasPicture(id, from.GeoJSON.SHA256) {
+		set, err := pictures.Prepare(ctx, u.view.Dir, from)
+		if err != nil {
+			return facts, nil, err
+		}
+		picture, err = os.ReadFile(filepath.Join(u.view.Dir, set.Small))
+		return facts, picture, err
+	}
+	return facts, picture, nil
+}
+
+func setMap(facts *gallery.City, geoJSONSHA256 string, extent orb.Bound, buildings int) {
+	facts.Picture.From, facts.Buildings = geoJSONSHA256, buildings
+	facts.Width, facts.Height = int(math.Round(extent.Right()-extent.Left())), int(math.Round(extent.Top()-extent.Bottom()))
+}
