@@ -21,24 +21,15 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
-// Compare returns the pack of a recipe as it lies in Dir, and writes nothing. The error is
-// ErrNotPacked if there is none, and an *OutOfDateError if it is not what the recipe makes;
-// the pack's facts are then still those of the file. A pack without a record is read whole.
+// Compare returns the pack of a recipe as it lies in Dir. The error is ErrNotPacked if there is
+// none, and an *OutOfDateError if it is not what the recipe makes; the pack's facts are then still
+// those of the file. A pack without a record is read whole and, unless in a dry run, gets one.
 func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
-	made, _, err := p.compare(ctx, r)
-	return made, err
-}
-
-// takeExisting also records a pack that passed on its content, so that it is read only once.
-func (p *Packer) takeExisting(ctx context.Context, r *Recipe) (Pack, error) {
 	made, unrecorded, err := p.compare(ctx, r)
 	if err == nil && unrecorded != nil && !p.opts.DryRun {
 		err = safefile.Explain(r.recordPack(made, *unrecorded))
 	}
-	if err != nil {
-		return Pack{}, err
-	}
-	return made, nil
+	return made, err
 }
 
 func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, unrecorded *packRecord, err error) {

@@ -118,9 +118,10 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 	if path := p.pathOf(r); safefile.Exists(path) && !p.opts.Resume {
 		obstacle = hint.Wrap(fmt.Errorf("%s %w", path, ErrExists), "choose another folder")
 	} else if safefile.Exists(path) && len(r.problems) == 0 {
-		made, err := p.takeExisting(ctx, r)
-		if p.opts.SetAside == nil || !errors.As(err, new(*OutOfDateError)) {
-			return made, err
+		if made, err := p.Compare(ctx, r); err == nil {
+			return made, nil
+		} else if p.opts.SetAside == nil || !errors.As(err, new(*OutOfDateError)) {
+			return Pack{}, err
 		}
 	}
 	made, err := p.make(ctx, r, obstacle)

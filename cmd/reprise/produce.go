@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,6 +87,9 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 	if result.View == nil {
 		return result, err
 	}
+	for _, city := range result.Changed {
+		c.fail(city.Name, city.Err)
+	}
 	if result.Index != nil {
 		c.printIndex(*result.Index)
 	}
@@ -98,7 +102,10 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 func (c *console) nightSummary(result produce.Result, dryRun bool) string {
 	made, done := 0, 0
 	for _, city := range result.Cities {
-		if city.Pack.Existed {
+		if slices.ContainsFunc(result.Changed, func(c produce.City) bool { return c.Name == city.Name }) {
+			continue
+		}
+		if city.Err == nil && city.Pack.Existed {
 			done++
 		} else if city.Err == nil && city.Skip == "" {
 			made++

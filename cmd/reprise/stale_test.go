@@ -240,3 +240,25 @@ func TestASourceThatChangesDuringACookGivesNoPack(t *testing.T) {
 		t.Error("it got a pack")
 	}
 }
+
+func TestAnInputThatChangesDuringTheNightIsNotPublished(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Pau": "1.0.0"})
+	w.write("night/work/MAPDL1-Pau/"+testengine.FaultFile, "touch template")
+	testkit.Has(t, w.run(1, night()...), "changed during the night", "0 made", "0 published")
+	w.is("Pau", state.OutOfDate)
+}
+
+func TestAPackCookedFromAnotherSourceIsNoBase(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.0"})
+	w.run(0, night()...)
+	w.city("Oslo.zip", "Oslo", 50)
+	w.city("Pau.zip", "Pau", 50)
+	w.run(0, night("--version", "1.0.3", "--redo")...)
+	testkit.Has(t, w.read("night/work/MAPDL1-Oslo/recette-1.0.3.json"), "lpm_city_oslo-1.0.2")
+	testkit.Has(t, w.read("night/work/MAPDL1-Pau/recette-1.0.3.json"), "lpm_city_pau-1.0.0")
+	w.wantCalls("Pau", 4)
+	w.is("Oslo", state.Published)
+	w.is("Pau", state.Published)
+}

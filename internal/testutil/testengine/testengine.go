@@ -90,6 +90,10 @@ func cook(fault string) error {
 		if err := os.WriteFile(filepath.Join(mount, "Thumbs.db"), nil, 0o666); err != nil {
 			return err
 		}
+	case "touch template":
+		if err := appendTo("notice.tmpl", "."); err != nil {
+			return err
+		}
 	case "touch source":
 		if err := appendTo(os.Getenv("REPRISE_SOURCE"), " "); err != nil {
 			return err

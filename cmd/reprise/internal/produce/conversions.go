@@ -35,7 +35,7 @@ type Converted struct {
 // Convert converts cities into a folder that remembers its inputs and its failures.
 func Convert(ctx context.Context, inputs []string, o ConvertOptions) (result Converted, err error) {
 	folder := state.Folder{Dir: o.Dir, Work: o.Dir}
-	settings := state.Settings{Inputs: inputs, Provenance: o.Provenance, Command: o.Command}
+	settings := state.Settings{Inputs: inputs, Provenance: o.Provenance, ConvertCommand: o.Command}
 	plan, err := folder.Find(ctx, settings)
 	if err != nil {
 		return result, err

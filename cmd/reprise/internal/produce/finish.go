@@ -1,9 +1,11 @@
 package produce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -21,10 +23,14 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 	}
 	// All that is left reads no more than the night has changed, and must outlive Ctrl-C.
 	lasting := context.WithoutCancel(ctx)
+	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked }) {
+		n.store.ForgetInputs() // they may have changed while it worked
+	}
 	view, err := n.store.Read(lasting)
 	if err != nil {
 		return errors.Join(nightErr, err, n.store.Save())
 	}
+	result.Changed = changedSince(result.Cities, view)
 	if ctx.Err() == nil {
 		if result.Index, err = n.updateIndex(ctx, view); result.Index != nil {
 			run.Notes = append(run.Notes, result.Index.Notes...)
@@ -37,6 +43,19 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 	var tableErr error
 	result.Table, tableErr = writeTable(result.View)
 	return errors.Join(nightErr, err, n.store.Save(), safefile.Explain(tableErr))
+}
+
+func changedSince(cities []City, view *state.View) (changed []City) {
+	ended := map[string]bool{}
+	for _, city := range cities {
+		ended[city.Name] = city.Err == nil
+	}
+	for _, c := range view.Cities {
+		if err := cmp.Or(c.Planned.Err, c.Refusal()); ended[c.Name] && err != nil {
+			changed = append(changed, City{Name: c.Name, Err: fmt.Errorf("it changed during the night: %w", err)})
+		}
+	}
+	return changed
 }
 
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.

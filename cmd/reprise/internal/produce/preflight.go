@@ -29,6 +29,7 @@ type task struct {
 	expected error // why it will fail, as far as is known before it is converted
 	deferred bool  // the limit leaves it for another night
 	recook   bool
+	worked   bool // the night has spent time on it
 	ended    bool
 	elapsed  time.Duration
 }
@@ -108,7 +109,9 @@ func (n *Night) preflight() {
 		n.predict(t)
 		switch {
 		case t.known && !t.NeedsWork() && !t.recook && t.expected == nil:
-			done++
+			if done++; n.opts.Recook && t.Target.Done {
+				n.opts.Say(fmt.Sprintf("note: %s: its %s recipe has no engine step, so there is nothing to cook again", t.Name, t.Target.Version))
+			}
 		case t.known && n.opts.Limit > 0 && taken == n.opts.Limit:
 			t.deferred = true
 			remaining++
@@ -119,6 +122,7 @@ func (n *Night) preflight() {
 			n.opts.Say(fmt.Sprintf("%s will fail: %v", t.Name, t.expected))
 		default:
 			taken++
+			t.worked = true
 			if t.Conversion.Err != nil {
 				workBytes += t.Planned.MapBytes * 6 / 10
 			}
@@ -144,7 +148,7 @@ func (n *Night) preflight() {
 
 func (n *Night) sayNotes(t *task) {
 	e := t.Target
-	if !t.rebuilds() && e.Recipe.Edited() {
+	if !t.rebuilds() && t.Conversion.Err == nil && e.Recipe.Edited() {
 		n.opts.Say("note: " + e.Recipe.Path() + " exists, and is run as it stands")
 	} else if t.rebuilds() && e.Choice.Note != "" {
 		n.opts.Say("note: " + t.Name + ": " + e.Choice.Note)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,9 +21,11 @@ type Result struct {
 	Cities    []City   // those that ended, in name order
 	Remaining []string // those that didn't, in the order in which they would be taken
 	Notes     []convert.Note
-	Index     *index.Result
-	Table     string      // the path of PRODUCTION.csv
-	View      *state.View // the folder after the night; nil if the night didn't start
+	// Changed are the cities that ended well, and whose inputs changed before the night did.
+	Changed []City
+	Index   *index.Result
+	Table   string      // the path of PRODUCTION.csv
+	View    *state.View // the folder after the night; nil if the night didn't start
 }
 
 // Run produces the cities. A city's failure is in its Err, and leaves the others alone.
@@ -70,7 +73,7 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 		for _, c := range view.Cities {
 			if c.Target.Done {
 				// This records a pack from before there were records, so that it is read only once.
-				_, _ = n.packer.Pack(ctx, c.Target.Recipe)
+				_, _ = n.packer.Compare(ctx, c.Target.Recipe)
 			}
 		}
 	}
@@ -102,7 +105,7 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 	results := ordered.New(len(n.tasks), n.opts.Finished, n.opts.InOrder)
 	end := func(t *task, city City) {
 		city.Name, t.ended = t.Name, true
-		city.Announced = city.Err != nil && t.expected != nil && city.Err.Error() == t.expected.Error()
+		city.Announced = city.Err != nil && t.expected != nil && strings.Contains(city.Err.Error(), t.expected.Error())
 		n.progress.ended(t)
 		results.Put(t.place, city)
 	}

@@ -29,7 +29,7 @@ func (c *City) Refusal() error {
 }
 
 func (c *City) outOfDate(changes []string) error {
-	return hint.Wrap(fmt.Errorf("%w: %s", errOutOfDate, strings.Join(changes, ", and ")), RedoAdvice(c.settings.Command, c.Name))
+	return hint.Wrap(fmt.Errorf("%w: %s", errOutOfDate, strings.Join(changes, ", and ")), RedoAdvice(c.command, c.Name))
 }
 
 // RedoAdvice gives the command that makes again what is out of date in some cities.

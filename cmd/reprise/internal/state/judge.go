@@ -75,7 +75,7 @@ func (r *reader) edition(ctx context.Context, c *City, opts recipe.BuildOptions,
 	} else if e.Choice.Released != "" {
 		e.Choice.Skip, e.ChoiceErr = "it has a pack of this version, "+e.Choice.Released, nil
 	}
-	if e.Recipe != nil && e.Choice.Skip == "" {
+	if e.Recipe != nil && e.Choice.Skip == "" && r.Produced {
 		r.compareRecipe(ctx, c, e)
 		r.comparePack(ctx, c, e, opts.EngineVersion, own)
 	}

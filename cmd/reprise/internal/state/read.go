@@ -40,7 +40,7 @@ type reader struct {
 // Read returns the folder as it is now, and writes nothing. It reads no file whose size and time are on record.
 func (s *Store) Read(ctx context.Context) (*View, error) {
 	r := &reader{
-		Store: s, view: &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, command: s.memory.latest().Command},
+		Store: s, view: &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, command: s.memory.latest().commandFor(s.Folder)},
 		cities: map[string]*City{}, byKey: map[string]*City{}, notes: map[string][]string{},
 		builders: map[string]*recipe.Builder{}, options: map[RecipeOptions]recipe.BuildOptions{},
 	}
@@ -74,6 +74,7 @@ func (r *reader) note(text string) {
 
 func (r *reader) add(name string) *City {
 	c := &City{Name: name, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}, settings: r.settingsOf(name)}
+	c.command = c.settings.commandFor(r.Folder)
 	r.cities[winname.Fold(name)] = c
 	if key := pack.CityKey(name); r.byKey[key] == nil {
 		r.byKey[key] = c

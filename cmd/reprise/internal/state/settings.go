@@ -18,8 +18,9 @@ type Settings struct {
 	Recipe     RecipeOptions `json:"recipe,omitzero"`
 	// KeepProvenance takes a conversion whatever options it was made with.
 	KeepProvenance bool `json:"keep_provenance,omitempty"`
-	// Command is the run's command line, less its choice of cities, for hints.
-	Command string `json:"command,omitempty"`
+	// Command and ConvertCommand are the command lines of produce and of convert, less their choice of cities, for hints.
+	Command        string `json:"command,omitempty"`
+	ConvertCommand string `json:"convert_command,omitempty"`
 }
 
 // Provenance is the options that shape a conversion.
@@ -75,8 +76,16 @@ func (s Settings) overlay(given Settings) Settings {
 		cmp.Or(now.SourcesFile, p.SourcesFile), cmp.Or(now.TemplateFile, p.TemplateFile),
 	}
 	s.KeepProvenance = s.KeepProvenance && now == Provenance{}
-	s.Command = cmp.Or(s.Command, given.Command)
+	s.Command, s.ConvertCommand = cmp.Or(s.Command, given.Command), cmp.Or(s.ConvertCommand, given.ConvertCommand)
 	return s
+}
+
+// commandFor returns the command that works on a folder of that kind.
+func (s Settings) commandFor(f Folder) string {
+	if f.Produced {
+		return s.Command
+	}
+	return s.ConvertCommand
 }
 
 // ConvertOptions returns the options with which a conversion in work is made or judged.

@@ -94,6 +94,7 @@ type City struct {
 	Seconds  int
 
 	settings Settings
+	command  string   // that works on it
 	external string   // the path of its newest earlier pack
 	folders  []string // of its conversions, under any spelling
 	unnamed  bool     // only a pack's id tells its name

@@ -14,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
@@ -93,14 +94,19 @@ func (s *Store) Begin(run Settings, plan, chosen *convert.Plan) {
 	for _, city := range chosen.Cities {
 		isChosen[city.Name] = true
 	}
-	s.update(run, plan, func(city convert.Planned, was Settings) (Settings, bool) {
-		if !s.Produced { // convert says nothing of packs
-			now := run
-			now.Packs, now.Recipe = was.Packs, was.Recipe
-			return now, isChosen[city.Name]
+	// convert says nothing of packs.
+	withPacksOf := func(was Settings) Settings {
+		now := run
+		if !s.Produced {
+			now.Packs, now.Recipe, now.Command = was.Packs, was.Recipe, was.Command
 		}
-		return run, isChosen[city.Name]
+		return now
+	}
+	latest := withPacksOf(s.memory.latest())
+	s.update(run, plan, func(city convert.Planned, was Settings) (Settings, bool) {
+		return withPacksOf(was), isChosen[city.Name]
 	})
+	s.memory.Settings[0] = latest
 	s.memory.LastRun = LastRun{Unfinished: true}
 	for key, c := range s.memory.Cities {
 		if c.settings == nil && c.Finished.IsZero() {
@@ -109,11 +115,16 @@ func (s *Store) Begin(run Settings, plan, chosen *convert.Plan) {
 	}
 }
 
+// ForgetInputs makes the next Read search the inputs again.
+func (s *Store) ForgetInputs() { clear(s.plans) }
+
 // Assume has the folder judged as produce would with a file of settings, of which what is not set changes nothing.
 func (s *Store) Assume(given Settings, plan *convert.Plan) {
 	s.update(given, plan, func(_ convert.Planned, was Settings) (Settings, bool) {
-		was = was.overlay(given)
-		was.Recipe, was.Command = given.Recipe, given.Command
+		// A run that was given a later version than the file's still has to make it.
+		if was = was.overlay(given); pack.CompareVersions(given.Recipe.Version, was.Recipe.Version) >= 0 {
+			was.Recipe, was.Command = given.Recipe, given.Command
+		}
 		return was, true
 	})
 }
