@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,7 +60,8 @@ func groupFailures(view *state.View) (groups []failureGroup) {
 // variableWords matches a word that holds a slash, a digit, or a name of the city's. Those names may hold spaces.
 func variableWords(c *state.City) *regexp.Regexp {
 	marks := `[/\\\d]`
-	for _, name := range []string{c.Planned.Input, c.Zip, c.Name, pack.IDPrefix} {
+	folder := filepath.Base(filepath.Dir(c.Planned.Input)) + string(filepath.Separator) // a run may have spelled the rest otherwise
+	for _, name := range []string{c.Planned.Input, folder, c.Zip, c.Name, pack.IDPrefix} {
 		if name != "" {
 			marks += "|" + regexp.QuoteMeta(strings.ToValidUTF8(name, "\uFFFD"))
 		}

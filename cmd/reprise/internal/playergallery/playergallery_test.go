@@ -1,0 +1,151 @@
+package playergallery_test
+
+import (
+	"context"
+	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/odbl"
+)
+
+const oslo = "lpm_city_oslo"
+
+// A folder has Oslo's map and its 1.0.1 pack, and the output "night".
+type folder struct {
+	*testing.T
+	dir string
+}
+
+func newFolder(t *testing.T) folder {
+	f, base := folder{t, t.TempDir()}, fixtures.PackOptions{City: "Oslo"}
+	testkit.OK(t, os.Mkdir(f.path("old"), 0o777))
+	testkit.OK(t, fixtures.WritePack(f.path("old", base.ZipName()), base))
+	f.setMap(20)
+	return f
+}
+
+func (f folder) path(names ...string) string { return filepath.Join(f.dir, filepath.Join(names...)) }
+
+func (f folder) setMap(buildings int) {
+	_ = os.Remove(f.path("Oslo.zip"))
+	town := fixtures.Town(fixtures.TownOptions{Roads: 5, Buildings: buildings})
+	testkit.OK(f, fixtures.WriteCityZip(f.path("Oslo.zip"), town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: "Oslo"}}))
+}
+
+func (f folder) produce(publish bool) *state.View {
+	f.Helper()
+	opts := produce.Options{Inputs: []string{f.path("Oslo.zip")}, Dir: f.path("night"), Packs: []string{f.path("old")}, Redo: true}
+	opts.Say = func(string) {}
+	if publish {
+		opts.Index.BaseURL, opts.Index.SameLinks = "https://packs.example", true
+	}
+	night, err := produce.Prepare(f.Context(), opts)
+	testkit.OK(f, err)
+	defer night.Close()
+	result, err := night.Run(f.Context())
+	testkit.OK(f, err)
+	return result.View
+}
+
+func (f folder) look() *state.View {
+	view, err := state.Look(f.Context(), f.path("night"))
+	testkit.OK(f, err)
+	return view
+}
+
+func (f folder) update(ctx context.Context, view *state.View) (facts gallery.City, notes string) {
+	f.Helper()
+	lines, err := playergallery.Update(ctx, view, 2)
+	testkit.OK(f, err)
+	g, err := gallery.Read(view.Dir)
+	testkit.OK(f, err)
+	return g[oslo], strings.Join(lines, "\n")
+}
+
+func cityOf(view *state.View) *state.City {
+	return view.Cities[slices.IndexFunc(view.Cities, func(c *state.City) bool { return c.Name == "Oslo" })]
+}
+
+func TestTheGalleryFollowsThePublishedPack(t *testing.T) {
+	f := newFolder(t)
+	if f.update(t.Context(), f.produce(false)); safefile.Exists(f.path("night", "Data")) {
+		t.Error("a gallery was written where there is no index")
+	}
+
+	view := f.produce(true)
+	cityOf(view).Location.Country = "NO"
+	first, notes := f.update(t.Context(), view)
+	if first.Country != "Norway" || first.Buildings != 20 || first.Width == 0 || first.PackSHA256 != cityOf(view).Entry.SHA256 ||
+		strings.TrimSpace(first.Terms) != odbl.PackLicence || notes != "" {
+		t.Fatalf("got %+v, and the notes %q", first, notes)
+	}
+	picture := testkit.Read(t, f.path("night", gallery.Folder, first.Picture.File))
+	if c, err := png.DecodeConfig(strings.NewReader(picture)); c.Width != gallery.PictureWidth || c.Height != gallery.PictureHeight || len(picture) > gallery.PictureBudget {
+		t.Errorf("the picture is %d by %d, in %d bytes: %v", c.Width, c.Height, len(picture), err)
+	}
+
+	// The same facts and picture come from the zip alone, when the conversion can't vouch for it.
+	f.setMap(50)
+	testkit.OK(t, os.RemoveAll(f.path("night", "Data")))
+	view = f.look()
+	cityOf(view).Location.Country = "NO"
+	if got, _ := f.update(t.Context(), view); cityOf(view).State != state.OutOfDate || got != first {
+		t.Errorf("%s: got %+v, want %+v", cityOf(view).State, got, first)
+	}
+
+	if got, _ := f.update(t.Context(), f.produce(false)); got != first {
+		t.Errorf("a new pack that is not published gave %+v, want %+v", got, first)
+	}
+
+	view = f.produce(true)
+	stopped, cancel := context.WithCancel(t.Context())
+	cancel()
+	if got, _ := f.update(stopped, view); got.Picture == first.Picture || got.Buildings == 20 || safefile.Exists(f.path("night", gallery.Folder, first.Picture.File)) {
+		t.Errorf("after an interruption, the new entry has %+v", got)
+	}
+	second, _ := f.update(t.Context(), view)
+	if second.Buildings != 50 || second.PackSHA256 != cityOf(view).Pack().SHA256 || second.Picture.SHA256 == first.Picture.SHA256 {
+		t.Errorf("the new entry has %+v", second)
+	}
+
+	for _, name := range []string{"packs", "work", "report-previews"} {
+		testkit.OK(t, os.RemoveAll(f.path("night", name)))
+	}
+	if got, notes := f.update(t.Context(), view); got != second || notes != "" {
+		t.Errorf("with nothing changed, something was read: %+v, %q", got, notes)
+	}
+}
+
+func TestAnEarlierPackGetsItsOwnTermsAndNoOtherMap(t *testing.T) {
+	f := newFolder(t)
+	base := fixtures.PackOptions{City: "Oslo", Version: "1.0.0", Extra: map[string]string{"LifePlay/Content/Modules/" + oslo + "/LICENCE.txt": "\uFEFFOld terms"}}
+	path := f.path("old", base.ZipName())
+	testkit.OK(t, fixtures.WritePack(path, base))
+	view := f.produce(false)
+	sum, size, err := safefile.Hash(t.Context(), path)
+	testkit.OK(t, err)
+
+	cityOf(view).Entry = installer.Entry{Pack: oslo, Zip: base.ZipName(), Size: size, SHA256: sum}
+	got, notes := f.update(t.Context(), view)
+	if testkit.Has(t, notes, "Oslo", "holds no map"); got != (gallery.City{PackSHA256: sum, Terms: "Old terms"}) {
+		t.Errorf("got %+v", got)
+	}
+
+	cityOf(view).Entry.SHA256 = safefile.HashBytes(nil)
+	got, notes = f.update(t.Context(), view)
+	if testkit.Has(t, notes, "Oslo", "not among the packs"); got != (gallery.City{}) {
+		t.Errorf("another zip of that name gave %+v", got)
+	}
+}
