@@ -54,10 +54,10 @@ func (in *Installer) checkChangeable(c City) error {
 	return in.CheckPackaged()
 }
 
-// warning returns a Result's Warning: those of others that aren't empty, and any second copy of the pack.
-func (in *Installer) warning(c City, others ...string) string {
-	all := append(others, duplicateWarning(in.game.Duplicates()[strings.ToLower(c.Pack)]))
-	return strings.Join(slices.DeleteFunc(all, func(text string) bool { return text == "" }), "\n")
+// warning returns a Result's Warning: the lines that aren't empty, and any second copy of the pack.
+func (in *Installer) warning(c City, lines ...string) string {
+	lines = append(lines, duplicateWarning(in.game.Duplicates()[strings.ToLower(c.Pack)]))
+	return strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
 }
 
 // A Folder holds files that were set aside rather than deleted. Only the player empties it.

@@ -55,7 +55,7 @@ func (s *Saves) Resolve(path string, write bool) (string, error) {
 		return filepath.Join(s.ContentDir, filepath.Join(elements...)), nil
 	}
 	if slices.Contains(elements, "..") {
-		return "", hint.Wrap(fmt.Errorf("%s leaves its folder with ..", path),
+		return "", hint.Wrap(fmt.Errorf("%s leaves its folder with %s", path, ".."),
 			"give the path from Content, such as Saves/Slot1/Player.sav")
 	}
 	dir, _ := layout.Child(s.SavedDir, savesFolder)

@@ -47,7 +47,7 @@ func TestDownload(t *testing.T) {
 			requests: "/a, /a 200-, /a 400-, /a 600-, /a 800-", slept: []int{2, 2, 2, 2},
 		},
 		"new bytes start the count again": {
-			script: replies{busy, busy, drops(200), busy, busy, good}, requests: "/a, /a, /a, /a 200-, /a 200-, /a 200-", slept: []int{2, 4, 2, 2, 4},
+			script: replies{busy, busy, drops(100), busy, busy, good}, requests: "/a, /a, /a, /a 100-, /a 100-, /a 100-", slept: []int{2, 4, 2, 2, 4},
 		},
 		"the same bytes again are not new": {
 			script:   replies{cut(thePack), cut(thePack), cut(thePack), cut(thePack), good},
