@@ -36,12 +36,12 @@ func groupFailures(view *state.View) (groups []failureGroup) {
 		group       int
 		cause, next pattern
 	}
-	seen := map[key]shared{}
+	seen, folders := map[key]shared{}, inputFolders(view)
 	for _, c := range view.Cities {
 		if c.Failure.Cause == "" {
 			continue
 		}
-		variable := variableWords(c)
+		variable := variableWords(append([]string{c.Name, c.Zip, c.Planned.Input, pack.IDPrefix}, folders...))
 		cause, next := newPattern(c.Failure.Cause, variable), newPattern(c.Failure.Next, variable)
 		k := key{c.State, cause.key(), next.key()}
 		s, ok := seen[k]
@@ -57,11 +57,20 @@ func groupFailures(view *state.View) (groups []failureGroup) {
 	return groups
 }
 
-// variableWords matches a word that holds a slash, a digit, or a name of the city's. Those names may hold spaces.
-func variableWords(c *state.City) *regexp.Regexp {
+// inputFolders returns the last element of each folder that holds an input, as it stands in a path.
+func inputFolders(view *state.View) (folders []string) {
+	for _, c := range view.Cities {
+		if folder := filepath.Base(filepath.Dir(c.Planned.Input)) + string(filepath.Separator); !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// variableWords matches a word that holds a slash, a digit, or one of names, which may hold spaces.
+func variableWords(names []string) *regexp.Regexp {
 	marks := `[/\\\d]`
-	folder := filepath.Base(filepath.Dir(c.Planned.Input)) + string(filepath.Separator) // a run may have spelled the rest otherwise
-	for _, name := range []string{c.Planned.Input, folder, c.Zip, c.Name, pack.IDPrefix} {
+	for _, name := range names {
 		if name != "" {
 			marks += "|" + regexp.QuoteMeta(strings.ToValidUTF8(name, "\uFFFD"))
 		}
