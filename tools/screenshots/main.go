@@ -109,7 +109,7 @@ func shootWindow(ctx context.Context, c camera, citymaps, demo string) error {
 	if err != nil {
 		return fmt.Errorf("citymaps ui printed no address: %w", err)
 	}
-	return c.shoot("window.png", chromedp.EmulateViewport(1200, 600), chromedp.Navigate(strings.TrimSpace(address)),
+	return c.shoot("window.png", chromedp.EmulateViewport(900, 545), chromedp.Navigate(strings.TrimSpace(address)),
 		chromedp.WaitVisible("#downloadable button"),
 		script(`[...document.querySelectorAll("#downloadable input")].slice(0, 2).forEach((box) => box.click())`),
 		script(`Promise.all([...document.images].map((image) => (image.loading = "eager", image.decode())))`),
