@@ -57,7 +57,10 @@ func TestNoPackIsEverStaleAndNothingIsLost(t *testing.T) {
 	}
 }
 
-var licenceText = regexp.MustCompile(`"texte": "[^"]*"`)
+var (
+	licenceText = regexp.MustCompile(`"texte": "[^"]*"`)
+	sizeControl = regexp.MustCompile(`"octets": [^]]*`)
+)
 
 func (m *model) change() {
 	city := modelCities[m.random.IntN(len(modelCities))]
@@ -76,7 +79,8 @@ func (m *model) change() {
 		}},
 		{"script", script, func() { m.write(script, fmt.Sprint("script ", m.step)) }},
 		{"recipe", recipeOf(city), func() {
-			m.write(recipeOf(city), licenceText.ReplaceAllString(m.read(recipeOf(city)), fmt.Sprintf(`"texte": "Edited at step %d."`, m.step)))
+			text := licenceText.ReplaceAllString(m.read(recipeOf(city)), fmt.Sprintf(`"texte": "Edited at step %d."`, m.step))
+			m.write(recipeOf(city), sizeControl.ReplaceAllString(text, `"octets": [1, 900000`))
 		}},
 		{"damaged pack", packOf(city), func() { m.damage(packOf(city)) }},
 		{"deleted pack", packOf(city), func() { testkit.OK(m, os.Remove(m.path(packOf(city)))) }},

@@ -3,7 +3,6 @@ package main
 import (
 	"maps"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func TestAChangedInputIsRefusedUntilRedo(t *testing.T) {
 		"bytes":           {base: "1.0.1", flags: []string{"--bytes", "1:90000"}, why: "range of bytes"},
 		"shortened texte": {base: "1.0.1", change: func(w world) { w.edit(recipeOf("Pau"), "Personal use. ", "") }, why: "recipe has changed", edited: true},
 		"edited controls": {base: "1.0.1", change: func(w world) {
-			w.write(recipeOf("Pau"), regexp.MustCompile(`"octets": [^]]*`).ReplaceAllString(w.read(recipeOf("Pau")), `"octets": [1, 90000`))
+			w.write(recipeOf("Pau"), sizeControl.ReplaceAllString(w.read(recipeOf("Pau")), `"octets": [1, 90000`))
 		}, why: "recipe has changed", edited: true},
 		"damaged pack": {base: "1.0.0", change: func(w world) { w.damage(packOf("Pau")) }, why: "changed since it was made"},
 	} {

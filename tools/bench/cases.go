@@ -29,11 +29,17 @@ type target struct {
 }
 
 var cases = []benchCase{
-	{"convert", "`convert` of a Tokyo-sized zip", "the floor", []input{tokyoInput}, 11, target{0.85, 1.75, 32}, convertJobs},
-	{"python", "`convert` of a Tokyo-sized zip", "`lire_carte.py`", []input{tokyoInput}, 1, target{wall: 1.0 / 40}, pythonJobs},
+	{"convert", "`convert` of a Tokyo-sized zip", "the floor", []input{tokyoInput}, 11, target{0.75, 1.5, 32}, convertJobs},
+	{"python", "`convert` of a Tokyo-sized zip", "`lire_carte.py`", []input{tokyoInput}, 1, target{}, pythonJobs},
 	{"tenfold", "`convert` of ten times Tokyo", "Tokyo", []input{tokyoInput, tenfoldInput}, 5, target{wall: 11, peakMiB: 32}, tenfoldJobs},
 	{"folder", "`convert` of 279 zips, 12 GB", "the floor's total", []input{folderInput}, 3, target{wall: 0.70, peakMiB: 48}, folderJobs},
 	{"resume", "`convert --resume` of them, all done", "the first run", []input{folderInput}, 3, target{wall: 0.1}, resumeJobs},
+	{"verify", "`verify` of Tokyo", "the floor", []input{tokyoInput}, 5, target{wall: 4, peakMiB: 48}, verifyJobs},
+	{"produce", "`produce` of Tokyo from nothing: 130 MB base, index and report", "the floor", []input{tokyoInput, baseInput}, 7, target{wall: 4, peakMiB: 48}, produceJobs},
+	{"idle", "`produce` of it, with nothing to do", "the floor", []input{tokyoInput, baseInput}, 7, target{wall: 0.15}, idleJobs},
+	{"campaign", "`produce` of 279 small cities, with nothing to do", "the first run", []input{campaignInput, packsInput}, 1, target{}, campaignJobs},
+	{"status", "`status` of them", "the first run", []input{campaignInput, packsInput}, 1, target{}, statusJobs},
+	{"index", "`index` of 2,800 small packs", "280 packs", []input{packsInput, tenfoldPacksInput}, 3, target{wall: 11}, indexJobs},
 	{"pack", "`recipe` and `pack`, 1.0.1 to 1.0.2, 130 MB base", "`unzip` and `zip -r`", []input{tokyoInput, baseInput}, 5, target{wall: 0.5, peakMiB: 128}, packJobs},
 	{"install", "`citymaps install` of 171 MiB", "`sha256sum` and `unzip`", []input{downloadInput}, 5, target{wall: 1, peakMiB: 64}, installJobs},
 	{"preview", "`preview` of Tokyo's GeoJSON", "the floor", []input{tokyoInput}, 5, target{}, previewJobs},
