@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lifeplay-revival/reprise/convert/internal/source"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -92,7 +93,7 @@ func quoteOrNone(text string) string {
 
 // sourceChanges counts names too, since both outputs cite the city and its file.
 func (j *job) sourceChanges(ctx context.Context, r record) (reasons []string, err error) {
-	sum, err := j.sourceHash(ctx, r.Source)
+	sum, err := r.Source.hashOf(ctx, j.source, j.Hash)
 	switch name := j.source.Name(); {
 	case err != nil:
 		return nil, err
@@ -107,13 +108,20 @@ func (j *job) sourceChanges(ctx context.Context, r record) (reasons []string, er
 	return reasons, nil
 }
 
-func (j *job) sourceHash(ctx context.Context, was recordedSource) (string, error) {
-	m := j.source
+type hashFunc = func(ctx context.Context, paths ...string) (string, error)
+
+// sourceHash returns the hash of a map's source, from the record in cityDir if that can tell. hash may be nil.
+func sourceHash(ctx context.Context, m *source.Map, cityDir string, hash hashFunc) (string, error) {
+	r, _ := readRecord(cityDir) // without one, the source is read
+	return r.Source.hashOf(ctx, m, hash)
+}
+
+func (was recordedSource) hashOf(ctx context.Context, m *source.Map, hash hashFunc) (string, error) {
 	if m.Zipped() && m.Bytes == was.Bytes && m.Modified.Equal(was.Modified) && slices.Equal(m.CRCs, was.CRCs) {
 		return was.SHA256, nil
 	}
-	if files := m.Files(); j.Hash != nil && files != nil {
-		return j.Hash(ctx, files...)
+	if files := m.Files(); hash != nil && files != nil {
+		return hash(ctx, files...)
 	}
 	open, err := m.Open()
 	if err != nil {

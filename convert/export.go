@@ -147,7 +147,7 @@ func (e *exporter) readLocation(ctx context.Context, cityDir string) error {
 	if err != nil || !r.location().HasLon() {
 		return err
 	}
-	sum, err := e.city.hash(ctx, nil)
+	sum, err := sourceHash(ctx, e.city.source, cityDir, nil)
 	if sum == r.SourceSHA256 {
 		e.at = r.location()
 	} else {

@@ -19,9 +19,7 @@ import (
 type LocateOptions struct {
 	// Dir, if set, keeps each result in MAPDL1-<City>/location.json. A city is then read again
 	// only if its source has changed, or if Places or OSM hold a file that it has not met.
-	Dir string
-	// Locked says that the caller already keeps other runs out of Dir. Otherwise Locate does.
-	Locked bool
+	Dir    string
 	Jobs   int  // cities at a time; 0 is one for each processor
 	DryRun bool // write nothing
 
@@ -84,7 +82,7 @@ func Locate(ctx context.Context, plan *Plan, opts LocateOptions) ([]Located, err
 	if err := l.checkFiles(); err != nil {
 		return nil, err
 	}
-	if l.Dir != "" && !l.Locked && !l.DryRun {
+	if l.Dir != "" && !l.DryRun {
 		unlock, err := safefile.Claim(l.Dir)
 		if err != nil {
 			return nil, err
@@ -156,7 +154,7 @@ func (l *locator) start(ctx context.Context, c *locating, read func(int)) (err e
 	var sum string
 	hash := func() (err error) {
 		if l.Dir != "" && sum == "" {
-			sum, err = c.hash(ctx, l.Hash)
+			sum, err = sourceHash(ctx, c.source, c.dir, l.Hash)
 		}
 		return err
 	}
@@ -179,18 +177,6 @@ func (l *locator) start(ctx context.Context, c *locating, read func(int)) (err e
 	err = both.Wait()
 	c.record.SourceSHA256 = sum
 	return err
-}
-
-func (p Planned) hash(ctx context.Context, cached func(context.Context, ...string) (string, error)) (string, error) {
-	if files := p.source.Files(); cached != nil && files != nil {
-		return cached(ctx, files...)
-	}
-	open, err := p.source.Open()
-	if err != nil {
-		return "", err
-	}
-	defer open.Close()
-	return open.Hash(ctx)
 }
 
 func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) error {

@@ -130,7 +130,6 @@ func (r *locationRecord) write(cityDir string) error {
 	if err := os.MkdirAll(cityDir, 0o777); err != nil {
 		return safefile.Explain(err)
 	}
-	safefile.Sweep(cityDir)
 	return safefile.Explain(jsonfile.Write(filepath.Join(cityDir, locationName), r))
 }
 

@@ -100,8 +100,6 @@ func (r *Recipe) write(writeFile func(path string, data []byte) error) error {
 	if err != nil {
 		return err
 	}
-	// A converted city's folder has no other drafts than those of a run that was killed.
-	safefile.Sweep(r.dir())
 	// The record goes first, so that a recipe of ours is never taken for an edited one.
 	if err = r.writeRecord(); err == nil {
 		err = writeFile(r.path, data)

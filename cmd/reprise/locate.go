@@ -51,7 +51,7 @@ func locateFlags(cmd *cobra.Command, places *string, osm *[]string) {
 	cmd.Flags().Var(checked{kind: "FILE|DIR", set: func(path string) error {
 		*osm = append(*osm, cli.ExpandWildcards([]string{path})...)
 		return nonEmpty("", &path).Set(path)
-	}}, "osm", "OpenStreetMap data (.osm.pbf, .osm or an Overpass answer), for the exact origin; can be repeated")
+	}}, "osm", "OpenStreetMap data (.osm.pbf, .osm or an Overpass answer), for the exact origin; may be repeated")
 }
 
 func (c *locateCall) run(ctx context.Context, inputs []string) error {

@@ -57,7 +57,7 @@ func (c *canvas) add(ctx context.Context, s convert.Shape) {
 		c.points = append(c.points, orb.Point{width/2 + (p[0]-c.centre[0])*c.scale, height/2 - (p[1]-c.centre[1])*c.scale})
 	}
 	if !l.isRoad() {
-		if (orb.Bound{Max: orb.Point{width, height}}).Intersects(orb.MultiPoint(c.points).Bound()) {
+		if (orb.Bound{Max: orb.Point{width, height}}).Intersects(boundOf(c.points)) {
 			c.filler.fill(ctx, layer, c.points)
 		} else if l == buildings {
 			c.buildingsLeftOut++

@@ -38,7 +38,7 @@ func (f *framer) add(s convert.Shape) {
 	if len(s.Points) == 0 {
 		return
 	}
-	bound := orb.MultiPoint(s.Points).Bound()
+	bound := boundOf(s.Points)
 	if s.Kind == uasset.Building {
 		f.buildings.add(bound.Min, bound.Max)
 	}
@@ -76,4 +76,16 @@ func (f *framer) builtUpArea() (area orb.Bound, found bool) {
 		}
 	}
 	return area, true
+}
+
+// boundOf is orb's Bound for points that are not NaN, in a fraction of its time.
+func boundOf(points []orb.Point) orb.Bound {
+	if len(points) == 0 {
+		return orb.MultiPoint(nil).Bound()
+	}
+	b := orb.Bound{Min: points[0], Max: points[0]}
+	for _, p := range points[1:] {
+		b.Min, b.Max = orb.Point{min(b.Min[0], p[0]), min(b.Min[1], p[1])}, orb.Point{max(b.Max[0], p[0]), max(b.Max[1], p[1])}
+	}
+	return b
 }

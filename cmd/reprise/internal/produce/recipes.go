@@ -103,6 +103,9 @@ type recipesRun struct {
 }
 
 func (r recipesRun) city(ctx context.Context, city convert.City, built *Built) (err error) {
+	if !r.DryRun {
+		safefile.Sweep(city.Dir)
+	}
 	opts := r.build
 	path := recipe.PathFor(city.Dir, cmp.Or(opts.Version, recipe.DefaultVersion))
 	if exists := safefile.Exists(path); exists && r.DryRun && !r.Redo {

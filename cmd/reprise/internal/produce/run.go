@@ -3,10 +3,11 @@ package produce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
@@ -71,6 +72,9 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 			return err
 		}
 		for _, c := range view.Cities {
+			if c.Conversion.Dir != "" {
+				safefile.Sweep(c.Conversion.Dir)
+			}
 			if c.Target.Done {
 				// This records a pack from before there were records, so that it is read only once.
 				_, _ = n.packer.Compare(ctx, c.Target.Recipe)
@@ -110,10 +114,13 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 		results.Put(t.place, city)
 	}
 	conversions, err := n.convert(ctx, end)
-	var drawing sync.WaitGroup
-	defer drawing.Wait()
-	drawing.Go(func() { n.draw(ctx, conversions) })
-	err = errors.Join(err, n.locate(ctx, conversions))
+	// Locating and drawing go on beside the packs. Only the engine needs a city's location.
+	locate := sync.OnceValue(func() error { return n.locate(ctx, conversions) })
+	var beside errgroup.Group
+	beside.Go(func() error {
+		defer n.draw(ctx, conversions)
+		return locate()
+	})
 	var jobs []queue.Job
 	for _, t := range n.tasks {
 		conversion, ok := conversions[t]
@@ -126,6 +133,9 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 		}
 		n.progress.expect(t.Name, t.engineSteps())
 		jobs = append(jobs, queue.Job{NeedsEngine: t.engineSteps() > 0, Do: func() {
+			if t.engineSteps() > 0 {
+				_ = locate() // reported below
+			}
 			if t.NeedsWork() && t.expected == nil && n.tooLate() {
 				n.progress.ended(t)
 			} else if city := n.pack(ctx, t); city.Err == nil || ctx.Err() == nil {
@@ -134,5 +144,5 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 		}})
 	}
 	queue.Run(ctx, n.opts.Jobs, jobs)
-	return results.Close(), cmp.Or(err, ctx.Err())
+	return results.Close(), cmp.Or(err, beside.Wait(), ctx.Err())
 }

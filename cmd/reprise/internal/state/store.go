@@ -194,18 +194,12 @@ func (s *Store) Save() error {
 
 // Convert is convert.Run into the folder, with its cache of hashes. It records each city's outcome.
 func (s *Store) Convert(ctx context.Context, plan *convert.Plan, opts convert.Options) ([]convert.City, error) {
-	finished, nested := opts.Finished, map[string]bool{}
-	for _, city := range plan.Cities {
-		nested[city.Name] = city.InnerZip != ""
-	}
+	finished := opts.Finished
 	opts.Dir, opts.Hash = s.Work, s.Hashes.Hash
 	opts.Finished = func(city convert.City) {
 		if city.Err == nil && !city.Resumed && !opts.DryRun {
 			s.Hashes.Record(city.GeoJSON.Path, city.GeoJSON.SHA256)
 			s.Hashes.Record(city.Notice.Path, city.Notice.SHA256)
-			if strings.EqualFold(filepath.Ext(city.Input), ".zip") && !nested[city.Name] {
-				s.Hashes.Record(city.Input, city.Source.SHA256)
-			}
 			s.Worked(city.Name, city.Elapsed)
 		}
 		if city.Input != "" { // else the inputs tell of it, for as long as it is so
