@@ -72,6 +72,15 @@ func TestInABrowser(t *testing.T) {
 			t.Errorf("links: %q", links)
 		}
 	})
+	t.Run("the uploads are copied", func(t *testing.T) {
+		got := ask(t, `new Promise(done => {
+			navigator.clipboard.writeText = async text => done([text]);
+			document.getElementById("copy").click();
+		})`)
+		if want := "lpm_city_edo-1.0.2.zip\t139000123\t" + tokyo.Pack().SHA256 + "\n"; got[0] != want {
+			t.Errorf("got %q, want %q", got[0], want)
+		}
+	})
 	t.Run("both themes", func(t *testing.T) {
 		var colours []string
 		for _, dark := range []bool{true, false} {

@@ -122,6 +122,21 @@ func (c card) MapLink() string {
 	return fmt.Sprintf("https://www.openstreetmap.org/?mlat=%.6f&mlon=%.6f#map=13/%.6[1]f/%.6[2]f", c.Location.Lat, c.Location.Lon)
 }
 
+// IndexHas says what the index has for the city.
+func (c card) IndexHas() string {
+	switch {
+	case c.InIndex:
+		return "has this pack"
+	case c.Entry.Zip == "":
+		return "no entry"
+	case c.Entry.Zip != c.PackName:
+		return "has " + c.Entry.Zip
+	case c.Entry.Check() != nil:
+		return "has an entry that players can't use"
+	}
+	return "has another file of this name"
+}
+
 // LinkHost returns the host of the index's link, or "" if that is no web address.
 func (c card) LinkHost() string {
 	if u, err := url.Parse(c.Link()); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
