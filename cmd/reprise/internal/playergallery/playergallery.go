@@ -65,8 +65,9 @@ func Update(ctx context.Context, view *state.View, jobs int) (notes []string, er
 		workers.Go(func() error {
 			facts, picture, readErr := u.read(ctx, c)
 			if readErr != nil && ctx.Err() != nil {
-				return nil
-			} else if readErr != nil {
+				return nil //nolint:nilerr // the next run reads it
+			}
+			if readErr != nil {
 				mu.Lock()
 				lacking[readErr.Error()] = append(lacking[readErr.Error()], c.Name)
 				mu.Unlock()

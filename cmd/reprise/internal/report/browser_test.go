@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -92,14 +93,20 @@ func TestInABrowser(t *testing.T) {
 		}
 	})
 	t.Run("filter and sort", func(t *testing.T) {
-		erase := strings.Repeat(kb.Backspace, 10)
-		press(t, "/"+kb.Backspace+"ORLEA", "Orléans") // chromedp types a key even if the page took it
-		press(t, "x")
-		press(t, erase+"lodz", "Łódź")
-		press(t, erase+"y_edo", "Tokyo")
-		press(t, erase+"web page", "Orléans")
-		press(t, erase+tokyo.Conversion.GeoJSON.SHA256[:8], "Tokyo")
-		press(t, erase, markup, "Łódź", "Tokyo", "Orléans")
+		// Only the last key is typed, since each takes a frame to draw.
+		filter := func(text, key string, want ...string) {
+			t.Helper()
+			ask(t, fmt.Sprintf(`document.activeElement.value = %q, []`, text))
+			press(t, key, want...)
+		}
+		press(t, "/"+kb.Backspace+"Q") // chromedp types a key even if the page took it
+		filter("ORLE", "A", "Orléans")
+		filter("lod", "z", "Łódź")
+		filter("łod", "z", "Łódź")
+		filter("city_ed", "o", "Tokyo")
+		filter("web pag", "e", "Orléans")
+		filter(tokyo.Conversion.GeoJSON.SHA256[:8], " ", "Tokyo")
+		filter("x", kb.Backspace, markup, "Łódź", "Tokyo", "Orléans")
 		press(t, kb.Tab+kb.ArrowDown, markup)
 		press(t, kb.End, "Łódź")
 		press(t, kb.Home+kb.Tab+strings.Repeat(kb.ArrowDown, 3), "Tokyo", "Łódź", markup, "Orléans")
