@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,14 +31,15 @@ var (
 	majorAndMinor   = regexp.MustCompile(`^\d+(\.\d+)?`)
 )
 
-// ReadManifest reads the manifest of a pack that lies unzipped below root.
-func ReadManifest(root, id string) (Manifest, error) {
+// ReadManifestAt reads the manifest of a pack that lies unzipped. Its two trees may be anywhere:
+// locate turns a path below LifePlay/ into the file's own.
+func ReadManifestAt(id string, locate func(path string) string) (Manifest, error) {
 	paths := []string{PluginPath(id)}
-	entries, _ := os.ReadDir(filepath.Join(root, ModulesDir(id))) // a pack may have no module
+	entries, _ := os.ReadDir(locate(ModulesDir(id))) // a pack may have no module
 	for _, e := range entries {
 		paths = append(paths, ModulesDir(id)+"/"+e.Name())
 	}
-	return readManifest(id, paths, func(path string) (io.ReadCloser, error) { return os.Open(filepath.Join(root, path)) })
+	return readManifest(id, paths, func(path string) (io.ReadCloser, error) { return os.Open(locate(path)) })
 }
 
 func readManifest(id string, paths []string, open func(path string) (io.ReadCloser, error)) (Manifest, error) {

@@ -32,6 +32,10 @@ type linkedPackage struct {
 	Module          *component // nil in the standard library
 }
 
+// noticesName differs between the programs, since people unzip both archives into one folder.
+// reprise bundle looks for that of citymaps.
+func noticesName(program string) string { return program + "-THIRD-PARTY-LICENSES.txt" }
+
 // thirdPartyLicences returns the licence texts of everything that a build of pkg links.
 func thirdPartyLicences(ctx context.Context, tree gobuild.Tree, pkg string, build gobuild.BuildOptions) ([]byte, error) {
 	packages, err := linkedPackages(ctx, tree, pkg, build)

@@ -98,7 +98,7 @@ func (r release) archive(ctx context.Context, program, system string) (file, err
 	if err != nil {
 		return file{}, err
 	}
-	files := append([]file{binary, {name: "THIRD-PARTY-LICENSES.txt", data: notices}}, documents...)
+	files := append([]file{binary, {name: noticesName(program), data: notices}}, documents...)
 
 	folder := program + "-" + system + "-" + arch
 	if system == "windows" {

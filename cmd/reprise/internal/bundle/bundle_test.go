@@ -27,7 +27,9 @@ func newOptions(t *testing.T) Options {
 	}
 	testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), index)
 	testkit.Write(t, opts.Program, "MZ")
-	testkit.Write(t, filepath.Join(filepath.Dir(opts.Program), notices[0]), "notices")
+	for _, prefix := range []string{"citymaps-", "reprise-", ""} {
+		testkit.Write(t, filepath.Join(filepath.Dir(opts.Program), prefix+"THIRD-PARTY-LICENSES.txt"), prefix+"notices")
+	}
 	return opts
 }
 
@@ -48,7 +50,7 @@ func TestABundleHasWhatPlayersNeedAndTheSameBytesEachTime(t *testing.T) {
 		testkit.OK(t, os.Chtimes(opts.Program, time.Time{}, time.Now().Add(-time.Hour)))
 	}
 	files := testkit.Unzip(t, opts.Output)
-	want := []string{"Data/CityMaps/cities.json", "Data/Licenses/OSM.txt", "LPCityMaps.json", "README.txt", notices[0], ProgramName, "trees.txt"}
+	want := []string{"Data/CityMaps/cities.json", "Data/Licenses/OSM.txt", "LPCityMaps.json", "README.txt", "citymaps-THIRD-PARTY-LICENSES.txt", ProgramName, "trees.txt"}
 	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) || files["LPCityMaps.json"] != index || files[ProgramName] != "MZ" {
 		t.Errorf("got %q", got)
 	}

@@ -29,8 +29,8 @@ const (
 	maxIndexBytes = 16 << 20
 )
 
-// notices are the program's own licences, which its release has beside it.
-var notices = []string{"THIRD-PARTY-LICENSES.txt", "LICENSE"}
+// notices are the program's own licences, which its release has beside it. Those of reprise may lie there too.
+var notices = []string{"citymaps-THIRD-PARTY-LICENSES.txt", "LICENSE"}
 
 type bundle struct {
 	files  map[string]file // by winname.Fold of their names
