@@ -12,15 +12,15 @@ import (
 )
 
 func row(name, others string, lat, lon float64, class, country, state string, population int) string {
-	return fmt.Sprintf("1\t%s\t%[1]s\t%s\t%v\t%v\t%s\tPPL\t%s\t\t%s\t\t\t\t%d\t\t0\tUTC\t2020-01-01\n", name, others, lat, lon, class, country, state, population)
+	return fmt.Sprintf("1\t%s\t%[1]s\t%s\t%v\t%v\t%s\t%s\t\t%s\t\t\t\t%d\t\t0\tUTC\t2020-01-01\n", name, others, lat, lon, class, country, state, population)
 }
 
-var dump = row("Köln", "Cologne,Colonia", 50.93, 6.95, "P", "DE", "07", 1e6) +
-	row("Cologne", "", 50.93, 40, "H", "RU", "", 0) +
-	row("Salem", "", 42.52, -70.9, "P", "US", "MA", 40_000) +
-	row("Salem", "", 42.55, -88.1, "P", "US", "WI", 12_000) +
-	row("Salem", "", 44.94, -123, "P", "US", "OR", 170_000) +
-	row("Salem", "", 44.95, 10, "P", "IT", "", 300)
+var dump = row("Köln", "Cologne,Colonia", 50.93, 6.95, "P\tPPL", "DE", "07", 1e6) +
+	row("Cologne", "", 50.93, 40, "H\tSTM", "RU", "", 0) +
+	row("Salem", "", 42.52, -70.9, "P\tPPL", "US", "MA", 40_000) +
+	row("Salem", "", 42.55, -88.1, "P\tPPL", "US", "WI", 12_000) +
+	row("Salem", "", 44.94, -123, "P\tPPL", "US", "OR", 170_000) +
+	row("Salem", "", 44.95, 10, "P\tPPL", "IT", "", 300)
 
 func TestAPlaceIsChosenOnlyWhereNoOtherIsAsLikely(t *testing.T) {
 	dir := t.TempDir()
@@ -42,6 +42,20 @@ func TestAPlaceIsChosenOnlyWhereNoOtherIsAsLikely(t *testing.T) {
 	}
 }
 
+func TestARegionIsNotTakenForTheTownOfItsName(t *testing.T) {
+	x := newIndex([]string{"Panama", "Neukölln"})
+	testkit.OK(t, x.read(strings.NewReader(
+		row("Panamá", "", 8.99, -79.52, "P\tPPLC", "PA", "08", 408_000)+
+			row("Republic of Panama", "Panama", 9, -80, "A\tPCLI", "PA", "00", 4_177_000)+
+			row("Provincia de Panamá", "Panama", 9.08, -78.85, "A\tADM1", "PA", "08", 1_713_000)+
+			row("Neukölln", "", 52.48, 13.43, "A\tADM5", "DE", "16", 165_000))))
+	for city, lon := range map[string]float64{"Panama": -79.52, "Neukölln": 13.43} {
+		if found := x.found[city]; len(found) != 1 || found[0].Lon != lon {
+			t.Errorf("%s: got %+v", city, found)
+		}
+	}
+}
+
 func TestABadDumpNamesItsCause(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.txt", "", "no place"},
@@ -50,7 +64,7 @@ func TestABadDumpNamesItsCause(t *testing.T) {
 		{"a.txt", dump[:len(dump)-40], "line 6 has"},
 		{"a.txt", strings.Replace(dump, "6.95", "6,95", 1), `"6,95"`},
 		{"a.txt", strings.Repeat("x", 2*maxLineBytes), "1 MiB"},
-		{"a.txt", strings.Repeat(row("Salem", "", 1, 1, "P", "US", "", 1), maxNamesakes+1), "10000 places"},
+		{"a.txt", strings.Repeat(row("Salem", "", 1, 1, "P\tPPL", "US", "", 1), maxNamesakes+1), "10000 places"},
 		{"a.zip", "PK", "download it again"},
 		{"a.zip", string(testkit.Zip(t, testkit.File("readme.txt", "x"))), "no list"},
 	} {

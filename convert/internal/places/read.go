@@ -27,7 +27,8 @@ import (
 // The columns of a dump, from 0.
 const (
 	nameColumn, asciiColumn, otherNamesColumn = 1, 2, 3
-	latColumn, lonColumn, classColumn         = 4, 5, 6
+	latColumn, lonColumn                      = 4, 5
+	classColumn, codeColumn                   = 6, 7
 	countryColumn, stateColumn                = 8, 10
 	populationColumn                          = 14
 
@@ -148,8 +149,7 @@ func (x *index) add(row []string) error {
 	if onEarth := math.Abs(lat) <= 90 && math.Abs(lon) <= 180; latErr != nil || lonErr != nil || !onEarth {
 		return fmt.Errorf("has %.20q and %.20q for a latitude and a longitude", row[latColumn], row[lonColumn])
 	}
-	// A country's dump also lists its rivers and hotels. P is for towns, and A for districts.
-	if class := row[classColumn]; class != "P" && class != "A" && class != "" {
+	if !isTownOrDistrict(row[classColumn], row[codeColumn]) {
 		return nil
 	}
 	var matched []string
@@ -170,4 +170,10 @@ func (x *index) add(row []string) error {
 		}
 	}
 	return nil
+}
+
+// isTownOrDistrict leaves out the rivers and hotels of a country's dump, and its states and provinces:
+// they often bear a town's name, and their centre can be far more than ReachM from it.
+func isTownOrDistrict(class, code string) bool {
+	return class == "P" || class == "" || class == "A" && slices.Contains([]string{"ADM3", "ADM4", "ADM5", "ADMD"}, code)
 }
