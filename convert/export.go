@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"github.com/paulmach/orb"
 
@@ -171,6 +172,7 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	var unknown unknownArrays
 	m := &export.Map{City: e.city.Name, Source: open.Name()}
 	m.Read = func(visit func(*uasset.Feature) error) error {
 		decode := source.DecodeOptions{Progress: e.progress}
@@ -182,6 +184,8 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 			}
 			return visit(f)
 		}
+		unknown = unknownArrays{} // the map may be read twice
+		decode.UnknownArray = unknown.add
 		if _, err := open.Decode(ctx, decode); err != nil {
 			return err
 		}
@@ -196,7 +200,7 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 		write = export.WGS84
 	}
 	warnings, err := write(ctx, w, m)
-	e.result.Warnings = append(e.result.Warnings, warnings.First...)
+	e.result.Warnings = slices.Concat(e.result.Warnings, unknown.lines, warnings.First)
 	if more := warnings.Count - len(warnings.First); more > 0 {
 		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("and %d more such shapes, %d in all", more, warnings.Count))
 	}

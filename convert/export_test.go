@@ -230,3 +230,14 @@ func TestALargeMapIsCheckedToItsEnd(t *testing.T) {
 		testkit.Says(t, planOfMap(t, t.TempDir(), m).Cities[0].WriteOSM(t.Context(), io.Discard, convert.Location{}), want)
 	}
 }
+
+func TestAnExportWarnsOfTheArraysThatItLeavesOut(t *testing.T) {
+	plan, err := convert.Find(t.Context(), []string{testenv.Shared(t, "faults", "Fork.uasset")}, convert.FindOptions{})
+	testkit.OK(t, err)
+	for _, wgs84 := range []bool{false, true} {
+		warnings := exportAll(t, plan, convert.ExportOptions{WGS84: wgs84, Origin: &orb.Point{10, 50}})[0].Warnings
+		if testkit.Has(t, strings.Join(warnings, "\n"), "Railways", "MiscWays"); len(warnings) != 2 {
+			t.Errorf("got %q", warnings)
+		}
+	}
+}
