@@ -45,9 +45,11 @@ func (g *Game) Install(ctx context.Context, p *pack.Archive, label Label, progre
 			r.Files = append(r.Files, receiptFile{f.Path, f.Size, f.CRC32})
 		}
 		installed := g.locate(p.ID)
+		old, noReceipt := installed.readReceipt()
 		differs := func(f receiptFile) bool { return g.checkFile(ctx, installed, f) != nil }
-		if o.Unchanged = !slices.ContainsFunc(r.Files, differs); o.Unchanged {
-			if old, err := installed.readReceipt(); err == nil && old.Label == label {
+		// A build that only drops a file has more to do than write its receipt.
+		if o.Unchanged = r.covers(old) && !slices.ContainsFunc(r.Files, differs); o.Unchanged {
+			if noReceipt == nil && old.Label == label {
 				return nil
 			}
 			return storeRecord(g, installed.parts[partReceipt], r)

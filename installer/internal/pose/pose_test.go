@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -68,6 +69,17 @@ func TestInstallingWhatIsThereChangesNothing(t *testing.T) {
 	damaged := w.installed()
 	if o := w.mustInstall(oldVersion); o.Unchanged || !readTree(t, o.Backup).equals(damaged) {
 		t.Errorf("a damaged install must be replaced, and kept: %+v", o)
+	}
+}
+
+func TestABuildThatOnlyDropsAFileIsInstalled(t *testing.T) {
+	const dropped = "Mods/" + oslo + "/Content/Paks/Windows/stray.pak"
+	w := newWorld(t, writePacks(t))
+	must(t, fixtures.WritePack(filepath.Join(w.packs, "first build"), fixtures.PackOptions{City: "Oslo", Version: oldVersion, PayloadSize: 2000, Seed: 1,
+		Extra: map[string]string{"LifePlay/" + dropped: "stray"}}))
+	w.mustInstall("first build")
+	if o := w.mustInstall(oldVersion); o.Unchanged || w.installed()[dropped] != "" || readTree(t, o.Backup)[dropped] == "" {
+		t.Errorf("got %+v, and the game has %v", o, w.installed())
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -31,6 +32,15 @@ type receiptFile struct {
 	Path  string `json:"path"`
 	Size  int64  `json:"size"`
 	CRC32 uint32 `json:"crc32"`
+}
+
+// covers reports whether r lists every path that old does.
+func (r *receipt) covers(old *receipt) bool {
+	listed := map[string]bool{}
+	for _, f := range r.Files {
+		listed[f.Path] = true
+	}
+	return !slices.ContainsFunc(old.Files, func(f receiptFile) bool { return !listed[f.Path] })
 }
 
 // ErrNoReceipt is the answer for a pack that the player or the game has placed.

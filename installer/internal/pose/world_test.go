@@ -46,9 +46,20 @@ type world struct {
 }
 
 func newWorld(t testing.TB, packs string) *world {
-	dir := t.TempDir()
+	dir := memoryDir(t)
 	must(t, fixtures.WriteGame(dir))
 	return openWorld(t, dir, packs)
+}
+
+// memoryDir is t.TempDir, but in memory where Linux offers that: the crash tests make over a thousand games.
+func memoryDir(t testing.TB) string {
+	if runtime.GOOS == "linux" {
+		if dir, err := os.MkdirTemp("/dev/shm", "citymaps"); err == nil {
+			t.Cleanup(func() { _ = os.RemoveAll(dir) })
+			return dir
+		}
+	}
+	return t.TempDir()
 }
 
 func openWorld(t testing.TB, dir, packs string) *world {
@@ -87,15 +98,11 @@ func (w *world) link(folder string) (target string) {
 	return target
 }
 
-// otherVolume returns an empty folder that no rename reaches from the temporary one.
+// otherVolume returns an empty folder that no rename reaches from a world.
 func otherVolume(t testing.TB) string {
-	other, err := os.MkdirTemp("/dev/shm", "citymaps")
-	if err != nil || runtime.GOOS != "linux" {
-		t.Skipf("no second volume on this %s: %v", runtime.GOOS, err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(other) })
-	if os.Rename(t.TempDir(), filepath.Join(other, "probe")) == nil {
-		t.Skip("the temporary folder is in /dev/shm too")
+	other := t.TempDir()
+	if os.Rename(memoryDir(t), filepath.Join(other, "probe")) == nil {
+		t.Skip("there is no second volume")
 	}
 	return other
 }
