@@ -13,9 +13,16 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
+// CheckLinks refuses a game whose Mods, Content or Saved is a link to a drive that isn't connected.
+// What it has installed can't be known then.
+func (in *Installer) CheckLinks() error { return in.game.CheckLinks() }
+
 // Verify reads the city's installed files and compares them with the receipt written at
 // install. Files that are missing or changed are an error; having no receipt is not.
 func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
+	if err := in.CheckLinks(); err != nil {
+		return Result{}, err
+	}
 	report, err := in.game.Verify(ctx, c.Pack)
 	name := strings.TrimSpace(c.Name + " " + report.Version)
 	switch {

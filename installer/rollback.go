@@ -22,7 +22,7 @@ type Backup struct {
 // NewestBackup finds the city's newest copy in _ancien, and reads its files to check them.
 func (in *Installer) NewestBackup(ctx context.Context, c City) (Backup, error) {
 	b, err := in.game.NewestBackup(c.Pack)
-	if err != nil {
+	if err = cmp.Or(in.CheckLinks(), err); err != nil {
 		return Backup{}, fmt.Errorf("%s: %w", c.Name, err)
 	}
 	report, err := in.game.VerifyBackup(ctx, b)

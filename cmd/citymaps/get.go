@@ -86,6 +86,9 @@ func (g *getter) run(cmd *cobra.Command, names []string) error {
 	}
 	g.noteUncheckedVersion()
 	if g.updatesOnly {
+		if err := in.CheckLinks(); err != nil {
+			return err
+		}
 		cities = g.updatesAmong(in, cities)
 	}
 	if g.watchDir = installer.BrowserFolder(); cli.IsTerminal(os.Stdin) {

@@ -54,6 +54,9 @@ func (a *app) onInstalled(action cityAction) func(*cobra.Command, []string) erro
 			cities = slices.DeleteFunc(in.Cities(), func(c installer.City) bool { return !c.IsInstalled() })
 		}
 		if len(cities) == 0 {
+			if err := in.CheckLinks(); err != nil {
+				return err
+			}
 			say("No city map is installed in " + in.GameDir + ".")
 		}
 		var out printer
