@@ -30,6 +30,9 @@ func TestAPlaceIsChosenOnlyWhereNoOtherIsAsLikely(t *testing.T) {
 	} {
 		found, err := Read(t.Context(), path, []string{"Cologne", "Salem", "SalemWI"})
 		testkit.OK(t, err)
+		if inState := found["SalemWI"]; len(inState) != 1 {
+			t.Errorf("SalemWI could be any of %+v", inState)
+		}
 		for _, c := range []struct {
 			city     string
 			lat, lon float64 // a longitude of 0 for no choice

@@ -76,6 +76,7 @@ func newIndex(cities []string) *index {
 }
 
 // Read returns the places that bear each city's name in a dump, which is a text file or a zip of one.
+// Where the name ends with a state that has such a place, only those of that state are returned.
 func Read(ctx context.Context, path string, cities []string) (map[string][]Place, error) {
 	x := newIndex(cities)
 	if err := x.readFile(ctx, path); err != nil {
@@ -83,6 +84,12 @@ func Read(ctx context.Context, path string, cities []string) (map[string][]Place
 			err = hint.Wrap(err, dumpHint)
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// PortlandME is in Maine: at the latitude of the other Portland, it is the wrong map.
+	for city, found := range x.found {
+		if slices.ContainsFunc(found, func(p Place) bool { return p.sameState }) {
+			x.found[city] = slices.DeleteFunc(found, func(p Place) bool { return !p.sameState })
+		}
 	}
 	return x.found, nil
 }
