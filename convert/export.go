@@ -15,6 +15,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/export"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -62,7 +63,7 @@ type Exported struct {
 // can't be used, or ctx's, in which case the cities that had ended are returned too.
 func Export(ctx context.Context, plan *Plan, opts ExportOptions) ([]Exported, error) {
 	if _, err := cityFolders(opts.Work); opts.Work != "" && err != nil {
-		return nil, safefile.ExplainRead(err)
+		return nil, hint.Wrap(err, "give the folder in which locate keeps its results")
 	}
 	if !opts.DryRun {
 		unlock, err := safefile.Claim(opts.Dir)

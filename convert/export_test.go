@@ -232,8 +232,7 @@ func TestALargeMapIsCheckedToItsEnd(t *testing.T) {
 }
 
 func TestAnExportWarnsOfTheArraysThatItLeavesOut(t *testing.T) {
-	plan, err := convert.Find(t.Context(), []string{testenv.Shared(t, "faults", "Fork.uasset")}, convert.FindOptions{})
-	testkit.OK(t, err)
+	plan := planOf(t, testenv.Shared(t, "faults", "Fork.uasset"))
 	for _, wgs84 := range []bool{false, true} {
 		warnings := exportAll(t, plan, convert.ExportOptions{WGS84: wgs84, Origin: &orb.Point{10, 50}})[0].Warnings
 		if testkit.Has(t, strings.Join(warnings, "\n"), "Railways", "MiscWays"); len(warnings) != 2 {

@@ -57,9 +57,13 @@ func (l *locator) matchOSM(ctx context.Context) error {
 		tried = append(tried, f.stamp)
 	}
 	for _, c := range cities {
-		if origin, votes, sure := c.matcher.Origin(); sure {
+		switch origin, votes, sure := c.matcher.Origin(); {
+		case sure && c.record.isMadeUp(origin):
+			// No file counts as tried: the others may know better, once that one is gone.
+			c.record.Notes.OSM = "no exact origin: the OpenStreetMap data holds an export of this map, at a made-up longitude"
+		case sure:
 			c.record.setOrigin(origin, votes)
-		} else if len(tried) > 0 {
+		case len(tried) > 0:
 			c.record.TriedOSM = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.record.TriedOSM, tried))))
 			c.record.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
 		}
@@ -88,6 +92,13 @@ func (b *byteProgress) Write(p []byte) (int, error) {
 		b.report(b.Progress)
 	}
 	return len(p), nil
+}
+
+// isMadeUp reports whether origin is where Export puts a map for want of the true one. Only that
+// gives away an export which another program has saved again.
+func (r *locationRecord) isMadeUp(origin orb.Point) bool {
+	isAt := func(lon float64) bool { return math.Abs(origin.Lon()-lon) < 2.0/grid.PerDegree }
+	return isAt(0) || r.From == fromPlaces && isAt(*r.Lon)
 }
 
 func (r *locationRecord) setOrigin(origin orb.Point, votes int) {

@@ -157,6 +157,21 @@ func TestAnExactOriginOverrulesAPlaceAtItsLatitude(t *testing.T) {
 	}
 }
 
+func TestAnExportSavedAgainGivesNoExactOrigin(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	plan, work := planOfMap(t, dir, inventedTown(1).OnGrid(osloOrigin)), filepath.Join(dir, "work")
+	for from, places := range map[string]string{"grid": "", "places": writePlace(t, filepath.Join(dir, "places.txt"), 59.9, 10.7, "NO")} {
+		locateOne(t, plan, convert.LocateOptions{Dir: work + from, Places: places})
+		text := testkit.Read(t, exportAll(t, plan, convert.ExportOptions{Work: work + from})[0].Path)
+		saved := testkit.Write(t, filepath.Join(dir, from+".osm"), strings.Replace(text, `generator="reprise"`, `generator="JOSM"`, 1))
+		got := locateOne(t, plan, convert.LocateOptions{Dir: work + from, OSM: []string{saved}})
+		if testkit.Has(t, strings.Join(got.Notes, "\n"), "an export of this map"); got.From != from {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestNothingIsReadTwice(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
