@@ -15,11 +15,23 @@ import (
 // a row at a time, so they cost their height: x/image/vector costs their box, and 4 bytes a pixel.
 type bitmap struct {
 	size   image.Point
-	stride int      // words a row
-	words  []uint64 // nil until something is drawn
+	stride int           // words a row
+	tiles  []*[64]uint64 // of 64 rows of one word; nil until drawn on, since most layers are sparse
 }
 
-func newBitmap(size image.Point) bitmap { return bitmap{size: size, stride: size.X/64 + 1} }
+func newBitmap(size image.Point) bitmap {
+	stride := size.X/64 + 1
+	return bitmap{size, stride, make([]*[64]uint64, stride*(size.Y/64+1))}
+}
+
+// addRow sets in row the samples that row y has.
+func (b *bitmap) addRow(row []uint64, y int) {
+	for i, tile := range b.tiles[y>>6*b.stride:][:b.stride] {
+		if tile != nil {
+			row[i] |= tile[y&63]
+		}
+	}
+}
 
 // firstSample returns the first of count samples whose centre is at or past v, or count.
 func firstSample(v float64, count int) int {
@@ -34,11 +46,12 @@ func firstSample(v float64, count int) int {
 
 // span sets the samples of row y from left up to right.
 func (b *bitmap) span(y, left, right int) {
-	if b.words == nil {
-		b.words = make([]uint64, b.stride*b.size.Y)
-	}
 	for ; left < right; left = left&^63 + 64 {
-		b.words[y*b.stride+left>>6] |= (1<<min(right-left, 64) - 1) << (left & 63)
+		i := y>>6*b.stride + left>>6
+		if b.tiles[i] == nil {
+			b.tiles[i] = new([64]uint64)
+		}
+		b.tiles[i][y&63] |= (1<<min(right-left, 64) - 1) << (left & 63)
 	}
 }
 

@@ -20,6 +20,9 @@ type sample struct {
 }
 
 func (s *sample) add(points ...orb.Point) {
+	if s.points == nil {
+		s.points = make([]orb.Point, 0, sampleSize)
+	}
 	for _, p := range points {
 		s.given++
 		if len(s.points) < sampleSize {

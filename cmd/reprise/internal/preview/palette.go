@@ -63,10 +63,8 @@ func (c *canvas) flatten(shades int) *image.Paletted {
 		clear(covered)
 		weight := len(mixIndex) / (maxShades + 1)
 		for l := layerCount - 1; l >= 0; l, weight = l-1, weight/(maxShades+1) {
-			if words := c.layers[l].words; words != nil {
-				for i, word := range words[y*len(covered):][:len(covered)] {
-					covered[i] |= word
-				}
+			for row := range c.samples {
+				c.layers[l].addRow(covered[row*stride:], y*c.samples+row)
 			}
 			c.addShares(keys, covered, shares, weight)
 		}

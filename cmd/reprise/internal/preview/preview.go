@@ -111,8 +111,8 @@ func encode(c *canvas, o Options, hasShapes bool) ([]byte, error) {
 		if err := annotate(picture, o.Title, c.scale/float64(c.samples), hasShapes); err != nil {
 			return nil, err
 		}
-		var out bytes.Buffer
-		if err := encoder.Encode(&out, picture); err != nil || o.TargetBytes == 0 || out.Len() <= o.TargetBytes || shades == 1 {
+		out := bytes.NewBuffer(make([]byte, 0, len(picture.Pix)/4)) // enough for a dense city
+		if err := encoder.Encode(out, picture); err != nil || o.TargetBytes == 0 || out.Len() <= o.TargetBytes || shades == 1 {
 			return out.Bytes(), err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -223,7 +224,7 @@ func TestShapesCoverTheRightSamples(t *testing.T) {
 		f.fill(t.Context(), &area, ring)
 		for i := range 100 * 40 {
 			x, y := i%100, i/100
-			isSet := func(b bitmap) bool { return b.words != nil && b.words[y*b.stride+x/64]>>(x%64)&1 == 1 }
+			isSet := func(b bitmap) bool { return isSample(b, x, y) }
 			centre := orb.Point{float64(x) + 0.5, float64(y) + 0.5}
 			if isSet(line) != (planar.DistanceFromSegment(a, b, centre) < radius) {
 				t.Fatalf("%v is wrong for the line %v %v of radius %v", centre, a, b, radius)
@@ -243,9 +244,18 @@ func TestACancelStopsWithinAShape(t *testing.T) {
 	for _, kind := range []uasset.Kind{uasset.Road, uasset.Park} {
 		s := convert.Shape{Kind: kind, Points: []orb.Point{{0, 0}, {100, 0}, {0, 100}, {0, 0}}}
 		c.add(ctx, s)
-		stopped := c.layers[layerOf(s)].words == nil
-		if c.add(t.Context(), s); !stopped || c.layers[layerOf(s)].words == nil {
+		stopped := isBlank(c.layers[layerOf(s)])
+		if c.add(t.Context(), s); !stopped || isBlank(c.layers[layerOf(s)]) {
 			t.Errorf("a %s: stopped %v", kind, stopped)
 		}
 	}
+}
+
+func isSample(b bitmap, x, y int) bool {
+	tile := b.tiles[y/64*b.stride+x/64]
+	return tile != nil && tile[y%64]>>(x%64)&1 == 1
+}
+
+func isBlank(b bitmap) bool {
+	return !slices.ContainsFunc(b.tiles, func(tile *[64]uint64) bool { return tile != nil })
 }
