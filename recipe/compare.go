@@ -32,7 +32,7 @@ func (b *Builder) Compare(ctx context.Context, r *Recipe, city convert.City, cho
 	if unedited {
 		reasons, base = append(reasons, options...), append(base, newBase...)
 	} else {
-		ignored = append(options, newBase...)
+		ignored = slices.Concat(options, newBase)
 	}
 	if reasons = append(reasons, base...); ctx.Err() == nil && len(reasons) > 0 {
 		return ignored, &OutOfDateError{r.path, reasons, len(base) > 0}

@@ -46,13 +46,13 @@ func TestNoPackIsEverStaleAndNothingIsLost(t *testing.T) {
 			for m.step = 1; m.step <= *modelSteps && !t.Failed(); m.step++ {
 				if m.random.IntN(2) == 0 {
 					m.change()
-					m.check(m.status("night"))
+					m.check(m.status())
 				} else {
 					m.produce()
 				}
 			}
 			m.run(0, night("--redo")...)
-			m.check(m.status("night"))
+			m.check(m.status())
 		})
 	}
 }
@@ -102,7 +102,7 @@ func (m *model) produce() {
 		more = append(more, "--redo")
 	}
 	m.Logf("%d: produce %v, killed: %v", m.step, more, killed)
-	before, statusBefore := m.made(), m.status("night")
+	before, statusBefore := m.made(), m.status()
 	entries := map[string]string{}
 	for _, city := range modelCities {
 		entries[city] = m.entry(city).SHA256
@@ -117,7 +117,7 @@ func (m *model) produce() {
 	}
 	err := cmd.Wait()
 
-	status := m.status("night")
+	status := m.status()
 	m.lostNothingOf(before)
 	if m.check(status); killed {
 		return

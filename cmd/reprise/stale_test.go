@@ -54,7 +54,7 @@ func TestAChangedInputIsRefusedUntilRedo(t *testing.T) {
 				t.Errorf("the cause is given %d times, or the pack is praised:\n%s", n, out)
 			}
 			w.is("Pau", state.OutOfDate, c.why)
-			w.viewsAgree(w.status("night"))
+			w.viewsAgree(w.status())
 			testkit.Has(t, w.run(0, night(append(c.flags, "--redo", "--dry-run")...)...), "would set aside", "already published", "would make 1 pack")
 			if !maps.Equal(before, w.made()) || w.entry("Pau").SHA256 != entry.SHA256 {
 				t.Error("the city was touched")
@@ -109,7 +109,7 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	forgetful := slices.Delete(night("--only", "Oslo"), 6, 8)
 	testkit.Has(t, w.run(1, forgetful...), `"2018-08-31", now none`)
 	w.run(0, night("--only", "Riga")...)
-	w.viewsAgree(w.status("night"))
+	w.viewsAgree(w.status())
 	w.is("Pau", state.Failed, "out of shaders")
 	w.is("Lyon", state.Failed, "web page")
 	if row := w.table()["Oslo"]; !maps.Equal(row, published) || strings.Contains(w.read("night/report.html"), "no failure") {
@@ -127,7 +127,7 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	testkit.OK(t, os.Remove(w.path(packOf("Riga"))))
 	w.run(0, "report", "night")
 	states := w.reportStates()
-	if _, stays := w.status("night")["Lyon"]; stays || states["Pau"] != "packed" || states["Riga"] != "converted" {
+	if _, stays := w.status()["Lyon"]; stays || states["Pau"] != "packed" || states["Riga"] != "converted" {
 		t.Errorf("Lyon stays: %v; the report has %v", stays, states)
 	}
 }
@@ -137,7 +137,7 @@ func TestAnIndexFailureIsAFailure(t *testing.T) {
 	w := newWorld(t, map[string]string{"Oslo": "1.0.1"})
 	w.run(1, night("--game-max", "2020.1")...)
 	w.is("Oslo", state.Failed, "left out of the index")
-	w.viewsAgree(w.status("night"))
+	w.viewsAgree(w.status())
 	w.run(0, night()...)
 	w.is("Oslo", state.Published)
 }
@@ -226,7 +226,7 @@ func TestTheReportIsWrittenAfterCtrlC(t *testing.T) {
 	testkit.OK(t, cmd.Process.Signal(os.Interrupt))
 	testkit.Says(t, cmd.Wait(), "exit status 1")
 	w.is("Pau", state.Converted)
-	w.viewsAgree(w.status("night"))
+	w.viewsAgree(w.status())
 	testkit.Has(t, w.read("night/report.html"), "interrupted")
 }
 

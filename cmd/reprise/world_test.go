@@ -110,9 +110,9 @@ func (w world) engineCalls(city string) int {
 	return bytes.Count(calls, []byte("\n"))
 }
 
-func (w world) status(dir string) map[string]cityStatusJSON {
+func (w world) status() map[string]cityStatusJSON {
 	w.Helper()
-	out, err := w.command("status", dir, "--json").Output()
+	out, err := w.command("status", "night", "--json").Output()
 	testkit.OK(w, err)
 	var status statusJSON
 	testkit.OK(w, json.Unmarshal(out, &status))
@@ -125,7 +125,7 @@ func (w world) status(dir string) map[string]cityStatusJSON {
 
 func (w world) is(city string, want state.State, why ...string) {
 	w.Helper()
-	got := w.status("night")[city]
+	got := w.status()[city]
 	if testkit.Has(w, got.Why, why...); got.State != want {
 		w.Errorf("%s is %q (%s), want %q", city, got.State, got.Why, want)
 	}

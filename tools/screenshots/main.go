@@ -85,7 +85,7 @@ func run(out, only string) error {
 func shootReport(c camera, demo string) error {
 	path := filepath.ToSlash(filepath.Join(demo, "report.html"))
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
-	return c.shoot("report.png", chromedp.EmulateViewport(1200, 804), chromedp.Navigate(address.String()),
+	return c.shoot("report.png", chromedp.EmulateViewport(1200, 1000), chromedp.Navigate(address.String()),
 		script(`Promise.all([...document.images].map((image) => image.decode()))`))
 }
 

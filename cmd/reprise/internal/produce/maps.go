@@ -60,7 +60,7 @@ func (n *Night) locate(ctx context.Context, conversions map[*task]convert.City) 
 		plan.Cities = append(plan.Cities, t.Planned)
 	}
 	if n.opts.DryRun || ctx.Err() != nil || len(plan.Cities) == 0 {
-		return nil
+		return ctx.Err()
 	}
 	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return winname.Compare(a.Name, b.Name) })
 	located, err := convert.Locate(ctx, plan, convert.LocateOptions{

@@ -123,6 +123,8 @@ func (r *reader) decide(c *City) {
 	}
 	switch {
 	case c.Entry.Zip == "" || c.InIndex && c.State == Published:
+	case c.Entry.Check() != nil:
+		c.Why = append(c.Why, "its entry in the index is faulty: "+c.Entry.Check().Error())
 	case c.Entry.Zip == c.PackName && !c.InIndex:
 		c.Why = append(c.Why, "the index has another file of that name")
 	default:
