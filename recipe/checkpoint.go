@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -92,12 +93,30 @@ func (c cooking) unrecordedCheckpoints(steps []string) (paths []string) {
 	f := c.r.stored
 	monter, _ := f.Step(schema.Monter)
 	for _, source := range []string{f.Source.String(), c.r.record.UnrecordedSource} {
-		if strings.HasSuffix(source, f.Source.SHA256) {
-			key := fmt.Sprintf("%q %q %q", steps, c.engine.Args, []string{c.engine.Program, f.City, f.Name().String(), source, monter.SHA256})
-			paths = append(paths, c.r.checkpointPath(steps[len(steps)-1], key))
+		for _, words := range spellings(append([]string{c.engine.Program}, c.engine.Args...)) {
+			if strings.HasSuffix(source, f.Source.SHA256) {
+				key := fmt.Sprintf("%q %q %q", steps, words[1:], []string{words[0], f.City, f.Name().String(), source, monter.SHA256})
+				paths = append(paths, c.r.checkpointPath(steps[len(steps)-1], key))
+			}
 		}
 	}
 	return paths
+}
+
+// spellings returns a command as it is, and with its absolute paths as they would be typed in
+// the current folder: a file of settings makes them absolute.
+func spellings(command []string) [][]string {
+	all := [][]string{command}
+	for _, prefix := range []string{"", "./", `.\`} {
+		typed := slices.Clone(command)
+		for i, word := range typed {
+			if filepath.IsAbs(word) {
+				typed[i] = prefix + filepath.FromSlash(safefile.Relative(".", word))
+			}
+		}
+		all = append(all, typed)
+	}
+	return all
 }
 
 // restore reports whether steps have a checkpoint, and makes one of any earlier output that passes today.

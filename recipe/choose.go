@@ -33,6 +33,9 @@ type BuildOptions struct {
 
 	// Previous is the saved recipe that a new one would replace. An option that is not set is as it was for that one.
 	Previous *Recipe
+	// Skipped are the recipes of earlier versions, oldest first, whose packs can't be bases. A new
+	// recipe takes their wording and their game, as it would have from their packs.
+	Skipped []*Recipe
 	// KeepCompressed makes a recipe hold on to what Build compressed, up to 16 MiB, until it is run.
 	KeepCompressed bool
 	// Hash, if set, gives the SHA-256 of files laid end to end, as a cache could.
@@ -41,9 +44,9 @@ type BuildOptions struct {
 
 // A Builder builds recipes. It is safe for concurrent use.
 type Builder struct {
-	opts   BuildOptions
-	packs  *catalog.Catalog
-	cities map[string][]string // by pack.CityKey
+	given, opts BuildOptions // as they were given, and with what earlier recipes add
+	packs       *catalog.Catalog
+	cities      map[string][]string // by pack.CityKey
 }
 
 // CheckVersion says why no recipe can be built for that version, or returns nil.
@@ -76,20 +79,29 @@ func NewBuilder(opts BuildOptions) (*Builder, error) {
 // With returns a Builder that has b's Packs and Cities, without listing them again, and otherwise opts.
 func (b *Builder) With(opts BuildOptions) *Builder {
 	opts.Packs, opts.Version = b.opts.Packs, cmp.Or(opts.Version, DefaultVersion)
-	if previous := opts.Previous; previous != nil {
-		was, _ := previous.record.build(previous.digest())
-		opts.ForGame = cmp.Or(opts.ForGame, was.ForGame)
-		opts.EngineVersion = cmp.Or(opts.EngineVersion, was.EngineVersion)
-		opts.Bytes = cmp.Or(opts.Bytes, was.Bytes)
-		opts.ClassicLine = cmp.Or(opts.ClassicLine, was.ClassicLine)
-		opts.InheritedText = cmp.Or(opts.InheritedText, was.InheritedText)
-		opts.LicenceText = cmp.Or(opts.LicenceText, was.LicenceText)
-		opts.AllowPlaceholder = opts.AllowPlaceholder || previous.stored.AllowPlaceholder
-		if previous.stored.Base().ID == "" && len(previous.problems) == 0 {
-			opts.New, opts.GameVersion = true, cmp.Or(opts.GameVersion, previous.stored.GameVersion)
-		}
+	given := opts
+	if opts.Previous != nil {
+		opts.Bytes = cmp.Or(opts.Bytes, opts.Previous.built().Bytes)
+		opts.inherit(opts.Previous)
 	}
-	return &Builder{opts, b.packs, b.cities}
+	for _, skipped := range slices.Backward(opts.Skipped) {
+		opts.inherit(skipped)
+	}
+	return &Builder{given, opts, b.packs, b.cities}
+}
+
+// inherit sets the options that are not set as they were for an earlier recipe.
+func (o *BuildOptions) inherit(earlier *Recipe) {
+	was := earlier.built()
+	o.AllowPlaceholder = o.AllowPlaceholder || earlier.stored.AllowPlaceholder
+	if earlier.Base() == "" && len(earlier.problems) == 0 {
+		o.New, o.GameVersion = true, cmp.Or(o.GameVersion, earlier.stored.GameVersion)
+	}
+	o.ForGame = cmp.Or(o.ForGame, was.ForGame)
+	o.EngineVersion = cmp.Or(o.EngineVersion, was.EngineVersion)
+	o.InheritedText = cmp.Or(o.InheritedText, was.InheritedText)
+	o.LicenceText = cmp.Or(o.LicenceText, was.LicenceText)
+	o.ClassicLine = cmp.Or(o.ClassicLine, was.ClassicLine)
 }
 
 // Notes tells of the zips in the folders of packs that were passed over.

@@ -20,19 +20,23 @@ import (
 // the options give now. One that was edited by hand is out of date only if a file that it pins
 // has changed; ignored then lists the other changes, which running it will not take in.
 func (b *Builder) Compare(ctx context.Context, r *Recipe, city convert.City, choice Choice) (ignored []string, err error) {
-	opts := b.opts
-	opts.Previous = r
+	opts := b.given
+	opts.Previous, opts.Skipped = r, nil
 	b = b.With(opts)
 	built, unedited := r.record.build(r.digest())
 	if len(r.record.Builds) == 0 {
 		built, unedited = b.inferBuild(r), true
 	}
 	reasons, base := b.dataChanges(ctx, r, city), b.basePinChange(ctx, r, choice)
-	options, newBase := b.optionChanges(r, built), r.baseChange(built, choice)
-	if unedited {
-		reasons, base = append(reasons, options...), append(base, newBase...)
-	} else {
-		ignored = slices.Concat(options, newBase)
+	options := b.optionChanges(r, built)
+	otherBase, newer := r.baseChange(built, choice)
+	switch {
+	case !unedited:
+		ignored = slices.Concat(options, otherBase)
+	case newer:
+		reasons, base = append(reasons, options...), append(base, otherBase...)
+	default:
+		reasons = slices.Concat(reasons, options, otherBase)
 	}
 	if reasons = append(reasons, base...); ctx.Err() == nil && len(reasons) > 0 {
 		return ignored, &OutOfDateError{r.path, reasons, len(base) > 0}
@@ -78,7 +82,7 @@ func (b *Builder) basePinChange(ctx context.Context, r *Recipe, choice Choice) [
 // inferBuild stands in for the record of a recipe from before there were any. Its controls may
 // have been edited, so they tell nothing of the range that was given.
 func (b *Builder) inferBuild(r *Recipe) buildRecord {
-	built := buildRecord{Base: r.baseName(), Bytes: b.opts.Bytes}
+	built := buildRecord{Base: r.Base(), Bytes: b.opts.Bytes}
 	if slices.ContainsFunc(r.stored.Steps, func(s schema.Step) bool { return edit.Has(strings.Join(s.Lines, "\n"), b.opts.ClassicLine) }) {
 		built.ClassicLine = b.opts.ClassicLine
 	}
@@ -112,23 +116,18 @@ func (b *Builder) optionChanges(r *Recipe, built buildRecord) (reasons []string)
 }
 
 // baseChange tells of a newer base, and of any other one while the recipe's own is gone and still needed.
-func (r *Recipe) baseChange(built buildRecord, choice Choice) []string {
+func (r *Recipe) baseChange(built buildRecord, choice Choice) (reasons []string, newer bool) {
 	now := filepath.Base(choice.Base)
-	if choice.Base == "" || now == built.Base || now == r.baseName() {
-		return nil
+	if choice.Base == "" || now == built.Base || now == r.Base() {
+		return nil, false
 	}
 	was, _ := pack.ParseName(built.Base)
 	name, _ := pack.ParseName(now)
 	monter, _ := r.stored.Step(schema.Monter)
 	_, finished := r.record.lastPack(func(e packRecord) bool { return safefile.IsFile(safefile.Resolve(r.dir(), e.Path)) })
 	stranded := len(r.record.Builds) > 0 && !finished && !safefile.IsFile(safefile.Resolve(r.dir(), monter.Hint))
-	if pack.CompareVersions(name.Version, was.Version) >= 0 || stranded {
-		return []string{fmt.Sprintf("its base is now %s, not %s", now, cmp.Or(built.Base, "none"))}
+	if newer = pack.CompareVersions(name.Version, was.Version) >= 0; newer || stranded {
+		reasons = []string{fmt.Sprintf("its base is now %s, not %s", now, cmp.Or(built.Base, "none"))}
 	}
-	return nil
-}
-
-func (r *Recipe) baseName() string {
-	monter, _ := r.stored.Step(schema.Monter)
-	return monter.Base
+	return reasons, newer
 }

@@ -131,8 +131,7 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 func (p *Packer) pathOf(r *Recipe) string { return filepath.Join(p.opts.Dir, r.Pack().String()) }
 
 func (p *Packer) engineVersion(r *Recipe) string {
-	built, _ := r.record.build(r.digest())
-	return cmp.Or(p.opts.EngineVersion, built.EngineVersion)
+	return cmp.Or(p.opts.EngineVersion, r.built().EngineVersion)
 }
 
 func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, error) {

@@ -64,6 +64,23 @@ func (r *Recipe) City() string { return r.stored.City }
 // Source returns the legacy map that the recipe is for.
 func (r *Recipe) Source() odbl.Source { return r.stored.Source.Source }
 
+// Base returns the file name of the recipe's base, or "" if it has none.
+func (r *Recipe) Base() string {
+	monter, _ := r.stored.Step(schema.Monter)
+	return monter.Base
+}
+
+// WasPacked reports whether a pack of the recipe's version is on record, whether or not it is still there.
+func (r *Recipe) WasPacked() bool { return len(r.record.Packs) > 0 }
+
+// InheritedText returns the wording that the recipe was built with, or "" if it was given none.
+func (r *Recipe) InheritedText() string { return r.built().InheritedText }
+
+func (r *Recipe) built() buildRecord {
+	built, _ := r.record.build(r.digest())
+	return built
+}
+
 // EngineSteps returns how many of the recipe's steps run the engine.
 func (r *Recipe) EngineSteps() int { return len(r.stored.EngineSteps()) }
 

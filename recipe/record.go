@@ -115,7 +115,7 @@ func (b *Builder) buildRecord(r *Recipe) buildRecord {
 	if o.Previous != nil && len(o.Previous.record.Builds) == 0 {
 		r.record.UnrecordedSource = o.Previous.stored.Source.String()
 	}
-	return buildRecord{r.digest(), r.baseName(), o.ForGame, o.EngineVersion, o.Bytes, o.ClassicLine, o.InheritedText, o.LicenceText}
+	return buildRecord{r.digest(), r.Base(), o.ForGame, o.EngineVersion, o.Bytes, o.ClassicLine, o.InheritedText, o.LicenceText}
 }
 
 // recordPack adds a pack to the record. Beside a recipe that may not be written to there is

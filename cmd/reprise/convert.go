@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
@@ -74,7 +73,7 @@ func (c *convertCall) run(ctx context.Context, inputs []string) error {
 		summary += "; add --resume to do the rest"
 	}
 	if c.report && !c.opts.DryRun {
-		view, lookErr := state.Look(context.WithoutCancel(ctx), c.opts.Dir)
+		view, lookErr := produce.Status(context.WithoutCancel(ctx), c.opts.Dir, produce.Options{})
 		if err = errors.Join(err, lookErr); lookErr == nil {
 			err = errors.Join(err, c.writeReport(ctx, view, c.opts.Jobs, false))
 		}

@@ -17,7 +17,10 @@ func indexCommand() *cobra.Command {
 		Short:   "Write the index that the game and citymaps read",
 		Long:    "Write the index: each city's newest pack, if it has a link. An existing index keeps its other cities.",
 		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
-		RunE: func(cmd *cobra.Command, morePacks []string) error {
+		RunE: func(cmd *cobra.Command, morePacks []string) (err error) {
+			if opts.Settings, err = settingsOfProduce(cmd); err != nil {
+				return err
+			}
 			opts.Packs = append(opts.Packs, morePacks...)
 			result, err := produce.Index(cmd.Context(), opts)
 			if err != nil {
@@ -37,6 +40,7 @@ func indexCommand() *cobra.Command {
 	engineVersionFlag(cmd, &opts.EngineVersion)
 	cmd.Flags().StringVar(&opts.InheritedFile, "inherited-text", "", "`FILE` with the new inherited-map paragraph: the licence's title for the packs that carry it")
 	dryRunFlag(cmd, &opts.DryRun, "say what the index would hold, and write nothing")
+	configFlag(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("packs"))
 	cmd.MarkFlagsOneRequired("links", "base-url")
 	return cmd

@@ -32,8 +32,9 @@ func placeholderFlag(cmd *cobra.Command, allow *bool) {
 
 func buildFlags(cmd *cobra.Command, opts *state.RecipeOptions) {
 	f := cmd.Flags()
-	opts.Version = recipe.DefaultVersion
-	f.Var(validated("V", &opts.Version, recipe.CheckVersion), "version", "the version of the packs")
+	version := validated("V", &opts.Version, recipe.CheckVersion)
+	version.shown = recipe.DefaultVersion
+	f.Var(version, "version", "the version of the packs")
 	f.BoolVar(&opts.New, "new", false, "start from scratch a city that has no earlier pack")
 	f.Var(validated("V", &opts.GameVersion, installer.CheckVersion), "game-version", "the game that a new pack is for (default: the newest in --packs)")
 	f.Var(byteRange(&opts.Bytes), "bytes", "the pack's size before its new files (default: the base's, within 2%)")

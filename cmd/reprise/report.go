@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
@@ -21,13 +22,18 @@ func reportCommand() *cobra.Command {
 		Example: "  reprise report work",
 		Args:    needsOne("the folder that convert or produce wrote to"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			view, err := state.Look(cmd.Context(), args[0])
+			settings, err := settingsOfProduce(cmd)
+			if err != nil {
+				return err
+			}
+			view, err := produce.Status(cmd.Context(), args[0], settings)
 			if err != nil {
 				return err
 			}
 			return c.writeReport(cmd.Context(), view, jobs, dryRun)
 		},
 	}
+	configFlag(cmd)
 	jobsFlag(cmd, &jobs)
 	dryRunFlag(cmd, &dryRun, "check that the report can be made, and write nothing")
 	return cmd

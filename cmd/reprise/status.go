@@ -78,6 +78,7 @@ func statusBlock(v *state.View) block {
 	for _, p := range v.Problems {
 		lines.add(fmt.Sprintf("FAILED %s: %v", p.Subject, p.Err()))
 	}
+	lines.addEach("NOTE ", v.Notes)
 	if v.Interrupted {
 		lines.add("The last run was interrupted, or is still going.")
 	}

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
@@ -57,7 +58,9 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		// Both are worth knowing before the upload.
 		u.warn(e.City, gameErr)
 		u.noteOlderGames(e, old, "will lose this map once "+e.Zip+" is published")
-		u.result.ToUpload = append(u.result.ToUpload, lists.Upload{City: e.City, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256})
+		if u.UploadsFrom == "" || filepath.Dir(c.Path) == filepath.Clean(u.UploadsFrom) {
+			u.result.ToUpload = append(u.result.ToUpload, lists.Upload{City: e.City, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256})
+		}
 		return outcome(state, nil)
 	}
 	if err := cmp.Or(gameErr, e.Check()); err != nil {

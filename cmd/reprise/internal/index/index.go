@@ -39,9 +39,13 @@ type Options struct {
 	LicencesDir string // holds the licence texts to copy beside the index
 	DryRun      bool
 
-	EngineVersion string // of Unreal, which a pack must fit to get a new entry; by default pack.EngineVersion
-	InheritedText string // the wording itself, not its file: the licence title of the packs whose credits carry it
-	Hashes        *hashcache.Cache
+	EngineVersion  string   // of Unreal, which a pack must fit to get a new entry; by default pack.EngineVersion
+	InheritedTexts []string // wordings, each the licence title of the packs whose credits carry it
+	// Served holds the hash of the pack that a link was last published for, where that is known.
+	Served map[string]string
+	// UploadsFrom, if set, is the one folder whose packs are listed to upload.
+	UploadsFrom string
+	Hashes      *hashcache.Cache
 	// Withhold, if set, says why a city's newest pack must get no new entry. The caller reports that error.
 	Withhold func(packPath string) error
 }

@@ -83,7 +83,7 @@ func TestAWithheldPackChangesNothing(t *testing.T) {
 
 func TestFactsOnRecordGiveTheSameResult(t *testing.T) {
 	s := newScene(t, legacy("Oslo", "1.0.3", "By Zoé."), legacy("Pau", "1.0.2", odbl.InheritedMap), fixtures.PackOptions{City: "Riga", EngineVersion: "5.9"})
-	s.BaseURL, s.InheritedText, s.Hashes = "https://a.example", "By Zoé.", hashcache.Open(t.TempDir())
+	s.BaseURL, s.InheritedTexts, s.Hashes = "https://a.example", []string{"By Zoé."}, hashcache.Open(t.TempDir())
 	_, first := s.run()
 	index := testkit.Read(t, s.Index)
 	testkit.OK(t, os.Remove(s.Index))

@@ -70,8 +70,12 @@ func (u *update) link(e *installer.Entry, old installer.Entry, rows []lists.City
 	changed := old.SHA256 != "" && old.SHA256 != e.SHA256
 	var stale []string
 	e.URLs, e.Page = nil, ""
+	if !changed && slices.Contains(links, old.Page) {
+		e.Page = old.Page // an older row of the list doesn't take its place
+	}
 	for _, link := range links {
-		if !u.SameLinks && (changed && hasLink(old, link) || namesAnotherPack(link, e.Zip)) {
+		retired := u.Served[link] != "" && u.Served[link] != e.SHA256
+		if !u.SameLinks && (changed && hasLink(old, link) || retired || namesAnotherPack(link, e.Zip)) {
 			stale = append(stale, link)
 		} else {
 			u.addLink(e, link, isPage(link))

@@ -61,15 +61,19 @@ func (u *update) findWordings(packs []*candidate) {
 			u.wordings = append(u.wordings, wording{key, title})
 		}
 	}
-	given := strings.Join(strings.Fields(u.InheritedText), " ")
-	add(given, given)
+	var given []string
+	for _, text := range u.InheritedTexts {
+		text = strings.Join(strings.Fields(text), " ")
+		add(text, text)
+		given = append(given, text)
+	}
 	for _, key := range u.inheritedKeys() {
 		add(u.index.Licences[key].Title, u.index.Licences[key].Title)
 	}
 	// A title that is no pack's wording was written by hand, for the packs that have the built-in one.
 	title := cmp.Or(u.index.Licences[inherited.Key].Title, inherited.Title)
 	text := names.Key(title)
-	if title == given || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.Credits, text) }) {
+	if slices.Contains(given, title) || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.Credits, text) }) {
 		title = inherited.Title
 	}
 	add(inherited.Title, title)

@@ -30,11 +30,11 @@ func TestEachEntryHasTheTitleThatItsPackCarries(t *testing.T) {
 	for _, fresh := range []string{"Map by Zoé – with thanks.", shortened} {
 		old, wrapped := odbl.InheritedMap, strings.NewReplacer("–", "-", "with ", "with\r\n").Replace(fresh)
 		s := newScene(t, legacy("Oslo", "1.0.2", old), legacy("Pau", "1.0.2", old))
-		s.BaseURL, s.InheritedText = "https://a.example", fresh+"\r\n"
+		s.BaseURL, s.InheritedTexts = "https://a.example", []string{fresh+"\r\n"}
 		s.wantTitles(2, map[string]string{"Oslo": old, "Pau": old})
 		s.add(legacy("Oslo", "1.0.3", wrapped))
 		s.wantTitles(3, map[string]string{"Oslo": fresh, "Pau": old})
-		s.InheritedText = "" // the index knows it now
+		s.InheritedTexts = nil // the index knows it now
 		s.add(legacy("Pau", "1.0.3", wrapped))
 		s.wantTitles(2, map[string]string{"Oslo": fresh, "Pau": fresh})
 		s.add(legacy("Riga", "1.0.2", old))

@@ -60,7 +60,7 @@ func (f folder) produce(publish bool) *state.View {
 }
 
 func (f folder) look() *state.View {
-	view, err := state.Look(f.Context(), f.path("night"))
+	view, err := produce.Status(f.Context(), f.path("night"), produce.Options{})
 	testkit.OK(f, err)
 	return view
 }

@@ -99,18 +99,28 @@ func (n *Night) setPackAside(path string) error {
 	return n.archive.Move(path, remark)
 }
 
-// setCookAside moves away a city's checkpoints and then its pack, after which a plain run cooks it again.
+// setCookAside moves away a city's checkpoints and then the packs that hold their files, after which a plain run cooks it again.
 func (n *Night) setCookAside(ctx context.Context, t *task) error {
-	for _, path := range t.Target.Recipe.EngineOutputs() {
+	cooked := t.Cooked()
+	for _, path := range cooked[len(cooked)-1].Recipe.EngineOutputs() {
 		if err := n.archive.Move(path, ""); err != nil {
 			return err
 		}
 	}
-	if path := t.Target.Pack.Path; path != "" {
-		if err := n.setPackAside(path); err != nil {
-			return err
+	for _, e := range cooked {
+		if e.Pack.Path != "" {
+			if err := n.setPackAside(e.Pack.Path); err != nil {
+				return err
+			}
 		}
 	}
 	n.store.Judge(ctx, t.City)
+	// A reissue has lost its base, and must now do the cooking itself.
+	if e := t.Target; len(cooked) > 1 && t.rebuilds() && e.ChoiceErr == nil && t.Conversion.Err == nil {
+		if _, _, err := saveRecipe(ctx, e.Builder, t.Conversion, e.Choice, e.Recipe, n.archive, n.opts.DryRun); err != nil {
+			return err
+		}
+		n.store.Judge(ctx, t.City)
+	}
 	return nil
 }

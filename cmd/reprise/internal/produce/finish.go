@@ -61,7 +61,8 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
 	opts := n.indexOptions()
-	opts.Withhold, opts.Hashes = view.Withhold(), n.store.Hashes
+	opts.Withhold, opts.Hashes, opts.Served = view.Withhold(), n.store.Hashes, n.store.ServedLinks(view)
+	opts.InheritedTexts = append(opts.InheritedTexts, view.Wordings()...)
 	result, err := index.Update(ctx, opts)
 	if errors.Is(err, index.ErrNoPack) {
 		return nil, nil

@@ -34,6 +34,7 @@ type IndexOptions struct {
 	EngineVersion string
 	InheritedFile string
 	DryRun        bool
+	Settings      Options // as for Status
 }
 
 // Index writes an index of any folders of packs. Of a folder that produce wrote, it fails
@@ -41,24 +42,23 @@ type IndexOptions struct {
 func Index(ctx context.Context, o IndexOptions) (result index.Result, err error) {
 	opts := o.options(o.Path, o.Packs)
 	opts.EngineVersion, opts.DryRun = o.EngineVersion, o.DryRun
-	if opts.InheritedText, err = index.ReadWording(o.InheritedFile); err != nil {
+	wording, err := index.ReadWording(o.InheritedFile)
+	if err != nil {
 		return result, err
 	}
+	opts.InheritedTexts = []string{wording}
 	var tests []func(string) error
 	for _, dir := range o.Packs {
 		folder := state.FolderAt(filepath.Join(dir, ".."))
 		if !folder.Produced || safefile.Relative(dir, folder.PacksDir()) != "." {
 			continue
 		}
-		store, err := state.Open(folder)
+		store, view, err := look(ctx, folder.Dir, o.Settings)
 		if err != nil {
 			return result, err
 		}
-		view, err := store.Read(ctx)
-		if err != nil {
-			return result, err
-		}
-		tests, opts.Hashes = append(tests, view.Withhold()), store.Hashes
+		tests, opts.Hashes, opts.Served = append(tests, view.Withhold()), store.Hashes, store.ServedLinks(view)
+		opts.InheritedTexts = append(opts.InheritedTexts, view.Wordings()...)
 	}
 	opts.Withhold = func(packPath string) (err error) {
 		for _, test := range tests {

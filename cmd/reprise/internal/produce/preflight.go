@@ -44,6 +44,8 @@ func (t *task) engineSteps() int {
 	switch {
 	case e.Choice.Skip != "", e.Done && !t.recook:
 		return 0
+	case t.recook && len(t.Cooked()) > 1:
+		return t.Cooked()[len(t.Cooked())-1].Recipe.EngineSteps()
 	case !t.rebuilds():
 		return e.Recipe.EngineSteps()
 	case !e.Choice.NeedsEngine:
@@ -54,7 +56,7 @@ func (t *task) engineSteps() int {
 	return 2
 }
 
-// newTasks returns the chosen cities in the lot's order, else by name.
+// newTasks returns the chosen cities in the lot's order, else by name. Under a limit, those that failed before come last.
 func (n *Night) newTasks(view *state.View) []*task {
 	cities := map[string]*state.City{}
 	for _, c := range view.Cities {
@@ -72,6 +74,12 @@ func (n *Night) newTasks(view *state.View) []*task {
 	for i, name := range slices.Backward(n.opts.Only) {
 		rank[names.Key(name)] = i
 	}
+	for _, t := range tasks {
+		// Else a city that always fails would take the place of another every night.
+		if n.opts.Limit > 0 && t.State == state.Failed && t.refusal == nil {
+			rank[names.Key(t.Name)] += len(tasks)
+		}
+	}
 	slices.SortStableFunc(tasks, func(a, b *task) int { return rank[names.Key(a.Name)] - rank[names.Key(b.Name)] })
 	return tasks
 }
@@ -82,7 +90,8 @@ func (n *Night) predict(t *task) {
 		return
 	}
 	e := t.Target
-	t.recook = n.opts.Recook && e.Recipe != nil && e.Recipe.NeedsEngine() && e.Choice.Skip == ""
+	cooked := t.Cooked()
+	t.recook = n.opts.Recook && len(cooked) > 0 && e.Choice.Skip == ""
 	onlyThePack := t.Conversion.Err == nil && len(e.RecipeChanges) == 0
 	if !n.opts.Redo && (!t.recook || !onlyThePack) {
 		t.refusal = t.Refusal()
@@ -95,6 +104,8 @@ func (n *Night) predict(t *task) {
 		t.expected = e.Err
 	case t.rebuilds() && e.ChoiceErr != nil:
 		t.expected = e.ChoiceErr
+	case t.recook && len(cooked) > 1 && cooked[len(cooked)-1].ChoiceErr != nil:
+		t.expected = cooked[len(cooked)-1].ChoiceErr
 	case t.engineSteps() > 0 && (e.Pack.Path == "" || t.recook): // a pack that is made again may keep its cook
 		t.expected = n.packer.CheckEngine()
 	}
@@ -110,7 +121,7 @@ func (n *Night) preflight() {
 		switch {
 		case t.known && !t.NeedsWork() && !t.recook && t.expected == nil:
 			if done++; n.opts.Recook && t.Target.Done {
-				n.opts.Say(fmt.Sprintf("note: %s: its %s recipe has no engine step, so there is nothing to cook again", t.Name, t.Target.Version))
+				n.opts.Say(fmt.Sprintf("note: %s: its pack was not cooked here, so it is not cooked again; --for-game cooks any", t.Name))
 			}
 		case t.known && n.opts.Limit > 0 && taken == n.opts.Limit:
 			t.deferred = true

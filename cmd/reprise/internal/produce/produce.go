@@ -173,7 +173,7 @@ func (n *Night) indexOptions() index.Options {
 	if n.writesIndex() {
 		o.Packs = append(o.Packs, n.opts.Packs...)
 	}
-	o.EngineVersion, o.InheritedText = n.wording.EngineVersion, n.wording.InheritedText
+	o.EngineVersion, o.InheritedTexts, o.UploadsFrom = n.wording.EngineVersion, []string{n.wording.InheritedText}, n.folder.PacksDir()
 	return o
 }
 

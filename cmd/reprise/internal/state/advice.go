@@ -96,7 +96,10 @@ func (v *View) Next() string {
 	todo := v.names(func(c *City) bool { return c.State != Base && c.NeedsWork() && (v.Produced || c.Conversion.Err != nil) })
 	switch {
 	case len(stale) > 0:
-		return fmt.Sprintf("%s out of date: %s", countCities(len(stale)), RedoAdvice(v.command, stale...))
+		// Cities of another lot need the options of their own.
+		first := v.Cities[slices.IndexFunc(v.Cities, func(c *City) bool { return c.State == OutOfDate })]
+		alike := v.names(func(c *City) bool { return c.State == OutOfDate && c.command == first.command })
+		return fmt.Sprintf("%s out of date: %s", countCities(len(stale)), RedoAdvice(first.command, alike...))
 	case len(v.Problems) > 0:
 		return v.Problems[0].Subject + ": " + v.Problems[0].Err().Error()
 	case len(failed) > 0:
@@ -106,6 +109,8 @@ func (v *View) Next() string {
 		return fmt.Sprintf("%s of the last run to do: run it again", countCities(len(v.Remaining)))
 	case len(v.ToUpload()) > 0:
 		return fmt.Sprintf("%s to upload: put the links in to-upload.csv, and run produce with --links", countCities(len(v.ToUpload())))
+	case len(todo) > 0 && v.Produced && slices.ContainsFunc(v.Cities, func(c *City) bool { return c.NeedsWork() && c.command != v.command }):
+		return countCities(len(todo)) + " to do: run produce on them"
 	case len(todo) > 0:
 		return fmt.Sprintf("%s to do: run %s", countCities(len(todo)), command)
 	case v.Produced:

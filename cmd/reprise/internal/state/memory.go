@@ -35,7 +35,8 @@ type memory struct {
 	Format int `json:"format"`
 	// Settings are those that some city has, the last run's first. Their paths start from the work folder.
 	Settings []Settings             `json:"settings"`
-	Cities   map[string]*cityMemory `json:"cities"` // by folded name
+	Cities   map[string]*cityMemory `json:"cities"`          // by folded name
+	Links    map[string]string      `json:"links,omitempty"` // see Store.ServedLinks
 	LastRun  LastRun                `json:"last_run"`
 }
 
@@ -128,7 +129,7 @@ func (m *memory) latest() Settings {
 }
 
 func (m *memory) write(work string) error {
-	stored := memory{Format: memoryFormat, Cities: m.Cities, LastRun: m.LastRun}
+	stored := memory{Format: memoryFormat, Cities: m.Cities, Links: m.Links, LastRun: m.LastRun}
 	byText, byAddress := map[string]int{}, map[*Settings]int{nil: -1}
 	place := func(s *Settings) int {
 		if _, ok := byAddress[s]; !ok {

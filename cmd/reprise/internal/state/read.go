@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -34,7 +35,13 @@ type reader struct {
 
 	own      *catalog.Catalog
 	builders map[string]*recipe.Builder // by folders of earlier packs
-	options  map[RecipeOptions]recipe.BuildOptions
+	options  map[RecipeOptions]wording
+}
+
+// A wording is recipe options with their files read, or why one can't be.
+type wording struct {
+	recipe.BuildOptions
+	err error
 }
 
 // Read returns the folder as it is now, and writes nothing. It reads no file whose size and time are on record.
@@ -42,7 +49,7 @@ func (s *Store) Read(ctx context.Context) (*View, error) {
 	r := &reader{
 		Store: s, view: &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, command: s.memory.latest().commandFor(s.Folder)},
 		cities: map[string]*City{}, byKey: map[string]*City{}, notes: map[string][]string{},
-		builders: map[string]*recipe.Builder{}, options: map[RecipeOptions]recipe.BuildOptions{},
+		builders: map[string]*recipe.Builder{}, options: map[RecipeOptions]wording{},
 	}
 	s.reader = r
 	conversions, _ := convert.Load(s.Work) // before the first run there is no work folder
@@ -156,8 +163,7 @@ func (r *reader) compareConversions(ctx context.Context) {
 		opts.Hash = r.Hashes.Hash
 		conversions, err := convert.Compare(ctx, plan, opts)
 		if conversions == nil {
-			r.note(fmt.Sprintf("the dates and the wording of %s are not compared: %v", countCities(len(cities)), err))
-			conversions, _ = convert.Compare(ctx, plan, convert.Options{Dir: r.Work, KeepOptions: true, Hash: opts.Hash})
+			conversions = r.compareWithoutOptions(ctx, plan, err)
 		}
 		dates, _ := lists.Sources(opts.SourcesFile) // noted above
 		for i, c := range cities {
@@ -168,6 +174,20 @@ func (r *reader) compareConversions(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// compareWithoutOptions is for cities whose list of dates or template can't be read. One that is
+// gone has not changed; one that is faulty may have, so no conversion is current by it.
+func (r *reader) compareWithoutOptions(ctx context.Context, plan *convert.Plan, cause error) []convert.City {
+	conversions, _ := convert.Compare(ctx, plan, convert.Options{Dir: r.Work, KeepOptions: true, Hash: r.Hashes.Hash})
+	if errors.Is(cause, fs.ErrNotExist) {
+		r.note(fmt.Sprintf("the dates and the wording of %s are not compared: %v", countCities(len(conversions)), cause))
+		return conversions
+	}
+	for i := range conversions {
+		conversions[i].Err = cmp.Or(conversions[i].Err, cause)
+	}
+	return conversions
 }
 
 // addConversions adds the cities whose input is gone, and gives those whose input is damaged the facts of their record.
@@ -243,9 +263,11 @@ func (r *reader) addPacks() (err error) {
 
 func (r *reader) prepareBuilder(s Settings, inSight []string) (err error) {
 	if _, ok := r.options[s.Recipe]; !ok {
-		if r.options[s.Recipe], err = s.Recipe.BuildOptions(); err != nil {
-			r.note("a wording is not compared: " + err.Error())
+		var w wording
+		if w.BuildOptions, w.err = s.Recipe.BuildOptions(); w.err != nil {
+			r.note("a wording is not compared: " + w.err.Error())
 		}
+		r.options[s.Recipe] = w
 	}
 	if key := strings.Join(s.Packs, "\x00"); r.builders[key] == nil {
 		r.builders[key], err = recipe.NewBuilder(recipe.BuildOptions{Packs: existing(s.Packs), Cities: inSight})

@@ -80,6 +80,16 @@ func (s Settings) overlay(given Settings) Settings {
 	return s
 }
 
+// continuing returns o, or if o names no version and was did, was with what o gives: a reissue goes on until another is asked for.
+func (o RecipeOptions) continuing(was RecipeOptions) RecipeOptions {
+	if o.Version != "" || was.Version == "" {
+		return o
+	}
+	o.Version, o.ForGame, o.EngineVersion = was.Version, cmp.Or(o.ForGame, was.ForGame), cmp.Or(o.EngineVersion, was.EngineVersion)
+	o.InheritedFile, o.LicenceFile = cmp.Or(o.InheritedFile, was.InheritedFile), cmp.Or(o.LicenceFile, was.LicenceFile)
+	return o
+}
+
 // commandFor returns the command that works on a folder of that kind.
 func (s Settings) commandFor(f Folder) string {
 	if f.Produced {

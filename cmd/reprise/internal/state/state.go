@@ -85,6 +85,7 @@ type City struct {
 	// Target is the version that produce would work on, and Newest the newest that has a
 	// pack in this folder: the same, an earlier one, or nil.
 	Target, Newest *Edition
+	Editions       []*Edition // all that were made here, oldest first, and then Target
 	// PackName is the file name of its newest pack here, in the earlier packs or in the index.
 	PackName string
 	Entry    installer.Entry // zero if the index lacks it
@@ -116,7 +117,7 @@ type Edition struct {
 	Done       bool // the pack is what the inputs give
 	Notes      []string
 
-	baseChanged bool
+	staleContent string // why what it took from its base or its cook no longer follows the inputs
 }
 
 // Pack returns the city's newest pack in this folder, or the zero Pack.

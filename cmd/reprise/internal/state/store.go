@@ -3,7 +3,6 @@ package state
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -12,7 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -66,24 +64,6 @@ func Open(f Folder) (*Store, error) {
 	return &Store{Folder: f, Hashes: hashcache.Open(f.Work), memory: m, plans: map[string]*convert.Plan{}}, nil
 }
 
-// Look returns the view of a folder that convert or produce wrote to.
-func Look(ctx context.Context, dir string) (*View, error) {
-	s, err := Open(FolderAt(dir))
-	if err != nil {
-		return nil, err
-	}
-	return s.ReadExisting(ctx)
-}
-
-// ReadExisting is Read for a folder that must hold something.
-func (s *Store) ReadExisting(ctx context.Context) (*View, error) {
-	v, err := s.Read(ctx)
-	if err == nil && len(v.Cities)+len(v.Problems) == 0 {
-		return nil, hint.Wrap(fmt.Errorf("%s holds no conversion", s.Dir), "give the folder that convert or produce wrote to")
-	}
-	return v, err
-}
-
 // Begin takes in a run: plan is all that its inputs give, and chosen what it works on.
 //
 // A chosen city is judged from now on by exactly the run's settings. Any other keeps those of its
@@ -97,7 +77,7 @@ func (s *Store) Begin(run Settings, plan, chosen *convert.Plan) {
 	// convert says nothing of packs.
 	withPacksOf := func(was Settings) Settings {
 		now := run
-		if !s.Produced {
+		if now.Recipe = run.Recipe.continuing(was.Recipe); !s.Produced {
 			now.Packs, now.Recipe, now.Command = was.Packs, was.Recipe, was.Command
 		}
 		return now
@@ -122,8 +102,9 @@ func (s *Store) ForgetInputs() { clear(s.plans) }
 func (s *Store) Assume(given Settings, plan *convert.Plan) {
 	s.update(given, plan, func(_ convert.Planned, was Settings) (Settings, bool) {
 		// A run that was given a later version than the file's still has to make it.
-		if was = was.overlay(given); pack.CompareVersions(given.Recipe.Version, was.Recipe.Version) >= 0 {
-			was.Recipe, was.Command = given.Recipe, given.Command
+		now := given.Recipe.continuing(was.Recipe)
+		if was = was.overlay(given); pack.CompareVersions(now.Version, was.Recipe.Version) >= 0 {
+			was.Recipe, was.Command = now, given.Command
 		}
 		return was, true
 	})
@@ -163,6 +144,21 @@ func (s *Store) Ended(city string, stage Stage, err error) {
 	default:
 		c.Stage, c.Failure = stage, NewFailure(err)
 	}
+}
+
+// ServedLinks returns the hash of the pack that each link was last published for, those of today's index included.
+func (s *Store) ServedLinks(v *View) map[string]string {
+	if s.memory.Links == nil {
+		s.memory.Links = map[string]string{}
+	}
+	for _, c := range v.Cities {
+		for _, link := range append([]string{c.Entry.Page}, c.Entry.URLs...) {
+			if link != "" {
+				s.memory.Links[link] = c.Entry.SHA256
+			}
+		}
+	}
+	return s.memory.Links
 }
 
 // Worked records that a run has just spent some time on a city.

@@ -104,6 +104,13 @@ func (r *reader) decide(c *City) {
 	if c.Conversion.GeoJSON.SHA256 != "" && c.Conversion.Totals == (odbl.Counts{}) {
 		c.Warnings = append(c.Warnings, "the map is empty")
 	}
+	if cooked := c.Cooked(); len(cooked) > 1 {
+		for _, w := range cooked[len(cooked)-1].Pack.Warnings() {
+			if !slices.Contains(c.Warnings, w) {
+				c.Warnings = append(c.Warnings, w)
+			}
+		}
+	}
 	if c.Location.Warning != "" {
 		c.Warnings = append(c.Warnings, c.Location.Warning)
 	}
@@ -211,6 +218,18 @@ func (v *View) Withhold() func(packPath string) error {
 		}
 	}
 	return func(packPath string) error { return reasons[packKey(packPath)] }
+}
+
+// Wordings returns the inherited-map paragraphs that the folder's recipes were given.
+func (v *View) Wordings() (texts []string) {
+	for _, c := range v.Cities {
+		for _, e := range c.Editions {
+			if e.Recipe != nil && e.Recipe.InheritedText() != "" && !slices.Contains(texts, e.Recipe.InheritedText()) {
+				texts = append(texts, e.Recipe.InheritedText())
+			}
+		}
+	}
+	return texts
 }
 
 // packKey is equal for one city's packs of one version in one folder.
