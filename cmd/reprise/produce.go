@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -68,8 +67,6 @@ is out of date, and is left alone until --redo. What is not given is taken from 
 
 func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
 	defer c.bar.Close()
-	// The heap is a few large buffers without pointers, so collecting often costs little and lowers the peak.
-	debug.SetGCPercent(25)
 	opts.Say, opts.Progress = c.say, c.progress
 	opts.Steps = func(s produce.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
 	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, opts.DryRun)) }

@@ -30,7 +30,7 @@ func TestEachEntryHasTheTitleThatItsPackCarries(t *testing.T) {
 	for _, fresh := range []string{"Map by Zoé – with thanks.", shortened} {
 		old, wrapped := odbl.InheritedMap, strings.NewReplacer("–", "-", "with ", "with\r\n").Replace(fresh)
 		s := newScene(t, legacy("Oslo", "1.0.2", old), legacy("Pau", "1.0.2", old))
-		s.BaseURL, s.InheritedTexts = "https://a.example", []string{fresh+"\r\n"}
+		s.BaseURL, s.InheritedTexts = "https://a.example", []string{fresh + "\r\n"}
 		s.wantTitles(2, map[string]string{"Oslo": old, "Pau": old})
 		s.add(legacy("Oslo", "1.0.3", wrapped))
 		s.wantTitles(3, map[string]string{"Oslo": fresh, "Pau": old})

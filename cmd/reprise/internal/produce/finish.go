@@ -23,12 +23,12 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 	}
 	// All that is left reads no more than the night has changed, and must outlive Ctrl-C.
 	lasting := context.WithoutCancel(ctx)
-	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked }) {
+	view, err := result.View, error(nil)
+	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked || t.recook }) {
 		n.store.ForgetInputs() // they may have changed while it worked
-	}
-	view, err := n.store.Read(lasting)
-	if err != nil {
-		return errors.Join(nightErr, err, n.store.Save())
+		if view, err = n.store.Read(lasting); err != nil {
+			return errors.Join(nightErr, err, n.store.Save())
+		}
 	}
 	result.Changed = changedSince(result.Cities, view)
 	if ctx.Err() == nil {

@@ -78,10 +78,11 @@ func (n *Night) locate(ctx context.Context, conversions map[*task]convert.City) 
 }
 
 // draw makes the report's pictures while the packs are made, one city at a time to bound the memory.
-func (n *Night) draw(ctx context.Context, conversions map[*task]convert.City) {
+func (n *Night) draw(ctx context.Context, conversions map[*task]convert.City) error {
 	for _, city := range conversions {
 		if !n.opts.DryRun && ctx.Err() == nil {
 			_, _ = pictures.Prepare(ctx, n.folder.Dir, city) // the report tries again, and says what is wrong
 		}
 	}
+	return ctx.Err()
 }

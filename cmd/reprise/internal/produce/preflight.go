@@ -29,7 +29,7 @@ type task struct {
 	expected error // why it will fail, as far as is known before it is converted
 	deferred bool  // the limit leaves it for another night
 	recook   bool
-	worked   bool // the night has spent time on it
+	worked   bool // the night changes its files
 	ended    bool
 	elapsed  time.Duration
 }
@@ -130,6 +130,7 @@ func (n *Night) preflight() {
 			willFail++ // reported as the conversion starts, which is at once too
 		case t.expected != nil:
 			willFail++
+			t.worked = t.refusal == nil // it is still converted
 			n.opts.Say(fmt.Sprintf("%s will fail: %v", t.Name, t.expected))
 		default:
 			taken++

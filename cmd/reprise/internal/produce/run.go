@@ -3,6 +3,8 @@ package produce
 import (
 	"cmp"
 	"context"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -52,6 +54,7 @@ func (n *Night) Run(ctx context.Context) (Result, error) {
 	if err := n.start(ctx, view); err != nil {
 		return result, err
 	}
+	n.boundMemory()
 	result.Cities, err = n.produce(ctx)
 	result.Remaining, result.View = n.remaining(), view
 	if n.opts.DryRun {
@@ -91,6 +94,15 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 	return nil
 }
 
+// boundMemory collects garbage more often if a large map is to be worked on. The heap is then a
+// few large buffers without pointers, so that costs little, and lowers the peak.
+func (n *Night) boundMemory() {
+	const largeMapBytes = 16 << 20
+	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked && t.Planned.MapBytes > largeMapBytes }) {
+		debug.SetGCPercent(25)
+	}
+}
+
 func (n *Night) remaining() (cities []string) {
 	for _, t := range n.tasks {
 		if !t.ended {
@@ -117,10 +129,7 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 	// Locating and drawing go on beside the packs. Only the engine needs a city's location.
 	locate := sync.OnceValue(func() error { return n.locate(ctx, conversions) })
 	var beside errgroup.Group
-	beside.Go(func() error {
-		defer n.draw(ctx, conversions)
-		return locate()
-	})
+	beside.Go(func() error { return cmp.Or(locate(), n.draw(ctx, conversions)) })
 	var jobs []queue.Job
 	for _, t := range n.tasks {
 		conversion, ok := conversions[t]

@@ -23,7 +23,6 @@ func (s *Store) Judge(ctx context.Context, c *City) { s.reader.judge(ctx, c) }
 
 // judge goes through a city's versions from the oldest, since each may be the base of the next, up to its target.
 func (r *reader) judge(ctx context.Context, c *City) {
-	c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
 	own := slices.DeleteFunc(slices.Clone(r.own.Of(c.Name)), func(p catalog.Pack) bool { return !safefile.IsFile(p.Path) })
 	opts, versions := r.options[c.settings.Recipe], r.madeVersions(c, own)
 	target := cmp.Or(opts.Version, recipe.DefaultVersion)

@@ -37,6 +37,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 	v.Cities = slices.Collect(maps.Values(r.cities))
 	for _, c := range v.Cities {
 		r.findEntry(ctx, c, entries[pack.CityKey(c.Name)])
+		c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
 		r.decide(c)
 	}
 	slices.SortFunc(v.Cities, func(a, b *City) int { return winname.Compare(a.Name, b.Name) })
