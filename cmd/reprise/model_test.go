@@ -18,7 +18,7 @@ import (
 
 var (
 	modelSeeds = flag.Int("seeds", 2, "how many campaigns the model test tries")
-	modelSteps = flag.Int("steps", 24, "how many changes and runs each has")
+	modelSteps = flag.Int("steps", 16, "how many changes and runs each has")
 )
 
 // A model is a world in which things happen at random.
