@@ -76,9 +76,8 @@ func (c *console) fail(name string, err error) {
 
 // failAsAnnounced is fail for a cause that stderr has had already.
 func (c *console) failAsAnnounced(name string, err error) {
-	if message := c.keep(name, err); c.log != nil {
-		fmt.Fprintln(c.log, cli.Lines(message))
-	}
+	c.keep(name, err)
+	c.say(fmt.Sprintf("reprise: %s: failed, for the cause that was given at the start", name))
 }
 
 func (c *console) keep(name string, err error) (message string) {

@@ -204,6 +204,13 @@ func TestANightIsBounded(t *testing.T) {
 	testkit.Has(t, w.run(0, night("--limit", "1")...), "remaining: Oslo\n", "1 made, 1 already done")
 	w.is("Oslo", state.NotStarted)
 
+	// A city that can't get a pack takes no place, and costs no conversion.
+	w.city("Agen.zip", "Agen", 3)
+	testkit.Has(t, w.run(1, "produce", "maps", "-o", "night", "--packs", "old", "--only", "Agen,Oslo", "--limit", "1"), "1 made, 0 already done, 1 failed")
+	if w.is("Agen", state.Failed, "no earlier pack"); safefile.Exists(w.path("night/work/MAPDL1-Agen")) {
+		t.Error("Agen was converted")
+	}
+
 	now := time.Date(2026, 12, 25, 22, 0, 0, 0, time.UTC)
 	for text, want := range map[string]time.Duration{"07:00": 9 * time.Hour, "7h30": 570 * time.Minute, "23:15": 75 * time.Minute, "7 am": 0} {
 		if got, err := nextTime(text, now); want != 0 && got.Sub(now) != want || (want == 0) != (err != nil) {

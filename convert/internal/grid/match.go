@@ -13,7 +13,7 @@ import (
 const (
 	leastVotes = 6
 	leastLead  = 3 // times the votes of any other origin
-	// A far point's float can be a column or two out, so origins this close are no rivals.
+	// A far point's float can be a column or two out, so origins this close count as one.
 	sameOrigin = 2
 	// spareVotes bounds the stray votes that one map keeps, whatever the size of the data.
 	spareVotes = 1 << 13

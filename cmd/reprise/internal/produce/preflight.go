@@ -130,7 +130,11 @@ func (n *Night) preflight() {
 			willFail++ // reported as the conversion starts, which is at once too
 		case t.expected != nil:
 			willFail++
-			t.worked = t.refusal == nil // it is still converted
+			// It is still converted, unless the night is bounded.
+			if t.worked = t.refusal == nil && n.opts.Limit == 0; !t.worked && t.refusal == nil {
+				t.refusal = t.expected
+				n.store.Ended(t.Name, state.Packing, t.expected)
+			}
 			n.opts.Say(fmt.Sprintf("%s will fail: %v", t.Name, t.expected))
 		default:
 			taken++
