@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"runtime"
@@ -171,7 +172,8 @@ func TestARenamedLooseMapIsOutOfDate(t *testing.T) {
 	w.write("loose/munich.uexp", string(body))
 	w.run(0, "convert", "loose", "-o", "night/work")
 	for _, ext := range []string{".uasset", ".uexp"} {
-		testkit.OK(t, os.Rename(w.path("loose/munich"+ext), w.path("loose/Munich"+ext)))
+		// In two steps, since Wine ignores a rename that changes only the case.
+		testkit.OK(t, errors.Join(os.Rename(w.path("loose/munich"+ext), w.path("between")), os.Rename(w.path("between"), w.path("loose/Munich"+ext))))
 	}
 	produce := []string{"produce", "loose", "-o", "night", "--packs", "old"}
 	testkit.Has(t, w.run(1, produce...), "spelled munich")

@@ -111,6 +111,9 @@ func unchanged(ctx context.Context, f convert.File) preview.Source {
 	}
 }
 
+// Sweep removes the drafts that a killed run left. The caller must keep other runs out of dir.
+func Sweep(dir string) { safefile.Sweep(filepath.Join(dir, folder)) }
+
 // Prune removes the pictures of all conversions but those to keep. A file that resists is only wasted space.
 func Prune(dir string, keep []convert.City) {
 	kept := map[string]bool{}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -74,6 +75,7 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 		if err != nil {
 			return err
 		}
+		pictures.Sweep(n.folder.Dir)
 		for _, c := range view.Cities {
 			if c.Conversion.Dir != "" {
 				safefile.Sweep(c.Conversion.Dir)
