@@ -16,13 +16,16 @@ import (
 
 func TestReleasedAPIIsCompatible(t *testing.T) {
 	t.Parallel()
-	for _, today := range publicPackages(t, sourceTree(t)) {
-		data := testkit.Read(t, release, "api", today.Name()+".export")
-		released, err := gcexportdata.Read(strings.NewReader(data), token.NewFileSet(), map[string]*types.Package{}, today.Path())
-		testkit.OK(t, err)
-		for _, change := range apidiff.Changes(released, today).Changes {
-			if !change.Compatible {
-				t.Errorf("%s: %s", today.Name(), change.Message)
+	public := publicPackages(t, sourceTree(t))
+	for _, r := range releases(t) {
+		for _, today := range public {
+			data := testkit.Read(t, r.path("api", today.Name()+".export"))
+			released, err := gcexportdata.Read(strings.NewReader(data), token.NewFileSet(), map[string]*types.Package{}, today.Path())
+			testkit.OK(t, err)
+			for _, change := range apidiff.Changes(released, today).Changes {
+				if !change.Compatible {
+					t.Errorf("%s, since %s: %s", today.Name(), r, change.Message)
+				}
 			}
 		}
 	}

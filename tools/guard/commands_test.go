@@ -1,22 +1,16 @@
 package guard
 
 import (
-	"bufio"
-	"net/http"
-	"net/url"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-func testCommands(t *testing.T, bin string) {
-	for _, row := range rows(t, "commands.txt") {
+func testCommands(t *testing.T, r release, bin string) {
+	for _, row := range r.rows(t, "commands.txt") {
 		firstFlag := slices.IndexFunc(row, func(word string) bool { return word[0] == '-' })
 		command, name := slices.Concat(row[:firstFlag], []string{"--help"}), strings.Join(row[:firstFlag], " ")
 		// For a command that it lacks, cobra may print the program's help.
@@ -42,27 +36,14 @@ func testCommands(t *testing.T, bin string) {
 	}
 }
 
-func testRoutes(t *testing.T, bin string) {
+func testRoutes(t *testing.T, r release, bin string) {
 	dir := t.TempDir()
-	testkit.OK(t, copyFiles(dir))
-	window := exec.CommandContext(t.Context(), filepath.Join(bin, "citymaps"), "ui", "--no-browser",
-		"--game", "game", "--saved", "game/LifePlay/Saved", "--index", "night/LPCityMaps.json")
-	window.Dir = dir
-	out, err := window.StdoutPipe()
+	testkit.OK(t, r.copyFiles(dir))
+	w, err := openWindow(t.Context(), bin, dir, "--game", "game", "--saved", "game/LifePlay/Saved", "--index", "night/LPCityMaps.json")
 	testkit.OK(t, err)
-	testkit.OK(t, window.Start())
-	t.Cleanup(func() { _ = window.Wait() })
-	line, err := bufio.NewReader(out).ReadString('\n')
-	testkit.OK(t, err)
-	address, err := url.Parse(strings.TrimSuffix(line, "/\n"))
-	testkit.OK(t, err)
-
-	client := &http.Client{Timeout: time.Minute}
-	for _, row := range rows(t, "routes.txt") {
-		request, err := http.NewRequestWithContext(t.Context(), row[0], address.String()+row[1], nil)
-		testkit.OK(t, err)
-		request.Header.Set("Origin", "http://"+address.Host)
-		response, err := client.Do(request)
+	defer w.close()
+	for _, row := range r.rows(t, "routes.txt") {
+		response, err := w.request(t.Context(), row[0], row[1], "")
 		testkit.OK(t, err)
 		testkit.OK(t, response.Body.Close())
 		if strconv.Itoa(response.StatusCode) != row[2] {

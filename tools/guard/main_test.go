@@ -3,7 +3,6 @@ package guard
 import (
 	"flag"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,24 +15,28 @@ import (
 	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
 )
 
-const release = "testdata/500aa05"
-
 var bin = flag.String("bin", "", "test the programs in this `folder`, instead of building them")
 
-// A released checkpoint is keyed by the engine's command line as typed, so the engine is
+// A checkpoint of 500aa05 is keyed by the engine's command line as typed, so the engine is
 // a bare name, found on the PATH.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"engine": engine}) }
 
 func TestPrograms(t *testing.T) {
 	dir := programs(t)
-	for name, test := range map[string]func(*testing.T, string){
-		"commands": testCommands, "routes": testRoutes, "stored files": testStoredFiles, "real maps": testRealMaps,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, dir)
-		})
+	for _, r := range releases(t) {
+		for name, test := range map[string]func(*testing.T, release, string){
+			"commands": testCommands, "routes": testRoutes, "stored files": testStoredFiles,
+		} {
+			t.Run(string(r)+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				test(t, r, dir)
+			})
+		}
 	}
+	t.Run("real maps", func(t *testing.T) {
+		t.Parallel()
+		testRealMaps(t, dir)
+	})
 }
 
 // programs returns a folder that holds reprise and citymaps.
@@ -67,20 +70,3 @@ func run(t *testing.T, bin string, args ...string) (string, error) {
 	out, err := exec.CommandContext(t.Context(), filepath.Join(bin, args[0]), args[1:]...).CombinedOutput()
 	return string(out), err
 }
-
-// rows returns the words of each line of one of the release's lists, comments aside.
-func rows(t *testing.T, name string) [][]string {
-	var rows [][]string
-	for line := range strings.Lines(testkit.Read(t, release, name)) {
-		if words := strings.Fields(line); len(words) > 0 && words[0] != "#" {
-			rows = append(rows, words)
-		}
-	}
-	if len(rows) == 0 {
-		t.Fatalf("%s is empty", name)
-	}
-	return rows
-}
-
-// copyFiles copies what the release stored into dir.
-func copyFiles(dir string) error { return os.CopyFS(dir, os.DirFS(filepath.Join(release, "files"))) }

@@ -15,18 +15,22 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-func testStoredFiles(t *testing.T, bin string) {
-	testscript.Run(t, scripts(bin, testscript.Params{Dir: "testdata/script"}, func(dir string) error {
-		if err := copyFiles(filepath.Join(dir, "released")); err != nil {
+func testStoredFiles(t *testing.T, r release, bin string) {
+	testscript.Run(t, scripts(t, bin, testscript.Params{Dir: r.path("script")}, func(dir string) error {
+		if err := r.copyFiles(filepath.Join(dir, "released")); err != nil {
 			return err
 		}
-		return copyFiles(dir)
+		return r.copyFiles(dir)
 	}))
 }
 
 // scripts completes p so that its scripts run the programs of bin, in a folder that fill has filled.
-func scripts(bin string, p testscript.Params, fill func(dir string) error) testscript.Params {
+func scripts(t *testing.T, bin string, p testscript.Params, fill func(dir string) error) testscript.Params {
+	p.Cmds = scriptCommands(t.Context(), bin)
 	p.Setup = func(env *testscript.Env) error {
+		env.Vars = append(env.Vars, settingsEnv(env.WorkDir)...)
+		env.Setenv("OSLO3", "lpm_city_oslo-1.0.3-for-LifePlay-2026.10.2.2a.zip")
+		env.Setenv("PAU3", "lpm_city_pau-1.0.3-for-LifePlay-2026.10.2.2a.zip")
 		env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 		env.Setenv("OSLO", "lpm_city_oslo-1.0.2-for-LifePlay-2026.10.2.2a.zip")
 		env.Setenv("PAU", "lpm_city_pau-1.0.2-for-LifePlay-2026.10.2.2a.zip")
@@ -56,9 +60,11 @@ func engine() {
 
 func testRealMaps(t *testing.T, bin string) {
 	got := realMapHashes(t, bin)
-	for _, row := range rows(t, "geojson.sha256") {
-		if !strings.Contains(got, row[0]+"  "+row[1]+"\n") {
-			t.Errorf("%s is not the release's, byte for byte", row[1])
+	for _, r := range releases(t) {
+		for _, row := range r.rows(t, "geojson.sha256") {
+			if !strings.Contains(got, row[0]+"  "+row[1]+"\n") {
+				t.Errorf("%s is not that of %s, byte for byte", row[1], r)
+			}
 		}
 	}
 }
