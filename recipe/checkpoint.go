@@ -132,3 +132,19 @@ func (c cooking) restore(ctx context.Context, steps []string) bool {
 	}
 	return false
 }
+
+// stepsLeft returns how many engine steps packing r would run. It opens no zip.
+func (p *Packer) stepsLeft(ctx context.Context, r *Recipe) int {
+	steps := r.stored.EngineSteps()
+	if _, kept := p.keptCook(r); kept || len(steps) == 0 {
+		return 0
+	}
+	key, err := p.describeEngine(ctx, r)
+	c := cooking{Packer: p, r: r, key: key}
+	for done := len(steps); done > 0 && err == nil; done-- {
+		if slices.ContainsFunc(append(c.unrecordedCheckpoints(steps[:done]), c.checkpoint(steps[:done])), safefile.IsFile) {
+			return len(steps) - done
+		}
+	}
+	return len(steps)
+}

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
@@ -121,14 +121,14 @@ func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) 
 	}
 	log := c.r.enginePath(call.Step + ".log")
 	if err := c.engine.Run(ctx, call, log); err != nil {
-		return err
+		return c.failure(ctx, call, err)
 	}
 	if err := c.checkInputs(ctx); err != nil {
 		return fmt.Errorf("while the engine worked, %w", err)
 	}
 	written, err := m.Reload(ctx, call.Mount)
 	if err != nil {
-		return err
+		return c.failure(ctx, call, err)
 	}
 	path := c.checkpoint(steps)
 	draft, err := safefile.NewDraft(path + rejectedExt)
@@ -145,9 +145,17 @@ func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) 
 	if err := c.checkOutput(ctx, steps, path+rejectedExt, written); err != nil {
 		m.Close()
 		c.dropTainted(ctx, steps[:len(steps)-1])
-		return cmp.Or(ctx.Err(), hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s, fix the engine's script and run again", log))
+		return c.failure(ctx, call, hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s, fix the engine's script and run again", log))
 	}
 	return safefile.Place(path+rejectedExt, path)
+}
+
+// failure marks err as the engine's, unless the run was interrupted.
+func (c cooking) failure(ctx context.Context, call engine.Call, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return cook.Fail(call.Step, err, call.Pack, filepath.Base(call.Source), c.r.stored.Source.File, call.City)
 }
 
 // checkInputs makes sure that the source and the base are still those that the recipe pins.

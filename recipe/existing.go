@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
@@ -28,6 +29,9 @@ func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
 	made, unrecorded, err := p.compare(ctx, r)
 	if err == nil && unrecorded != nil && !p.opts.DryRun {
 		err = safefile.Explain(r.recordPack(made, *unrecorded))
+	}
+	if errors.Is(err, ErrNotPacked) || errors.As(err, new(*OutOfDateError)) {
+		err = &cook.Pending{Err: err, Steps: p.stepsLeft(ctx, r)}
 	}
 	return made, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -53,7 +52,7 @@ func (r *Recipe) open(ctx context.Context, base, engineVersion string) (*mount.M
 		return nil, err
 	}
 	provenance, err := m.Provenance(ctx, r.stored.Version)
-	if credited := sourceHashes(provenance.Credits); len(credited) > 0 && !slices.Contains(credited, r.stored.Source.SHA256) {
+	if credited := mount.CreditedHashes(provenance.Credits); len(credited) > 0 && !slices.Contains(credited, r.stored.Source.SHA256) {
 		err = hint.Wrap(fmt.Errorf("it credits a source with SHA-256 %s, but %s was converted, with SHA-256 %s", credited[0], r.stored.Source.File, r.stored.Source.SHA256),
 			"convert the zip that this pack was made from")
 	}
@@ -74,22 +73,6 @@ func openBase(path, engineVersion string, cooks bool) (*mount.Mount, error) {
 		engineVersion = mount.AnyEngine
 	}
 	return mount.Open(path, pack.Name{ID: name.ID, GameVersion: name.GameVersion}, engineVersion)
-}
-
-var (
-	anyHash    = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
-	otherAsset = regexp.MustCompile(`\b(models?|textures?|sounds?|fonts?|glb|gltf|fbx)\b`)
-)
-
-// sourceHashes returns the hashes in a CREDITS.txt, but for those of third-party assets.
-func sourceHashes(credits string) []string {
-	var hashes []string
-	for line := range strings.Lines(strings.ToLower(credits)) {
-		if !otherAsset.MatchString(line) || strings.Contains(line, strings.ToLower(odbl.InheritedCollection)) {
-			hashes = append(hashes, anyHash.FindAllString(line, -1)...)
-		}
-	}
-	return hashes
 }
 
 // newPack starts the text files of a pack that has no base. The engine adds the rest.

@@ -16,6 +16,9 @@ import (
 
 const maxBytes = 16 << 20
 
+// ErrNewer matches the error for a file of a later format. Its text is a part of that error's.
+var ErrNewer = errors.New("this reprise reads up to")
+
 // Encode returns v indented, with its text readable and a final line end.
 func Encode[T any](v T) ([]byte, error) {
 	var out bytes.Buffer
@@ -69,7 +72,7 @@ func ReadText(path string, newest int) ([]byte, error) {
 	case head.Format < 1:
 		return nil, hint.Wrap(fmt.Errorf(`%s has no "format" number`, path), `check that it is the right file`)
 	case head.Format > newest:
-		return nil, hint.Wrap(fmt.Errorf("%s has format %d, and this reprise reads up to %d", path, head.Format, newest),
+		return nil, hint.Wrap(fmt.Errorf("%s has format %d, and %w %d", path, head.Format, ErrNewer, newest),
 			"use a newer reprise")
 	}
 	return data, nil
