@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/bundle"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func bundleCommand() *cobra.Command {
@@ -32,7 +33,7 @@ DIR is by default the output of the settings, else the current folder. An earlie
 			}
 			c.result(block{fmt.Sprintf("BUNDLE %s: %d bytes, sha256 %s", opts.Output, made.Size, made.SHA256)})
 			return c.finish(fmt.Sprintf("%s%s: %s and %s, in %s", wrote(opts.DryRun), opts.Output,
-				count(made.Cities, "city", "cities"), count(made.Files, "file", "files"), humanize.Bytes(uint64(made.Size))), nil)
+				cli.Count(made.Cities, "city", "cities"), cli.Count(made.Files, "file", "files"), humanize.Bytes(uint64(made.Size))), nil)
 		},
 	}
 	outputFlag(cmd, &opts.Output, "FILE", "the zip to write")

@@ -26,7 +26,7 @@ func checkCommand() *cobra.Command {
 				}
 				c.end(filepath.Base(path), checkedBlock(path, checked, err), err)
 			}
-			return c.finish(count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
+			return c.finish(cli.Count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
 		},
 	}
 	engineVersionFlag(cmd, &opts.EngineVersion)

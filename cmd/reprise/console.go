@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -18,10 +20,15 @@ import (
 
 // A console sends results to stdout and messages to stderr, around a progress bar.
 type console struct {
-	bar    cli.Bar
-	asJSON bool      // stdout is kept for one JSON object
-	log    io.Writer // if set, it gets everything too
-	failed []failure
+	bar     cli.Bar
+	asJSON  bool      // stdout is kept for one JSON object
+	verbose bool      // a terminal gets the same lines as a pipe
+	log     io.Writer // if set, it gets everything too
+	failed  []failure
+}
+
+func verboseFlag(cmd *cobra.Command, verbose *bool) {
+	cmd.Flags().BoolVar(verbose, "verbose", false, "print every line on a terminal too, as into a pipe")
 }
 
 type failure struct {
@@ -140,13 +147,6 @@ func printJSON[T any](c *console, v T) error {
 	data, err := jsonfile.EncodeASCII(v)
 	c.bar.Print(os.Stdout, string(data))
 	return err
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
 
 func wrote(dryRun bool) string {

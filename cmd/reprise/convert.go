@@ -62,9 +62,9 @@ func (c *convertCall) run(ctx context.Context, inputs []string) error {
 	if result.Cities == nil {
 		return err
 	}
-	summary := "converted " + count(converted, "city", "cities")
+	summary := "converted " + cli.Count(converted, "city", "cities")
 	if c.opts.DryRun {
-		summary = "dry run, nothing written: would convert " + count(converted, "city", "cities")
+		summary = "dry run, nothing written: would convert " + cli.Count(converted, "city", "cities")
 	}
 	if resumed > 0 {
 		summary += fmt.Sprintf(", skipped %d already done", resumed)

@@ -107,7 +107,7 @@ func (c *exportCall) run(ctx context.Context, inputs []string) error {
 	if c.opts.DryRun {
 		summary = "dry run, nothing written: would export "
 	}
-	return c.finish(summary+count(len(printed), "city", "cities"), errors.Join(err, printJSON(&c.console, struct {
+	return c.finish(summary+cli.Count(len(printed), "city", "cities"), errors.Join(err, printJSON(&c.console, struct {
 		Format   int            `json:"format"`
 		Cities   []exportedJSON `json:"cities"`
 		Failures []failure      `json:"failures"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func indexCommand() *cobra.Command {
@@ -31,7 +32,7 @@ func indexCommand() *cobra.Command {
 			if !result.Changed {
 				done = opts.Path + " is up to date"
 			}
-			return c.finish(done+", with "+count(result.Entries, "city", "cities"), nil)
+			return c.finish(done+", with "+cli.Count(result.Entries, "city", "cities"), nil)
 		},
 	}
 	outputFlag(cmd, &opts.Path, "FILE", "the index to write or rewrite")
@@ -56,6 +57,6 @@ func (c *console) printIndex(result index.Result) {
 	}
 	if result.ToUploadFile != "" {
 		c.note(fmt.Sprintf("%s to upload: fill in the lien column of %s, and give it to --links",
-			count(len(result.ToUpload), "pack", "packs"), result.ToUploadFile))
+			cli.Count(len(result.ToUpload), "pack", "packs"), result.ToUploadFile))
 	}
 }

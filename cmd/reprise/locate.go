@@ -87,7 +87,7 @@ func (c *locateCall) run(ctx context.Context, inputs []string) error {
 	if c.opts.QueryFile != "" && err == nil {
 		c.sayQuery(cities)
 	}
-	summary := fmt.Sprintf("located %d of %s, %d exactly", located, count(len(cities), "city", "cities"), exact)
+	summary := fmt.Sprintf("located %d of %s, %d exactly", located, cli.Count(len(cities), "city", "cities"), exact)
 	if c.opts.DryRun {
 		summary = "dry run, nothing written: " + summary
 	}
@@ -116,9 +116,9 @@ func (c *locateCall) sayQuery(cities []convert.Located) {
 		return
 	}
 	if worldwide > 0 {
-		c.note("for " + count(worldwide, "city", "cities") + " the query searches all round the Earth, which is slow: --places narrows it")
+		c.note("for " + cli.Count(worldwide, "city", "cities") + " the query searches all round the Earth, which is slow: --places narrows it")
 	}
-	c.say(wrote(c.opts.DryRun) + c.opts.QueryFile + ", for " + count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
+	c.say(wrote(c.opts.DryRun) + c.opts.QueryFile + ", for " + cli.Count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
 }
 
 // locationParts spells what is known of a location.

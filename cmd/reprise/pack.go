@@ -44,7 +44,7 @@ func (c *packCall) run(ctx context.Context, paths []string) error {
 	if cities == nil {
 		return err
 	}
-	return c.finish(wrote(c.opts.DryRun)+count(len(cities)-len(c.failed), "pack", "packs"), err)
+	return c.finish(wrote(c.opts.DryRun)+cli.Count(len(cities)-len(c.failed), "pack", "packs"), err)
 }
 
 func (c *packCall) block(p produce.City) block {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type recipeCall struct {
@@ -62,7 +63,7 @@ func (c *recipeCall) run(ctx context.Context, names []string) error {
 	if err := produce.Recipes(ctx, names, c.opts); err != nil {
 		return err
 	}
-	return c.finish(wrote(c.opts.DryRun)+count(written, "recipe", "recipes"), c.printRecipes(len(names)))
+	return c.finish(wrote(c.opts.DryRun)+cli.Count(written, "recipe", "recipes"), c.printRecipes(len(names)))
 }
 
 // printRecipes prints the recipe itself for one city, and a list for several.

@@ -10,6 +10,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func reportCommand() *cobra.Command {
@@ -45,7 +46,7 @@ func (c *console) writeReport(ctx context.Context, view *state.View, jobs int, d
 	defer c.bar.Close()
 	path := filepath.Join(view.Dir, report.FileName)
 	if dryRun {
-		c.say(fmt.Sprintf("dry run: would write %s for %s", path, count(len(view.Cities), "city", "cities")))
+		c.say(fmt.Sprintf("dry run: would write %s for %s", path, cli.Count(len(view.Cities), "city", "cities")))
 		return report.Check(view.Dir)
 	}
 	return report.Write(ctx, view, report.Options{

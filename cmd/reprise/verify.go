@@ -7,6 +7,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func verifyCommand() *cobra.Command {
@@ -28,7 +29,7 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			err = errors.Join(err, printJSON(&c, newCitiesJSON(cities, c.failures(), nil)))
-			return c.finish("verified "+count(len(cities)-len(c.failed), "city", "cities"), err)
+			return c.finish("verified "+cli.Count(len(cities)-len(c.failed), "city", "cities"), err)
 		},
 	}
 	jobsFlag(cmd, &opts.Jobs)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"unicode"
@@ -33,3 +34,11 @@ func Lines(s string) string {
 
 // IsTerminal reports whether f is a terminal rather than a pipe or a log.
 func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// Count spells a number of things, such as "1 city" or "3 cities".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}

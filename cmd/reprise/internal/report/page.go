@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 // A page is a view, with what the template can't work out.
@@ -71,13 +72,13 @@ func (p page) Faults() string {
 	var parts []string
 	for _, s := range []state.State{state.Failed, state.OutOfDate} {
 		if n := p.Count(s); n > 0 {
-			parts = append(parts, fmt.Sprintf("%s %s", count(n, "city", "cities"), s))
+			parts = append(parts, fmt.Sprintf("%s %s", cli.Count(n, "city", "cities"), s))
 		}
 	}
 	if n := len(p.Problems); n > 0 && parts == nil {
-		parts = append(parts, count(n, "failure", "failures"))
+		parts = append(parts, cli.Count(n, "failure", "failures"))
 	} else if n > 0 {
-		parts = append(parts, count(n, "other failure", "other failures"))
+		parts = append(parts, cli.Count(n, "other failure", "other failures"))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -36,7 +37,7 @@ var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
 	"class":       func(s state.State) string { return "is-" + strings.ReplaceAll(string(s), " ", "-") },
 	"number":      func(n int) string { return humanize.Comma(int64(n)) },
 	"size":        func(n int64) string { return humanize.Bytes(uint64(n)) },
-	"count":       count,
+	"count":       cli.Count,
 }).Parse(pageText))
 
 func render(p page) ([]byte, error) {
@@ -64,11 +65,4 @@ func printable(r rune) rune {
 func allow(inline string) string {
 	sum := sha256.Sum256(bytes.Map(printable, []byte(inline)))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
-}
-
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return humanize.Comma(int64(n)) + " " + many
 }

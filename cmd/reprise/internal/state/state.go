@@ -40,8 +40,21 @@ type View struct {
 	// Remaining are the cities that the last run chose and didn't get to.
 	Remaining   []string
 	Interrupted bool // the last run was stopped, or is still going
+	// Reissues says of each reissue under way, in a sentence, how many cities, to what, and how to call it off.
+	Reissues   []string
+	UploadList string // the path of the list of packs to upload, or ""
+	Disk       Disk
 
 	command string // that of the last run, less its choice of cities
+}
+
+// Disk is what a folder's large files take, in bytes.
+type Disk struct {
+	// PublishedPacks are part of Packs. They can be deleted, but a reissue or a --redo needs them back.
+	Packs, PublishedPacks int64
+	// SpareCheckpoints are part of Checkpoints. They belong to finished packs, and can be deleted at no cost.
+	Checkpoints, SpareCheckpoints int64
+	Archive                       int64 // _ancien, which nothing needs
 }
 
 // A Failure is an error as it is stored and shown.

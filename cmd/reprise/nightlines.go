@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+)
+
+func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
+	defer c.bar.Close()
+	opts.Say, opts.Progress = c.say, c.progress
+	opts.Steps = func(s produce.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
+	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, opts.DryRun)) }
+	opts.Finished = func(city produce.City) {
+		if city.Announced {
+			c.failAsAnnounced(city.Name, city.Err)
+		} else {
+			c.fail(city.Name, city.Err)
+		}
+	}
+	n, err := produce.Prepare(ctx, opts)
+	if err != nil {
+		return produce.Result{}, err
+	}
+	defer n.Close()
+	c.log = n.Log
+	result, err := n.Run(ctx)
+	if result.View == nil {
+		return result, err
+	}
+	for _, city := range result.Changed {
+		c.fail(city.Name, city.Err)
+	}
+	if result.Index != nil {
+		c.printIndex(*result.Index)
+	}
+	if !opts.DryRun {
+		err = errors.Join(err, c.writeReport(ctx, result.View, opts.Jobs, false))
+	}
+	return result, c.finish(c.nightSummary(result, opts.DryRun), errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
+}
+
+func (c *console) nightSummary(result produce.Result, dryRun bool) string {
+	made, done := 0, 0
+	for _, city := range result.Cities {
+		if slices.ContainsFunc(result.Changed, func(c produce.City) bool { return c.Name == city.Name }) {
+			continue
+		}
+		if city.Err == nil && city.Pack.Existed {
+			done++
+		} else if city.Err == nil && city.Skip == "" {
+			made++
+		}
+	}
+	text := ""
+	if len(result.Remaining) > 0 {
+		text = "remaining: " + strings.Join(result.Remaining, ", ") + "\n"
+	}
+	counts := fmt.Sprintf("%d already done, %d failed, %d remaining", done, len(c.failed), len(result.Remaining))
+	if dryRun {
+		return fmt.Sprintf("%s%d to make, %s\ndry run, nothing written: would make %s", text, made, counts, cli.Count(made, "pack", "packs"))
+	}
+	return fmt.Sprintf("%s%d made, %s, %d published, %d to upload\n%s ready; table: %s", text, made, counts,
+		result.View.Count(state.Published), len(result.View.ToUpload()), cli.Count(made+done, "pack", "packs"), result.Table)
+}
+
+func nightBlock(city produce.City, dryRun bool) block {
+	lines := cityBlock(city.Conversion)
+	if city.Conversion.Err != nil {
+		return lines
+	}
+	if city.Recipe != nil && dryRun {
+		lines.addRecipe(city.Recipe)
+	} else if city.Recipe != nil {
+		lines.add("RECIPE " + city.Recipe.Path())
+	}
+	if city.Pack.Posed.Plain > 0 {
+		lines.add(sizeLine(city.Pack.Posed))
+	}
+	switch {
+	case city.Err != nil:
+		lines.addFailure(city.Err)
+	case city.Skip != "":
+		lines.add("SKIPPED not packed: " + city.Skip)
+	case city.Pack.SHA256 != "":
+		lines.addPack(city.Pack)
+	}
+	return lines
+}
+
+type nightJSON struct {
+	citiesJSON
+	Packs     []packJSON `json:"packs"`
+	Remaining []string   `json:"remaining"`
+}
+
+type packJSON struct {
+	City   string `json:"city"`
+	Recipe string `json:"recipe"`
+	Path   string `json:"path,omitempty"`
+	Bytes  int64  `json:"bytes,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+}
+
+func newNightJSON(result produce.Result, failures []failure) nightJSON {
+	var conversions []convert.City
+	packs := []packJSON{}
+	for _, c := range result.Cities {
+		conversions = append(conversions, c.Conversion)
+		if c.Err == nil && c.Recipe != nil {
+			packs = append(packs, packJSON{c.Name, c.Recipe.Path(), c.Pack.Path, c.Pack.Bytes, c.Pack.SHA256})
+		}
+	}
+	return nightJSON{newCitiesJSON(conversions, failures, result.Notes), packs, append([]string{}, result.Remaining...)}
+}
