@@ -23,6 +23,7 @@ type console struct {
 	bar     cli.Bar
 	asJSON  bool      // stdout is kept for one JSON object
 	verbose bool      // a terminal gets the same lines as a pipe
+	muted   bool      // a terminal gets no line, since a briefNight prints its own
 	log     io.Writer // if set, it gets everything too
 	failed  []failure
 }
@@ -34,6 +35,9 @@ func verboseFlag(cmd *cobra.Command, verbose *bool) {
 type failure struct {
 	Name  string `json:"name"`
 	Cause string `json:"cause"`
+
+	err       error
+	announced bool // when the run started
 }
 
 // A block is lines that are printed together.
@@ -49,16 +53,24 @@ func (b *block) addEach(prefix string, texts []string) {
 
 func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(advise(err).Error(), "\n")) }
 
-func (c *console) write(w io.Writer, lines block) {
+func (b block) String() string {
 	var text strings.Builder
-	for _, line := range lines {
+	for _, line := range b {
 		text.WriteString(cli.Line(line) + "\n")
 	}
-	if w != os.Stdout || !c.asJSON {
-		c.bar.Print(w, text.String())
+	return text.String()
+}
+
+// brief reports whether a person reads stdout, and has not asked for every line.
+func (c *console) brief() bool { return !c.verbose && !c.asJSON && cli.IsTerminal(os.Stdout) }
+
+func (c *console) write(w *os.File, lines block) {
+	text := lines.String()
+	if hidden := w == os.Stdout && c.asJSON || c.muted && cli.IsTerminal(w); !hidden {
+		c.bar.Print(w, text)
 	}
 	if c.log != nil {
-		_, _ = io.WriteString(c.log, text.String())
+		_, _ = io.WriteString(c.log, text)
 	}
 }
 
@@ -84,12 +96,13 @@ func (c *console) fail(name string, err error) {
 // failAsAnnounced is fail for a cause that stderr has had already.
 func (c *console) failAsAnnounced(name string, err error) {
 	c.keep(name, err)
+	c.failed[len(c.failed)-1].announced = true
 	c.say(fmt.Sprintf("reprise: %s: failed, for the cause that was given at the start", name))
 }
 
 func (c *console) keep(name string, err error) (message string) {
 	text := advise(err).Error()
-	c.failed = append(c.failed, failure{name, text})
+	c.failed = append(c.failed, failure{Name: name, Cause: text, err: advise(err)})
 	return fmt.Sprintf("reprise: %s: %s", name, indent(text))
 }
 

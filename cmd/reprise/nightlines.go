@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
@@ -25,6 +28,14 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 			c.fail(city.Name, city.Err)
 		}
 	}
+	var brief *briefNight
+	if c.brief() {
+		brief = &briefNight{layout: layout{width: cli.Width(os.Stdout)}, print: func(b block) { c.bar.Print(os.Stdout, b.String()) }}
+		brief.watch(&opts)
+		defer brief.close()
+		c.muted = true
+		defer func() { c.muted = false }()
+	}
 	n, err := produce.Prepare(ctx, opts)
 	if err != nil {
 		return produce.Result{}, err
@@ -41,13 +52,26 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 	if result.Index != nil {
 		c.printIndex(*result.Index)
 	}
-	if !opts.DryRun {
-		err = errors.Join(err, c.writeReport(ctx, result.View, opts.Jobs, false))
+	counts, ready := c.nightSummary(result, opts.DryRun)
+	summary := counts + "\n" + ready
+	if len(result.Remaining) > 0 {
+		summary = "remaining: " + strings.Join(result.Remaining, ", ") + "\n" + summary
 	}
-	return result, c.finish(c.nightSummary(result, opts.DryRun), errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
+	if !opts.DryRun {
+		reportErr := c.writeReport(ctx, result.View, opts.Jobs, false)
+		if reportErr == nil {
+			ready += "; report: " + filepath.Join(result.View.Dir, report.FileName)
+		}
+		err = errors.Join(err, reportErr)
+	}
+	if brief != nil {
+		c.bar.Close()
+		brief.end(result, c.failures(), counts+"\n"+ready)
+	}
+	return result, c.finish(summary, errors.Join(err, printJSON(c, newNightJSON(result, c.failures()))))
 }
 
-func (c *console) nightSummary(result produce.Result, dryRun bool) string {
+func (c *console) nightSummary(result produce.Result, dryRun bool) (counts, ready string) {
 	made, done := 0, 0
 	for _, city := range result.Cities {
 		if slices.ContainsFunc(result.Changed, func(c produce.City) bool { return c.Name == city.Name }) {
@@ -59,16 +83,12 @@ func (c *console) nightSummary(result produce.Result, dryRun bool) string {
 			made++
 		}
 	}
-	text := ""
-	if len(result.Remaining) > 0 {
-		text = "remaining: " + strings.Join(result.Remaining, ", ") + "\n"
-	}
-	counts := fmt.Sprintf("%d already done, %d failed, %d remaining", done, len(c.failed), len(result.Remaining))
+	counts = fmt.Sprintf("%d already done, %d failed, %d remaining", done, len(c.failed), len(result.Remaining))
 	if dryRun {
-		return fmt.Sprintf("%s%d to make, %s\ndry run, nothing written: would make %s", text, made, counts, cli.Count(made, "pack", "packs"))
+		return fmt.Sprintf("%d to make, %s", made, counts), "dry run, nothing written: would make " + cli.Count(made, "pack", "packs")
 	}
-	return fmt.Sprintf("%s%d made, %s, %d published, %d to upload\n%s ready; table: %s", text, made, counts,
-		result.View.Count(state.Published), len(result.View.ToUpload()), cli.Count(made+done, "pack", "packs"), result.Table)
+	return fmt.Sprintf("%d made, %s, %d published, %d to upload", made, counts, result.View.Count(state.Published), len(result.View.ToUpload())),
+		cli.Count(made+done, "pack", "packs") + " ready; table: " + result.Table
 }
 
 func nightBlock(city produce.City, dryRun bool) block {

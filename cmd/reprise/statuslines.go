@@ -3,16 +3,25 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
-func (c *console) printStatus(v *state.View) { c.result(statusBlock(v)) }
+func (c *console) printStatus(v *state.View) {
+	if c.brief() {
+		c.result(briefStatus(v, cli.Width(os.Stdout)))
+	} else {
+		c.result(statusBlock(v))
+	}
+}
 
 func statusBlock(v *state.View) block {
 	var text strings.Builder
@@ -34,17 +43,98 @@ func statusBlock(v *state.View) block {
 	for _, p := range v.Problems {
 		lines.add(fmt.Sprintf("FAILED %s: %v", p.Subject, p.Err()))
 	}
-	lines.addEach("NOTE ", v.Notes)
+	lines.addEach("NOTE ", slices.Concat(v.Notes, v.Reissues, diskLines(v.Disk)))
 	if v.Interrupted {
-		lines.add("The last run was interrupted, or is still going.")
+		lines.add(interruptedLine)
 	}
+	lines.add(stateCounts(v), "Next: "+v.Next())
+	return lines
+}
+
+var worstFirst = []state.State{state.Failed, state.OutOfDate, state.NotStarted, state.Converted, state.Packed, state.Published, state.Base}
+
+// briefStatus is statusBlock for a terminal: cities of the same state and like reasons are listed together.
+func briefStatus(v *state.View, width int) block {
+	l := layout{width: width}
+	for _, s := range worstFirst {
+		var items []alike.Item
+		for _, c := range v.Cities {
+			if c.State != s {
+				continue
+			}
+			why := state.Failure{Cause: c.Reasons()}
+			if s == state.Failed {
+				why.Next = c.Failure.Next
+			}
+			items = append(items, alike.Item{Kind: string(s), Problem: state.Problem{Subject: c.Name, Failure: why}})
+		}
+		limit := maxNames
+		if s == state.Failed || s == state.OutOfDate {
+			limit = len(items)
+		}
+		for _, g := range alike.Groups(items, v.Cities) {
+			l.group(g, limit)
+		}
+	}
+	l.lines.add("")
+	for _, p := range v.Problems {
+		l.advice("", fmt.Sprintf("failed: %s: %v", p.Subject, p.Err()))
+	}
+	var notes []string
+	for _, note := range v.Notes {
+		notes = append(notes, "note: "+note)
+	}
+	l.messages(notes, v.Cities)
+	for _, reissue := range v.Reissues {
+		l.advice("", "note: "+reissue)
+	}
+	for _, line := range diskLines(v.Disk) {
+		l.wrap("", line)
+	}
+	if v.Interrupted {
+		l.wrap("", interruptedLine)
+	}
+	summary := stateCounts(v)
+	if l.shortened {
+		summary += "; --verbose shows each"
+	}
+	l.wrap("", summary)
+	l.advice("", "Next: "+v.Next())
+	return l.lines
+}
+
+const interruptedLine = "The last run was interrupted, or is still going."
+
+func stateCounts(v *state.View) string {
 	var counts []string
 	for _, s := range state.States {
 		if n := v.Count(s); n > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", n, s))
 		}
 	}
-	lines.add(cli.Count(len(v.Cities), "city", "cities")+": "+strings.Join(counts, ", "), "Next: "+v.Next())
+	return cli.Count(len(v.Cities), "city", "cities") + ": " + strings.Join(counts, ", ")
+}
+
+// diskLines says what the large files take, and which of them can be deleted.
+func diskLines(d state.Disk) (lines []string) {
+	type part struct {
+		bytes  int64
+		format string
+	}
+	add := func(heading, separator string, parts ...part) {
+		var texts []string
+		for _, p := range parts {
+			if p.bytes > 0 {
+				texts = append(texts, fmt.Sprintf(p.format, humanize.Bytes(uint64(p.bytes))))
+			}
+		}
+		if texts != nil {
+			lines = append(lines, heading+strings.Join(texts, separator))
+		}
+	}
+	add("disk: ", ", ", part{d.Packs, "packs %s"}, part{d.Checkpoints, "checkpoints %s"}, part{d.Archive, "_ancien %s"})
+	add("safe to delete: ", "; ", part{d.Archive, "_ancien (%s)"}, part{d.SpareCheckpoints, "the engine folders of finished packs (%s)"},
+		part{d.PublishedPacks, "published packs (%s), but a reissue or --redo needs them back"})
 	return lines
 }
 
@@ -56,6 +146,16 @@ type statusJSON struct {
 	Notes       []string            `json:"notes,omitempty"`
 	Interrupted bool                `json:"interrupted,omitempty"`
 	Next        string              `json:"next"`
+	Reissues    []string            `json:"reissues,omitempty"`
+	Disk        diskJSON            `json:"disk,omitzero"`
+}
+
+type diskJSON struct {
+	Packs            int64 `json:"packs_bytes"`
+	PublishedPacks   int64 `json:"published_packs_bytes"`
+	Checkpoints      int64 `json:"checkpoints_bytes"`
+	SpareCheckpoints int64 `json:"spare_checkpoints_bytes"`
+	Archive          int64 `json:"archive_bytes"`
 }
 
 type cityStatusJSON struct {
@@ -72,7 +172,7 @@ type cityStatusJSON struct {
 }
 
 func newStatusJSON(v *state.View) statusJSON {
-	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next()}
+	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next(), v.Reissues, diskJSON(v.Disk)}
 	for _, c := range v.Cities {
 		j.Cities = append(j.Cities, cityStatusJSON{c.Name, c.State, c.Reasons(), c.PackName, c.Failure.Next, c.Zip, c.ZipBytes, c.Date, c.Link(), c.Warnings})
 		j.Counts[c.State]++

@@ -10,7 +10,6 @@ import (
 
 	"github.com/rivo/uniseg"
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // A Bar shows progress on stderr, if that is a terminal. Workers only store their
@@ -35,9 +34,8 @@ type progress struct {
 }
 
 const (
-	redrawEvery    = 100 * time.Millisecond
-	barWidth       = 14
-	defaultColumns = 80
+	redrawEvery = 100 * time.Millisecond
+	barWidth    = 14
 )
 
 var stderrIsTerminal = sync.OnceValue(func() bool { return IsTerminal(os.Stderr) })
@@ -75,12 +73,7 @@ func (b *Bar) draw() {
 	if b.state.inSteps {
 		format = b.formatSteps
 	}
-	columns, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err != nil || columns == 0 {
-		columns = defaultColumns
-	}
-	// A line that reaches the last column wraps, and a carriage return no longer finds its start.
-	b.show(cutToWidth(strings.TrimSpace(format(b.state)), columns-1))
+	b.show(cutToWidth(strings.TrimSpace(format(b.state)), Width(os.Stderr)))
 	b.timer.Reset(redrawEvery)
 }
 
@@ -113,16 +106,6 @@ func (b *Bar) formatSteps(p progress) string {
 		line += fmt.Sprintf(" about %s left", strings.TrimSuffix(left.Round(time.Minute).String(), "0s"))
 	case left > 0:
 		line += fmt.Sprintf(" about %s left", left)
-	}
-	return line
-}
-
-func cutToWidth(line string, columns int) string {
-	for g := uniseg.NewGraphemes(line); g.Next(); {
-		if columns -= g.Width(); columns < 0 {
-			start, _ := g.Positions()
-			return line[:start]
-		}
 	}
 	return line
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -77,20 +76,6 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		u.index.Entries = append(u.index.Entries, e)
 	}
 	return outcome(Published, nil)
-}
-
-// setGameMax sets e's jeu_max, and fails if that leaves no game for its pack.
-func (u *update) setGameMax(e *installer.Entry) error {
-	// A later limit that the entry was once given stays, unless another is asked for.
-	if u.GameMax != "" || pack.CompareVersions(e.GameMax, DefaultGameMax) < 0 {
-		e.GameMax = cmp.Or(u.GameMax, DefaultGameMax)
-	}
-	if pack.CompareVersions(e.GameMin, e.GameMax) <= 0 {
-		return nil
-	}
-	year, _, _ := strings.Cut(e.GameMin, ".")
-	return hint.Wrapf(fmt.Errorf("%s is for LifePlay %s, later than jeu_max %s, so no game could get it", e.Zip, e.GameMin, e.GameMax),
-		"give the last build that may get the packs, such as --game-max %s.12.99", year)
 }
 
 func (u *update) noteOlderGames(e, old installer.Entry, loss string) {

@@ -25,9 +25,6 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-// DefaultGameMax is the jeu_max of an entry unless told.
-const DefaultGameMax = "2026.12.99"
-
 // Options say what goes into the index.
 type Options struct {
 	Index       string // the file to write, or to rewrite
@@ -86,13 +83,14 @@ var ErrNoPack = errors.New("found no pack for the index")
 
 type update struct {
 	Options
-	index    *installer.Index
-	stored   []byte         // the index's file, as it was read
-	places   map[string]int // of the entries, by pack.IDKey
-	links    []lists.CityLinks
-	texts    map[string][]byte // licence texts, by their path from the index
-	wordings []wording
-	result   Result
+	index     *installer.Index
+	stored    []byte         // the index's file, as it was read
+	places    map[string]int // of the entries, by pack.IDKey
+	links     []lists.CityLinks
+	texts     map[string][]byte // licence texts, by their path from the index
+	wordings  []wording
+	gameMaxes []string // of the packs
+	result    Result
 }
 
 // Check reads all that Update needs but the packs, so that a night finds a typo at its start.
@@ -210,8 +208,7 @@ func (u *update) warn(city string, err error) {
 }
 
 func (u *update) write() error {
-	u.result.Notes = append(u.result.Notes, fmt.Sprintf(
-		"jeu_max is %s: later builds of the game will see these packs as unavailable (--game-max sets it)", cmp.Or(u.GameMax, DefaultGameMax)))
+	u.result.Notes = append(u.result.Notes, u.gameMaxNote())
 	data, err := u.index.Encode()
 	if err != nil {
 		cause, _ := hint.Split(err)

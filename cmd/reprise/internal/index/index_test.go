@@ -147,6 +147,7 @@ func TestRewritingKeepsWhatItDoesNotKnow(t *testing.T) {
 
 	testkit.Write(t, filepath.Join(s.LicencesDir, "openstreetmap_geodata_license.txt"), "osm")
 	testkit.Write(t, filepath.Join(s.LicencesDir, "Vinfamy_License.txt"), "mit")
+	s.GameMax = "2026.12.99"
 	entries, said := s.update("Oslo;https://b.example/o")
 	testkit.Has(t, testkit.Read(t, s.Index), `"motd": "hi"`, `"stars": 5`, "https://a.example/l", "https://a.example/packs/lpm_city_oslo-1.0.1", "00BathCC")
 	testkit.Has(t, said, "Pau: failed", "later than jeu_max 2026.12.99", "--game-max 2027.12.99")

@@ -28,6 +28,7 @@ func TestInABrowser(t *testing.T) {
 	hostile.State, hostile.Failure, hostile.Warnings = state.OutOfDate, state.Failure{Cause: markup, Next: markup}, []string{markup}
 	hostile.Conversion.Source = odbl.Source{File: markup, SHA256: markup, Collection: markup, CollectionURL: "javascript:alert(1)", Date: markup}
 	hostile.Entry = installer.Entry{Zip: markup, Page: "javascript:alert(1)"}
+	hostile.InIndex = true
 	written(t, state.View{
 		Dir: first, Produced: true, Notes: []string{markup},
 		Cities: []*state.City{hostile, lodz, failed("Orléans", "is a web page", ""), packed(tokyo, "lpm_city_edo-1.0.2.zip")},
@@ -108,6 +109,8 @@ func TestInABrowser(t *testing.T) {
 		filter(tokyo.Conversion.GeoJSON.SHA256[:8], " ", "Tokyo")
 		filter("x", kb.Backspace, markup, "Łódź", "Tokyo", "Orléans")
 		press(t, kb.Tab+kb.ArrowDown, markup)
+		press(t, kb.ArrowDown, markup) // in the index, although out of date
+		press(t, kb.ArrowDown, "Łódź", "Tokyo", "Orléans")
 		press(t, kb.End, "Łódź")
 		press(t, kb.Home+kb.Tab+strings.Repeat(kb.ArrowDown, 3), "Tokyo", "Łódź", markup, "Orléans")
 		press(t, kb.Tab+" ", markup, "Łódź", "Tokyo", "Orléans")

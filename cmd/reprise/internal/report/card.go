@@ -122,6 +122,20 @@ func (c card) MapLink() string {
 	return fmt.Sprintf("https://www.openstreetmap.org/?mlat=%.6f&mlon=%.6f#map=13/%.6[1]f/%.6[2]f", c.Location.Lat, c.Location.Lon)
 }
 
+// Offered reports whether the index offers players a pack of the city, which it may do in any state.
+func (c card) Offered() bool { return c.InIndex || c.Entry.Zip != "" && c.Entry.Check() == nil }
+
+// MapFault is what to know of the map before its pack is uploaded, or "".
+func (c card) MapFault() string {
+	switch {
+	case hasConversion(c.City) && c.Conversion.Totals == odbl.Counts{}:
+		return "empty map"
+	case c.Conversion.Placeholder != "":
+		return "placeholder map"
+	}
+	return ""
+}
+
 // IndexHas says what the index has for the city.
 func (c card) IndexHas() string {
 	switch {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -17,8 +18,10 @@ type page struct {
 	Notes    folded[string]
 	// Cards are the cities that have a conversion, and Rows the others.
 	Cards, Rows []card
+	Uploads     []card
 	States      []stateCount
 
+	Indexed, Unindexed        int
 	Warned, Roads, Buildings  int
 	GeoJSONBytes, UploadBytes int64
 }
@@ -53,7 +56,13 @@ func newPage(view *state.View, drawings []drawing) page {
 		p.Roads += city.Conversion.Written.Roads
 		p.Buildings += city.Conversion.Written.Buildings
 		p.GeoJSONBytes += city.Conversion.GeoJSON.Bytes
+		if c.Offered() {
+			p.Indexed++
+		} else {
+			p.Unindexed++
+		}
 		if city.ToUpload() {
+			p.Uploads = append(p.Uploads, c)
 			p.UploadBytes += city.Pack().Bytes
 		}
 	}
@@ -66,6 +75,15 @@ func newPage(view *state.View, drawings []drawing) page {
 	}
 	return p
 }
+
+// UploadListName is empty if there is no list of packs to upload.
+func (p page) UploadListName() string {
+	_, name := filepath.Split(p.UploadList)
+	return name
+}
+
+// UploadListLink is empty if the list lies outside the folder.
+func (p page) UploadListLink() string { return link(p.Dir, p.UploadList) }
 
 // Faults counts all that is wrong, such as "2 cities failed, 1 city out of date", or is empty.
 func (p page) Faults() string {

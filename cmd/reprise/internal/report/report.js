@@ -19,7 +19,7 @@ function startControls(form) {
 
   // A few letters, such as "ba", would be in almost every hash.
   const holds = (city, word) => city.text.includes(word) || (word.length >= 6 && city.hashes.some((h) => h.startsWith(word)));
-  const isChosen = (city) => !show.value || show.value === city.facts.state || (show.value === "warned" && city.facts.warnings > 0);
+  const isChosen = (city) => ["", city.facts.state, city.facts.index].includes(show.value) || (show.value === "warned" && city.facts.warnings > 0);
   // Names go from A to Z, as the page was written, states from the worst, and numbers from the greatest.
   const rank = (city) => (sort.value === "state" ? -states.indexOf(city.facts.state) : Number(city.facts[sort.value] ?? 0));
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
@@ -37,12 +38,18 @@ var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
 	"class":       func(s state.State) string { return "is-" + strings.ReplaceAll(string(s), " ", "-") },
 	"number":      func(n int) string { return humanize.Comma(int64(n)) },
 	"size":        func(n int64) string { return humanize.Bytes(uint64(n)) },
+	"date":        func(t time.Time) string { return t.Format("Monday 2 January 2006, 15:04 MST") },
 	"count":       cli.Count,
 }).Parse(pageText))
 
 func render(p page) ([]byte, error) {
-	html := bytes.NewBufferString(signature)
-	if err := pageTemplate.Execute(html, p); err != nil {
+	html, err := execute("report", p)
+	return append([]byte(signature), html...), err
+}
+
+func execute[T page | unfinishedRun](name string, data T) ([]byte, error) {
+	var html bytes.Buffer
+	if err := pageTemplate.ExecuteTemplate(&html, name, data); err != nil {
 		return nil, err
 	}
 	return bytes.Map(printable, html.Bytes()), nil
