@@ -28,6 +28,7 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if choice.Skip != "" {
 		return nil, Size{}, fmt.Errorf("%s gets no pack: %s", city.Name, choice.Skip)
 	}
+	b = b.inherit(ctx, city.Name)
 	r, err := b.start(city, choice)
 	if err != nil {
 		return nil, Size{}, err
@@ -35,12 +36,19 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if err := r.checkPlaceholder(false); err != nil {
 		return nil, Size{}, err
 	}
-	m, err := r.open(ctx, choice.Base, b.opts.EngineVersion)
+	m, err := r.open(choice.Base, b.opts.EngineVersion, choice.NeedsEngine)
 	if err != nil {
 		return nil, Size{}, err
 	}
 	defer m.Close()
-	if err := b.addSteps(ctx, r, m, city); err != nil {
+	base, err := textsOf(ctx, m)
+	if err != nil {
+		return nil, Size{}, blameZip(ctx, m, fmt.Errorf("%s: %w", choice.Base, err), getBaseAgain)
+	}
+	if err := b.addEngineSteps(r, choice, base.Statement()); err != nil {
+		return nil, Size{}, err
+	}
+	if err := b.addSteps(ctx, r, m, base, city); err != nil {
 		return nil, Size{}, err
 	}
 	var baseHash string
@@ -53,14 +61,17 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	}
 	size, err := b.measure(ctx, r, m)
 	if err := cmp.Or(err, pinning.Wait()); err != nil {
-		return nil, Size{}, err
+		return nil, Size{}, blameZip(ctx, m, err, getBaseAgain)
 	}
 	r.stored.Steps[0].SHA256 = baseHash
-	r.record.addBuild(b.buildRecord(r))
+	r.record.addBuild(buildRecord{r.digest(), b.opts.EngineVersion, b.opts.Bytes, b.mapSource(r, base.Statement())})
+	if previous := b.opts.Previous; previous != nil && len(previous.record.Builds) == 0 {
+		r.record.UnrecordedSource = previous.Source().String()
+	}
 	return r, size, nil
 }
 
-// start returns the recipe as far as its engine steps.
+// start returns the recipe as far as monter.
 func (b *Builder) start(city convert.City, choice Choice) (r *Recipe, err error) {
 	r = &Recipe{
 		path:      PathFor(city.Dir, choice.Pack.Version),
@@ -69,7 +80,7 @@ func (b *Builder) start(city convert.City, choice Choice) (r *Recipe, err error)
 			Format: schema.FirstFormat, City: city.Name,
 			Pack: choice.Pack.ID, Version: choice.Pack.Version, GameVersion: choice.Pack.GameVersion,
 			Source:      schema.Source{Source: city.Source, Path: safefile.Relative(city.Dir, city.Input)},
-			Placeholder: city.Placeholder, AllowPlaceholder: city.Placeholder != "" && b.opts.AllowPlaceholder,
+			Placeholder: city.Placeholder, AllowPlaceholder: city.Placeholder != "" && (b.opts.AllowPlaceholder || b.finishedSource == city.Source.SHA256),
 			WithoutEngine: choice.NeedsEngine && b.opts.Bytes == [2]int64{},
 			Steps:         []schema.Step{{Name: schema.Monter}},
 		},
@@ -79,12 +90,6 @@ func (b *Builder) start(city convert.City, choice Choice) (r *Recipe, err error)
 	}
 	if monter := &r.stored.Steps[0]; choice.Base != "" {
 		monter.Base, monter.Hint = filepath.Base(choice.Base), safefile.Relative(city.Dir, choice.Base)
-	}
-	if choice.NeedsEngine && schema.NeedsEngine(r.stored.Base().Version) {
-		r.addStep(schema.Step{Name: schema.Classique})
-	}
-	if choice.NeedsEngine {
-		r.addStep(schema.Step{Name: schema.Cuire})
 	}
 	r.record, err = readRecord(city.Dir, choice.Pack.Version)
 	return r, err
@@ -96,7 +101,7 @@ func (r *Recipe) addStep(s schema.Step) {
 	}
 }
 
-func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city convert.City) error {
+func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, base packTexts, city convert.City) error {
 	r.addStep(schema.Step{Name: schema.Version})
 	for _, part := range pack.Parts(r.stored.Version) {
 		switch part.Origin {
@@ -112,7 +117,7 @@ func (b *Builder) addSteps(ctx context.Context, r *Recipe, m *mount.Mount, city 
 			}
 		}
 	}
-	err := b.addCreditsSteps(ctx, r, m, city)
+	err := b.addCreditsSteps(ctx, r, m, base, city)
 	r.addStep(schema.Step{Name: schema.Demonter})
 	return err
 }

@@ -66,15 +66,6 @@ func (p *Packer) describeEngine(ctx context.Context, r *Recipe) (cookRecord, err
 	return c, nil
 }
 
-// keptCook returns the engine's output in the pack that is about to be replaced, if that is still
-// of use: a finished pack keeps it whatever has become of the script.
-func (p *Packer) keptCook(r *Recipe) (cookRecord, bool) {
-	path := p.pathOf(r)
-	relative, inputs := safefile.Relative(r.dir(), path), r.cookInputs()
-	entry, ok := r.record.lastPack(func(e packRecord) bool { return e.Path == relative && e.Cook.Inputs == inputs })
-	return entry.Cook, ok && safefile.Exists(path) && safefile.IsFile(r.enginePath(entry.Cook.Checkpoint))
-}
-
 func (r *Recipe) enginePath(name string) string {
 	return filepath.Join(r.dir(), engineFolder, filepath.Base(name))
 }
@@ -133,10 +124,10 @@ func (c cooking) restore(ctx context.Context, steps []string) bool {
 	return false
 }
 
-// stepsLeft returns how many engine steps packing r would run. It opens no zip.
-func (p *Packer) stepsLeft(ctx context.Context, r *Recipe) int {
+// stepsLeft returns how many engine steps packing r would run, given the hash of its pack in Dir.
+func (p *Packer) stepsLeft(ctx context.Context, r *Recipe, packHash string) int {
 	steps := r.stored.EngineSteps()
-	if _, kept := p.keptCook(r); kept || len(steps) == 0 {
+	if _, _, kept := p.keptCook(r, packHash); kept || len(steps) == 0 {
 		return 0
 	}
 	key, err := p.describeEngine(ctx, r)

@@ -18,13 +18,13 @@ import (
 // BuildOptions configure the recipes of a Builder.
 type BuildOptions struct {
 	Packs            []string // folders of earlier packs
-	Bases            []string // further packs, which count only as bases
+	Bases            []string // further packs, which count only as bases; one of this very version stands in for Previous
 	Version          string   // by default DefaultVersion
 	New              bool     // a city may start without a base
 	GameVersion      string   // of a pack without a base; by default the newest in Packs
 	ForGame          string   // the game's build to cook for, whichever one the base is for
 	EngineVersion    string   // the Unreal that the pack must be for; by default installer.DefaultEngineVersion
-	Bytes            [2]int64 // the range of the pack's size before its new files; by default the base's ±2%
+	Bytes            [2]int64 // the range of the pack's size before its new files; by default, or if both are -1, the base's ±2%
 	ClassicLine      string   // by default odbl.ClassicLine
 	InheritedText    string   // replaces odbl.InheritedMap in CREDITS.txt
 	LicenceText      string   // by default the base's LICENCE.txt, else odbl.PackLicence
@@ -44,9 +44,11 @@ type BuildOptions struct {
 
 // A Builder builds recipes. It is safe for concurrent use.
 type Builder struct {
-	given, opts BuildOptions // as they were given, and with what earlier recipes add
-	packs       *catalog.Catalog
-	cities      map[string][]string // by pack.CityKey
+	opts   BuildOptions
+	packs  *catalog.Catalog
+	cities map[string][]string // by pack.CityKey
+	// finishedSource is the source of the finished pack that stands in for Previous.
+	finishedSource string
 }
 
 // CheckVersion says why no recipe can be built for that version, or returns nil.
@@ -79,29 +81,7 @@ func NewBuilder(opts BuildOptions) (*Builder, error) {
 // With returns a Builder that has b's Packs and Cities, without listing them again, and otherwise opts.
 func (b *Builder) With(opts BuildOptions) *Builder {
 	opts.Packs, opts.Version = b.opts.Packs, cmp.Or(opts.Version, DefaultVersion)
-	given := opts
-	if opts.Previous != nil {
-		opts.Bytes = cmp.Or(opts.Bytes, opts.Previous.built().Bytes)
-		opts.inherit(opts.Previous)
-	}
-	for _, skipped := range slices.Backward(opts.Skipped) {
-		opts.inherit(skipped)
-	}
-	return &Builder{given, opts, b.packs, b.cities}
-}
-
-// inherit sets the options that are not set as they were for an earlier recipe.
-func (o *BuildOptions) inherit(earlier *Recipe) {
-	was := earlier.built()
-	o.AllowPlaceholder = o.AllowPlaceholder || earlier.stored.AllowPlaceholder
-	if earlier.Base() == "" && len(earlier.problems) == 0 {
-		o.New, o.GameVersion = true, cmp.Or(o.GameVersion, earlier.stored.GameVersion)
-	}
-	o.ForGame = cmp.Or(o.ForGame, was.ForGame)
-	o.EngineVersion = cmp.Or(o.EngineVersion, was.EngineVersion)
-	o.InheritedText = cmp.Or(o.InheritedText, was.InheritedText)
-	o.LicenceText = cmp.Or(o.LicenceText, was.LicenceText)
-	o.ClassicLine = cmp.Or(o.ClassicLine, was.ClassicLine)
+	return &Builder{opts: opts, packs: b.packs, cities: b.cities}
 }
 
 // Notes tells of the zips in the folders of packs that were passed over.
@@ -112,13 +92,13 @@ type Choice struct {
 	Skip        string // why the city gets no pack; if set, nothing else is
 	Pack        installer.PackName
 	Base        string // the path of the earlier pack, or "" for none
-	NeedsEngine bool
+	NeedsEngine bool   // a caller may set it, to cook the city whatever its base
 	Released    string // the path of a pack that has this very version already, or ""
 	Note        string
 }
 
 // Choose settles a city's base and its pack's name. It needs no conversion, and reads
-// only the base's directory, so a night's cities can all be checked in a second.
+// only the directories and the texts of packs, so a night's cities can all be checked in a second.
 func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 	if err := ctx.Err(); err != nil {
 		return Choice{}, err
@@ -134,6 +114,7 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 		}
 	}
 	var c Choice
+	b = b.inherit(ctx, city)
 	for _, p := range b.packsOf(city) {
 		switch pack.CompareVersions(p.Version, b.opts.Version) {
 		case 1:
@@ -141,7 +122,7 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 		case 0:
 			c.Released = cmp.Or(c.Released, p.Path)
 		default:
-			return b.fromBase(c, p)
+			return b.fromBase(c, city, p)
 		}
 	}
 	if c.Released != "" && !b.opts.New {
@@ -152,21 +133,29 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 
 // packsOf returns a city's packs, newest first. Of two with one version, that of Bases comes first.
 func (b *Builder) packsOf(city string) []catalog.Pack {
-	var packs []catalog.Pack
-	for _, path := range b.opts.Bases {
-		name, err := pack.ParseName(filepath.Base(path))
-		if err == nil && pack.IDKey(name.ID) == pack.CityKey(city) && pack.CompareVersions(name.Version, b.opts.Version) < 0 {
-			packs = append(packs, catalog.Pack{Name: name, Path: path})
-		}
-	}
+	packs := slices.DeleteFunc(b.ownPacks(city), func(p catalog.Pack) bool { return pack.CompareVersions(p.Version, b.opts.Version) >= 0 })
 	packs = append(packs, b.packs.Of(city)...)
 	slices.SortStableFunc(packs, func(x, y catalog.Pack) int { return pack.CompareVersions(y.Version, x.Version) })
 	return packs
 }
 
-func (b *Builder) fromBase(c Choice, base catalog.Pack) (Choice, error) {
+func (b *Builder) olderPacks(city, version string) []catalog.Pack {
+	return slices.DeleteFunc(b.packsOf(city), func(p catalog.Pack) bool { return pack.CompareVersions(p.Version, version) >= 0 })
+}
+
+// ownPacks returns a city's packs in Bases.
+func (b *Builder) ownPacks(city string) (packs []catalog.Pack) {
+	for _, path := range b.opts.Bases {
+		if name, err := pack.ParseName(filepath.Base(path)); err == nil && pack.IDKey(name.ID) == pack.CityKey(city) {
+			packs = append(packs, catalog.Pack{Name: name, Path: path})
+		}
+	}
+	return packs
+}
+
+func (b *Builder) fromBase(c Choice, city string, base catalog.Pack) (Choice, error) {
 	c.Pack = installer.PackName{ID: base.ID, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, base.GameVersion)}
-	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version) || c.Pack.GameVersion != base.GameVersion
+	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version) || c.Pack.GameVersion != base.GameVersion || b.cookedOn(city, base.Path)
 	if b.opts.GameVersion != "" && b.opts.ForGame == "" && b.opts.GameVersion != base.GameVersion {
 		c.Note = fmt.Sprintf("it keeps its base's game version, %s: --game-version is for new packs", base.GameVersion)
 	}

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -20,16 +18,16 @@ import (
 // the options give now. One that was edited by hand is out of date only if a file that it pins
 // has changed; ignored then lists the other changes, which running it will not take in.
 func (b *Builder) Compare(ctx context.Context, r *Recipe, city convert.City, choice Choice) (ignored []string, err error) {
-	opts := b.given
-	opts.Previous, opts.Skipped = r, nil
-	b = b.With(opts)
-	built, unedited := r.record.build(r.digest())
-	if len(r.record.Builds) == 0 {
-		built, unedited = b.inferBuild(r), true
-	}
+	_, unedited := r.record.build(r.digest())
+	unedited = unedited || len(r.record.Builds) == 0
 	reasons, base := b.dataChanges(ctx, r, city), b.basePinChange(ctx, r, choice)
-	options := b.optionChanges(r, built)
-	otherBase, newer := r.baseChange(built, choice)
+	if path := r.basePath(choice); r.shipsOtherMap(ctx, path, r.Source().SHA256) {
+		base = append(base, r.otherSourceReason())
+	} else if r.Source().SHA256 != city.Source.SHA256 && r.shipsOtherMap(ctx, path, city.Source.SHA256) {
+		reasons = append(reasons, r.otherSourceReason())
+	}
+	options := b.optionChanges(ctx, r, city, choice)
+	otherBase, newer := r.baseChange(choice)
 	switch {
 	case !unedited:
 		ignored = slices.Concat(options, otherBase)
@@ -69,44 +67,65 @@ func (b *Builder) dataChanges(ctx context.Context, r *Recipe, city convert.City)
 // basePinChange passes over a base that is gone: a finished pack doesn't need it, and an unfinished one says so.
 func (b *Builder) basePinChange(ctx context.Context, r *Recipe, choice Choice) []string {
 	monter, _ := r.stored.Step(schema.Monter)
-	path := safefile.Resolve(r.dir(), monter.Hint)
-	if filepath.Base(choice.Base) == monter.Base {
-		path = choice.Base
-	}
-	if sum, err := hashFunc(b.opts.Hash).of(ctx, path); err != nil || sum == monter.SHA256 {
+	if sum, err := hashFunc(b.opts.Hash).of(ctx, r.basePath(choice)); err != nil || sum == monter.SHA256 {
 		return nil
 	}
 	return []string{"its base " + monter.Base + " has changed since its recipe pinned it"}
 }
 
-// inferBuild stands in for the record of a recipe from before there were any. Its controls may
-// have been edited, so they tell nothing of the range that was given.
-func (b *Builder) inferBuild(r *Recipe) buildRecord {
-	built := buildRecord{Base: r.Base(), Bytes: b.opts.Bytes}
-	if slices.ContainsFunc(r.stored.Steps, func(s schema.Step) bool { return edit.Has(strings.Join(s.Lines, "\n"), b.opts.ClassicLine) }) {
-		built.ClassicLine = b.opts.ClassicLine
+// basePath returns where the recipe's base is, or was last seen.
+func (r *Recipe) basePath(choice Choice) string {
+	monter, _ := r.stored.Step(schema.Monter)
+	if filepath.Base(choice.Base) == monter.Base {
+		return choice.Base
 	}
-	return built
+	return safefile.Resolve(r.dir(), monter.Hint)
 }
 
-func (b *Builder) optionChanges(r *Recipe, built buildRecord) (reasons []string) {
-	o := b.opts
-	differs := func(was, now, byDefault string) bool { return cmp.Or(was, byDefault) != cmp.Or(now, byDefault) }
-	_, classic := r.stored.Step(schema.Classique)
+// keptWording adds to the recipe's wording what it leaves as its base has it, if that is needed.
+// The recipe's pack says the same, where the base is gone.
+func (b *Builder) keptWording(ctx context.Context, r *Recipe, city convert.City, choice Choice) wording {
+	w, o := r.wording(), b.opts
+	if (w.licence != "" || o.LicenceText == "") && (w.inherited != "" || o.InheritedText == "") {
+		return w
+	}
+	last, _ := r.record.lastPack(func(packRecord) bool { return true })
+	for _, path := range []string{r.basePath(choice), b.finished(city.Name).Path, safefile.Resolve(r.dir(), last.Path), choice.Released} {
+		kept, err := readTexts(ctx, path)
+		if err != nil {
+			continue
+		}
+		paragraph := cmp.Or(b.inheritedParagraph(ctx, kept, city), kept.Credits)
+		if sameWords(paragraph, o.InheritedText) {
+			paragraph = o.InheritedText // Build would leave it alone
+		}
+		return wording{cmp.Or(w.licence, kept.licence), cmp.Or(w.inherited, paragraph), w.classic}
+	}
+	return w
+}
+
+// optionChanges compares the options that are given with the recipe. What can't be known counts as no change.
+func (b *Builder) optionChanges(ctx context.Context, r *Recipe, city convert.City, choice Choice) (reasons []string) {
+	o, was := b.opts, b.keptWording(ctx, r, city, choice)
+	differs := func(was, now string) bool {
+		return was != "" && now != "" && crlfText(was) != crlfText(now) && (!sameWords(was, odbl.InheritedMap) || !sameWords(was, now))
+	}
 	game := o.ForGame
-	if built.Base == "" {
+	if r.Base() == "" {
 		game = cmp.Or(game, o.GameVersion)
 	}
+	// Controls may have been edited, so only a record tells of the range that was given.
+	otherBytes := len(r.record.Builds) > 0 && o.Bytes != [2]int64{} && o.Bytes != cmp.Or(r.built().Bytes, defaultBytes)
 	for _, option := range []struct {
 		name    string
 		changed bool
 	}{
-		{"range of bytes", built.Bytes != o.Bytes},
-		{"classic line", classic && differs(built.ClassicLine, o.ClassicLine, odbl.ClassicLine)},
-		{"inherited-map text", differs(built.InheritedText, o.InheritedText, odbl.InheritedMap)},
-		{"licence text", differs(built.LicenceText, o.LicenceText, odbl.PackLicence)},
+		{"range of bytes", otherBytes},
+		{"classic line", r.addsClassicMap() && differs(cmp.Or(was.classic, odbl.ClassicLine), o.ClassicLine)},
+		{"inherited-map text", differs(was.inherited, o.InheritedText)},
+		{"licence text", differs(was.licence, o.LicenceText)},
 		{"build of the game", game != "" && game != r.stored.GameVersion},
-		{"engine version", differs(built.EngineVersion, o.EngineVersion, pack.EngineVersion)},
+		{"engine version", o.EngineVersion != "" && !sameEngine(r.engineVersion(b.finished(city.Name).Path), o.EngineVersion)},
 	} {
 		if option.changed {
 			reasons = append(reasons, "its recipe was built for another "+option.name)
@@ -116,18 +135,18 @@ func (b *Builder) optionChanges(r *Recipe, built buildRecord) (reasons []string)
 }
 
 // baseChange tells of a newer base, and of any other one while the recipe's own is gone and still needed.
-func (r *Recipe) baseChange(built buildRecord, choice Choice) (reasons []string, newer bool) {
+func (r *Recipe) baseChange(choice Choice) (reasons []string, newer bool) {
 	now := filepath.Base(choice.Base)
-	if choice.Base == "" || now == built.Base || now == r.Base() {
+	if choice.Base == "" || now == r.Base() {
 		return nil, false
 	}
-	was, _ := pack.ParseName(built.Base)
+	was := r.stored.Base()
 	name, _ := pack.ParseName(now)
 	monter, _ := r.stored.Step(schema.Monter)
 	_, finished := r.record.lastPack(func(e packRecord) bool { return safefile.IsFile(safefile.Resolve(r.dir(), e.Path)) })
 	stranded := len(r.record.Builds) > 0 && !finished && !safefile.IsFile(safefile.Resolve(r.dir(), monter.Hint))
 	if newer = pack.CompareVersions(name.Version, was.Version) >= 0; newer || stranded {
-		reasons = []string{fmt.Sprintf("its base is now %s, not %s", now, cmp.Or(built.Base, "none"))}
+		reasons = []string{fmt.Sprintf("its base is now %s, not %s", now, cmp.Or(r.Base(), "none"))}
 	}
 	return reasons, newer
 }

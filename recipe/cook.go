@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,36 +24,43 @@ type cooking struct {
 	key  cookRecord
 }
 
-// cook returns the pack as the engine steps leave it, and runs only those without a checkpoint.
-func (p *Packer) cook(ctx context.Context, r *Recipe, base string) (*mount.Mount, cookRecord, error) {
-	unlock, err := safefile.Claim(filepath.Join(r.dir(), engineFolder))
+// cook returns the pack as the engine steps leave it, and runs only those whose output is not at hand.
+func (c *cooking) cook(ctx context.Context, packHash string) (*mount.Mount, error) {
+	steps := c.r.stored.EngineSteps()
+	var inPack, kept bool
+	if c.key, inPack, kept = c.keptCook(c.r, packHash); inPack {
+		c.tellDone(steps)
+		return c.openFinished(ctx)
+	}
+	unlock, err := safefile.Claim(filepath.Join(c.r.dir(), engineFolder))
 	if err != nil {
-		return nil, cookRecord{}, err
+		return nil, err
 	}
 	defer unlock()
-	c := cooking{Packer: p, r: r, base: base}
-	steps := r.stored.EngineSteps()
-	done, kept := len(steps), false
-	if c.key, kept = p.keptCook(r); !kept {
-		if c.key, err = p.describeEngine(ctx, r); err != nil {
-			return nil, c.key, err
+	done := len(steps)
+	if !kept {
+		if c.key, err = c.describeEngine(ctx, c.r); err != nil {
+			return nil, err
 		}
 		c.key.Checkpoint = filepath.Base(c.checkpoint(steps))
 		for done > 0 && !c.restore(ctx, steps[:done]) {
 			done--
 		}
 	}
-	for _, step := range steps[:done] {
-		p.opts.Event(r.City(), step+" was done by an earlier run")
-		p.opts.StepDone(r.City(), step, 0)
-	}
+	c.tellDone(steps[:done])
 	if done < len(steps) {
 		if err := c.runSteps(ctx, steps, done); err != nil {
-			return nil, c.key, err
+			return nil, err
 		}
 	}
-	m, err := c.open(ctx, steps)
-	return m, c.key, err
+	return c.open(ctx, steps)
+}
+
+func (c cooking) tellDone(steps []string) {
+	for _, step := range steps {
+		c.opts.Event(c.r.City(), step+" was done by an earlier run")
+		c.opts.StepDone(c.r.City(), step, 0)
+	}
 }
 
 // runSteps keeps the turn through both steps: the second may count on what the first left in the editor.
@@ -70,9 +78,10 @@ func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
 		return err
 	}
 	for ; done < len(steps); done++ {
-		c.opts.Event(c.r.City(), steps[done]+" starts")
 		start := time.Now()
-		if err := c.runStep(ctx, steps[:done+1], call); err != nil {
+		if err := c.runStep(ctx, steps[:done+1], call); errors.As(err, new(damageError)) {
+			return err
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", steps[done], err)
 		}
 		if done > 0 {
@@ -88,7 +97,7 @@ func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
 // open returns the pack as it is after steps.
 func (c cooking) open(ctx context.Context, steps []string) (*mount.Mount, error) {
 	if len(steps) == 0 {
-		return c.r.open(ctx, c.base, c.engineVersion(c.r))
+		return c.r.open(c.base, c.engineVersion(c.r), true)
 	}
 	m, err := c.openOutput(ctx, c.checkpoint(steps))
 	return m, hint.Wrap(err, "delete this checkpoint to run the engine again")
@@ -96,14 +105,10 @@ func (c cooking) open(ctx context.Context, steps []string) (*mount.Mount, error)
 
 func (c cooking) openOutput(ctx context.Context, zipPath string) (*mount.Mount, error) {
 	m, err := mount.Open(zipPath, pack.Name{ID: c.r.stored.Pack}, mount.AnyEngine)
-	if err != nil || c.base != "" || m.Find(m.Module(pack.CreditsFile)) == nil {
-		return m, err
-	}
-	if err := c.r.citeSource(ctx, m); err != nil {
-		m.Close()
+	if err != nil {
 		return nil, err
 	}
-	return m, nil
+	return c.citeSource(ctx, m)
 }
 
 // runStep runs the last of steps, and writes its checkpoint if its output passes.
@@ -117,8 +122,9 @@ func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) 
 	defer func() { _ = safefile.RemoveAll(scratch) }()
 	call.Step, call.Mount = steps[len(steps)-1], filepath.Join(scratch, call.Pack)
 	if err := m.Unpack(ctx, call.Mount); err != nil {
-		return err
+		return blameZip(ctx, m, err, repairAdvice(m, c.base))
 	}
+	c.opts.Event(c.r.City(), call.Step+" starts")
 	log := c.r.enginePath(call.Step + ".log")
 	if err := c.engine.Run(ctx, call, log); err != nil {
 		return c.failure(ctx, call, err)

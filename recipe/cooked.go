@@ -39,7 +39,7 @@ func (c cooking) checkOutput(ctx context.Context, steps []string, zipPath string
 		return nil
 	}
 	// The same map may cook to the same bytes, but not once the classic one has been added.
-	if len(steps) > 1 {
+	if c.r.addsClassicMap() {
 		written = nil
 	}
 	if err := c.checkCooked(before, after, written); err != nil {
@@ -99,6 +99,13 @@ func listFiles(verb string, names []string) string {
 
 func cookedParts(version string) []pack.Part {
 	return slices.DeleteFunc(pack.Parts(version), func(p pack.Part) bool { return p.Origin != pack.FromEngine })
+}
+
+func cookedFiles(m *mount.Mount) (files []*mount.Member) {
+	for _, part := range cookedParts(pack.FirstVersion) {
+		files = append(files, m.FindPart(part)...)
+	}
+	return files
 }
 
 // otherFiles returns the files of m that other lacks, less the one of each kind that a cook must give.

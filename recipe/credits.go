@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -21,19 +19,15 @@ import (
 
 // addCreditsSteps brings CREDITS.txt up to date: it replaces what an earlier version says
 // differently, and adds what is missing.
-func (b *Builder) addCreditsSteps(ctx context.Context, r *Recipe, m *mount.Mount, city convert.City) error {
+func (b *Builder) addCreditsSteps(ctx context.Context, r *Recipe, m *mount.Mount, base packTexts, city convert.City) error {
 	data, err := m.Text(ctx, m.Module(pack.CreditsFile))
 	if err != nil {
 		return hint.Wrap(err, "a base must have its credits")
 	}
-	base, err := m.Provenance(ctx, m.Version)
-	if err != nil {
-		return err
-	}
 	credits, target := base.Credits, mount.ModuleTarget(pack.CreditsFile)
 	replace := func(old, text string) {
 		lines := strings.Split(text, "\n")
-		if changed, err := edit.Replace(old, lines)(credits); err == nil && (!edit.Has(old, text) || !edit.Has(text, old)) {
+		if changed, err := edit.Replace(old, lines)(credits); err == nil && !sameWords(old, text) {
 			credits = changed
 			r.addStep(schema.Step{Name: schema.Remplacer, Target: target, Old: old, Lines: lines})
 		}
@@ -41,70 +35,69 @@ func (b *Builder) addCreditsSteps(ctx context.Context, r *Recipe, m *mount.Mount
 	reissue := base.GeoJSON != nil && edit.Has(credits, odbl.DataLine(base.City()))
 	if reissue {
 		replace(odbl.DataLine(base.City()), odbl.DataLine(city.Name))
-		replace(sourcePrefix+base.Source, sourcePrefix+city.Source.String())
+	}
+	stated := base.Statement()
+	otherSource, citation := stated.OtherSource(city.Source.SHA256), sourcePrefix+city.Source.String()
+	if (reissue || otherSource) && base.Source == stated.Source.String() {
+		replace(sourcePrefix+base.Source, citation)
+	}
+	if otherSource {
+		replace(withNewHash(credits, stated.Hashes, city.Source.SHA256))
 	}
 
 	var lines []string
-	switch wording := b.opts.InheritedText; {
-	case wording != "":
-		old := inheritedParagraph(credits, city)
-		if old == "" && reissue && !edit.Has(credits, wording) {
+	paragraph := b.opts.InheritedText
+	if paragraph == "" || sameWords(paragraph, odbl.InheritedMap) {
+		paragraph = odbl.InheritedMap
+		if !strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }) {
+			paragraph = strings.ReplaceAll(paragraph, "–", "-")
+		}
+	}
+	if b.opts.InheritedText != "" {
+		old := b.inheritedParagraph(ctx, base, city)
+		if old == "" && reissue {
 			return hint.Wrap(errors.New("the base's CREDITS.txt has an inherited-map paragraph of a wording that this work folder doesn't know"),
 				`build the recipe without new wording, and add a remplacer step with that paragraph as "old"`)
 		}
-		replace(old, wording)
-		lines = append(lines, wording)
-	case reissue: // it keeps its base's wording
-	case strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }):
-		lines = append(lines, odbl.InheritedMap)
-	default:
-		lines = append(lines, strings.ReplaceAll(odbl.InheritedMap, "–", "-"))
+		replace(old, paragraph)
 	}
-	if _, ok := r.stored.Step(schema.Classique); ok {
+	if !reissue || b.opts.InheritedText != "" { // a reissue keeps its base's wording
+		lines = append(lines, paragraph)
+	}
+	if r.addsClassicMap() {
 		lines = append(lines, cmp.Or(b.opts.ClassicLine, odbl.ClassicLine))
 	}
-	r.addStep(schema.Step{
-		Name: schema.Remplacer, Target: target,
-		Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, append(lines, odbl.DataLine(city.Name))),
-	})
+	lines = append(lines, odbl.DataLine(city.Name))
+	if otherSource && !strings.Contains(credits, city.Source.SHA256) {
+		lines = append(lines, citation)
+	}
+	r.addStep(schema.Step{Name: schema.Remplacer, Target: target, Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, lines)})
 	return nil
+}
+
+// withNewHash returns the part of credits that cites a source in words of its own, and that part with
+// the new hash. Of several hashes, the source's is the first on a line that names a zip, else the first.
+func withNewHash(credits string, hashes []string, sha256 string) (old, changed string) {
+	hash := "(" + strings.Join(hashes, "|") + ")"
+	cited := hashes[0]
+	if found := regexp.MustCompile(`(?i)\.zip\b.*?` + hash).FindStringSubmatch(credits); found != nil {
+		cited = found[1]
+	}
+	old = regexp.MustCompile(`(?is)` + cited + `(.*` + cited + `)?`).FindString(credits)
+	return old, edit.WithLineEnds(regexp.MustCompile(`(?i)`+cited).ReplaceAllString(old, sha256), "\n")
 }
 
 // sourcePrefix starts the line of odbl.Credits that cites the legacy map.
 const sourcePrefix = "Source: "
 
-// inheritedParagraph returns the longest known wording that credits have: the built-in one, or
-// one that was given for this city, under any spelling.
-func inheritedParagraph(credits string, city convert.City) string {
-	known := []string{odbl.InheritedMap}
-	work := filepath.Dir(city.Dir)
-	folders, _ := os.ReadDir(work) // a dry run's need not exist
-	for _, folder := range folders {
-		if _, name, _ := strings.Cut(folder.Name(), "-"); pack.CityKey(name) == pack.CityKey(city.Name) {
-			known = append(known, recordedWordings(filepath.Join(work, folder.Name()))...)
-		}
-	}
-	known = slices.DeleteFunc(known, func(text string) bool { return !edit.Has(credits, text) })
-	return slices.MaxFunc(append(known, ""), func(a, b string) int { return len(a) - len(b) })
-}
-
-func recordedWordings(dir string) (wordings []string) {
-	files, _ := os.ReadDir(dir)
-	for _, file := range files {
-		if version, ok := strings.CutPrefix(strings.TrimSuffix(file.Name(), ".json"), recordPrefix); ok {
-			r, _ := readRecord(dir, version) // one that can't be read tells of no wording
-			for _, b := range r.Builds {
-				wordings = append(wordings, b.InheritedText)
-			}
-		}
-	}
-	return wordings
-}
-
 // citeSource gives the credits of a new pack today's date and collection, since they went into its checkpoint with those of its cook.
-func (r *Recipe) citeSource(ctx context.Context, m *mount.Mount) error {
-	source := r.stored.Source
-	return editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
+// It closes m if it fails.
+func (c cooking) citeSource(ctx context.Context, m *mount.Mount) (*mount.Mount, error) {
+	if c.base != "" || m.Find(m.Module(pack.CreditsFile)) == nil {
+		return m, nil
+	}
+	source := c.r.stored.Source
+	err := editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
 		for line := range strings.Lines(text) {
 			if line = strings.TrimSpace(line); strings.HasPrefix(line, sourcePrefix) && strings.HasSuffix(line, source.SHA256) {
 				return strings.Replace(text, line, sourcePrefix+source.String(), 1), nil
@@ -112,4 +105,9 @@ func (r *Recipe) citeSource(ctx context.Context, m *mount.Mount) error {
 		}
 		return text, nil
 	})
+	if err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
 }

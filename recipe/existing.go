@@ -26,40 +26,55 @@ import (
 // none, and an *OutOfDateError if it is not what the recipe makes; the pack's facts are then still
 // those of the file. A pack without a record is read whole and, unless in a dry run, gets one.
 func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
-	made, unrecorded, err := p.compare(ctx, r)
-	if err == nil && unrecorded != nil && !p.opts.DryRun {
-		err = safefile.Explain(r.recordPack(made, *unrecorded))
+	made, entry, recorded, err := p.compare(ctx, r)
+	switch {
+	case errors.Is(err, ErrNotPacked) || errors.As(err, new(*OutOfDateError)):
+		made.warn(r.record.damage) // it stays damaged until the pack is made
+		return made, &cook.Pending{Err: err, Steps: p.stepsLeft(ctx, r, made.SHA256)}
+	case err != nil:
+		return made, err
 	}
-	if errors.Is(err, ErrNotPacked) || errors.As(err, new(*OutOfDateError)) {
-		err = &cook.Pending{Err: err, Steps: p.stepsLeft(ctx, r)}
+	r.tellDamage(&made)
+	if p.opts.DryRun {
+		return made, nil
 	}
-	return made, err
+	if r.NeedsEngine() && entry.Cook.Edited == nil {
+		entry.Cook.Inputs, entry.Cook.Edited = r.cookInputs(), p.inferEditedFiles(ctx, r)
+		recorded = recorded && entry.Cook.Edited == nil
+	}
+	if recorded {
+		return made, nil
+	}
+	return made, safefile.Explain(r.recordPack(entry))
 }
 
-func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, unrecorded *packRecord, err error) {
+func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, entry packRecord, recorded bool, err error) {
 	made = Pack{Path: p.pathOf(r), Existed: true}
 	info, err := os.Stat(made.Path)
 	if err != nil {
-		return Pack{}, nil, fmt.Errorf("%s: %w", made.Path, ErrNotPacked)
+		return Pack{}, entry, false, fmt.Errorf("%s: %w", made.Path, ErrNotPacked)
 	}
 	made.Bytes = info.Size()
 	if made.SHA256, err = p.hash.of(ctx, made.Path); err != nil {
-		return Pack{}, nil, safefile.ExplainRead(err)
+		return Pack{}, entry, false, safefile.ExplainRead(err)
 	}
 	if err := r.refuse(r.problems); err != nil {
-		return made, nil, err
+		return made, entry, false, err
 	}
 	relative, digest := safefile.Relative(r.dir(), made.Path), r.digest()
 	entry, known := r.record.lastPack(func(e packRecord) bool { return e.SHA256 == made.SHA256 })
-	_, current := r.record.lastPack(func(e packRecord) bool { return e.SHA256 == made.SHA256 && e.Recipe == digest })
+	own, current := r.record.lastPack(func(e packRecord) bool { return e.SHA256 == made.SHA256 && e.Recipe == digest })
+	if current {
+		entry = own
+	}
 	if _, wasMade := r.record.lastPack(func(e packRecord) bool { return e.Path == relative }); wasMade && !known {
-		return made, nil, outOfDate(made.Path, "its pack has changed since it was made, so it is not what its recipe makes")
+		return made, entry, false, outOfDate(made.Path, "its pack has changed since it was made, so it is not what its recipe makes")
 	}
 	if !known {
 		if problem := p.readPack(ctx, r, &made, &entry); problem != nil {
-			return made, nil, cmp.Or(ctx.Err(), outOfDate(made.Path, "its pack is not what its recipe makes: "+problem.Error()))
+			return made, entry, false, cmp.Or(ctx.Err(), outOfDate(made.Path, "its pack is not what its recipe makes: "+problem.Error()))
 		}
-		return made, &entry, nil
+		return made, r.describePack(made, entry), false, nil
 	}
 	made.Files, made.Posed = entry.Files, Size{entry.PlainBytes, entry.CompressedBytes}
 	made.warn(append(entry.Warnings, p.engineChanges(ctx, r, entry.Cook)...)...)
@@ -70,7 +85,7 @@ func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, unrecorded 
 	if want := cmp.Or(p.engineVersion(r), pack.EngineVersion); (pack.Manifest{EngineVersion: entry.EngineVersion}).Fits(want, "") != nil {
 		reasons = append(reasons, fmt.Sprintf("its pack is for Unreal %s, not %s", entry.EngineVersion, want))
 	}
-	return made, nil, outOfDate(made.Path, reasons...)
+	return made, entry, true, outOfDate(made.Path, reasons...)
 }
 
 // engineChanges notes that a finished pack was cooked by another script than today's.
@@ -100,11 +115,9 @@ func (p *Packer) readPack(ctx context.Context, r *Recipe, made *Pack, entry *pac
 	}
 	defer m.Close()
 	made.Files, made.Posed, entry.EngineVersion = m.Installed(), r.posedSize(m), m.EngineVersion
-	made.warn(packWarnings(ctx, m, r.stored.Name())...)
-	for _, f := range m.Members {
-		if err := f.Content(ctx, io.Discard); err != nil {
-			return fmt.Errorf("%s is damaged (%w)", path.Base(f.Name), err)
-		}
+	made.warn(append(r.warnings(), packWarnings(ctx, m, r.stored.Name())...)...)
+	if err := m.Verify(ctx); err != nil {
+		return err
 	}
 	if _, err := shippedData(ctx, m, r.stored.Version, true); err != nil {
 		return err
@@ -142,13 +155,16 @@ func (r *Recipe) isDone(ctx context.Context, m *mount.Mount, s schema.Step) bool
 // compareWithBase runs the recipe in memory, if its base is still at hand, to find what the
 // pack has too much of, such as a line that the recipe no longer adds.
 func (p *Packer) compareWithBase(ctx context.Context, r *Recipe, made *mount.Mount) error {
-	want := p.replay(ctx, r)
+	want, _ := p.replay(ctx, r)
 	if want == nil {
 		return nil
 	}
 	defer want.Close()
 	if r.NeedsEngine() {
-		return containsText(ctx, want, made, want.Module(pack.CreditsFile))
+		if r.addsClassicMap() && !slices.ContainsFunc(cookedFiles(made), func(f *mount.Member) bool { return !f.Same(want.Find(f.Name)) }) {
+			return errors.New("its cooked files are those of its base")
+		}
+		return cmp.Or(containsText(ctx, want, made, want.Module(pack.CreditsFile)), containsText(ctx, want, made, want.Module(pack.LicenceFile)))
 	}
 	for _, f := range want.Members {
 		if have := made.Find(f.Name); have == nil || !have.Same(f) && !have.Holds(ctx, f.Content) {
@@ -158,21 +174,21 @@ func (p *Packer) compareWithBase(ctx context.Context, r *Recipe, made *mount.Mou
 	return nil
 }
 
-// replay returns the recipe's base with every step but the engine's applied, or nil if they can't be.
-func (p *Packer) replay(ctx context.Context, r *Recipe) *mount.Mount {
+// replay returns the recipe's base with every step but the engine's applied, and its path; or nil if they can't be.
+func (p *Packer) replay(ctx context.Context, r *Recipe) (*mount.Mount, string) {
 	base, err := r.findBase(ctx, p.opts.Packs, p.hash)
 	if err != nil {
-		return nil
+		return nil, ""
 	}
-	m, err := r.open(ctx, base, p.engineVersion(r))
+	m, err := r.open(base, p.engineVersion(r), r.NeedsEngine())
 	if err != nil {
-		return nil
+		return nil, ""
 	}
 	if len(r.apply(ctx, m)) > 0 {
 		m.Close()
-		return nil
+		return nil, ""
 	}
-	return m
+	return m, base
 }
 
 // containsText allows for an engine that put lines of its own before or after a text, and for no line within it.

@@ -23,15 +23,8 @@ func (r *Recipe) findBase(ctx context.Context, packDirs []string, hash hashFunc)
 	if monter.Base == "" {
 		return "", nil
 	}
-	var places []string
-	for _, dir := range packDirs {
-		places = append(places, filepath.Join(dir, monter.Base))
-	}
-	if monter.Hint != "" {
-		places = append(places, safefile.Resolve(r.dir(), monter.Hint))
-	}
 	problem := hint.Wrap(fmt.Errorf("the base %s is missing", monter.Base), "give its folder with --packs")
-	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
+	for _, path := range r.basePlaces(packDirs) {
 		sum, err := hash.of(ctx, path)
 		if err != nil || sum == monter.SHA256 {
 			return path, err
@@ -42,25 +35,22 @@ func (r *Recipe) findBase(ctx context.Context, packDirs []string, hash hashFunc)
 	return "", problem
 }
 
+// basePlaces returns the files that have the base's name.
+func (r *Recipe) basePlaces(packDirs []string) (places []string) {
+	monter, _ := r.stored.Step(schema.Monter)
+	for _, dir := range packDirs {
+		places = append(places, filepath.Join(dir, monter.Base))
+	}
+	places = append(places, safefile.Resolve(r.dir(), monter.Hint))
+	return slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) })
+}
+
 // open is the step monter, on the base that findBase gave, for a pack that must fit that version of Unreal.
-func (r *Recipe) open(ctx context.Context, base, engineVersion string) (*mount.Mount, error) {
+func (r *Recipe) open(base, engineVersion string, cooks bool) (*mount.Mount, error) {
 	if base == "" {
 		return r.newPack(engineVersion)
 	}
-	m, err := openBase(base, engineVersion, r.NeedsEngine())
-	if err != nil {
-		return nil, err
-	}
-	provenance, err := m.Provenance(ctx, r.stored.Version)
-	if credited := mount.CreditedHashes(provenance.Credits); len(credited) > 0 && !slices.Contains(credited, r.stored.Source.SHA256) {
-		err = hint.Wrap(fmt.Errorf("it credits a source with SHA-256 %s, but %s was converted, with SHA-256 %s", credited[0], r.stored.Source.File, r.stored.Source.SHA256),
-			"convert the zip that this pack was made from")
-	}
-	if err != nil {
-		m.Close()
-		return nil, fmt.Errorf("%s: %w", base, err)
-	}
-	return m, nil
+	return openBase(base, engineVersion, cooks)
 }
 
 // openBase lets a base be for another Unreal only if it is to be cooked for one that was asked for.

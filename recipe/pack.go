@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -104,7 +105,7 @@ func (p Pack) Warnings() []string {
 }
 
 func (p *Pack) warn(warnings ...string) {
-	p.warnings = strings.Join(append(p.Warnings(), warnings...), "\n")
+	p.warnings = strings.Trim(strings.Join(append(p.Warnings(), warnings...), "\n"), "\n")
 }
 
 // Pack runs a recipe. The zip gets its name only once its controls hold and the installer
@@ -114,6 +115,9 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 		r.compressed = map[string]*mount.Cache{}
 	}
 	defer func() { r.compressed = nil }()
+	if err := p.checkBaseSource(ctx, r); err != nil {
+		return Pack{}, err
+	}
 	var obstacle error
 	if path := p.pathOf(r); safefile.Exists(path) && !p.opts.Resume {
 		obstacle = hint.Wrap(fmt.Errorf("%s %w", path, ErrExists), "choose another folder")
@@ -125,13 +129,19 @@ func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 		}
 	}
 	made, err := p.make(ctx, r, obstacle)
-	return made, safefile.Explain(err)
+	if err == nil {
+		r.tellDamage(&made)
+	}
+	return made, withoutDrafts(safefile.Explain(err))
 }
 
 func (p *Packer) pathOf(r *Recipe) string { return filepath.Join(p.opts.Dir, r.Pack().String()) }
 
 func (p *Packer) engineVersion(r *Recipe) string {
-	return cmp.Or(p.opts.EngineVersion, r.built().EngineVersion)
+	if p.opts.EngineVersion != "" {
+		return p.opts.EngineVersion
+	}
+	return r.engineVersion(p.pathOf(r))
 }
 
 func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, error) {
@@ -150,21 +160,23 @@ func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, err
 	}
 	m, entry := t.Mount, packRecord{}
 	if r.NeedsEngine() {
-		cooked, cook, err := p.cook(ctx, r, t.base)
+		c := cooking{Packer: p, r: r, base: t.base}
+		cooked, err := c.cook(ctx, t.packHash)
 		if err != nil {
 			return Pack{}, err
 		}
 		defer cooked.Close()
+		c.key.Edited = c.editedFiles(ctx, cooked)
 		if err := r.refuse(r.apply(ctx, cooked)); err != nil {
 			return Pack{}, err
 		}
-		m, entry.Cook, entry.Warnings = cooked, cook, shrunkParts(t.Mount, cooked, r.stored.Version)
+		m, entry.Cook, entry.Warnings = cooked, c.key, shrunkParts(t.Mount, cooked, r.stored.Version)
 	}
-	return p.demonter(ctx, r, m, entry, sizeWithoutEngine)
+	return p.demonter(ctx, r, m, t.base, entry, sizeWithoutEngine)
 }
 
 // demonter writes the zip and checks it. Its record is written before it gets its name.
-func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, entry packRecord, sizeWithoutEngine int64) (Pack, error) {
+func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, base string, entry packRecord, sizeWithoutEngine int64) (Pack, error) {
 	path := p.pathOf(r)
 	draft, err := safefile.NewDraft(path)
 	if err != nil {
@@ -177,10 +189,12 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, entry 
 	}
 	made, written, err := tryAndOpen(ctx, draft.Name(), r.stored.Name(), CheckOptions{p.opts.Dir, p.engineVersion(r)})
 	if err != nil {
-		return Pack{}, fmt.Errorf("the new pack fails its trial: %w", err)
+		err = &rewordedError{"the new pack fails its trial: " + strings.ReplaceAll(err.Error(), draft.Name(), path), err}
+		return Pack{}, blameZip(ctx, m, err, repairAdvice(m, base))
 	}
+	m.Close() // it may be the pack that is to be set aside
 	made.Path, made.Posed = path, r.posedSize(written)
-	made.warn(append(entry.Warnings, packWarnings(ctx, written, r.stored.Name())...)...)
+	made.warn(slices.Concat(entry.Warnings, r.warnings(), packWarnings(ctx, written, r.stored.Name()))...)
 	entry.EngineVersion = written.EngineVersion
 	written.Close()
 
@@ -197,7 +211,7 @@ func (p *Packer) demonter(ctx context.Context, r *Recipe, m *mount.Mount, entry 
 	if err := w.Sync(); err != nil {
 		return Pack{}, err
 	}
-	if err := r.recordPack(made, entry); err != nil {
+	if err := r.recordPack(r.describePack(made, entry)); err != nil {
 		return Pack{}, err
 	}
 	if err := p.setAside(path); err != nil {

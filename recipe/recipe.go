@@ -73,8 +73,13 @@ func (r *Recipe) Base() string {
 // WasPacked reports whether a pack of the recipe's version is on record, whether or not it is still there.
 func (r *Recipe) WasPacked() bool { return len(r.record.Packs) > 0 }
 
-// InheritedText returns the wording that the recipe was built with, or "" if it was given none.
-func (r *Recipe) InheritedText() string { return r.built().InheritedText }
+// InheritedText returns the inherited-map paragraph that the recipe's steps write, or "" for the built-in one or none.
+func (r *Recipe) InheritedText() string {
+	if text := r.wording().inherited; !sameWords(text, odbl.InheritedMap) {
+		return text
+	}
+	return ""
+}
 
 func (r *Recipe) built() buildRecord {
 	built, _ := r.record.build(r.digest())
@@ -116,6 +121,10 @@ func (r *Recipe) write(writeFile func(path string, data []byte) error) error {
 	data, err := r.JSON()
 	if err != nil {
 		return err
+	}
+	// A pack may have been recorded since the recipe was built.
+	if now, _ := readRecord(r.dir(), r.stored.Version); len(now.Packs) > 0 {
+		r.record.Packs = now.Packs
 	}
 	// The record goes first, so that a recipe of ours is never taken for an edited one.
 	if err = r.writeRecord(); err == nil {

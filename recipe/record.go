@@ -27,18 +27,17 @@ type record struct {
 	Packs  []packRecord  `json:"packs,omitempty"`
 	// UnrecordedSource is the source that a recipe from before these records cited, which names its checkpoints.
 	UnrecordedSource string `json:"unrecorded_source,omitempty"`
+
+	damage string // the warning for a file that couldn't be read, until it has been given
 }
 
-// A buildRecord is a recipe as it was built, and the options that were given for it.
+// A buildRecord is a recipe as it was built, and what its steps can't tell.
 type buildRecord struct {
 	Recipe        string   `json:"recipe_sha256"`
-	Base          string   `json:"base,omitempty"`
-	ForGame       string   `json:"for_game,omitempty"`
 	EngineVersion string   `json:"engine_version,omitempty"`
 	Bytes         [2]int64 `json:"bytes,omitzero"`
-	ClassicLine   string   `json:"classic_line,omitempty"`
-	InheritedText string   `json:"inherited_text,omitempty"`
-	LicenceText   string   `json:"licence_text,omitempty"`
+	// MapSource is an earlier source, which the cooked map of its base may be from.
+	MapSource string `json:"map_source_sha256,omitempty"`
 }
 
 type packRecord struct {
@@ -60,19 +59,30 @@ type cookRecord struct {
 	Inputs     string            `json:"inputs_sha256,omitempty"`
 	Engine     string            `json:"engine_sha256,omitempty"`
 	Files      map[string]string `json:"engine_files,omitempty"` // their hashes, by path from the record's folder
+	Edited     []editedFile      `json:"edited,omitempty"`
 }
 
 func recordPath(dir, version string) string { return filepath.Join(dir, recordPrefix+version+".json") }
 
+// readRecord fails only for a later format: all that a record holds can be done without.
 func readRecord(dir, version string) (record, error) {
 	if pack.CheckVersion(version) != nil {
 		return record{}, nil //nolint:nilerr // it is among the recipe's own problems
 	}
 	r, err := jsonfile.Read[record](recordPath(dir, version), recordFormat)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case err == nil || errors.Is(err, jsonfile.ErrNewer):
+		return r, err
+	case errors.Is(err, fs.ErrNotExist):
 		return record{}, nil
 	}
-	return r, err
+	return record{damage: recordPath(dir, version) + " is damaged, and is made again from the recipe and the pack"}, nil
+}
+
+// tellDamage warns of a damaged record, once.
+func (r *Recipe) tellDamage(made *Pack) {
+	made.warn(r.record.damage)
+	r.record.damage = ""
 }
 
 func (r *Recipe) writeRecord() error {
@@ -110,20 +120,17 @@ func newest[T buildRecord | packRecord](entries []T) []T {
 	return entries[max(len(entries)+1-recordedEntries, 0):]
 }
 
-func (b *Builder) buildRecord(r *Recipe) buildRecord {
-	o := b.opts
-	if o.Previous != nil && len(o.Previous.record.Builds) == 0 {
-		r.record.UnrecordedSource = o.Previous.stored.Source.String()
-	}
-	return buildRecord{r.digest(), r.Base(), o.ForGame, o.EngineVersion, o.Bytes, o.ClassicLine, o.InheritedText, o.LicenceText}
+// describePack completes the entry of a pack.
+func (r *Recipe) describePack(made Pack, entry packRecord) packRecord {
+	entry.Path, entry.SHA256, entry.Recipe = safefile.Relative(r.dir(), made.Path), made.SHA256, r.digest()
+	entry.Bytes, entry.Files, entry.Warnings = made.Bytes, made.Files, made.Warnings()
+	entry.PlainBytes, entry.CompressedBytes = made.Posed.Plain, made.Posed.Compressed
+	return entry
 }
 
 // recordPack adds a pack to the record. Beside a recipe that may not be written to there is
 // none, and the pack is later judged by its content.
-func (r *Recipe) recordPack(made Pack, entry packRecord) error {
-	entry.Path, entry.SHA256, entry.Recipe = safefile.Relative(r.dir(), made.Path), made.SHA256, r.digest()
-	entry.Bytes, entry.Files, entry.Warnings = made.Bytes, made.Files, made.Warnings()
-	entry.PlainBytes, entry.CompressedBytes = made.Posed.Plain, made.Posed.Compressed
+func (r *Recipe) recordPack(entry packRecord) error {
 	r.record.Packs = append(newest(r.record.Packs), entry)
 	if err := r.writeRecord(); !safefile.IsReadOnly(err) {
 		return err

@@ -19,7 +19,8 @@ func TestARespelledCityHasOneGeoJSON(t *testing.T) {
 	base, err := first.pack(first.save(BuildOptions{}), PackOptions{})
 	testkit.OK(t, err)
 	s := newScene(t, "Zurich")
-	made, err := s.pack(s.save(BuildOptions{Version: "1.0.3", Bases: []string{base.Path}}), PackOptions{})
+	s.recook = true // its zip is another source
+	made, err := s.pack(s.save(BuildOptions{Version: "1.0.3", Bases: []string{base.Path}}), s.engine(""))
 	testkit.OK(t, err)
 	_, err = Check(t.Context(), made.Path, CheckOptions{Scratch: t.TempDir()})
 	testkit.OK(t, err)

@@ -22,8 +22,9 @@ func TestMain(m *testing.M) {
 // A scene is a folder with a converted city, its earlier packs and its output.
 type scene struct {
 	testing.TB
-	dir  string
-	city convert.City
+	dir    string
+	city   convert.City
+	recook bool // the choice is made to need the engine
 }
 
 func newScene(t testing.TB, name string, packs ...fixtures.PackOptions) *scene {
@@ -33,14 +34,30 @@ func newScene(t testing.TB, name string, packs ...fixtures.PackOptions) *scene {
 	for _, pack := range packs {
 		testkit.OK(t, fixtures.WritePack(s.path("old", pack.ZipName()), pack))
 	}
-	town := fixtures.Town(fixtures.TownOptions{Roads: 10, Buildings: 100})
-	testkit.OK(t, fixtures.WriteCityZip(s.path(name+".zip"), town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}}))
-	plan, err := convert.Find(t.Context(), []string{s.path(name + ".zip")}, convert.FindOptions{})
-	testkit.OK(t, err)
-	cities, err := convert.Run(t.Context(), plan, convert.Options{Dir: s.path("work")})
-	testkit.OK(t, err)
-	s.city = cities[0]
+	s.city.Name = name
+	s.convert(10, "")
 	return s
+}
+
+// convert gives the city a map of that many roads, and converts it in place of any earlier one.
+func (s *scene) convert(roads int, date string) {
+	s.Helper()
+	name := s.city.Name
+	zip := s.path(name + ".zip")
+	testkit.OK(s, os.RemoveAll(zip))
+	testkit.OK(s, os.RemoveAll(s.path("work", "MAPDL1-"+name, "ODbL")))
+	town := fixtures.Town(fixtures.TownOptions{Roads: roads, Buildings: 100})
+	testkit.OK(s, fixtures.WriteCityZip(zip, town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}}))
+	plan, err := convert.Find(s.Context(), []string{zip}, convert.FindOptions{})
+	testkit.OK(s, err)
+	opts := convert.Options{Dir: s.path("work")}
+	if date != "" {
+		opts.SourcesFile = testkit.Write(s, s.path("sources.csv"), name+".zip;"+date)
+	}
+	cities, err := convert.Run(s.Context(), plan, opts)
+	testkit.OK(s, err)
+	testkit.OK(s, cities[0].Err)
+	s.city = cities[0]
 }
 
 func (s *scene) path(elem ...string) string {
@@ -60,6 +77,7 @@ func (s *scene) build(opts BuildOptions) (*Recipe, error) {
 	s.Helper()
 	b, choice, err := s.choose(opts)
 	testkit.OK(s, err)
+	choice.NeedsEngine = choice.NeedsEngine || s.recook
 	r, _, err := b.Build(s.Context(), s.city, choice)
 	return r, err
 }

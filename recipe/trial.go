@@ -16,6 +16,7 @@ import (
 type trial struct {
 	*mount.Mount
 	base     string
+	packHash string // of the pack that a cooked one will replace, if any
 	problems []error
 }
 
@@ -23,14 +24,17 @@ type trial struct {
 func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	t := &trial{problems: slices.Clone(r.problems)}
 	t.add(r.checkPlaceholder(p.opts.AllowPlaceholder))
-	if _, kept := p.keptCook(r); r.NeedsEngine() && !kept {
-		t.add(p.checkEngine(ctx, r))
+	if r.NeedsEngine() {
+		t.packHash, _ = p.hash.of(ctx, p.pathOf(r))
+		if _, _, kept := p.keptCook(r, t.packHash); !kept {
+			t.add(p.checkEngine(ctx, r))
+		}
 	}
 	stale := make(chan []error, 1) // hashed while the base is
 	go func() { stale <- r.checkSources(ctx, p.hash) }()
 	var err error
 	if t.base, err = r.findBase(ctx, p.opts.Packs, p.hash); err == nil {
-		t.Mount, err = r.open(ctx, t.base, p.engineVersion(r))
+		t.Mount, err = r.open(t.base, p.engineVersion(r), r.NeedsEngine())
 	}
 	if err == nil {
 		t.add(r.apply(ctx, t.Mount)...)

@@ -22,6 +22,10 @@ func (m *Mount) Unpack(ctx context.Context, dir string) error {
 	for _, member := range m.Members {
 		inside, ok := m.inFolder(member.Name)
 		if !ok {
+			// It is read all the same, so that damage shows before the engine runs.
+			if err := member.Content(ctx, io.Discard); err != nil {
+				return err
+			}
 			continue
 		}
 		path := filepath.Join(dir, inside)

@@ -46,8 +46,10 @@ type Mount struct {
 	// What the pack was when it was opened: its manifest, and its zip's size.
 	pack.Manifest
 	ZipBytes int64
+	Path     string // of its zip
 
 	archive *pack.Archive
+	lender  *Mount             // of the members that Revert brought back
 	byName  map[string]*Member // by folded name
 	folders map[string]*Member // a member below each folder, by its folded name
 }
@@ -71,7 +73,7 @@ func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
 		return nil, err
 	}
 	m := New(archive.ID)
-	m.Manifest, m.ZipBytes, m.archive = archive.Manifest, archive.ZipBytes, archive
+	m.Manifest, m.ZipBytes, m.Path, m.archive = archive.Manifest, archive.ZipBytes, zipPath, archive
 	for _, member := range archive.Members {
 		f := member.Zip
 		m.add(&Member{Name: member.Name, Content: storedContent(f), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
@@ -116,6 +118,35 @@ func (m *Mount) Close() {
 	if m.archive != nil {
 		_ = m.archive.Close()
 	}
+	if m.lender != nil {
+		m.lender.Close()
+	}
+}
+
+// Revert makes the members of those names what they are in start, which closes with m.
+func (m *Mount) Revert(start *Mount, names []string) {
+	m.lender = start
+	for _, name := range names {
+		switch f, was := m.Find(name), start.Find(name); {
+		case f != nil && was != nil:
+			*f = *was
+		case f != nil:
+			m.Remove(func(other *Member) bool { return other == f })
+		}
+	}
+}
+
+// Verify inflates the members that are still as their zip has them, and names the first that is damaged.
+func (m *Mount) Verify(ctx context.Context) error {
+	for _, f := range m.Members {
+		if f.stored == nil {
+			continue
+		}
+		if err := f.Content(ctx, io.Discard); err != nil {
+			return fmt.Errorf("%s is damaged (%w)", path.Base(f.Name), err)
+		}
+	}
+	return nil
 }
 
 // Find returns the member of that name, case ignored, or nil.

@@ -16,6 +16,9 @@ import (
 // month into the zip format's calendar, so that no time zone pushes it out.
 var fixedDate = time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)
 
+// Rewritten reports whether a member of an opened pack was new or changed when a Write wrote it.
+func (f *Member) Rewritten() bool { return f.stored != nil && f.stored.Modified.Equal(fixedDate) }
+
 // Write writes the pack as a zip. Unchanged members are copied without recompressing.
 func (m *Mount) Write(ctx context.Context, w io.Writer) error {
 	buffered := bufio.NewWriterSize(w, 256<<10)

@@ -90,6 +90,12 @@ func cook(fault string) error {
 		if err := os.WriteFile(filepath.Join(mount, "Thumbs.db"), nil, 0o666); err != nil {
 			return err
 		}
+	case "credits":
+		if err := appendTo(filepath.Join(mount, "Module", "CREDITS.txt"), "Trees by the engine.\r\n"); err != nil {
+			return err
+		}
+	case "fail in mount":
+		return errors.New("can't write " + mount)
 	case "touch template":
 		if err := appendTo("notice.tmpl", "."); err != nil {
 			return err
