@@ -1,0 +1,186 @@
+package iostore
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	tocMagic      = "-==--==--==--==-"
+	tocHeaderSize = 144
+	hashSize      = 20
+	idRowSize     = 12
+	spanRowSize   = 10
+	blockRowSize  = 12
+
+	encryptedFlag = 2
+	signedFlag    = 4
+	onDemandFlag  = 16
+
+	unreal4 = 3 // the .utoc version of 4.27, which has other chunk types and no header version
+)
+
+// knownVersions are those of a released Unreal that have been seen in real files.
+var knownVersions = []int{unreal4, 5, 6, 8}
+
+// A TOC is a container's table of contents.
+type TOC struct {
+	Version   int
+	Encrypted bool
+	// PartSizes has the exact size of each part of the .ucas.
+	PartSizes []int64
+
+	blockSize, partSize int64
+	chunks              []chunk
+	blocks              []block
+	methods             []string // in lower case
+	directory           []byte
+}
+
+// A chunk is a package or other item, stored in consecutive blocks.
+type chunk struct {
+	id                  uint64
+	isPackage, isHeader bool
+	size                int64 // plain
+	first, end          int   // of its blocks
+	hash                []byte
+}
+
+type block struct {
+	offset        int64 // part × partSize + the offset in that part
+	stored, plain int32
+	method        uint8
+}
+
+// padded returns the room that the block takes in the .ucas.
+func (b block) padded() int64 { return (int64(b.stored) + 15) &^ 15 }
+
+// PartName returns the file name of a part of the .ucas, from the .utoc's without its extension.
+func PartName(stem string, part int) string {
+	if part == 0 {
+		return stem + ".ucas"
+	}
+	return fmt.Sprintf("%s_s%d.ucas", stem, part)
+}
+
+// ReadTOC reads a .utoc.
+func ReadTOC(r io.Reader) (*TOC, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxTOCSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) <= len(tocMagic) || !bytes.HasPrefix(data, []byte(tocMagic)) {
+		return nil, UnsupportedError("not a container")
+	}
+	t := &TOC{Version: int(data[len(tocMagic)])}
+	switch {
+	case !slices.Contains(knownVersions, t.Version):
+		return nil, UnsupportedError(fmt.Sprintf("unknown version %d", t.Version))
+	case len(data) > maxTOCSize:
+		return nil, overLimit("its size", maxTOCSize)
+	case len(data) < tocHeaderSize:
+		return nil, DamageError("it ends inside its header")
+	}
+	if err := t.readTables(data); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *TOC) readTables(data []byte) error {
+	field := func(at int) int64 { return int64(le.Uint32(data[at:])) }
+	chunks, blocks, methods, methodSize := field(24), field(28), field(36), field(40)
+	directorySize, parts, flags := field(48), max(field(52), 1), data[80]
+	t.blockSize, t.Encrypted = field(44), flags&encryptedFlag != 0
+	t.partSize = littleEndian(data[88:96])
+	if t.partSize <= 0 {
+		t.partSize = math.MaxInt64
+	}
+	switch {
+	case field(20) != tocHeaderSize || field(32) != blockRowSize || t.blockSize == 0:
+		return DamageError("its header has impossible sizes")
+	case flags&onDemandFlag != 0:
+		return UnsupportedError("its data is downloaded on demand")
+	case t.blockSize > maxBlockSize:
+		return overLimit("its block size", maxBlockSize)
+	case parts > maxParts:
+		return overLimit("its number of parts", maxParts)
+	case methods > math.MaxUint8:
+		return overLimit("its number of compression methods", math.MaxUint8)
+	}
+
+	c := cursor{rest: data[tocHeaderSize:]}
+	ids := c.take(chunks * idRowSize)
+	spans := c.take(chunks * spanRowSize)
+	if t.Version > unreal4 {
+		c.take(4 * (field(84) + field(96))) // lookup tables
+	}
+	blockRows := c.take(blocks * blockRowSize)
+	t.methods = []string{"none"}
+	for range methods {
+		name, _, _ := bytes.Cut(c.take(methodSize), []byte{0})
+		t.methods = append(t.methods, strings.ToLower(string(name)))
+	}
+	if flags&signedFlag != 0 {
+		c.take(2*c.u32() + blocks*hashSize)
+	}
+	t.directory = c.take(directorySize)
+	hashRowSize := 24
+	if t.Version < 8 {
+		hashRowSize = 33
+	}
+	hashes := c.take(chunks * int64(hashRowSize))
+	if c.short {
+		return DamageError(fmt.Sprintf("it is cut short: its tables need more than its %d bytes", len(data)))
+	}
+
+	t.PartSizes = make([]int64, parts)
+	if err := t.addBlocks(blockRows); err != nil {
+		return err
+	}
+	t.chunks = make([]chunk, 0, chunks)
+	for i := range int(chunks) {
+		if err := t.addChunk(ids[i*idRowSize:], spans[i*spanRowSize:], hashes[i*hashRowSize:]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *TOC) addBlocks(rows []byte) error {
+	t.blocks = make([]block, 0, len(rows)/blockRowSize)
+	for row := range slices.Chunk(rows, blockRowSize) {
+		b := block{littleEndian(row[:5]), int32(littleEndian(row[5:8])), int32(littleEndian(row[8:11])), row[11]}
+		part := b.offset / t.partSize
+		if part >= int64(len(t.PartSizes)) || int(b.method) >= len(t.methods) {
+			return DamageError(fmt.Sprintf("block %d has a part or a compression method that the container lacks", len(t.blocks)))
+		}
+		t.PartSizes[part] = max(t.PartSizes[part], b.offset%t.partSize+b.padded())
+		t.blocks = append(t.blocks, b)
+	}
+	return nil
+}
+
+func (t *TOC) addChunk(id, span, hash []byte) error {
+	packageType, headerType := byte(1), byte(6)
+	if t.Version == unreal4 {
+		packageType, headerType = 2, 10
+	}
+	c := chunk{id: le.Uint64(id), isPackage: id[11] == packageType, isHeader: id[11] == headerType, hash: hash[:hashSize]}
+	offset := bigEndian(span[:5])
+	c.size = bigEndian(span[5:10])
+	end := (offset + c.size + t.blockSize - 1) / t.blockSize
+	if c.size > 0 && end > int64(len(t.blocks)) {
+		return DamageError(fmt.Sprintf("chunk %d lies past the last block", len(t.chunks)))
+	}
+	// No writer is known to start a chunk inside a block. One that does gets no blocks, and so is not checked.
+	if c.size > 0 && offset%t.blockSize == 0 {
+		c.first, c.end = int(offset/t.blockSize), int(end)
+	}
+	t.chunks = append(t.chunks, c)
+	return nil
+}
