@@ -3,12 +3,15 @@ package installer
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -35,17 +38,38 @@ type PackInfo struct {
 }
 
 // CheckPack applies every check that comes before an install writes anything. It reads
-// the zip's directory, .uplugin and .lpmod; [TryPack] reads the rest too.
+// the zip's directory, .uplugin and .lpmod, and which Unreal cooked the pack.
 func CheckPack(ctx context.Context, zipPath string, opts CheckOptions) (*PackInfo, error) {
-	p, err := pack.OpenAs(zipPath, pack.Name(opts.Name), opts.EngineVersion)
+	p, err := openForGame(ctx, zipPath, pack.Name(opts.Name), opts.EngineVersion)
 	if err != nil {
 		return nil, err
 	}
 	return describePack(p), cmp.Or(p.Close(), ctx.Err())
 }
 
-// TryPack checks the pack, poses it into a scratch game that it makes in scratchDir,
-// verifies the result, and removes that game.
+// openForGame opens a pack that passes the game's mod guard, by its manifest and by its cooked files.
+func openForGame(ctx context.Context, zipPath string, want pack.Name, engine string) (*pack.Archive, error) {
+	p, err := pack.OpenAs(zipPath, want, engine)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkEngine(ctx, cooked.InArchive(p), engine); err != nil {
+		_ = p.Close()
+		return nil, fmt.Errorf("%s: %w", zipPath, err)
+	}
+	return p, nil
+}
+
+func checkEngine(ctx context.Context, files []cooked.File, engine string) error {
+	err := cooked.CheckEngine(ctx, files, engine)
+	if errors.As(err, new(*cooked.Error)) {
+		return hint.Wrap(fmt.Errorf("%w, so it would crash the game", err), "get a pack made for this game")
+	}
+	return err
+}
+
+// TryPack checks the pack's members and manifest, poses it into a scratch game that it makes in scratchDir,
+// verifies the result, and removes that game. Only [CheckPack] looks inside the cooked files.
 func TryPack(ctx context.Context, zipPath, scratchDir string, opts CheckOptions) (*PackInfo, error) {
 	p, err := pack.OpenAs(zipPath, pack.Name(opts.Name), opts.EngineVersion)
 	if err != nil {

@@ -56,7 +56,7 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 }
 
 func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, pack.Manifest, error) {
-	p, err := pack.OpenAs(zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
+	p, err := openForGame(ctx, zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
 	if err != nil {
 		return pose.Outcome{}, pack.Manifest{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 )
 
 // A Backup is the copy of a city that a rollback would bring back from _ancien.
@@ -45,7 +46,13 @@ func (in *Installer) RollbackTo(ctx context.Context, c City, path string) (Resul
 		return Result{}, failure{"Rollback", err}
 	}
 	// The game may have moved to another engine since that pack was set aside.
-	guard := func(m pack.Manifest) error { return m.Fits(in.engineVersion, in.gameVersion) }
+	guard := func(m pack.Manifest, modsDir string) error {
+		if err := m.Fits(in.engineVersion, in.gameVersion); err != nil {
+			return err
+		}
+		files, _ := cooked.InFolder(modsDir) // what can't be read refuses nothing
+		return checkEngine(ctx, files, in.engineVersion)
+	}
 	setAside, err := in.game.Rollback(ctx, c.Pack, cmp.Or(path, b.Path), guard)
 	if err != nil {
 		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Name, in.explain(err))}

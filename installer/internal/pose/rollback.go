@@ -44,9 +44,12 @@ func (g *Game) NewestBackup(id string) (Backup, error) {
 	return b, nil
 }
 
+// A Guard refuses a pack, given its manifest and its folder for the engine.
+type Guard func(m pack.Manifest, modsDir string) error
+
 // Rollback swaps the pack with its newest backup, unless guard refuses that one, or its folder is
 // not the one expected. It returns the folder that holds what was installed, if anything was.
-func (g *Game) Rollback(ctx context.Context, id, expected string, guard func(pack.Manifest) error) (backup string, err error) {
+func (g *Game) Rollback(ctx context.Context, id, expected string, guard Guard) (backup string, err error) {
 	err = g.locked(ctx, func() error {
 		b, err := g.NewestBackup(id)
 		if err != nil {
@@ -57,10 +60,13 @@ func (g *Game) Rollback(ctx context.Context, id, expected string, guard func(pac
 		}
 		source := g.foldersOf(b)
 		// A damaged pack may come back too: it is what the player had.
-		if manifest, err := source.locate(b.ID).manifest(); err == nil {
-			if err := guard(manifest); err != nil {
-				return fmt.Errorf("%s: %w", b.Dir, err)
-			}
+		kept := source.locate(b.ID)
+		manifest, err := kept.manifest()
+		if err != nil {
+			manifest = pack.Manifest{}
+		}
+		if err := guard(manifest, kept.parts[partMods]); err != nil {
+			return fmt.Errorf("%s: %w", b.Dir, err)
 		}
 		workDirs, err := g.chooseWorkDirs()
 		if err != nil {

@@ -83,7 +83,7 @@ func (w *world) mustInstall(version string) Outcome {
 }
 
 func (w *world) rollback() error {
-	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, func(pack.Manifest) error { return nil })
+	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, func(pack.Manifest, string) error { return nil })
 	return err
 }
 
