@@ -41,18 +41,9 @@ func InMount(m *mount.Mount) []File {
 func InArchive(p *pack.Archive) []File {
 	var files []File
 	for _, f := range p.Files {
-		if !isCooked(f.Path) || !strings.HasPrefix(f.Path, pack.ModsDir(p.ID)+"/") {
-			continue
+		if isCooked(f.Path) && strings.HasPrefix(f.Path, pack.ModsDir(p.ID)+"/") {
+			files = append(files, File{f.Path, mount.FromReader(f.Open)})
 		}
-		files = append(files, File{f.Path, func(ctx context.Context, w io.Writer) error {
-			r, err := f.Open()
-			if err != nil {
-				return err
-			}
-			defer r.Close()
-			_, err = safefile.Copy(ctx, w, r)
-			return err
-		}})
 	}
 	return files
 }

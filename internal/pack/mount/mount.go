@@ -76,7 +76,7 @@ func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
 	m.Manifest, m.ZipBytes, m.Path, m.archive = archive.Manifest, archive.ZipBytes, zipPath, archive
 	for _, member := range archive.Members {
 		f := member.Zip
-		m.add(&Member{Name: member.Name, Content: storedContent(f), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
+		m.add(&Member{Name: member.Name, Content: FromReader(f.Open), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
 	}
 	return m, nil
 }
@@ -101,9 +101,10 @@ func (m *Mount) Remove(gone func(*Member) bool) {
 	}
 }
 
-func storedContent(f *zip.File) Content {
+// FromReader returns the Content of what open gives.
+func FromReader(open func() (io.ReadCloser, error)) Content {
 	return func(ctx context.Context, w io.Writer) error {
-		r, err := f.Open()
+		r, err := open()
 		if err != nil {
 			return err
 		}
