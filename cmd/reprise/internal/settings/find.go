@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -18,73 +19,73 @@ const (
 	cookScript    = "cook.ps1"
 )
 
-// addFound gives the keys that have no value what dir plainly holds for them.
-func addFound(values map[string][]string, dir string) {
-	found := map[string][]string{}
+// addFound gives the options that have no value what dir plainly holds for them.
+func addFound(values options.Values, dir string) {
+	found := map[*options.Option][]string{}
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if key := keyFor(dir, e.Name()); key != "" {
-			found[key] = append(found[key], e.Name())
+		if o := optionFor(dir, e.Name()); o != nil {
+			found[o] = append(found[o], e.Name())
 		}
 	}
-	if slices.Contains(found[inputsKey], odbl.InheritedCollection) {
-		found[inputsKey] = []string{odbl.InheritedCollection}
+	if slices.Contains(found[options.Inputs], odbl.InheritedCollection) {
+		found[options.Inputs] = []string{odbl.InheritedCollection}
 	}
 	// An engine and its arguments go together.
-	if script := found[engineArgKey]; script != nil && values[engineKey] == nil && values[engineArgKey] == nil {
-		found[engineKey], found[engineArgKey] = []string{"pwsh"}, []string{"-File", script[0]}
+	if script := found[options.EngineArg]; script != nil && !values.Has(options.Engine) && !values.Has(options.EngineArg) {
+		found[options.Engine], found[options.EngineArg] = []string{"pwsh"}, []string{"-File", script[0]}
 	} else {
-		delete(found, engineArgKey)
+		delete(found, options.EngineArg)
 	}
-	for key, paths := range found {
+	for o, paths := range found {
 		// Of several candidates for one place, none is plainly the one.
-		isPlain := len(paths) == 1 || slices.Contains([]string{"packs", "links", engineArgKey}, key)
-		if values[key] == nil && isPlain {
-			values[key] = paths
+		isPlain := len(paths) == 1 || o.List && o != options.Inputs
+		if !values.Has(o) && isPlain {
+			values.Set(o, paths...)
 		}
 	}
-	if values["output"] == nil {
-		values["output"] = []string{defaultOutput}
+	if !values.Has(options.Output) {
+		values.Set(options.Output, defaultOutput)
 	}
 }
 
-// keyFor returns the key that a file or folder of dir would be a value of, or "".
-func keyFor(dir, name string) string {
+// optionFor returns the option that a file or folder of dir would be a value of, or nil.
+func optionFor(dir, name string) *options.Option {
 	switch strings.ToLower(name) {
 	case "liens.csv", "links.csv":
-		return "links"
+		return options.Links
 	case "sources.csv":
-		return "sources"
+		return options.Sources
 	case cookScript:
-		return engineArgKey
+		return options.EngineArg
 	}
 	if safefile.IsFile(filepath.Join(dir, name, "night.json")) {
-		return "output"
+		return options.Output
 	}
 	entries, _ := os.ReadDir(filepath.Join(dir, name))
-	key := ""
+	var found *options.Option
 	for _, e := range entries {
 		_, notPack := pack.ParseName(e.Name())
 		switch ext := strings.ToLower(path.Ext(e.Name())); {
 		case notPack == nil:
-			return "packs"
+			return options.Packs
 		case strings.EqualFold(e.Name(), path.Base(odbl.IndexLicences(false)[0].File)):
-			return "licences"
+			return options.Licences
 		case ext == ".zip" || ext == ".uasset":
-			key = inputsKey
+			found = options.Inputs
 		}
 	}
-	return key
+	return found
 }
 
 // examplesFor returns what a new file shows, as a comment, for the usual keys that it doesn't set.
-func examplesFor(values map[string][]string) map[string][]string {
-	return map[string][]string{
-		inputsKey:    {odbl.InheritedCollection},
-		"packs":      {"old-packs"},
-		engineKey:    {"pwsh"},
-		engineArgKey: {"-File", cookScript},
-		"links":      {path.Join(filepath.ToSlash(values["output"][0]), index.ToUploadName)},
-		"licences":   {`D:\LifePlay\Content\Data\Licenses`},
-	}
+func examplesFor(values options.Values) options.Values {
+	examples := options.Values{}
+	examples.Set(options.Inputs, odbl.InheritedCollection)
+	examples.Set(options.Packs, "old-packs")
+	examples.Set(options.Engine, "pwsh")
+	examples.Set(options.EngineArg, "-File", cookScript)
+	examples.Set(options.Links, path.Join(filepath.ToSlash(values.Text(options.Output)), index.ToUploadName))
+	examples.Set(options.Licences, `D:\LifePlay\Content\Data\Licenses`)
+	return examples
 }

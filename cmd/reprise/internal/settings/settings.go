@@ -1,5 +1,4 @@
-// Package settings reads and writes reprise.toml, whose keys are a command's long flags plus
-// inputs. It learns them from the flags themselves, so a new flag is a new key.
+// Package settings reads and writes reprise.toml, whose keys are the options' names.
 package settings
 
 import (
@@ -9,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -20,114 +18,91 @@ import (
 const FileName = "reprise.toml"
 
 const (
+	formatKey   = "format"
 	format      = "1"
 	maxFileSize = 1 << 20
 	maxSettings = 200
 )
 
-// A File is settings that have passed every check, with paths that start from the current folder.
-// The zero File has none.
-type File struct {
-	path     string
-	settings []setting
-}
-
-// Read reads the settings at path, and lists all their faults at once. It tries each value on
-// flags, which say what keys there are and must serve nothing else.
-func Read(path string, flags *pflag.FlagSet) (File, error) {
+// Read returns the settings at path, with paths that start from the current folder, or all their faults at once.
+func Read(path string) (options.Values, error) {
 	data, err := safefile.ReadSmall(path, maxFileSize)
 	if err != nil {
-		return File{}, err
+		return nil, err
 	}
 	settings, err := parse(path, data)
 	if err != nil {
-		return File{}, err
+		return nil, err
 	}
-	f, keys := File{path: path}, withInputs(flags)
+	r := reader{filepath.Dir(path), options.Values{}, map[*options.Option]int{}}
 	var faults []error
 	for _, s := range settings {
 		if s.key == formatKey {
 			if !slices.Equal(s.values, []string{format}) {
-				return File{}, atLine(path, s.line, hint.New("this reprise reads only format "+format, "use a newer reprise"))
+				return nil, atLine(path, s.line, hint.New("this reprise reads only format "+format, "use a newer reprise"))
 			}
-		} else if err := f.add(s, keys); err != nil {
+		} else if err := r.add(s); err != nil {
 			faults = append(faults, atLine(path, s.line, err))
 		}
 	}
-	return f, errors.Join(faults...)
+	return r.values, errors.Join(faults...)
 }
 
-func (f *File) add(s setting, keys *pflag.FlagSet) error {
-	flag := keys.Lookup(s.key)
-	switch {
-	case IsOneOff(s.key):
-		return hint.Wrapf(fmt.Errorf("%s is for one run, and can't be a setting", s.key), "remove it, and pass --%s when it is needed", s.key)
-	case flag == nil:
-		return unknownKey(s.key, keys)
-	case f.find(s.key).line > 0:
-		return hint.Wrap(fmt.Errorf("%s is set on line %d too", s.key, f.find(s.key).line), "keep one; several values make a list, as in ['a', 'b']")
-	case f.find(otherChoice[s.key]).line > 0:
-		return hint.Wrap(fmt.Errorf("%s and %s both choose the cities", otherChoice[s.key], s.key), "keep one")
-	case s.escaped && mayTakePath(flag):
-		return hint.Wrap(fmt.Errorf("%s reads as %+q", s.key, s.values), useSingleQuotes)
-	case s.isList && !takesList(flag):
-		return hint.Wrap(fmt.Errorf("%s takes one value", s.key), "write it without [ ]")
-	case s.isBool && !isSwitch(flag):
-		return hint.Wrap(fmt.Errorf("%s is no switch", s.key), "give it a value in single quotes, or remove it")
-	case takesPath(flag) && slices.ContainsFunc(s.values, func(v string) bool { return strings.TrimSpace(v) == "" }):
-		return hint.Wrap(fmt.Errorf("%s is empty", s.key), "give it a path, or remove it")
+type reader struct {
+	dir    string
+	values options.Values
+	lines  map[*options.Option]int
+}
+
+func (r reader) add(s setting) error {
+	o := options.Named(s.key)
+	if o == nil {
+		return unknownKey(s.key)
 	}
-	for i, value := range s.values {
-		s.values[i] = fromFile(flag, filepath.Dir(f.path), value)
-		if err := flag.Value.Set(s.values[i]); err != nil {
-			if isSwitch(flag) {
-				err = errors.New("give true or false")
-			}
+	if err := r.check(o, s); err != nil {
+		return err
+	}
+	r.lines[o] = s.line
+	r.values.Set(o)
+	for _, value := range s.values {
+		if err := r.values.Add(o, fromFile(o, r.dir, value)); err != nil {
 			return fmt.Errorf("%s can't be %.80q: %w", s.key, value, err)
 		}
 	}
-	f.settings = append(f.settings, s)
 	return nil
 }
 
-func unknownKey(key string, keys *pflag.FlagSet) error {
+func (r reader) check(o *options.Option, s setting) error {
+	hasEmpty := slices.ContainsFunc(s.values, func(v string) bool { return strings.TrimSpace(v) == "" })
+	switch {
+	case o.Scope == options.Once:
+		return hint.Wrapf(fmt.Errorf("%s is for one run, and can't be a setting", s.key), "remove it, and pass --%s when it is needed", s.key)
+	case r.lines[o] > 0:
+		return hint.Wrap(fmt.Errorf("%s is set on line %d too", s.key, r.lines[o]), "keep one; several values make a list, as in ['a', 'b']")
+	case r.lines[o.Excludes()] > 0:
+		return hint.Wrap(fmt.Errorf("%s and %s both choose the cities", o.Excludes().Name, s.key), "keep one")
+	case s.escaped && mayBePath(o):
+		return hint.Wrap(fmt.Errorf("%s reads as %+q", s.key, s.values), useSingleQuotes)
+	case s.isList && !o.List:
+		return hint.Wrap(fmt.Errorf("%s takes one value", s.key), "write it without [ ]")
+	case s.isBool && o.Kind != options.Switch:
+		return hint.Wrap(fmt.Errorf("%s is no switch", s.key), "give it a value in single quotes, or remove it")
+	case o.Kind == options.Path && hasEmpty && (o.Required || len(s.values) > 1):
+		return hint.Wrap(fmt.Errorf("%s is empty", s.key), "give it a path, or remove it")
+	}
+	return nil
+}
+
+func unknownKey(key string) error {
 	var known []string
-	keys.VisitAll(func(f *pflag.Flag) {
-		if !IsOneOff(f.Name) {
-			known = append(known, f.Name)
+	for _, o := range options.All {
+		if o.Scope != options.Once {
+			known = append(known, o.Name)
 		}
-	})
+	}
 	next := names.Suggest(key, known)
 	if next == "" {
 		next = "the keys are inputs and the long flags of 'reprise produce --help'"
 	}
 	return hint.Wrap(fmt.Errorf("unknown key %.80q", key), next)
-}
-
-func (f File) find(key string) setting {
-	if i := slices.IndexFunc(f.settings, func(s setting) bool { return s.key == key }); i >= 0 {
-		return f.settings[i]
-	}
-	return setting{}
-}
-
-// Inputs returns what stands for a command's arguments.
-func (f File) Inputs() []string { return f.find(inputsKey).values }
-
-// Value returns the value of a key that takes one, or "".
-func (f File) Value(key string) string { return strings.Join(f.find(key).values, "") }
-
-// Apply sets each of flags that the file has and the command line left alone, but for those named in except.
-func (f File) Apply(flags *pflag.FlagSet, except ...string) error {
-	for _, s := range f.settings {
-		if flags.Lookup(s.key) == nil || flags.Changed(s.key) || flags.Changed(otherChoice[s.key]) || slices.Contains(except, s.key) {
-			continue
-		}
-		for _, value := range s.values {
-			if err := flags.Set(s.key, value); err != nil {
-				return atLine(f.path, s.line, err)
-			}
-		}
-	}
-	return nil
 }

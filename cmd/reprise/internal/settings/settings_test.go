@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,59 +9,34 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-func newFlags() *pflag.FlagSet {
-	f := pflag.NewFlagSet("", pflag.ContinueOnError)
-	f.StringP("output", "o", "", "the `DIR` to write to")
-	f.StringArray("packs", nil, "a `DIR` of packs; may be repeated")
-	f.Func("osm", "a `FILE|DIR` of data; can be repeated", func(string) error { return nil })
-	f.StringArray("links", nil, "`FILE` of links")
-	f.String("lot", "", "a `FILE` of cities")
-	f.StringSlice("only", nil, "cities")
-	f.String("engine", "", "the `PROGRAM`")
-	f.StringArray("engine-arg", nil, "an `ARGUMENT`")
-	f.String("engine-version", "", "a version")
-	f.String("classic-line", "", "a `TEXT`")
-	f.Int("limit", 0, "how many")
-	f.Bool("new", false, "from scratch")
-	f.Bool("redo", false, "again")
-	return f
-}
-
-// applied returns the flags that are set, once the file at path has followed args.
-func applied(t *testing.T, path string, args ...string) string {
+// read returns the settings at path, as one line.
+func read(t *testing.T, path string) string {
 	t.Helper()
-	file, err := Read(path, newFlags())
+	values, err := Read(path)
 	testkit.OK(t, err)
-	flags := newFlags()
-	testkit.OK(t, flags.Parse(args))
-	testkit.OK(t, file.Apply(flags))
-	set := slices.Clone(file.Inputs())
-	flags.Visit(func(f *pflag.Flag) { set = append(set, f.Name+"="+f.Value.String()) })
+	var set []string
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		set = append(set, key+"="+strings.Join(values[key], ","))
+	}
 	return strings.ReplaceAll(strings.Join(set, " "), `\`, "/")
 }
 
-func TestPathsStartFromTheFileAndFlagsWin(t *testing.T) {
+func TestPathsStartFromTheFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	script, err := filepath.Abs(testkit.Write(t, filepath.Join("c", "cook.ps1"), ""))
 	testkit.OK(t, err)
 	path := testkit.Write(t, filepath.Join("c", FileName), "\ufeff"+strings.Join([]string{
 		`inputs = ['NEW Maps']`, `output = "night\\one"`, `packs = ['..\old', 'b']`, `lot = 'lot.txt' # for now`, `engine = 'pwsh'`,
-		`engine-arg = ['-File', 'cook.ps1']`, `engine-version = 5.10`, `classic-line = "a\tb"`, `limit = 3`, `new = true`, `links = []`,
+		`engine-arg = ['-File', 'cook.ps1']`, `engine-version = 5.10`, `classic-line = "a\tb"`, `limit = 3`, `new = true`, `links = []`, `sources = ''`,
 	}, "\r\n"))
-	want := "c/NEW Maps classic-line=a\tb engine=pwsh engine-arg=[-File," + filepath.ToSlash(script) + "] engine-version=5.10 " +
-		"limit=3 lot=c/lot.txt new=true output=c/night/one packs=[old,c/b]"
-	if got := applied(t, path); got != want {
+	want := "classic-line=a\tb engine=pwsh engine-arg=-File," + filepath.ToSlash(script) + " engine-version=5.10 inputs=c/NEW Maps " +
+		"limit=3 links= lot=c/lot.txt new=true output=c/night/one packs=old,c/b sources="
+	if got := read(t, path); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
-	}
-	got := applied(t, path, "--only", "Oslo", "--packs", "mine", "--new=false")
-	if testkit.Has(t, got, "only=[Oslo]", "packs=[mine]", "new=false"); strings.Contains(got, "lot=") {
-		t.Errorf("got %s", got)
-	}
-	if got := applied(t, testkit.Write(t, path, "only = ['Oslo', 'Pau']"), "--lot", "l.txt"); got != "lot=l.txt" {
-		t.Errorf("got %s", got)
 	}
 }
 
@@ -95,7 +71,7 @@ var badSettings = map[string]string{
 
 func TestFaultsHaveTheirLineAndNextStep(t *testing.T) {
 	for text, want := range badSettings {
-		_, err := Read(testkit.Write(t, filepath.Join(t.TempDir(), FileName), text), newFlags())
+		_, err := Read(testkit.Write(t, filepath.Join(t.TempDir(), FileName), text))
 		testkit.Says(t, err, FileName, want)
 	}
 }
@@ -105,9 +81,11 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		file, err := Read(testkit.Write(t, filepath.Join(t.TempDir(), FileName), text), newFlags())
-		if err == nil {
-			testkit.OK(t, file.Apply(newFlags()))
+		values, _ := Read(testkit.Write(t, filepath.Join(t.TempDir(), FileName), text))
+		for key := range values {
+			if options.Named(key).Scope == options.Once {
+				t.Errorf("%s was taken for a setting", key)
+			}
 		}
 	})
 }
@@ -115,19 +93,23 @@ func FuzzRead(f *testing.F) {
 func written(t *testing.T, path string, args ...string) string {
 	t.Helper()
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	draft := NewDraft(newFlags(), flags)
+	given := options.Values{}
+	given.AddFlags(flags, options.OfProduce...)
 	testkit.OK(t, flags.Parse(args))
-	text, err := draft.Encode(path, flags.Args())
+	if flags.NArg() > 0 {
+		given.Set(options.Inputs, flags.Args()...)
+	}
+	text, err := Encode(path, given)
 	testkit.OK(t, err)
 	testkit.OK(t, Write(path, text, false))
 	testkit.Says(t, Write(path, nil, false), "exists")
-	return applied(t, path)
+	return read(t, path)
 }
 
 func TestANewFileReadsBackAsItsFlags(t *testing.T) {
 	t.Chdir(t.TempDir())
 	got := written(t, filepath.Join("c", FileName), "L'été", "-o", "x", "-o", "out", "--packs", "c/a", "--packs", "b", "--new", "--classic-line", "a\n\"b\" = 'c'")
-	if want := "L'été classic-line=a\n\"b\" = 'c' new=true output=out packs=[c/a,b]"; got != want {
+	if want := "classic-line=a\n\"b\" = 'c' inputs=L'été new=true output=out packs=c/a,b"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -137,8 +119,8 @@ func TestANewFileTakesWhatItFinds(t *testing.T) {
 	for _, name := range []string{"NEW Maps/Oslo.zip", "misc/x.zip", "old/lpm_city_oslo-1.0.1-for-LifePlay-2026.10.zip", "n2/night.json", "liens.csv", "cook.ps1"} {
 		testkit.Write(t, name, "")
 	}
-	testkit.Has(t, written(t, FileName), "NEW Maps engine=pwsh engine-arg=[-File,", "/cook.ps1] links=[liens.csv] output=n2 packs=[old]")
-	if got := written(t, "other.toml", "misc", "--engine", "cook"); got != "misc engine=cook links=[liens.csv] output=n2 packs=[old]" {
+	testkit.Has(t, written(t, FileName), "engine=pwsh engine-arg=-File,", "/cook.ps1 inputs=NEW Maps links=liens.csv output=n2 packs=old")
+	if got := written(t, "other.toml", "misc", "--engine", "cook"); got != "engine=cook inputs=misc links=liens.csv output=n2 packs=old" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -7,68 +7,27 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/spf13/pflag"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A Draft gathers the settings of a new file.
-type Draft struct {
-	keys   *pflag.FlagSet
-	values map[string][]string // as typed, from the current folder
-}
-
-// NewDraft adds to into a copy of each of flags that it lacks, none required. The draft keeps what they are given.
-func NewDraft(flags, into *pflag.FlagSet) *Draft {
-	d := &Draft{withInputs(flags), map[string][]string{}}
-	flags.VisitAll(func(f *pflag.Flag) {
-		if into.Lookup(f.Name) == nil {
-			copied := *f
-			copied.Value, copied.Annotations, copied.Hidden = recorder{f.Value, f, d}, nil, f.Hidden || IsOneOff(f.Name)
-			copied.DefValue = strings.TrimPrefix(f.DefValue, "[]") // pflag hides an empty list only for its own types
-			into.AddFlag(&copied)
-		}
-	})
-	return d
-}
-
-// A recorder keeps the text that a flag is given, which its Value may not give back.
-type recorder struct {
-	pflag.Value
-	flag  *pflag.Flag
-	draft *Draft
-}
-
-func (r recorder) Set(text string) error {
-	name, values := r.flag.Name, r.draft.values
-	switch {
-	case IsOneOff(name):
-		return errors.New("it is for one run, and can't be a setting")
-	case values[otherChoice[name]] != nil:
-		return fmt.Errorf("--%s chooses the cities already", otherChoice[name])
-	case !takesList(r.flag):
-		delete(values, name)
-	}
-	values[name] = append(values[name], text)
-	return r.Value.Set(text)
-}
-
-// Encode returns the text of a file at path: the flags given, inputs, and for the rest what lies in its folder.
-func (d *Draft) Encode(path string, inputs []string) ([]byte, error) {
+// Encode returns the text of a file at path: what is given, and for the rest what lies in its folder.
+func Encode(path string, given options.Values) ([]byte, error) {
 	dir := filepath.Dir(path)
-	values := map[string][]string{}
-	d.values[inputsKey] = inputs
-	for key, given := range d.values {
-		for _, value := range given {
-			if !utf8.ValidString(value) {
-				return nil, hint.Wrap(fmt.Errorf("%s: %q is not Unicode text", key, value), "rename it")
+	values := options.Values{}
+	for key, texts := range given {
+		o := options.Named(key)
+		values.Set(o)
+		for _, text := range texts {
+			if !utf8.ValidString(text) {
+				return nil, hint.Wrap(fmt.Errorf("%s: %q is not Unicode text", key, text), "rename it")
 			}
-			values[key] = append(values[key], toFile(d.keys.Lookup(key), dir, value))
+			values[key] = append(values[key], toFile(o, dir, text))
 		}
 	}
 	addFound(values, dir)
@@ -77,40 +36,31 @@ func (d *Draft) Encode(path string, inputs []string) ([]byte, error) {
 		"# and the command line wins. Paths start from this file; keep them in single quotes.\n" +
 		formatKey + " = " + format + "\n")
 	examples := examplesFor(values)
-	var errs []error
-	write := func(f *pflag.Flag) {
-		prefix, shown := "", values[f.Name]
-		if shown == nil {
-			prefix, shown = "# ", examples[f.Name]
+	for _, o := range options.All {
+		prefix, shown := "", values
+		if !values.Has(o) {
+			prefix, shown = "# ", examples
 		}
-		if shown != nil {
-			_, usage := pflag.UnquoteUsage(f)
-			line, err := encodeSetting(f, shown)
-			errs = append(errs, err)
-			fmt.Fprintf(out, "\n# %s\n%s%s", strings.ReplaceAll(strings.TrimSuffix(usage, "; may be repeated"), "\n", " "), prefix, line)
+		if !shown.Has(o) {
+			continue
 		}
-		delete(values, f.Name)
-		delete(examples, f.Name)
+		line, err := encodeSetting(o, shown)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(out, "\n# %s\n%s%s", o.Usage, prefix, line)
 	}
-	for _, key := range firstKeys {
-		if f := d.keys.Lookup(key); f != nil {
-			write(f)
-		}
-	}
-	d.keys.VisitAll(write)
-	return out.Bytes(), errors.Join(errs...)
+	return out.Bytes(), nil
 }
 
-var firstKeys = []string{inputsKey, "output", "packs", "sources", engineKey, engineArgKey, "links", "licences"}
-
-func encodeSetting(f *pflag.Flag, values []string) ([]byte, error) {
+func encodeSetting(o *options.Option, values options.Values) ([]byte, error) {
 	switch {
-	case takesList(f):
-		return toml.Marshal(map[string][]string{f.Name: values})
-	case isSwitch(f):
-		return toml.Marshal(map[string]bool{f.Name: f.Value.String() == "true"})
+	case o.List:
+		return toml.Marshal(map[string][]string{o.Name: values.List(o)})
+	case o.Kind == options.Switch:
+		return toml.Marshal(map[string]bool{o.Name: values.On(o)})
 	}
-	return toml.Marshal(map[string]string{f.Name: values[0]})
+	return toml.Marshal(map[string]string{o.Name: values.Text(o)})
 }
 
 // Write writes a new settings file, and never replaces one. A dry run only checks that it could.
