@@ -57,10 +57,12 @@ func TestAChangeBelowAReissueReachesIt(t *testing.T) {
 func TestRecookingAReissueCooksItsOwnVersion(t *testing.T) {
 	t.Parallel()
 	w := reissued(t)
-	before := w.made()
+	before, lower := w.made(), w.hash(packOf("Pau"))
+	w.write(script, "second")
 	testkit.Has(t, w.run(0, night("--version", "1.0.2", "--recook", "--until", "2020-01-01 07:00")...), "remaining: Pau")
 	w.run(0, night("--version", "1.0.2")...)
 	w.holds("1.0.3", 4)
+	w.wantFile(packOf("Pau"), lower)
 	w.lostNothingOf(before)
 }
 
@@ -94,21 +96,82 @@ func TestALinkOfAnEarlierVersionNeverComesBack(t *testing.T) {
 	testkit.Has(t, w.read("night/LPCityMaps.json"), `"titre": "By its author."`)
 }
 
-func TestEveryViewGoesByTheSettingsAndByEachLotsOwnCommand(t *testing.T) {
+func TestEveryViewGoesByTheRememberedOptionsAndTheSettings(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.1"})
 	produce := []string{"produce", "maps", "-o", "night", "--packs", "old"}
 	w.run(0, append(produce, "--only", "Oslo", "--sources", "dates.csv")...)
 	w.run(0, append(produce, "--only", "Pau", "--version", "1.0.3")...)
 	w.edit("dates.csv", "2018", "2019")
-	testkit.Has(t, w.run(0, "status", "night"), "--packs old --sources dates.csv --only Oslo --redo\n")
-	w.write("dates.csv", w.read("dates.csv")+"Lyon.zip;never\n")
+	testkit.Has(t, w.run(0, "status", "night"), "run: reprise produce maps -o night --only Oslo --redo\n")
+	dates := strings.Replace(w.read("dates.csv"), "2019", "2018", 1)
+	w.write("dates.csv", dates+"Lyon.zip;never\n")
 	w.is("Oslo", state.Failed, "dates.csv")
 
+	w.write("dates.csv", dates)
 	w.write("reprise.toml", "inputs = ['maps']\noutput = 'night'\ncollection = 'Mine'\n")
 	testkit.Has(t, w.run(1, "index", "--packs", "night/packs", "--base-url", "https://packs.example", "-o", "other.json"), "Pau: withheld")
 	w.run(0, "report", "night")
 	if states := w.reportStates(); states["Pau"] != string(state.OutOfDate) {
 		t.Errorf("the report has %v", states)
+	}
+}
+
+// halfReissued has made Oslo's 1.0.3, and left Pau's and Riga's for later.
+func halfReissued(t *testing.T, more ...string) world {
+	t.Helper()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.1", "Riga": "1.0.1"})
+	w.write("terms.txt", "New terms.")
+	w.run(0, night()...)
+	w.run(0, night(append(more, "--version", "1.0.3", "--licence-text", "terms.txt", "--limit", "1")...)...)
+	return w
+}
+
+func TestAPlainRunGoesOnWithAReissueAndSaysSo(t *testing.T) {
+	t.Parallel()
+	w := halfReissued(t)
+	testkit.Has(t, w.run(0, "status", "night"), "2 cities", "1.0.3", "--version")
+	firstLines, _, _ := strings.Cut(w.run(0, plain()...), "VILLE ")
+	testkit.Has(t, firstLines, "2 cities", "1.0.3", "--version")
+	testkit.Has(t, w.memberOf(packAt("Riga", "1.0.3"), "LICENCE.txt"), "New terms.")
+	lacks(t, w.run(0, "status", "night"), "--version")
+}
+
+func TestAReissueIsCalledOffWithItsWordingAndGame(t *testing.T) {
+	for _, flag := range []string{"--version=1.0.2", "--version="} {
+		t.Run(flag, func(t *testing.T) {
+			t.Parallel()
+			w := halfReissued(t, "--for-game", "2026.11.1")
+			testkit.Has(t, w.run(0, plain("--only", "Pau", flag)...), "0 made")
+			w.run(0, plain()...)
+			w.is("Pau", state.Published)
+			w.wantCalls("Pau", 0)
+			if pau, riga := w.entry("Pau").Version, w.entry("Riga").Version; pau != "1.0.2" || riga != "1.0.3" {
+				t.Errorf("the index has Pau %s and Riga %s", pau, riga)
+			}
+		})
+	}
+}
+
+func TestAReissueForAnotherUnrealIsPublished(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.1"})
+	w.run(0, night()...)
+	w.write(script, "unreal 5.9")
+	w.run(0, night("--only", "Pau", "--version", "1.0.3", "--for-game", "2026.11.1", "--engine-version", "5.9")...)
+	w.run(0, night()...)
+	w.is("Oslo", state.Published)
+	w.is("Pau", state.Published)
+	testkit.Has(t, w.member("Pau", ".uplugin"), "1.0.3", "5.9.0")
+	w.viewsAgree(w.status())
+}
+
+func TestTheLastGameOfAnEntryEndsTheYearOfItsOwn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.1"})
+	w.run(0, night()...)
+	w.run(0, night("--only", "Pau", "--version", "1.0.3", "--for-game", "2027.1.5")...)
+	if oslo, pau := w.entry("Oslo").GameMax, w.entry("Pau").GameMax; oslo != "2026.12.99" || pau != "2027.12.99" {
+		t.Errorf("jeu_max is %s for Oslo and %s for Pau", oslo, pau)
 	}
 }

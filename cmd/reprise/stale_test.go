@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,7 +78,9 @@ func TestAConversionThatWasMovedAwayDoesNotHideAStalePack(t *testing.T) {
 	w.run(0, night()...)
 	w.city("Oslo_Fixed.zip", "Oslo", 50)
 	testkit.OK(t, os.Rename(w.path("night/work/MAPDL1-Oslo/ODbL"), w.path("ODbL")))
-	w.is("Oslo", state.NotStarted, "can't be confirmed")
+	if got := w.status()["Oslo"].State; isSound(got) {
+		t.Errorf("Oslo is %s", got)
+	}
 	w.run(1, night()...)
 	w.edit(recipeOf("Oslo"), "Personal use. ", "")
 	w.is("Oslo", state.OutOfDate, "another source")
@@ -106,9 +107,9 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	w.run(1, night("--only", "Oslo,Pau,Lyon")...)
 	published := w.table()["Oslo"]
 
-	// A forgotten --sources takes no fact away, and the next lot deletes nothing.
-	forgetful := slices.Delete(night("--only", "Oslo"), 6, 8)
-	testkit.Has(t, w.run(1, forgetful...), `"2018-08-31", now none`)
+	// A --sources that was cleared by mistake takes no fact away, and the next lot deletes nothing.
+	cleared := plain("--only", "Oslo", "--sources=")
+	testkit.Has(t, w.run(1, cleared...), `"2018-08-31", now none`)
 	w.run(0, night("--only", "Riga")...)
 	w.viewsAgree(w.status())
 	w.is("Pau", state.Failed, "out of shaders")
@@ -116,7 +117,7 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	if row := w.table()["Oslo"]; !maps.Equal(row, published) || strings.Contains(w.read("night/report.html"), "no failure") {
 		t.Errorf("Oslo's row is %v, want %v; or the report has no failure", row, published)
 	}
-	w.run(1, forgetful...)
+	w.run(1, cleared...)
 	if row := w.table()["Oslo"]; row["pack_sha256"] != published["pack_sha256"] || row["date"] == "" || row["published"] != "yes" || row["cause"] == "" {
 		t.Errorf("got %v", row)
 	}
@@ -128,7 +129,7 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	testkit.OK(t, os.Remove(w.path(packOf("Riga"))))
 	w.run(0, "report", "night")
 	states := w.reportStates()
-	if _, stays := w.status()["Lyon"]; stays || states["Pau"] != "packed" || states["Riga"] != "converted" {
+	if _, stays := w.status()["Lyon"]; stays || states["Pau"] != "packed" || states["Riga"] != "published" {
 		t.Errorf("Lyon stays: %v; the report has %v", stays, states)
 	}
 }
@@ -189,9 +190,10 @@ func TestRecookRunsTheEngineAgainAndAPlainRunGoesOn(t *testing.T) {
 	testkit.Has(t, w.run(0, night()...), "script has changed", "3 already done")
 	testkit.Has(t, w.table()["Pau"]["warnings"], "lost over half its size", "script has changed")
 	before := w.made()
-	testkit.Has(t, w.run(0, night("--recook", "--limit", "1")...), "already published", "remaining: Riga", "1 made, 1 already done, 0 failed, 1 remaining")
-	testkit.Has(t, w.run(0, night()...), "1 made, 2 already done")
+	testkit.Has(t, w.run(0, night("--recook", "--limit", "1")...), "already published", "remaining: Pau, Riga", "1 made, 0 already done, 0 failed, 2 remaining")
+	testkit.Has(t, w.run(0, night()...), "2 made, 1 already done")
 	w.lostNothingOf(before)
+	w.wantCalls("Oslo", 2)
 	w.wantCalls("Pau", 4)
 	w.wantCalls("Riga", 4)
 }

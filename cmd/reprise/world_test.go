@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -68,11 +69,79 @@ func (w world) base(pack fixtures.PackOptions) {
 	testkit.OK(w, writePack(w.path("old"), pack))
 }
 
-func packOf(city string) string {
-	return "night/packs/" + fixtures.PackOptions{City: city, Version: "1.0.2"}.ZipName()
+// citingBase gives a city a 1.0.1 base that credits its zip as it is now, as real packs do.
+func (w world) citingBase(city string) {
+	w.base(fixtures.PackOptions{City: city, Credits: city + " city map for LifePlay\r\n" +
+		"Source: " + city + ".zip, NEW Maps (2018-08-31), SHA-256 " + w.hash("maps/"+city+".zip") + "\r\n" +
+		"Map data (c) OpenStreetMap contributors, ODbL 1.0\r\nFrom version 1.0.1: classic 3D buildings.\r\n"})
 }
 
-func recipeOf(city string) string { return "night/work/MAPDL1-" + city + "/recette-1.0.2.json" }
+func (w world) hash(name string) string { return safefile.HashBytes([]byte(w.read(name))) }
+
+func (w world) exists(name string) bool { return safefile.Exists(w.path(name)) }
+
+func (w world) remove(names ...string) {
+	w.Helper()
+	for _, name := range names {
+		if !w.exists(name) {
+			w.Fatalf("there is no %s to remove", name)
+		}
+		testkit.OK(w, safefile.RemoveAll(w.path(name)))
+	}
+}
+
+func packOf(city string) string { return packAt(city, "1.0.2") }
+
+func packAt(city, version string) string {
+	return "night/packs/" + fixtures.PackOptions{City: city, Version: version}.ZipName()
+}
+
+func workOf(city, name string) string { return "night/work/MAPDL1-" + city + "/" + name }
+
+func recipeOf(city string) string { return workOf(city, "recette-1.0.2.json") }
+
+// member returns the file whose name ends so in the pack that status gives for a city.
+func (w world) member(city, suffix string) string {
+	w.Helper()
+	return w.memberOf("night/packs/"+w.status()[city].Pack, suffix)
+}
+
+func (w world) memberOf(pack, suffix string) string {
+	w.Helper()
+	for name, content := range testkit.Unzip(w, w.path(pack)) {
+		if strings.HasSuffix(name, suffix) {
+			return content
+		}
+	}
+	w.Fatalf("%s has no %s", pack, suffix)
+	return ""
+}
+
+var anyHash = regexp.MustCompile(`[0-9a-f]{64}`)
+
+// hasOneSource checks that a pack's data, credits and cook name the city's zip as it is now, and no other.
+// The stand-in engine writes its source's hash into the .pak.
+func (w world) hasOneSource(city, pack string) {
+	w.Helper()
+	want := w.hash("maps/" + city + ".zip")
+	testkit.Has(w, w.memberOf(pack, "ODbL.txt"), want)
+	for _, name := range []string{"ODbL.txt", "CREDITS.txt", ".pak"} {
+		for _, got := range anyHash.FindAllString(w.memberOf(pack, name), -1) {
+			if got != want {
+				w.Errorf("the %s of %s is from %.8s, and the map is %.8s", name, pack, got, want)
+			}
+		}
+	}
+}
+
+func lacks(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}
 
 // damage changes one byte in the middle of a file.
 func (w world) damage(name string) {
@@ -105,17 +174,57 @@ func night(more ...string) []string {
 	}, more...)
 }
 
+// plain is night without the options that a folder remembers.
+func plain(more ...string) []string {
+	return append([]string{
+		"produce", "maps", "-o", "night", "--engine", "engine", "--engine-arg", script, "--base-url", "https://packs.example", "--same-links",
+	}, more...)
+}
+
 func (w world) engineCalls(city string) int {
-	calls, _ := os.ReadFile(w.path("night/work/MAPDL1-" + city + "/" + testengine.CallsFile))
+	calls, _ := os.ReadFile(w.path(workOf(city, testengine.CallsFile)))
 	return bytes.Count(calls, []byte("\n"))
+}
+
+// startUntilCook starts reprise, and returns once the engine is in a city's cuire. Removing the city's FaultFile lets it go on.
+func (w world) startUntilCook(city string, args ...string) *exec.Cmd {
+	w.Helper()
+	w.write(workOf(city, testengine.FaultFile), "wait")
+	cooking := w.engineCalls(city) + 2
+	cmd := w.command(args...)
+	testkit.OK(w, cmd.Start())
+	w.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	for deadline := time.Now().Add(20 * time.Second); w.engineCalls(city) < cooking; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			w.Fatalf("%q didn't cook %s", args, city)
+		}
+	}
+	return cmd
+}
+
+func (w world) folderStatus() (status statusJSON) {
+	w.Helper()
+	var stderr strings.Builder
+	cmd := w.command("status", "night", "--json")
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		w.Fatalf("status ended with %v:\n%s", err, &stderr)
+	}
+	testkit.OK(w, json.Unmarshal(out, &status))
+	return status
 }
 
 func (w world) status() map[string]cityStatusJSON {
 	w.Helper()
-	out, err := w.command("status", "night", "--json").Output()
-	testkit.OK(w, err)
-	var status statusJSON
-	testkit.OK(w, json.Unmarshal(out, &status))
+	return byCity(w.folderStatus())
+}
+
+func isSound(s state.State) bool { return s == state.Packed || s == state.Published }
+
+func isRefused(s state.State) bool { return s == state.OutOfDate || s == state.Failed }
+
+func byCity(status statusJSON) map[string]cityStatusJSON {
 	cities := map[string]cityStatusJSON{}
 	for _, c := range status.Cities {
 		cities[c.City] = c
@@ -182,7 +291,13 @@ func (w world) viewsAgree(status map[string]cityStatusJSON) {
 		if shown, ok := report[name]; row["status"] != string(c.State) || row["geojson_sha256"] != "" && (!ok || shown != string(c.State)) {
 			w.Errorf("%s is %q in status, %q in the table and %q in the report", name, c.State, row["status"], shown)
 		}
-		if c.State != state.Packed && c.State != state.Published {
+		if !isSound(c.State) {
+			continue
+		}
+		if !w.exists("night/packs/" + c.Pack) {
+			if c.State != state.Published || w.entry(name).Zip != c.Pack || row["published"] != "yes" {
+				w.Errorf("%s is %s without its pack; the table has %v, and the index %q", name, c.State, row, w.entry(name).Zip)
+			}
 			continue
 		}
 		sum := safefile.HashBytes([]byte(w.read("night/packs/" + c.Pack)))
@@ -228,11 +343,11 @@ func (w world) fresh(city string, edited bool, more ...string) string {
 		}
 	}
 	w.write(fresh+"/"+script, cookedBy)
-	args := night(append(more, "--only", city)...)
+	args := night(append(more, "--only", city, "--redo")...)
 	args[slices.Index(args, "night")], args[slices.Index(args, script)] = fresh, fresh+"/"+script
 	inFresh := func(name string) string { return fresh + strings.TrimPrefix(name, "night") }
 	if edited {
-		w.run(0, "convert", "maps", "-o", fresh+"/work", "--only", city, "--sources", "dates.csv", "--odbl-template", "notice.tmpl")
+		w.run(0, append([]string{"convert", "maps", "-o", fresh + "/work", "--only", city, "--sources", "dates.csv", "--odbl-template", "notice.tmpl"}, more...)...)
 		w.write(inFresh(recipeOf(city)), w.read(recipeOf(city)))
 		args = []string{"pack", inFresh(recipeOf(city)), "-o", fresh + "/packs", "--packs", "old", "--engine", "engine", "--engine-arg", fresh + "/" + script}
 	}
@@ -244,5 +359,12 @@ func (w world) wantCalls(city string, want int) {
 	w.Helper()
 	if got := w.engineCalls(city); got != want {
 		w.Errorf("the engine ran %d times for %s, want %d", got, city, want)
+	}
+}
+
+func (w world) wantFile(name, hash string) {
+	w.Helper()
+	if !w.exists(name) || w.hash(name) != hash {
+		w.Errorf("%s is gone, or has changed", name)
 	}
 }

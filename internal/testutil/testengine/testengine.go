@@ -104,6 +104,14 @@ func cook(fault string) error {
 		if err := appendTo(os.Getenv("REPRISE_SOURCE"), " "); err != nil {
 			return err
 		}
+	case "unreal 5.9":
+		if err := replaceIn(filepath.Join(mount, pack+".uplugin"), `"5.8.0"`, `"5.9.0"`); err != nil {
+			return err
+		}
+	case "wait":
+		if err := waitUntilGone(filepath.Join(os.Getenv("REPRISE_WORK"), FaultFile)); err != nil {
+			return err
+		}
 	case "fail":
 		return errors.New("out of shaders")
 	case "idle":
@@ -133,6 +141,24 @@ func pulse(path string) error {
 		time.Sleep(10 * time.Millisecond)
 	}
 	return nil
+}
+
+func waitUntilGone(path string) error {
+	for range 6000 {
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			return nil
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	return fmt.Errorf("%s is still there", path)
+}
+
+func replaceIn(path, old, replacement string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(strings.ReplaceAll(string(data), old, replacement)), 0o666)
 }
 
 func appendTo(path, text string) error {
