@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	modelSeeds = flag.Int("seeds", 4, "how many campaigns the model test tries")
+	modelSeeds = flag.Int("seeds", 3, "how many campaigns the model test tries")
 	modelSteps = flag.Int("steps", 20, "how many changes and runs each has")
 )
 

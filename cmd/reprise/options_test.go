@@ -71,7 +71,9 @@ func TestRedoKeepsTheWordingAndGameThatARecipeHas(t *testing.T) {
 		"its record is gone": func(w world) { w.remove(made) },
 		"it was edited": func(w world) {
 			w.write(recipeOf("Pau"), sizeControl.ReplaceAllString(w.read(recipeOf("Pau")), `"octets": [1, 90000`))
+			w.run(0, night("--redo")...)
 		},
+		"its wording was edited": func(w world) { w.edit(recipeOf("Pau"), "New terms.", "New terms. By hand.") },
 		"a folder of the first release": func(w world) {
 			w.remove(made, "night/work/state.json", "night/work/hashes.json")
 			w.write("night/night.json", `{"format": 1, "work": "work", "cities": []}`)
@@ -84,11 +86,13 @@ func TestRedoKeepsTheWordingAndGameThatARecipeHas(t *testing.T) {
 			w.write("author.txt", "By its author.")
 			w.run(0, night("--licence-text", "terms.txt", "--inherited-text", "author.txt", "--classic-line", "In 3D.", "--for-game", "2026.11.1")...)
 			lose(w)
+			licence := licenceText.FindString(w.read(recipeOf("Pau")))
 			w.edit("dates.csv", "Pau.zip;2018", "Pau.zip;2019")
 			w.run(0, night("--redo")...)
 			w.is("Pau", state.Published)
 			testkit.Has(t, w.member("Pau", "ODbL.txt"), "2019-08-31")
 			testkit.Has(t, w.member("Pau", "LICENCE.txt"), "New terms.")
+			testkit.Has(t, w.read(recipeOf("Pau")), licence)
 			testkit.Has(t, w.member("Pau", "CREDITS.txt"), "By its author.", "In 3D.")
 			testkit.Has(t, w.member("Pau", ".lpmod"), "2026.11.1")
 		})

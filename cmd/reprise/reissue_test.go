@@ -158,12 +158,14 @@ func TestAReissueForAnotherUnrealIsPublished(t *testing.T) {
 	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.1"})
 	w.run(0, night()...)
 	w.write(script, "unreal 5.9")
-	w.run(0, night("--only", "Pau", "--version", "1.0.3", "--for-game", "2026.11.1", "--engine-version", "5.9")...)
+	w.run(0, night("--only", "Pau", "--version", "1.0.3", "--for-game", "2026.11.1", "--engine-version", "5.9", "--until", "2020-01-01 07:00")...)
 	w.run(0, night()...)
 	w.is("Oslo", state.Published)
 	w.is("Pau", state.Published)
 	testkit.Has(t, w.member("Pau", ".uplugin"), "1.0.3", "5.9.0")
 	w.viewsAgree(w.status())
+	w.run(0, "index", "--packs", "night/packs", "--base-url", "https://packs.example", "-o", "other.json")
+	testkit.Has(t, w.read("other.json"), "lpm_city_oslo-1.0.2", "lpm_city_pau-1.0.3")
 }
 
 func TestTheLastGameOfAnEntryEndsTheYearOfItsOwn(t *testing.T) {

@@ -107,19 +107,13 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	w.run(1, night("--only", "Oslo,Pau,Lyon")...)
 	published := w.table()["Oslo"]
 
-	// A --sources that was cleared by mistake takes no fact away, and the next lot deletes nothing.
-	cleared := plain("--only", "Oslo", "--sources=")
-	testkit.Has(t, w.run(1, cleared...), `"2018-08-31", now none`)
+	// The next lot deletes nothing.
 	w.run(0, night("--only", "Riga")...)
 	w.viewsAgree(w.status())
 	w.is("Pau", state.Failed, "out of shaders")
 	w.is("Lyon", state.Failed, "web page")
 	if row := w.table()["Oslo"]; !maps.Equal(row, published) || strings.Contains(w.read("night/report.html"), "no failure") {
 		t.Errorf("Oslo's row is %v, want %v; or the report has no failure", row, published)
-	}
-	w.run(1, cleared...)
-	if row := w.table()["Oslo"]; row["pack_sha256"] != published["pack_sha256"] || row["date"] == "" || row["published"] != "yes" || row["cause"] == "" {
-		t.Errorf("got %v", row)
 	}
 
 	w.write(script, "fixed")
@@ -131,6 +125,16 @@ func TestAFailureStandsUntilItsCitySucceedsOrIsGone(t *testing.T) {
 	states := w.reportStates()
 	if _, stays := w.status()["Lyon"]; stays || states["Pau"] != "packed" || states["Riga"] != "published" {
 		t.Errorf("Lyon stays: %v; the report has %v", stays, states)
+	}
+}
+
+func TestAnOutOfDateCityKeepsItsFactsInTheTable(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1"})
+	w.run(0, night()...)
+	testkit.Has(t, w.run(1, plain("--sources=")...), `"2018-08-31", now none`)
+	if row := w.table()["Oslo"]; row["pack_sha256"] != w.hash(packOf("Oslo")) || row["date"] == "" || row["published"] != "yes" || row["cause"] == "" {
+		t.Errorf("got %v", row)
 	}
 }
 
@@ -259,15 +263,16 @@ func TestAnInputThatChangesDuringTheNightIsNotPublished(t *testing.T) {
 	w.is("Pau", state.OutOfDate)
 }
 
-func TestAPackCookedFromAnotherSourceIsNoBase(t *testing.T) {
+func TestAReissueOnAPackOfAnotherSourceIsCooked(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.0"})
 	w.run(0, night()...)
 	w.city("Oslo.zip", "Oslo", 50)
 	w.city("Pau.zip", "Pau", 50)
 	w.run(0, night("--version", "1.0.3", "--redo")...)
-	testkit.Has(t, w.read("night/work/MAPDL1-Oslo/recette-1.0.3.json"), "lpm_city_oslo-1.0.2")
-	testkit.Has(t, w.read("night/work/MAPDL1-Pau/recette-1.0.3.json"), "lpm_city_pau-1.0.0")
+	w.hasOneSource("Oslo", packAt("Oslo", "1.0.3"))
+	w.hasOneSource("Pau", packAt("Pau", "1.0.3"))
+	w.wantCalls("Oslo", 2)
 	w.wantCalls("Pau", 4)
 	w.is("Oslo", state.Published)
 	w.is("Pau", state.Published)

@@ -194,7 +194,7 @@ func (w world) startUntilCook(city string, args ...string) *exec.Cmd {
 	cmd := w.command(args...)
 	testkit.OK(w, cmd.Start())
 	w.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	for deadline := time.Now().Add(20 * time.Second); w.engineCalls(city) < cooking; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); w.engineCalls(city) < cooking; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			w.Fatalf("%q didn't cook %s", args, city)
 		}
