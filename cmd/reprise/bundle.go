@@ -7,20 +7,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/bundle"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func bundleCommand() *cobra.Command {
 	var c console
 	var opts bundle.Options
+	flags := options.Values{}
 	cmd := &cobra.Command{
 		Use:   "bundle [DIR] -o CityMaps.zip",
 		Short: "Zip what players need: citymaps.exe, the index and the licence texts",
 		Long: `Write the zip that players unzip: citymaps.exe, DIR's index, licence texts and pictures, and a README.
 DIR is by default the output of the settings, else the current folder. An earlier bundle is replaced.`,
 		Example: `  reprise bundle night -o CityMaps.zip`,
-		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
-			opts.Dir, err = loadSettingsDir(cmd, args)
+		Args:    oneFolderAtMost,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			call, err := withSettings(cmd, flags)
+			opts.Dir, opts.Program = folderOf(call, args), call.Given().Text(options.Program)
 			return err
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -37,12 +41,7 @@ DIR is by default the output of the settings, else the current folder. An earlie
 		},
 	}
 	outputFlag(cmd, &opts.Output, "FILE", "the zip to write")
-	programFlag(cmd, &opts.Program)
-	configFlag(cmd)
+	flags.AddFlags(cmd.Flags(), options.Program, options.Config)
 	dryRunFlag(cmd, &opts.DryRun, "check the bundle and give its hash, but write nothing")
 	return cmd
-}
-
-func programFlag(cmd *cobra.Command, program *string) {
-	cmd.Flags().Var(nonEmpty("FILE", program), "program", "the players' "+bundle.ProgramName+" (default: the one beside reprise)")
 }

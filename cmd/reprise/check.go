@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 func checkCommand() *cobra.Command {
 	var c console
-	var opts recipe.CheckOptions
+	flags := options.Values{}
 	cmd := &cobra.Command{
 		Use:     "check PACK.zip...",
 		Short:   "Verify packs, pose each into a scratch game, and read its GeoJSON back",
@@ -20,7 +21,7 @@ func checkCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			paths := cli.ExpandWildcards(args)
 			for _, path := range paths {
-				checked, err := recipe.Check(cmd.Context(), path, opts)
+				checked, err := recipe.Check(cmd.Context(), path, recipe.CheckOptions{EngineVersion: flags.Text(options.EngineVersion)})
 				if cmd.Context().Err() != nil {
 					return cmd.Context().Err()
 				}
@@ -29,7 +30,7 @@ func checkCommand() *cobra.Command {
 			return c.finish(cli.Count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
 		},
 	}
-	engineVersionFlag(cmd, &opts.EngineVersion)
+	flags.AddFlags(cmd.Flags(), options.EngineVersion)
 	readOnly(cmd)
 	return cmd
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -26,10 +24,6 @@ type console struct {
 	muted   bool      // a terminal gets no line, since a briefNight prints its own
 	log     io.Writer // if set, it gets everything too
 	failed  []failure
-}
-
-func verboseFlag(cmd *cobra.Command, verbose *bool) {
-	cmd.Flags().BoolVar(verbose, "verbose", false, "print every line on a terminal too, as into a pipe")
 }
 
 type failure struct {

@@ -7,15 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type convertCall struct {
 	console
-	opts   produce.ConvertOptions
-	report bool
+	opts produce.Options
 }
 
 func convertCommand() *cobra.Command {
@@ -27,55 +26,52 @@ func convertCommand() *cobra.Command {
 An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 		Example: `  reprise convert "NEW Maps" -o work --report
   reprise convert "NEW Maps" -o work --only Tokyo,NYC --dry-run`,
-		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			call.opts.Command = commandLine(cmd)
-			return call.run(cmd.Context(), cli.ExpandWildcards(args))
-		},
+		Args: needs(anInput),
 	}
-	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder to write to")
-	jobsFlag(cmd, &call.opts.Jobs)
-	onlyFlag(cmd, &call.opts.Only)
-	cmd.Flags().BoolVar(&call.opts.Resume, "resume", false, "skip the cities that are done and still match their record")
-	redoFlag(cmd, &call.opts.Redo)
-	cmd.Flags().BoolVar(&call.report, "report", false, "also write DIR/report.html")
-	dryRunFlag(cmd, &call.opts.DryRun, "decode and check everything, and write nothing")
-	jsonFlag(cmd, &call.asJSON)
-	provenanceFlags(cmd, &call.opts.Provenance)
+	flags := optionFlags(cmd, options.Output, options.Jobs, options.Only, options.Resume, options.Redo, options.Report, options.DryRun, options.JSON)
+	flags.AddFlags(cmd.Flags(), options.Provenance...)
+	require(cmd, options.Output)
+	reword(cmd, options.Resume, "skip the cities that are done and still match their record")
+	reword(cmd, options.Report, "also write DIR/report.html")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		call.opts.Flags, call.asJSON = withInputs(flags, args), flags.On(options.JSON)
+		return call.run(cmd.Context())
+	}
 	return cmd
 }
 
-func (c *convertCall) run(ctx context.Context, inputs []string) error {
+func (c *convertCall) run(ctx context.Context) error {
 	defer c.bar.Close()
+	flags := c.opts.Flags
 	converted, resumed := 0, 0
 	c.opts.Say, c.opts.Progress = c.say, c.progress
-	c.opts.InOrder = func(city convert.City) { c.result(cityBlock(city)) }
-	c.opts.Finished = func(city convert.City) {
+	c.opts.InOrder = func(city produce.City) { c.result(cityBlock(city.Conversion)) }
+	c.opts.Finished = func(city produce.City) {
 		c.fail(city.Name, city.Err)
-		if city.Resumed {
+		if city.Conversion.Resumed {
 			resumed++
 		} else if city.Err == nil {
 			converted++
 		}
 	}
-	result, err := produce.Convert(ctx, inputs, c.opts)
+	result, err := produce.Convert(ctx, c.opts)
 	if result.Cities == nil {
 		return err
 	}
 	summary := "converted " + cli.Count(converted, "city", "cities")
-	if c.opts.DryRun {
+	if flags.On(options.DryRun) {
 		summary = "dry run, nothing written: would convert " + cli.Count(converted, "city", "cities")
 	}
 	if resumed > 0 {
 		summary += fmt.Sprintf(", skipped %d already done", resumed)
 	}
-	if ctx.Err() != nil && !c.opts.DryRun {
+	if ctx.Err() != nil && !flags.On(options.DryRun) {
 		summary += "; add --resume to do the rest"
 	}
-	if c.report && !c.opts.DryRun {
-		view, lookErr := produce.Status(context.WithoutCancel(ctx), c.opts.Dir, produce.Options{})
+	if flags.On(options.Report) && !flags.On(options.DryRun) {
+		view, lookErr := produce.Status(context.WithoutCancel(ctx), flags.Text(options.Output), options.Call{})
 		if err = errors.Join(err, lookErr); lookErr == nil {
-			err = errors.Join(err, c.writeReport(ctx, view, c.opts.Jobs, false))
+			err = errors.Join(err, c.writeReport(ctx, view, flags.Count(options.Jobs), false))
 		}
 	}
 	return c.finish(summary, errors.Join(err, printJSON(&c.console, newCitiesJSON(result.Cities, c.failures(), result.Notes))))

@@ -12,6 +12,7 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -19,8 +20,8 @@ import (
 
 type exportCall struct {
 	console
-	opts convert.ExportOptions
-	only []string
+	opts  convert.ExportOptions
+	flags options.Values
 }
 
 func exportCommand() *cobra.Command {
@@ -52,8 +53,7 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 		return err
 	}}, "origin", "the origin of the one city that is exported, in degrees")
 	cmd.Flags().BoolVar(&call.opts.Overwrite, "overwrite", false, "replace the files that exist")
-	jobsFlag(cmd, &call.opts.Jobs)
-	onlyFlag(cmd, &call.only)
+	call.flags = optionFlags(cmd, options.Jobs, options.Only)
 	dryRunFlag(cmd, &call.opts.DryRun, "decode and check everything, and write nothing")
 	jsonFlag(cmd, &call.asJSON)
 	return cmd
@@ -86,7 +86,9 @@ func (c *exportCall) run(ctx context.Context, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	if plan.Only(c.only); c.opts.Origin != nil && len(plan.Cities) > 1 {
+	plan.Only(c.flags.List(options.Only))
+	c.opts.Jobs = c.flags.Count(options.Jobs)
+	if c.opts.Origin != nil && len(plan.Cities) > 1 {
 		return cli.WrongCall(hint.Wrap(fmt.Errorf("--origin is for one city, and the inputs give %d", len(plan.Cities)), "name it with --only"))
 	}
 	c.notes(plan.Notes)

@@ -1,55 +1,37 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 )
 
-// A flagGroup is the flags of one subject, by their long names, in the order to show them.
-type flagGroup struct {
-	title string
-	names []string
-}
-
-// groupHelp makes cmd's help list its flags by subject, then those of no group, then a closing text.
-func groupHelp(cmd *cobra.Command, closing string, groups ...flagGroup) {
+// groupHelp makes cmd's help list its flags by their options' subjects, then the others, then a closing text.
+func groupHelp(cmd *cobra.Command, closing string) {
 	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
-		var grouped, others []string
-		for _, g := range groups {
-			grouped = append(grouped, g.names...)
-		}
+		const others = "Other flags"
+		groups := map[string]*pflag.FlagSet{}
+		cmd.Flags().SortFlags = false
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
-			if !slices.Contains(grouped, f.Name) {
-				others = append(others, f.Name)
+			title := cmp.Or(cmp.Or(options.Named(f.Name), &options.Option{}).Group, others)
+			if groups[title] == nil {
+				groups[title] = pflag.NewFlagSet(title, pflag.ContinueOnError)
+				groups[title].SortFlags = false
 			}
+			groups[title].AddFlag(f)
 		})
 		text := fmt.Sprintf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
-		for _, g := range append(slices.Clone(groups), flagGroup{"Other flags", others}) {
-			text += g.usage(cmd.Flags())
+		for _, title := range append(slices.Clone(options.Groups), others) {
+			if groups[title] != nil {
+				text += "\n" + title + ":\n" + groups[title].FlagUsages()
+			}
 		}
-		if closing != "" {
-			text += "\n" + strings.TrimRight(closing, "\n") + "\n"
-		}
-		_, err := fmt.Fprint(cmd.OutOrStderr(), text)
+		_, err := fmt.Fprintf(cmd.OutOrStderr(), "%s\n%s\n", text, closing)
 		return err
 	})
-}
-
-// usage passes over a name that is no flag, so that two commands can share their groups.
-func (g flagGroup) usage(all *pflag.FlagSet) string {
-	flags := pflag.NewFlagSet(g.title, pflag.ContinueOnError)
-	flags.SortFlags = false
-	for _, name := range g.names {
-		if f := all.Lookup(name); f != nil {
-			flags.AddFlag(f)
-		}
-	}
-	if !flags.HasAvailableFlags() {
-		return ""
-	}
-	return "\n" + g.title + ":\n" + flags.FlagUsages()
 }

@@ -3,14 +3,49 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
+
+// optionFlags gives cmd the flags of some options, and returns where they keep what they are given.
+func optionFlags(cmd *cobra.Command, some ...*options.Option) options.Values {
+	flags := options.Values{}
+	flags.AddFlags(cmd.Flags(), some...)
+	return flags
+}
+
+// require makes flags a wrong call to leave out.
+func require(cmd *cobra.Command, some ...*options.Option) {
+	for _, o := range some {
+		cobra.CheckErr(cmd.MarkFlagRequired(o.Name))
+	}
+}
+
+// reword gives an option's flag the help that it needs in one command.
+func reword(cmd *cobra.Command, o *options.Option, usage string) { cmd.Flag(o.Name).Usage = usage }
+
+// withInputs returns flags with a command's arguments, if it has any, as its inputs.
+func withInputs(flags options.Values, args []string) options.Values {
+	if len(args) > 0 {
+		flags.Set(options.Inputs, args...)
+	}
+	return expandWildcards(flags)
+}
+
+// expandWildcards does for the inputs and --osm what cmd.exe and reprise.toml don't.
+func expandWildcards(v options.Values) options.Values {
+	for _, o := range []*options.Option{options.Inputs, options.OSM} {
+		if v.Has(o) {
+			v.Set(o, cli.ExpandWildcards(v.List(o))...)
+		}
+	}
+	return v
+}
 
 // A checked flag is refused as a wrong call, before its command starts.
 type checked struct {
@@ -24,41 +59,22 @@ func (c checked) Set(text string) error { return c.set(text) }
 
 func nonEmpty(kind string, value *string) checked {
 	return checked{kind: kind, set: func(text string) error {
-		if *value = text; strings.TrimSpace(text) == "" {
+		*value = text
+		if strings.TrimSpace(text) == "" {
 			return errors.New("it is empty")
 		}
 		return nil
 	}}
 }
 
-func requiredFlag(cmd *cobra.Command, value *string, name, short, kind, usage string) {
-	cmd.Flags().VarP(nonEmpty(kind, value), name, short, usage)
-	cobra.CheckErr(cmd.MarkFlagRequired(name))
-}
-
+// outputFlag is for a command whose output is not a folder of produce.
 func outputFlag(cmd *cobra.Command, value *string, kind, usage string) {
-	requiredFlag(cmd, value, "output", "o", kind, usage)
-}
-
-func positive(n *int) checked {
-	return checked{kind: "N", set: func(text string) (err error) {
-		if *n, err = strconv.Atoi(text); err != nil || *n < 1 {
-			return errors.New("give a whole number, 1 or more")
-		}
-		return nil
-	}}
-}
-
-func jobsFlag(cmd *cobra.Command, jobs *int) {
-	cmd.Flags().Var(positive(jobs), "jobs", "cities at a time (default: one for each processor)")
-}
-
-func redoFlag(cmd *cobra.Command, redo *bool) {
-	cmd.Flags().BoolVar(redo, "redo", false, "make again what is out of date, and keep what it replaces in _ancien")
+	cmd.Flags().VarP(nonEmpty(kind, value), options.Output.Name, options.Output.Short, usage)
+	require(cmd, options.Output)
 }
 
 func dryRunFlag(cmd *cobra.Command, dryRun *bool, usage string) {
-	cmd.Flags().BoolVar(dryRun, "dry-run", false, usage+" (also --a-blanc)")
+	cmd.Flags().BoolVar(dryRun, options.DryRun.Name, false, usage+" (also --a-blanc)")
 }
 
 // readOnly lets a script pass --dry-run to a command that writes nothing anyway.
@@ -67,31 +83,7 @@ func readOnly(cmd *cobra.Command) {
 }
 
 func jsonFlag(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, "json", false, "print one JSON object in place of the lines")
-}
-
-func onlyFlag(cmd *cobra.Command, names *[]string) {
-	cmd.Flags().Var(checked{kind: "A,B", set: func(text string) error {
-		before := len(*names)
-		for name := range strings.SplitSeq(text, ",") {
-			if name = strings.TrimSpace(name); name != "" {
-				*names = append(*names, name)
-			}
-		}
-		if len(*names) == before {
-			return errors.New("name at least one city")
-		}
-		return nil
-	}}, "only", "only these cities, matched on letters and digits")
-}
-
-// provenanceFlags are the options that shape a conversion's output.
-func provenanceFlags(cmd *cobra.Command, opts *state.Provenance) {
-	f := cmd.Flags()
-	f.StringVar(&opts.Collection, "collection", "", "`NAME` of the collection (default: \"NEW Maps\" for zips, none for loose files)")
-	f.StringVar(&opts.CollectionURL, "collection-url", "", "`URL` of the collection")
-	f.StringVar(&opts.SourcesFile, "sources", "", "`FILE` of zip;date rows: the day that each zip was added")
-	f.StringVar(&opts.TemplateFile, "odbl-template", "", "`FILE` with your own wording for ODbL.txt")
+	cmd.Flags().BoolVar(asJSON, options.JSON.Name, false, options.JSON.Usage)
 }
 
 // needs accepts one argument or more, and says what is missing.

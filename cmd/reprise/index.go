@@ -6,43 +6,43 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 func indexCommand() *cobra.Command {
 	var c console
-	var opts produce.IndexOptions
+	var path string
 	cmd := &cobra.Command{
 		Use:     "index --packs DIR... --links FILE -o LPCityMaps.json",
 		Short:   "Write the index that the game and citymaps read",
 		Long:    "Write the index: each city's newest pack, if it has a link. An existing index keeps its other cities.",
 		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
-		RunE: func(cmd *cobra.Command, morePacks []string) (err error) {
-			if opts.Settings, err = settingsOfProduce(cmd); err != nil {
-				return err
-			}
-			opts.Packs = append(opts.Packs, morePacks...)
-			result, err := produce.Index(cmd.Context(), opts)
-			if err != nil {
-				return err
-			}
-			c.printIndex(result)
-			done := wrote(opts.DryRun) + opts.Path
-			if !result.Changed {
-				done = opts.Path + " is up to date"
-			}
-			return c.finish(done+", with "+cli.Count(result.Entries, "city", "cities"), nil)
-		},
 	}
-	outputFlag(cmd, &opts.Path, "FILE", "the index to write or rewrite")
-	packsFlag(cmd, &opts.Packs, "packs")
-	indexFlags(cmd, &opts.Publishing)
-	engineVersionFlag(cmd, &opts.EngineVersion)
-	cmd.Flags().StringVar(&opts.InheritedFile, "inherited-text", "", "`FILE` with the new inherited-map paragraph: the licence's title for the packs that carry it")
-	dryRunFlag(cmd, &opts.DryRun, "say what the index would hold, and write nothing")
-	configFlag(cmd)
-	cobra.CheckErr(cmd.MarkFlagRequired("packs"))
+	outputFlag(cmd, &path, "FILE", "the index to write or rewrite")
+	flags := optionFlags(cmd, options.Packs, options.EngineVersion, options.InheritedText, options.DryRun, options.Config)
+	flags.AddFlags(cmd.Flags(), options.OfIndex...)
+	require(cmd, options.Packs)
+	reword(cmd, options.Packs, "a folder of packs; may be repeated")
+	reword(cmd, options.InheritedText, "the new inherited-map paragraph: the licence's title for the packs that carry it")
+	cmd.RunE = func(cmd *cobra.Command, morePacks []string) error {
+		flags.Set(options.Packs, append(flags.List(options.Packs), morePacks...)...)
+		call, err := withSettings(cmd, flags)
+		if err != nil {
+			return err
+		}
+		result, err := produce.Index(cmd.Context(), path, call)
+		if err != nil {
+			return err
+		}
+		c.printIndex(result)
+		done := wrote(flags.On(options.DryRun)) + path
+		if !result.Changed {
+			done = path + " is up to date"
+		}
+		return c.finish(done+", with "+cli.Count(result.Entries, "city", "cities"), nil)
+	}
 	cmd.MarkFlagsOneRequired("links", "base-url")
 	return cmd
 }

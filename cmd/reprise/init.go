@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/settings"
 )
 
@@ -23,10 +25,18 @@ the maps, packs and lists that lie beside it. It never overwrites one.`,
 	}
 	cmd.Flags().Var(nonEmpty("FILE", &path), "config", "the file to write (default: "+settings.FileName+")")
 	dryRunFlag(cmd, &dryRun, "print the file, and write nothing")
-	draft := settings.NewDraft(produceCommand().Flags(), cmd.Flags())
+	flags := optionFlags(cmd, options.Of(func(o *options.Option) bool { return o.Scope != options.Once && o != options.Inputs })...)
+	for _, o := range []*options.Option{options.Redo, options.Recook, options.SameLinks} {
+		refuse := checked{set: func(string) error { return errors.New("it is for one run, and can't be a setting") }}
+		f := cmd.Flags().VarPF(refuse, o.Name, "", "")
+		f.NoOptDefVal, f.Hidden = "true", true
+	}
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
 		path = cmp.Or(path, settings.FileName)
-		text, err := draft.Encode(path, inputs)
+		if len(inputs) > 0 {
+			flags.Set(options.Inputs, inputs...)
+		}
+		text, err := settings.Encode(path, flags)
 		if err == nil {
 			err = settings.Write(path, text, dryRun)
 		}

@@ -9,14 +9,15 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type locateCall struct {
 	console
-	opts convert.LocateOptions
-	only []string
+	opts  convert.LocateOptions
+	flags options.Values
 }
 
 func locateCommand() *cobra.Command {
@@ -30,28 +31,17 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 		Example: `  reprise locate "NEW Maps"
   reprise locate "NEW Maps" --work work --places cities500.zip --query query.txt
   reprise locate "NEW Maps" --work work --osm japan-latest.osm.pbf`,
-		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
+		Args: needs(anInput),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return call.run(cmd.Context(), cli.ExpandWildcards(args))
 		},
 	}
-	locateFlags(cmd, &call.opts.Places, &call.opts.OSM)
+	call.flags = optionFlags(cmd, options.Places, options.OSM, options.Jobs, options.Only)
 	cmd.Flags().Var(nonEmpty("FILE", &call.opts.QueryFile), "query", "write an Overpass query for the cities that aren't exact yet")
 	cmd.Flags().Var(nonEmpty("DIR", &call.opts.Dir), "work", "keep each result in DIR/MAPDL1-<City>/location.json")
-	jobsFlag(cmd, &call.opts.Jobs)
-	onlyFlag(cmd, &call.only)
 	dryRunFlag(cmd, &call.opts.DryRun, "locate the cities, and write nothing")
 	jsonFlag(cmd, &call.asJSON)
 	return cmd
-}
-
-// locateFlags name the data that tells more than a latitude.
-func locateFlags(cmd *cobra.Command, places *string, osm *[]string) {
-	cmd.Flags().Var(nonEmpty("FILE", places), "places", "a GeoNames dump (.txt or .zip), for the country and a rough longitude")
-	cmd.Flags().Var(checked{kind: "FILE|DIR", set: func(path string) error {
-		*osm = append(*osm, cli.ExpandWildcards([]string{path})...)
-		return nonEmpty("", &path).Set(path)
-	}}, "osm", "OpenStreetMap data (.osm.pbf, .osm or an Overpass answer), for the exact origin; may be repeated")
 }
 
 func (c *locateCall) run(ctx context.Context, inputs []string) error {
@@ -60,7 +50,8 @@ func (c *locateCall) run(ctx context.Context, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	plan.Only(c.only)
+	plan.Only(c.flags.List(options.Only))
+	c.opts.Places, c.opts.OSM, c.opts.Jobs = c.flags.Text(options.Places), expandWildcards(c.flags).List(options.OSM), c.flags.Count(options.Jobs)
 	c.notes(plan.Notes)
 	c.opts.Progress, c.opts.Note = c.progress, c.note
 	cities, err := convert.Locate(ctx, plan, c.opts)

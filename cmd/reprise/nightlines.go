@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -18,9 +19,10 @@ import (
 
 func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
 	defer c.bar.Close()
+	dryRun, jobs := opts.Given().On(options.DryRun), opts.Given().Count(options.Jobs)
 	opts.Say, opts.Progress = c.say, c.progress
 	opts.Steps = func(s produce.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
-	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, opts.DryRun)) }
+	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, dryRun)) }
 	opts.Finished = func(city produce.City) {
 		if city.Announced {
 			c.failAsAnnounced(city.Name, city.Err)
@@ -52,13 +54,13 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 	if result.Index != nil {
 		c.printIndex(*result.Index)
 	}
-	counts, ready := c.nightSummary(result, opts.DryRun)
+	counts, ready := c.nightSummary(result, dryRun)
 	summary := counts + "\n" + ready
 	if len(result.Remaining) > 0 {
 		summary = "remaining: " + strings.Join(result.Remaining, ", ") + "\n" + summary
 	}
-	if !opts.DryRun {
-		reportErr := c.writeReport(ctx, result.View, opts.Jobs, false)
+	if !dryRun {
+		reportErr := c.writeReport(ctx, result.View, jobs, false)
 		if reportErr == nil {
 			ready += "; report: " + filepath.Join(result.View.Dir, report.FileName)
 		}

@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type packCall struct {
 	console
-	opts produce.PacksOptions
+	opts produce.Options
 }
 
 func packCommand() *cobra.Command {
@@ -26,13 +27,12 @@ func packCommand() *cobra.Command {
 			return call.run(cmd.Context(), cli.ExpandWildcards(args))
 		},
 	}
-	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder that receives the packs")
-	packsFlag(cmd, &call.opts.Packs, "earlier packs, if the bases have moved")
-	engineFlags(cmd, &call.opts.Engine)
-	engineVersionFlag(cmd, &call.opts.EngineVersion)
-	placeholderFlag(cmd, &call.opts.AllowPlaceholder)
-	jobsFlag(cmd, &call.opts.Jobs)
-	dryRunFlag(cmd, &call.opts.DryRun, "list every problem of the recipes, and write nothing")
+	call.opts.Flags = optionFlags(cmd, options.Output, options.Packs, options.EngineVersion, options.AllowPlaceholder, options.Jobs, options.DryRun)
+	call.opts.Flags.AddFlags(cmd.Flags(), options.OfEngine...)
+	require(cmd, options.Output)
+	reword(cmd, options.Output, "the folder that receives the packs")
+	reword(cmd, options.Packs, "a folder of earlier packs, if the bases have moved; may be repeated")
+	reword(cmd, options.DryRun, "list every problem of the recipes, and write nothing (also --a-blanc)")
 	return cmd
 }
 
@@ -44,7 +44,7 @@ func (c *packCall) run(ctx context.Context, paths []string) error {
 	if cities == nil {
 		return err
 	}
-	return c.finish(wrote(c.opts.DryRun)+cli.Count(len(cities)-len(c.failed), "pack", "packs"), err)
+	return c.finish(wrote(c.opts.Flags.On(options.DryRun))+cli.Count(len(cities)-len(c.failed), "pack", "packs"), err)
 }
 
 func (c *packCall) block(p produce.City) block {
@@ -52,7 +52,7 @@ func (c *packCall) block(p produce.City) block {
 	switch {
 	case p.Err != nil:
 		lines.addFailure(p.Err)
-	case c.opts.DryRun:
+	case c.opts.Flags.On(options.DryRun):
 		lines.addRecipe(p.Recipe)
 		lines.add(sizeLine(p.Pack.Posed), "OK the recipe can make "+p.Pack.Path)
 	default:

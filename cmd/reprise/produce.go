@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
-	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 const engineHelp = `The engine is run once for each step, with these variables:
@@ -25,35 +27,30 @@ func produceCommand() *cobra.Command {
 		Long: `Convert, build recipes, pack and index, unattended, into DIR/work, DIR/packs,
 DIR/LPCityMaps.json (with --links or --base-url), DIR/PRODUCTION.csv and DIR/report.html.
 Run again after any interruption, it does only the rest. A city whose inputs have changed
-is out of date, and is left alone until --redo. What is not given is taken from reprise.toml.`,
+is out of date, and is left alone until --redo. What you give, here or in reprise.toml, replaces
+what the folder remembers; what you leave out stays, and an empty value, as in --sources=, clears.`,
 		Example: `  reprise produce "NEW Maps" -o night --packs old-packs --lot lot2.txt --dry-run
   reprise produce --lot lot3.txt --until 07:00`,
-		PreRunE: func(cmd *cobra.Command, args []string) error {
-			inputs, err := loadSettings(cmd, cli.ExpandWildcards(args))
-			if opts.Inputs = cli.ExpandWildcards(inputs); err != nil {
-				return err
-			}
-			return needs("at least one INPUT: a city zip, a .uasset or a folder")(cmd, inputs)
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			opts.Command = commandLine(cmd)
-			_, err := c.produce(cmd.Context(), opts)
-			return err
-		},
 	}
-	produceFlags(cmd, &opts)
-	jsonFlag(cmd, &c.asJSON)
-	verboseFlag(cmd, &c.verbose)
-	configFlag(cmd)
-	groupHelp(cmd, engineHelp,
-		flagGroup{"Folders", []string{"output", "work", "packs", "config"}},
-		flagGroup{"Which cities, and for how long", []string{"only", "lot", "limit", "until", "jobs"}},
-		flagGroup{"This run only", []string{"dry-run", "redo", "recook", "same-links", "json"}},
-		flagGroup{"Provenance", []string{"collection", "collection-url", "sources", "odbl-template", "places", "osm"}},
-		flagGroup{"Recipes and reissues", []string{
-			"version", "new", "game-version", "for-game", "engine-version", "bytes", "classic-line", "inherited-text", "licence-text", "allow-placeholder",
-		}},
-		flagGroup{"The engine", []string{"engine", "engine-arg", "engine-timeout"}},
-		flagGroup{"The index", []string{"links", "base-url", "licences", "game-max"}})
+	flags := optionFlags(cmd, options.OfProduce...)
+	// A fault in the settings is a wrong call, as one in the flags is.
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
+		if opts.Call, err = withSettings(cmd, withInputs(flags, args)); err != nil {
+			return err
+		}
+		given := opts.Given()
+		c.asJSON, c.verbose = given.On(options.JSON), given.On(options.Verbose)
+		if err := needs(anInput)(cmd, given.List(options.Inputs)); err != nil || given.Text(options.Output) != "" {
+			return err
+		}
+		return errors.New(`required flag(s) "output" not set`)
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		_, err := c.produce(cmd.Context(), opts)
+		return err
+	}
+	groupHelp(cmd, engineHelp)
 	return cmd
 }
+
+const anInput = "at least one INPUT: a city zip, a .uasset or a folder"

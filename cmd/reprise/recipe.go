@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
 type recipeCall struct {
 	console
-	opts    produce.RecipesOptions
+	opts    produce.Options
 	recipes []json.RawMessage
 }
 
@@ -27,11 +28,11 @@ func recipeCommand() *cobra.Command {
 		Args: needs("at least one CITY"),
 		RunE: func(cmd *cobra.Command, args []string) error { return call.run(cmd.Context(), args) },
 	}
-	requiredFlag(cmd, &call.opts.Work, "work", "", "DIR", "the folder that convert wrote to")
-	packsFlag(cmd, &call.opts.Packs, "earlier packs")
-	buildFlags(cmd, &call.opts.Build)
-	redoFlag(cmd, &call.opts.Redo)
-	dryRunFlag(cmd, &call.opts.DryRun, "print the steps and controls, and write nothing")
+	call.opts.Flags = optionFlags(cmd, options.Work, options.Packs, options.Redo, options.DryRun)
+	call.opts.Flags.AddFlags(cmd.Flags(), options.OfRecipes...)
+	require(cmd, options.Work)
+	reword(cmd, options.Work, "the folder that convert wrote to")
+	reword(cmd, options.DryRun, "print the steps and controls, and write nothing (also --a-blanc)")
 	cmd.Flags().BoolVar(&call.asJSON, "json", false, "print the recipe itself in place of the lines")
 	return cmd
 }
@@ -39,19 +40,19 @@ func recipeCommand() *cobra.Command {
 func (c *recipeCall) run(ctx context.Context, names []string) error {
 	written := 0
 	c.opts.Say = c.say
-	c.opts.Finished = func(built produce.Built) {
+	c.opts.Finished = func(built produce.City) {
 		lines := block{"VILLE " + built.Name}
 		switch {
 		case built.Err != nil:
 		case built.Skip != "":
 			c.note(built.Name + " is not packed: " + built.Skip)
 			lines.add("SKIPPED " + built.Skip)
-		case built.Current:
+		case built.Pack.Existed:
 			lines.add("RECIPE "+built.Recipe.Path(), "NOTE it is up to date")
 		default:
 			written++
 			lines.addRecipe(built.Recipe)
-			lines.add(sizeLine(built.Size))
+			lines.add(sizeLine(built.Pack.Posed))
 		}
 		if built.Recipe != nil {
 			var data []byte
@@ -63,7 +64,7 @@ func (c *recipeCall) run(ctx context.Context, names []string) error {
 	if err := produce.Recipes(ctx, names, c.opts); err != nil {
 		return err
 	}
-	return c.finish(wrote(c.opts.DryRun)+cli.Count(written, "recipe", "recipes"), c.printRecipes(len(names)))
+	return c.finish(wrote(c.opts.Flags.On(options.DryRun))+cli.Count(written, "recipe", "recipes"), c.printRecipes(len(names)))
 }
 
 // printRecipes prints the recipe itself for one city, and a list for several.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -15,27 +16,25 @@ import (
 
 func reportCommand() *cobra.Command {
 	var c console
-	var jobs int
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:     "report DIR",
 		Short:   "Write DIR/report.html: failures first, then a picture of every city",
 		Example: "  reprise report work",
 		Args:    needsOne("the folder that convert or produce wrote to"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := settingsOfProduce(cmd)
-			if err != nil {
-				return err
-			}
-			view, err := produce.Status(cmd.Context(), args[0], settings)
-			if err != nil {
-				return err
-			}
-			return c.writeReport(cmd.Context(), view, jobs, dryRun)
-		},
 	}
-	configFlag(cmd)
-	jobsFlag(cmd, &jobs)
+	flags := optionFlags(cmd, options.Config, options.Jobs)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		call, err := withSettings(cmd, flags)
+		if err != nil {
+			return err
+		}
+		view, err := produce.Status(cmd.Context(), args[0], call)
+		if err != nil {
+			return err
+		}
+		return c.writeReport(cmd.Context(), view, flags.Count(options.Jobs), dryRun)
+	}
 	dryRunFlag(cmd, &dryRun, "check that the report can be made, and write nothing")
 	return cmd
 }

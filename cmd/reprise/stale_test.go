@@ -218,13 +218,6 @@ func TestANightIsBounded(t *testing.T) {
 	if w.is("Agen", state.Failed, "no earlier pack"); safefile.Exists(w.path("night/work/MAPDL1-Agen")) {
 		t.Error("Agen was converted")
 	}
-
-	now := time.Date(2026, 12, 25, 22, 0, 0, 0, time.UTC)
-	for text, want := range map[string]time.Duration{"07:00": 9 * time.Hour, "7h30": 570 * time.Minute, "23:15": 75 * time.Minute, "7 am": 0} {
-		if got, err := nextTime(text, now); want != 0 && got.Sub(now) != want || (want == 0) != (err != nil) {
-			t.Errorf("%s gives %v, %v", text, got, err)
-		}
-	}
 }
 
 func TestTheReportIsWrittenAfterCtrlC(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
@@ -12,6 +13,7 @@ import (
 
 func verifyCommand() *cobra.Command {
 	var c console
+	flags := options.Values{}
 	opts := convert.VerifyOptions{
 		Progress: c.progress,
 		Finished: func(city convert.City) { c.fail(city.Name, city.Err) },
@@ -24,7 +26,8 @@ func verifyCommand() *cobra.Command {
 		Args:    needsOne("the folder that convert or produce wrote to"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer c.bar.Close()
-			cities, err := convert.Verify(cmd.Context(), state.WorkDir(args[0]), opts)
+			opts.Jobs = flags.Count(options.Jobs)
+			cities, err := convert.Verify(cmd.Context(), state.FolderAt(args[0]).Work, opts)
 			if cities == nil {
 				return err
 			}
@@ -32,7 +35,7 @@ func verifyCommand() *cobra.Command {
 			return c.finish("verified "+cli.Count(len(cities)-len(c.failed), "city", "cities"), err)
 		},
 	}
-	jobsFlag(cmd, &opts.Jobs)
+	flags.AddFlags(cmd.Flags(), options.Jobs)
 	jsonFlag(cmd, &c.asJSON)
 	readOnly(cmd)
 	return cmd

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paulmach/orb"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -46,15 +47,19 @@ var towns = []struct {
 // and returns the options with which produce turns them into 1.0.2 packs and an index.
 func Prepare(dir string) (produce.Options, error) {
 	input := filepath.Join(dir, inputFolder)
-	opts := produce.Options{
-		Inputs: []string{filepath.Join(input, odbl.InheritedCollection)}, Dir: dir, Packs: []string{filepath.Join(input, packsFolder)},
-		Index: produce.Publishing{LinksFiles: []string{filepath.Join(input, linksName)}, LicencesDir: filepath.Join(input, licencesFolder)},
+	flags := options.Values{}
+	flags.Set(options.Output, dir)
+	for o, name := range map[*options.Option]string{
+		options.Inputs: odbl.InheritedCollection, options.Packs: packsFolder, options.Links: linksName, options.Licences: licencesFolder,
+		options.Sources: sourcesName, options.Places: placesName, options.OSM: nodesName,
+	} {
+		flags.Set(o, filepath.Join(input, name))
 	}
-	opts.Convert.SourcesFile = filepath.Join(input, sourcesName)
-	opts.Places, opts.OSM = filepath.Join(input, placesName), []string{filepath.Join(input, nodesName)}
+	opts := produce.Options{Call: options.Call{Flags: flags}}
 	if safefile.Exists(input) {
-		if !safefile.Exists(opts.Places) { // an earlier version wrote this demo
-			opts.Places, opts.OSM = "", nil
+		if !safefile.Exists(flags.Text(options.Places)) { // an earlier version wrote this demo
+			flags.Set(options.Places)
+			flags.Set(options.OSM)
 		}
 		return opts, nil
 	}

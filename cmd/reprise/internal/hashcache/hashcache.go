@@ -24,6 +24,8 @@ const (
 
 // A Cache is safe for concurrent use. A nil Cache remembers nothing, and always reads.
 type Cache struct {
+	Damaged string // the path of its file, if that couldn't be read
+
 	dir string
 
 	mu      sync.Mutex
@@ -53,7 +55,11 @@ func Open(dir string) *Cache {
 	path := filepath.Join(dir, fileName)
 	saved, statErr := stampOf(path)
 	s, err := jsonfile.Read[stored](path, format)
-	if err != nil || statErr != nil {
+	if statErr != nil {
+		return c
+	}
+	if err != nil {
+		c.Damaged, c.changed = path, true
 		return c
 	}
 	for key, e := range s.Files {

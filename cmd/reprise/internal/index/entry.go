@@ -36,16 +36,20 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	e.Zip, e.Size, e.SHA256 = c.zip(), c.size, c.sha256
 	outcome := func(state State, err error) Outcome { return Outcome{City: e.City, Zip: e.Zip, State: state, Err: err} }
 	switch {
-	case c.withheld:
-		return outcome(Withheld, nil)
-	case c.err != nil:
-		return outcome(Failed, c.err)
 	case pack.CompareVersions(old.Version, c.Version) > 0:
 		u.note(e.City, fmt.Sprintf("its entry is for %s, newer than %s, and is kept", old.Version, e.Zip))
 		return outcome(Kept, nil)
+	case c.verdict.Withheld != nil:
+		return outcome(Withheld, c.verdict.Withheld)
+	case c.err != nil:
+		return outcome(Failed, c.err)
+	}
+	wanted := c.verdict.EngineVersion
+	if c.verdict.Sound {
+		wanted = c.EngineVersion
 	}
 	manifest := pack.Manifest{EngineVersion: c.EngineVersion}
-	if err := manifest.Fits(cmp.Or(u.EngineVersion, pack.EngineVersion), ""); err != nil && old.SHA256 != e.SHA256 {
+	if err := manifest.Fits(cmp.Or(u.EngineVersion, wanted, pack.EngineVersion), ""); err != nil && old.SHA256 != e.SHA256 {
 		cause, _ := hint.Split(err)
 		return outcome(Failed, hint.New(c.Path+": "+cause, "cook it again, or give the game's version of Unreal with --engine-version"))
 	}

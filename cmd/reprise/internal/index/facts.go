@@ -47,7 +47,7 @@ func readFacts(dir string) map[string]facts {
 func saveFacts(dir string, known map[string]facts, packs []*candidate) {
 	passed := map[string]facts{}
 	for _, c := range packs {
-		if c.err == nil && !c.withheld {
+		if c.err == nil && c.verdict.Withheld == nil {
 			passed[c.factsKey()] = c.facts
 		}
 	}

@@ -43,8 +43,15 @@ type Options struct {
 	// UploadsFrom, if set, is the one folder whose packs are listed to upload.
 	UploadsFrom string
 	Hashes      *hashcache.Cache
-	// Withhold, if set, says why a city's newest pack must get no new entry. The caller reports that error.
-	Withhold func(packPath string) error
+	// Verdicts, if set, gives what a folder of produce knows of a city's newest pack.
+	Verdicts func(packPath string) Verdict
+}
+
+// A Verdict is what is known of a pack before it is read.
+type Verdict struct {
+	Withheld      error  // why it must get no new entry
+	Sound         bool   // its packer has held it to the Unreal that it is for
+	EngineVersion string // else that Unreal, if its city has one of its own
 }
 
 // A State is what became of a city's pack.
@@ -55,7 +62,7 @@ const (
 	Published State = "published"
 	ToUpload  State = "to upload"
 	Kept      State = "old entry kept"
-	Withheld  State = "withheld" // by Options.Withhold
+	Withheld  State = "withheld" // by its Verdict
 	Failed    State = "failed"
 )
 
@@ -63,7 +70,7 @@ const (
 type Outcome struct {
 	City, Zip string
 	State     State
-	Err       error // if Failed
+	Err       error // if Failed or Withheld
 }
 
 // A Result tells what the index now holds.

@@ -29,8 +29,8 @@ type candidate struct {
 	size   int64
 	sha256 string
 
-	withheld bool
-	err      error // why no index may have it
+	verdict Verdict
+	err     error // why no index may have it
 }
 
 func (c *candidate) zip() string { return filepath.Base(c.Path) }
@@ -45,7 +45,10 @@ func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*can
 		if ctx.Err() != nil {
 			break
 		}
-		c := &candidate{Pack: p, withheld: opts.Withhold != nil && opts.Withhold(p.Path) != nil}
+		c := &candidate{Pack: p}
+		if opts.Verdicts != nil {
+			c.verdict = opts.Verdicts(p.Path)
+		}
 		candidates = append(candidates, c)
 		group.Go(func() error {
 			c.err = c.inspect(ctx, opts.Hashes, known)
@@ -68,7 +71,7 @@ func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known 
 	}
 	c.size = before.Size()
 	passed := false
-	if len(known) > 0 && !c.withheld {
+	if len(known) > 0 && c.verdict.Withheld == nil {
 		if c.sha256, err = hashes.Hash(ctx, c.Path); err != nil {
 			return err
 		}
@@ -104,7 +107,7 @@ func (c *candidate) read(ctx context.Context, hashes *hashcache.Cache) error {
 		return c.damaged(err)
 	}
 	c.facts = facts{cityOf(p), m.Title, m.EngineVersion, p.Source, p.Legacy, names.Key(p.Credits)}
-	if c.withheld {
+	if c.verdict.Withheld != nil {
 		return nil
 	}
 	if err := c.checkParts(m); err != nil {

@@ -68,14 +68,14 @@ func TestAWithheldPackChangesNothing(t *testing.T) {
 	s.update("Oslo;https://a.example/1")
 	before := testkit.Tree(t, filepath.Dir(s.Index))
 	s.add(fixtures.PackOptions{City: "Oslo"}, fixtures.PackOptions{City: "Oslo", Version: "1.0.2"}, fixtures.PackOptions{City: "Pau", Version: "1.0.2"})
-	s.Withhold = func(path string) error {
+	s.Verdicts = func(path string) Verdict {
 		if strings.Contains(filepath.Base(path), "1.0.2") {
-			return errors.New("out of date")
+			return Verdict{Withheld: errors.New("out of date")}
 		}
-		return nil
+		return Verdict{}
 	}
 	_, said := s.update("Oslo;https://a.example/2")
-	testkit.Has(t, said+"\n", "Oslo: withheld\n", "Pau: withheld\n")
+	testkit.Has(t, said+"\n", "Oslo: withheld", "Pau: withheld")
 	if after := testkit.Tree(t, filepath.Dir(s.Index)); len(after) != 1 || after["LPCityMaps.json"] != before["LPCityMaps.json"] {
 		t.Errorf("got %v", after)
 	}

@@ -27,9 +27,8 @@ func (u *update) uploadsPath(number int) string {
 	return filepath.Join(filepath.Dir(u.Index), name)
 }
 
-// uploadLists returns the lists of uploads that lie beside the index, the oldest first.
-func (u *update) uploadLists() (paths []string) {
-	dir := filepath.Dir(u.Index)
+// uploadLists returns the lists of uploads that lie in dir, the oldest first.
+func uploadLists(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir) // it may not exist yet
 	for _, e := range entries {
 		if isUploadsName(e.Name()) {
@@ -40,12 +39,22 @@ func (u *update) uploadLists() (paths []string) {
 	return paths
 }
 
+// UploadList returns the path of the list in dir that has a row for each of uploads, or "".
+func UploadList(dir string, uploads []lists.Upload) string {
+	for _, path := range slices.Backward(uploadLists(dir)) {
+		if data, err := safefile.ReadSmall(path, maxIndexBytes); err == nil && lists.HasUploads(data, uploads) {
+			return path
+		}
+	}
+	return ""
+}
+
 // linkFiles returns the lists of links to read. The index's own to-upload.csv stands for all its
 // lists of uploads, if any, so that one setting serves from the first lot to the last.
 func (u *update) linkFiles() (files []string) {
 	for _, file := range u.LinksFiles {
 		if u.isFirstUploadList(file) {
-			files = append(files, u.uploadLists()...)
+			files = append(files, uploadLists(filepath.Dir(u.Index))...)
 		} else {
 			files = append(files, file)
 		}
@@ -62,7 +71,7 @@ func (u *update) isFirstUploadList(file string) bool {
 func (u *update) writeUploads() error {
 	uploads, result := u.result.ToUpload, &u.result
 	var blank []string
-	for _, path := range u.uploadLists() {
+	for _, path := range uploadLists(filepath.Dir(u.Index)) {
 		switch data, err := safefile.ReadSmall(path, maxIndexBytes); {
 		case err != nil:
 		case lists.IsBlankUploads(data):

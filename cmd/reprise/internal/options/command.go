@@ -11,7 +11,9 @@ import (
 // Command spells a command of reprise with values, less those that the settings give it anyway.
 func Command(name string, values, settings Values) string {
 	words := []string{"reprise", name}
-	fromHere := func(v Values) Values { return v.MapPaths(func(path string) string { return safefile.Relative(".", path) }) }
+	fromHere := func(v Values) Values {
+		return v.MapPaths(func(path string) string { return safefile.Relative(".", path) })
+	}
 	wanted, known := fromHere(values), fromHere(settings)
 	for _, o := range All {
 		if slices.Equal(wanted[o.Name], known[o.Name]) {

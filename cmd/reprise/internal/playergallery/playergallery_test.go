@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -46,11 +47,11 @@ func (f folder) setMap(buildings int) {
 
 func (f folder) produce(publish bool) *state.View {
 	f.Helper()
-	opts := produce.Options{Inputs: []string{f.path("Oslo.zip")}, Dir: f.path("night"), Packs: []string{f.path("old")}, Redo: true}
-	opts.Say = func(string) {}
+	flags := options.Values{"inputs": {f.path("Oslo.zip")}, "output": {f.path("night")}, "packs": {f.path("old")}, "redo": {"true"}}
 	if publish {
-		opts.Index.BaseURL, opts.Index.SameLinks = "https://packs.example", true
+		flags["base-url"], flags["same-links"] = []string{"https://packs.example"}, []string{"true"}
 	}
+	opts := produce.Options{Call: options.Call{Flags: flags}, Say: func(string) {}}
 	night, err := produce.Prepare(f.Context(), opts)
 	testkit.OK(f, err)
 	defer night.Close()
@@ -60,7 +61,7 @@ func (f folder) produce(publish bool) *state.View {
 }
 
 func (f folder) look() *state.View {
-	view, err := produce.Status(f.Context(), f.path("night"), produce.Options{})
+	view, err := produce.Status(f.Context(), f.path("night"), options.Call{})
 	testkit.OK(f, err)
 	return view
 }

@@ -3,95 +3,110 @@ package produce
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 )
 
-// pack takes a converted city to its pack, and records how that went.
+// pack executes the rest of a converted city's plan, and records how that went.
 func (n *Night) pack(ctx context.Context, t *task) City {
-	city := City{Conversion: t.Conversion, Skip: t.Target.Choice.Skip}
-	if city.Skip != "" {
+	city := City{Conversion: t.Conversion, Skip: t.Plan.Skip}
+	if t.Target.Done && !t.NeedsWork() {
+		city.Recipe, city.Pack = t.Target.Recipe, t.Target.Pack
+	}
+	start, worked, cooks := time.Now(), t.NeedsWork(), t.Plan.EngineSteps() > 0
+	if err := t.Refusal(); err != nil && !n.redo {
+		city.Recipe, city.Err = t.Target.Recipe, err
 		return city
 	}
-	start := time.Now()
-	city.Err = n.makePack(ctx, t, &city)
-	if n.opts.DryRun || city.Err != nil && ctx.Err() != nil {
+	city.Err = n.execute(ctx, t, &city)
+	if n.dryRun || city.Err != nil && ctx.Err() != nil {
 		return city
 	}
-	n.store.Ended(t.Name, state.Packing, city.Err)
-	if city.Err == nil && !city.Pack.Existed {
-		n.store.Hashes.RecordSound(city.Pack.Path, city.Pack.SHA256)
+	if city.Err != nil {
+		n.store.Replan(ctx, t.City)
 	}
-	if !city.Pack.Existed && !state.IsOutOfDate(city.Err) {
+	if state.IsOutOfDate(city.Err) {
+		city.Err = cmp.Or(t.Refusal(), city.Err) // a pack without a recipe could not be compared before
+	}
+	n.store.Ended(ctx, t.City, state.Packing, city.Err)
+	if worked && !city.Pack.Existed && !state.IsOutOfDate(city.Err) {
 		n.store.Worked(t.Name, t.elapsed+time.Since(start))
 	}
-	if t.engineSteps() > 0 {
-		_ = n.store.Save() // so that a kill hours later keeps this outcome; the last save reports a fault
+	if cooks {
+		n.engine.ended(city.Err)
+		_ = n.save(ctx) // so that a kill hours later keeps this outcome; the last save reports a fault
 	}
 	return city
 }
 
-func (n *Night) makePack(ctx context.Context, t *task, city *City) (err error) {
-	e := t.Target
-	if err := t.Refusal(); err != nil && !n.opts.Redo && !t.recook {
-		return err
-	}
-	if city.Recipe = e.Recipe; e.Err != nil {
-		return e.Err
-	}
-	if t.rebuilds() {
-		if e.ChoiceErr != nil {
-			return e.ChoiceErr
+func (n *Night) execute(ctx context.Context, t *task, city *City) (err error) {
+	// A dry run has written nothing that the packer could read, but building runs every step in memory.
+	onDisk := !n.dryRun || t.Conversion.Resumed
+	for _, a := range t.Plan.Actions {
+		if a.Kind != state.Build {
+			city.Recipe = cmp.Or(city.Recipe, a.Edition.Recipe)
 		}
-		if city.Recipe, city.Pack.Posed, err = saveRecipe(ctx, e.Builder, t.Conversion, e.Choice, e.Recipe, n.archive, n.opts.DryRun); err != nil {
+		switch {
+		case a.Err != nil:
+			return t.Obstacle()
+		case a.Kind == state.Recook:
+			onDisk, city.Recipe = !n.dryRun, nil // it was done as the night started
+		case a.Kind == state.Restore && n.dryRun:
+			n.note(fmt.Sprintf("%s: its base, the %s pack, would first be made again from its checkpoint", t.Name, a.Edition.Version))
+			return nil
+		case a.Kind == state.Restore:
+			if err := n.makePack(ctx, a, city); err != nil {
+				return err
+			}
+			n.store.Replan(ctx, t.City)
+			city.Recipe = nil
+			return n.execute(ctx, t, city)
+		case a.Kind == state.Build:
+			onDisk = !n.dryRun
+			city.Recipe, city.Pack.Posed, err = n.saveRecipe(ctx, t.Conversion, a.Edition)
+		case onDisk:
+			err = n.makePack(ctx, a, city)
+		default:
+			err = n.setOthersAside(a, "")
+		}
+		if err != nil {
 			return err
 		}
 	}
-	if n.opts.DryRun && (t.rebuilds() || t.recook || !t.Conversion.Resumed) {
-		return n.previewPack(t)
-	}
-	if city.Pack, err = n.packer.Pack(ctx, city.Recipe); state.IsOutOfDate(err) {
-		// A pack without a recipe could not be compared before.
-		n.store.Judge(ctx, t.City)
-		return cmp.Or(t.Refusal(), err)
-	}
-	if err != nil {
-		return err
-	}
-	return n.setSupersededAside(t, city.Pack.Path)
-}
-
-// previewPack ends a dry run whose recipe or data is not on the disk. Building has run every
-// step in memory, so only the engine is left to check.
-func (n *Night) previewPack(t *task) error {
-	if old := t.Target.Pack.Path; old != "" && n.opts.Redo && !t.recook && !t.Target.Done {
-		return n.setPackAside(old)
-	}
-	if t.engineSteps() > 0 && t.Target.Pack.Path == "" {
-		return n.packer.CheckEngine()
-	}
 	return nil
 }
 
-// setSupersededAside moves away the packs of this version under a name that the recipe no longer gives.
-func (n *Night) setSupersededAside(t *task, made string) error {
-	if !n.opts.Redo {
-		return nil
+func (n *Night) makePack(ctx context.Context, a state.Action, city *City) (err error) {
+	if city.Pack, err = n.packer.Pack(ctx, city.Recipe); err != nil {
+		return err
 	}
-	for _, path := range slices.Compact(append([]string{t.Target.Pack.Path}, t.Target.Superseded...)) {
-		if path != "" && path != made {
-			if err := n.setPackAside(path); err != nil {
-				return err
-			}
+	if !city.Pack.Existed && !n.dryRun {
+		n.store.Hashes.RecordSound(city.Pack.Path, city.Pack.SHA256)
+	}
+	return n.setOthersAside(a, city.Pack.Path)
+}
+
+// setOthersAside moves away what an action replaces, but for the pack that the packer has replaced itself.
+func (n *Night) setOthersAside(a state.Action, made string) error {
+	for _, path := range a.SetsAside {
+		if path == made || !n.redo {
+			continue
+		}
+		if err := n.setAside(path); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (n *Night) setPackAside(path string) error {
+func (n *Night) setAside(path string) error {
 	remark := ""
 	if n.published[filepath.Base(path)] {
 		remark = "which is already published"
@@ -99,28 +114,36 @@ func (n *Night) setPackAside(path string) error {
 	return n.archive.Move(path, remark)
 }
 
-// setCookAside moves away a city's checkpoints and then the packs that hold their files, after which a plain run cooks it again.
-func (n *Night) setCookAside(ctx context.Context, t *task) error {
-	cooked := t.Cooked()
-	for _, path := range cooked[len(cooked)-1].Recipe.EngineOutputs() {
-		if err := n.archive.Move(path, ""); err != nil {
-			return err
-		}
+// engineHealth tells an engine that is down from cities that fail.
+type engineHealth struct {
+	mu     sync.Mutex
+	last   *cook.Failure
+	inARow int
+}
+
+func (h *engineHealth) ended(err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	failure, failed := errors.AsType[*cook.Failure](err)
+	switch {
+	case err == nil:
+		h.last, h.inARow = nil, 0
+	case !failed: // the engine had no part in it
+	case h.last != nil && h.last.Step == failure.Step && h.last.Cause == failure.Cause:
+		h.inARow++
+	default:
+		h.last, h.inARow = failure, 1
 	}
-	for _, e := range cooked {
-		if e.Pack.Path != "" {
-			if err := n.setPackAside(e.Pack.Path); err != nil {
-				return err
-			}
-		}
+}
+
+// down returns why the engine is started no more, or nil.
+func (h *engineHealth) down() error {
+	const limit = 3
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.inARow < limit {
+		return nil
 	}
-	n.store.Judge(ctx, t.City)
-	// A reissue has lost its base, and must now do the cooking itself.
-	if e := t.Target; len(cooked) > 1 && t.rebuilds() && e.ChoiceErr == nil && t.Conversion.Err == nil {
-		if _, _, err := saveRecipe(ctx, e.Builder, t.Conversion, e.Choice, e.Recipe, n.archive, n.opts.DryRun); err != nil {
-			return err
-		}
-		n.store.Judge(ctx, t.City)
-	}
-	return nil
+	return hint.Wrap(fmt.Errorf("the engine is down: %d cities in a row failed in %s with the same cause, so it was started no more", limit, h.last.Step),
+		"fix that cause, and run again")
 }

@@ -5,26 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/ordered"
+	"github.com/lifeplay-revival/reprise/internal/winname"
 )
-
-// ConvertOptions configure Convert.
-type ConvertOptions struct {
-	Dir        string
-	Only       []string
-	Provenance state.Provenance
-	Command    string // the command line, for hints
-	Jobs       int
-
-	DryRun, Resume, Redo bool
-
-	Say               func(string)
-	Finished, InOrder func(convert.City)
-	Progress          func(convert.Progress)
-}
 
 // Converted is what Convert did.
 type Converted struct {
@@ -32,69 +20,106 @@ type Converted struct {
 	Notes  []convert.Note
 }
 
-// Convert converts cities into a folder that remembers its inputs and its failures.
-func Convert(ctx context.Context, inputs []string, o ConvertOptions) (result Converted, err error) {
-	folder := state.Folder{Dir: o.Dir, Work: o.Dir}
-	settings := state.Settings{Inputs: inputs, Provenance: o.Provenance, ConvertCommand: o.Command}
-	plan, err := folder.Find(ctx, settings)
+// Convert converts cities into a folder that remembers its inputs, its options and its failures.
+func Convert(ctx context.Context, opts Options) (result Converted, err error) {
+	dir := opts.Given().Text(options.Output)
+	r, err := newRun(state.Folder{Dir: dir, Work: dir}, opts)
+	if r.given.On(options.Report) && !r.dryRun {
+		_ = report.Start(dir) // the report itself says why it can't be written
+		defer func() {
+			if result.Cities == nil {
+				_ = report.Refused(dir, err)
+			}
+		}()
+	}
+	if err == nil {
+		err = r.choose(ctx, r.given)
+	}
 	if err != nil {
 		return result, err
 	}
-	chosen := choose(plan, o.Only)
-	warnings, err := checkProvenance(ctx, settings, plan, chosen)
+	result.Notes = r.sayNotes()
+	last := state.LastRun{Unfinished: true, Remaining: r.cities.Chosen.Names(), Notes: r.warnings}
+	r.store.SetLastRun(last)
+	if err := r.save(ctx); err != nil {
+		return result, err
+	}
+	view, err := r.store.Read(ctx)
 	if err != nil {
 		return result, err
 	}
-	result.Notes = slices.Clone(chosen.Notes)
-	for _, text := range warnings {
-		result.Notes = append(result.Notes, convert.Note{Text: text})
-	}
-	for _, note := range result.Notes {
-		o.Say("note: " + note.Text)
-	}
-	store, err := state.Open(folder)
-	if err != nil {
-		return result, err
-	}
-	store.Begin(settings, plan, chosen)
-	run := state.LastRun{Unfinished: true, Remaining: chosen.Names(), Notes: warnings}
-	save := func() error {
-		if store.SetLastRun(run); o.DryRun {
-			return nil
+	cities := r.chosenOf(view)
+	results := ordered.New(len(cities), opts.Finished, opts.InOrder)
+	ran, err := r.convert(ctx, cities, r.redo || r.given.On(options.Resume), opts.Progress, func(c *state.City, conversion convert.City) {
+		if state.IsOutOfDate(conversion.Err) {
+			conversion.Err = hint.Wrap(conversion.Err, state.RedoAdvice(c))
 		}
-		return store.Save()
+		results.Put(slices.Index(cities, c), City{Name: c.Name, Err: conversion.Err, Conversion: conversion})
+	})
+	if ran {
+		result.Cities = []convert.City{}
 	}
-	if err := save(); err != nil {
-		return result, err
+	for _, city := range results.Close() {
+		result.Cities = append(result.Cities, city.Conversion)
 	}
-	result.Cities, err = store.Convert(ctx, chosen, o.options(settings))
-	run.Unfinished, run.Problems = ctx.Err() != nil, unknownCities(plan, chosen)
-	return result, errors.Join(err, save())
+	last.Unfinished, last.Problems = ctx.Err() != nil, r.unknownCities()
+	r.store.SetLastRun(last)
+	return result, errors.Join(err, r.save(ctx))
 }
 
-func (o ConvertOptions) options(settings state.Settings) convert.Options {
-	opts := settings.ConvertOptions(o.Dir)
-	opts.Jobs, opts.DryRun, opts.Resume, opts.Progress = o.Jobs, o.DryRun, o.Resume || o.Redo, o.Progress
-	advised := func(next func(convert.City)) func(convert.City) {
-		return func(city convert.City) {
-			if state.IsOutOfDate(city.Err) {
-				city.Err = hint.Wrap(city.Err, state.RedoAdvice(o.Command, city.Name))
-			}
-			next(city)
+// chosenOf returns the run's cities in name order. One that no input gives has only its failure.
+func (r *run) chosenOf(view *state.View) (chosen []*state.City) {
+	cities := map[string]*state.City{}
+	for _, c := range view.Cities {
+		cities[winname.Fold(c.Name)] = c
+	}
+	for _, planned := range r.cities.Chosen.Cities {
+		c := cities[winname.Fold(planned.Name)]
+		if c == nil || planned.Err != nil && c.Planned.Err == nil || c.Planned.Name == "" {
+			c = state.Unknown(planned)
 		}
+		chosen = append(chosen, c)
 	}
-	opts.Finished, opts.InOrder = advised(o.Finished), advised(o.InOrder)
-	if o.Redo {
-		old := archive.New(archive.Options{Dir: o.Dir, DryRun: o.DryRun, Say: o.Say})
-		opts.SetAside = func(path string) error { return old.Move(path, "") }
-	}
-	return opts
+	return chosen
+}
+
+// convert converts cities with the provenance of each, and records how each ended. No two calls of ended overlap.
+func (r *run) convert(ctx context.Context, cities []*state.City, resume bool, progress func(convert.Progress),
+	ended func(*state.City, convert.City),
+) (ran bool, err error) {
+	err = r.store.ByProvenance(cities, func(group []*state.City, opts convert.Options) error {
+		plan, byName := &convert.Plan{Notes: r.cities.Chosen.Notes}, map[string]*state.City{}
+		for _, c := range group {
+			planned := c.Planned
+			if action := c.Plan.Find(state.Convert); action != nil {
+				planned.Err = action.Err
+			}
+			plan.Cities, byName[c.Name] = append(plan.Cities, planned), c
+		}
+		opts.Jobs, opts.DryRun, opts.Resume, opts.Progress = r.given.Count(options.Jobs), r.dryRun, resume, progress
+		if r.redo {
+			opts.SetAside = func(path string) error { return r.archive.Move(path, "") }
+		}
+		opts.Finished = func(conversion convert.City) {
+			if conversion.Err == nil && !conversion.Resumed && !r.dryRun {
+				r.store.Hashes.Record(conversion.GeoJSON.Path, conversion.GeoJSON.SHA256)
+				r.store.Hashes.Record(conversion.Notice.Path, conversion.Notice.SHA256)
+				r.store.Worked(conversion.Name, conversion.Elapsed)
+			}
+			r.store.Ended(ctx, byName[conversion.Name], state.Converting, conversion.Err)
+			ended(byName[conversion.Name], conversion)
+		}
+		converted, err := convert.Run(ctx, plan, opts)
+		ran = ran || converted != nil
+		return err
+	})
+	return ran, err
 }
 
 // unknownCities returns the failures of the names that were asked for and that no input gives.
-func unknownCities(plan, chosen *convert.Plan) (problems []state.Problem) {
-	known := plan.Names()
-	for _, city := range chosen.Cities {
+func (r *run) unknownCities() (problems []state.Problem) {
+	known := r.cities.Found.Names()
+	for _, city := range r.cities.Chosen.Cities {
 		if city.Err != nil && !slices.Contains(known, city.Name) {
 			problems = append(problems, state.Problem{Subject: city.Name, Failure: state.NewFailure(city.Err)})
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -17,17 +18,16 @@ import (
 // finish reads the folder as the night has left it, and writes the index and the table from that one view.
 func (n *Night) finish(ctx context.Context, result *Result, nightErr error) error {
 	run := state.LastRun{Unfinished: ctx.Err() != nil, Remaining: result.Remaining, Notes: n.warnings}
-	run.Problems = unknownCities(n.plan, n.chosen)
+	run.Problems = n.unknownCities()
 	if nightErr != nil && ctx.Err() == nil {
 		run.Problems = append(run.Problems, state.Problem{Subject: "The night", Failure: state.NewFailure(nightErr)})
 	}
 	// All that is left reads no more than the night has changed, and must outlive Ctrl-C.
 	lasting := context.WithoutCancel(ctx)
 	view, err := result.View, error(nil)
-	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked || t.recook }) {
-		n.store.ForgetInputs() // they may have changed while it worked
-		if view, err = n.store.Read(lasting); err != nil {
-			return errors.Join(nightErr, err, n.store.Save())
+	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.fate == taken || t.Plan.Find(state.Recook) != nil }) {
+		if view, err = n.store.ReadAgain(lasting); err != nil {
+			return errors.Join(nightErr, err, n.save(ctx))
 		}
 	}
 	result.Changed = changedSince(result.Cities, view)
@@ -39,10 +39,11 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 		}
 	}
 	n.store.SetLastRun(run)
+	saveErr := n.save(ctx) // which also takes in what another run has saved
 	result.View = n.store.Refresh(lasting)
 	var tableErr error
-	result.Table, tableErr = writeTable(result.View)
-	return errors.Join(nightErr, err, n.store.Save(), safefile.Explain(tableErr))
+	result.Table, tableErr = writeTable(n.store, result.View)
+	return errors.Join(nightErr, err, saveErr, safefile.Explain(tableErr))
 }
 
 func changedSince(cities []City, view *state.View) (changed []City) {
@@ -61,8 +62,10 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
 	opts := n.indexOptions()
-	opts.Withhold, opts.Hashes, opts.Served = view.Withhold(), n.store.Hashes, n.store.ServedLinks(view)
-	opts.InheritedTexts = append(opts.InheritedTexts, view.Wordings()...)
+	opts.Verdicts, opts.Hashes, opts.Served, opts.InheritedTexts = n.store.Verdicts(view), n.store.Hashes, n.store.ServedLinks(view), view.Wordings()
+	if wording, _ := index.ReadWording(n.given.Text(options.InheritedText)); wording != "" { // it was read as the night started
+		opts.InheritedTexts = slices.Insert(opts.InheritedTexts, 0, wording)
+	}
 	result, err := index.Update(ctx, opts)
 	if errors.Is(err, index.ErrNoPack) {
 		return nil, nil
@@ -70,13 +73,17 @@ func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Resul
 	if err != nil {
 		return nil, err
 	}
-	cities := map[string]string{}
+	cities := map[string]*state.City{}
 	for _, c := range view.Cities {
-		cities[pack.CityKey(c.Name)] = c.Name
+		cities[pack.CityKey(c.Name)] = c
 	}
-	for _, p := range result.Packs {
-		if name, err := pack.ParseName(p.Zip); err == nil && cities[pack.IDKey(name.ID)] != "" {
-			n.store.Ended(cities[pack.IDKey(name.ID)], state.Indexing, leftOut(p.Err))
+	for i, p := range result.Packs {
+		name, _ := pack.ParseName(p.Zip)
+		if p.State == index.Withheld {
+			result.Packs[i].Err = nil // its city has said why
+		}
+		if c := cities[pack.IDKey(name.ID)]; c != nil {
+			n.store.Ended(ctx, c, state.Indexing, leftOut(result.Packs[i].Err))
 		}
 	}
 	return &result, nil

@@ -1,78 +1,64 @@
 package produce
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// Publishing is what a maintainer says of the index.
-type Publishing struct {
-	LinksFiles  []string
-	BaseURL     string
-	SameLinks   bool
-	GameMax     string
-	LicencesDir string
-}
-
-func (p Publishing) options(path string, packDirs []string) index.Options {
+func indexOptions(v options.Values) index.Options {
 	return index.Options{
-		Index: path, Packs: packDirs,
-		LinksFiles: p.LinksFiles, BaseURL: p.BaseURL, SameLinks: p.SameLinks, GameMax: p.GameMax, LicencesDir: p.LicencesDir,
+		LinksFiles: v.List(options.Links), BaseURL: v.Text(options.BaseURL), SameLinks: v.On(options.SameLinks),
+		GameMax: v.Text(options.GameMax), LicencesDir: v.Text(options.Licences), DryRun: v.On(options.DryRun),
 	}
 }
 
-// IndexOptions configure Index.
-type IndexOptions struct {
-	Publishing
-	Path          string
-	Packs         []string
-	EngineVersion string
-	InheritedFile string
-	DryRun        bool
-	Settings      Options // as for Status
+func (n *Night) writesIndex() bool {
+	return len(n.given.List(options.Links))+len(n.given.List(options.BaseURL)) > 0
 }
 
-// Index writes an index of any folders of packs. Of a folder that produce wrote, it fails
-// the packs that produce would withhold.
-func Index(ctx context.Context, o IndexOptions) (result index.Result, err error) {
-	opts := o.options(o.Path, o.Packs)
-	opts.EngineVersion, opts.DryRun = o.EngineVersion, o.DryRun
-	wording, err := index.ReadWording(o.InheritedFile)
+func (n *Night) indexOptions() index.Options {
+	opts := indexOptions(n.given)
+	opts.Index, opts.Packs, opts.UploadsFrom = filepath.Join(n.store.Dir, installer.IndexName), []string{n.store.PacksDir()}, n.store.PacksDir()
+	if n.writesIndex() {
+		opts.Packs = append(opts.Packs, n.store.EarlierPacks()...)
+	}
+	return opts
+}
+
+// Index writes the index at path, of the folders of packs that the flags name. Of a folder that
+// produce wrote, it fails the packs that produce would withhold. The settings serve only to judge such a folder.
+func Index(ctx context.Context, path string, call options.Call) (index.Result, error) {
+	opts := indexOptions(call.Flags)
+	opts.Index, opts.Packs, opts.EngineVersion = path, call.Flags.List(options.Packs), call.Flags.Text(options.EngineVersion)
+	wording, err := index.ReadWording(call.Flags.Text(options.InheritedText))
 	if err != nil {
-		return result, err
+		return index.Result{}, err
 	}
 	opts.InheritedTexts = []string{wording}
-	var tests []func(string) error
-	for _, dir := range o.Packs {
+	verdicts := map[string]func(string) index.Verdict{}
+	for _, dir := range opts.Packs {
 		folder := state.FolderAt(filepath.Join(dir, ".."))
 		if !folder.Produced || safefile.Relative(dir, folder.PacksDir()) != "." {
 			continue
 		}
-		store, view, err := look(ctx, folder.Dir, o.Settings)
+		store, view, err := Look(ctx, folder.Dir, call)
 		if err != nil {
-			return result, err
+			return index.Result{}, err
 		}
-		tests, opts.Hashes, opts.Served = append(tests, view.Withhold()), store.Hashes, store.ServedLinks(view)
+		verdicts[filepath.Clean(dir)], opts.Hashes, opts.Served = store.Verdicts(view), store.Hashes, store.ServedLinks(view)
 		opts.InheritedTexts = append(opts.InheritedTexts, view.Wordings()...)
 	}
-	opts.Withhold = func(packPath string) (err error) {
-		for _, test := range tests {
-			err = cmp.Or(err, test(packPath))
+	opts.Verdicts = func(packPath string) (verdict index.Verdict) {
+		if of := verdicts[filepath.Dir(packPath)]; of != nil {
+			verdict = of(packPath)
 		}
-		return err
+		return verdict
 	}
-	result, err = index.Update(ctx, opts)
-	for i, p := range result.Packs {
-		for _, dir := range o.Packs {
-			if p.State == index.Withheld {
-				result.Packs[i].Err = cmp.Or(result.Packs[i].Err, opts.Withhold(filepath.Join(dir, p.Zip)))
-			}
-		}
-	}
-	return result, err
+	return index.Update(ctx, opts)
 }

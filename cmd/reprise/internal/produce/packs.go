@@ -5,29 +5,24 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
-// PacksOptions configure Packs.
-type PacksOptions struct {
-	Dir              string
-	Packs            []string
-	Engine           Engine
-	EngineVersion    string
-	AllowPlaceholder bool
-	DryRun           bool
-	Jobs             int
-
-	Say               func(string)
-	Finished, InOrder func(City)
+func packOptions(given options.Values, say func(string)) recipe.PackOptions {
+	opts := state.PackOptions(given)
+	opts.DryRun, opts.Event = given.On(options.DryRun), func(city, text string) { say(city + ": " + text) }
+	return opts
 }
 
 // Packs runs saved recipes, and returns those that ended, in the order of paths.
-func Packs(ctx context.Context, paths []string, o PacksOptions) ([]City, error) {
-	opts := o.Engine.packOptions(o.Say)
-	opts.Dir, opts.Packs, opts.DryRun, opts.AllowPlaceholder, opts.EngineVersion = o.Dir, o.Packs, o.DryRun, o.AllowPlaceholder, o.EngineVersion
+func Packs(ctx context.Context, paths []string, o Options) ([]City, error) {
+	given := o.Given()
+	opts := packOptions(given, o.Say)
+	opts.Dir = given.Text(options.Output)
 	packer, err := recipe.NewPacker(opts)
 	if err != nil {
 		return nil, err
@@ -47,6 +42,6 @@ func Packs(ctx context.Context, paths []string, o PacksOptions) ([]City, error) 
 			}
 		}})
 	}
-	queue.Run(ctx, o.Jobs, jobs)
+	queue.Run(ctx, given.Count(options.Jobs), jobs)
 	return append([]City{}, results.Close()...), ctx.Err()
 }

@@ -35,7 +35,7 @@ var engineSteps = []string{"classique", "cuire"}
 func newProgress(tasks []*task, opts Options) *progress {
 	p := &progress{showBytes: opts.Progress, showSteps: opts.Steps, pending: map[string][]string{}, timed: map[string][]time.Duration{}}
 	for _, t := range tasks {
-		if !t.deferred {
+		if t.fate != deferred {
 			p.total.TotalCities++
 			p.total.TotalBytes += t.Planned.MapBytes
 		}

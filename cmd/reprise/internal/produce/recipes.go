@@ -3,10 +3,10 @@ package produce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -14,133 +14,100 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
-// saveRecipe builds a city's recipe and saves it. The one that it replaces, if any, is first copied to the archive.
-func saveRecipe(ctx context.Context, b *recipe.Builder, city convert.City, choice recipe.Choice, previous *recipe.Recipe,
-	old *archive.Archive, dryRun bool,
-) (*recipe.Recipe, recipe.Size, error) {
-	r, size, err := b.Build(ctx, city, choice)
-	if err == nil && previous != nil {
+// saveRecipe builds an edition's recipe and saves it. The one that it replaces, if any, is first copied to the archive.
+func (r *run) saveRecipe(ctx context.Context, city convert.City, e *state.Edition) (*recipe.Recipe, recipe.Size, error) {
+	built, size, err := e.Builder.Build(ctx, city, e.Choice)
+	if err == nil && e.Recipe != nil {
 		remark := ""
-		if previous.Edited() {
+		if e.Recipe.Edited() {
 			remark = "which was edited by hand or is older than reprise's records"
 		}
-		err = old.Copy(previous.Path(), remark)
+		err = r.archive.Copy(e.Recipe.Path(), remark)
 	}
 	switch {
-	case err != nil || dryRun:
-	case previous != nil:
-		err = r.Replace()
+	case err != nil || r.dryRun:
+	case e.Recipe != nil:
+		err = built.Replace()
 	default:
-		err = r.Save()
+		err = built.Save()
 	}
 	if err != nil {
 		return nil, size, err
 	}
-	return r, size, nil
+	return built, size, nil
 }
 
-// RecipesOptions configure Recipes.
-type RecipesOptions struct {
-	Work         string
-	Packs        []string
-	Build        state.RecipeOptions
-	DryRun, Redo bool
-	Say          func(string)
-	Finished     func(Built)
-}
-
-// Built is the outcome of one city of Recipes.
-type Built struct {
-	Name    string
-	Err     error
-	Skip    string
-	Recipe  *recipe.Recipe
-	Size    recipe.Size
-	Current bool // its recipe was up to date
-}
-
-// Recipes writes the recipes of converted cities.
-func Recipes(ctx context.Context, names []string, opts RecipesOptions) error {
-	cities, err := convert.Load(opts.Work)
+// Recipes does the Build action of converted cities. A city's Pack has only Posed, and Existed if its recipe was up to date.
+func Recipes(ctx context.Context, names []string, opts Options) error {
+	work := opts.Given().Text(options.Work)
+	conversions, err := convert.Load(work)
 	if err != nil {
 		return err
 	}
-	build, err := opts.Build.BuildOptions()
+	r, err := newRun(state.FolderOfWork(work), opts)
+	if err == nil {
+		err = r.checkRecipeOptions()
+	}
 	if err != nil {
 		return err
 	}
-	build.Packs = opts.Packs
-	for _, city := range cities {
-		build.Cities = append(build.Cities, city.Name)
-	}
-	builder, err := recipe.NewBuilder(build)
-	if err != nil {
-		return err
-	}
-	for _, note := range builder.Notes() {
-		opts.Say("note: " + note)
-	}
-	run := recipesRun{opts, builder, build, archive.New(archive.Options{Dir: opts.Work, DryRun: opts.DryRun, Say: opts.Say})}
+	r.sayNotes()
+	var picked []convert.City
+	var chosen []string
 	for _, name := range names {
-		city := convert.Pick(cities, name)
-		built := Built{Name: city.Name, Err: city.Err}
-		if built.Err == nil {
-			built.Err = run.city(ctx, city, &built)
+		picked = append(picked, convert.Pick(conversions, name))
+		chosen = append(chosen, picked[len(picked)-1].Name)
+	}
+	r.store.ChooseConverted(r.given, conversions, chosen)
+	view, err := r.store.ReadRecipes(ctx, conversions)
+	if err != nil {
+		return err
+	}
+	r.note(view.UnusedOptions()...)
+	for _, conversion := range picked {
+		city := City{Name: conversion.Name, Err: conversion.Err}
+		if city.Err == nil {
+			city.Err = r.build(ctx, view.Cities[slices.IndexFunc(view.Cities, func(c *state.City) bool { return c.Name == city.Name })], &city)
 		}
 		if ctx.Err() != nil {
-			return ctx.Err()
+			break
 		}
-		opts.Finished(built)
+		opts.Finished(city)
 	}
-	return nil
+	return cmp.Or(ctx.Err(), r.save(ctx))
 }
 
-type recipesRun struct {
-	RecipesOptions
-	builder *recipe.Builder
-	build   recipe.BuildOptions
-	archive *archive.Archive
-}
-
-func (r recipesRun) city(ctx context.Context, city convert.City, built *Built) (err error) {
-	if !r.DryRun {
-		safefile.Sweep(city.Dir)
+func (r *run) build(ctx context.Context, c *state.City, city *City) (err error) {
+	if !r.dryRun {
+		safefile.Sweep(c.Conversion.Dir)
 	}
-	opts := r.build
-	path := recipe.PathFor(city.Dir, cmp.Or(opts.Version, recipe.DefaultVersion))
-	if exists := safefile.Exists(path); exists && r.DryRun && !r.Redo {
-		r.Say("note: " + path + " exists, and would be left as it is; pack --dry-run checks that one")
-	} else if exists {
-		if opts.Previous, err = recipe.Load(path); err != nil {
-			return err
-		}
-	}
-	builder := r.builder.With(opts)
-	choice, choiceErr := builder.Choose(ctx, city.Name)
-	if built.Skip = choice.Skip; built.Skip != "" {
+	e, a := *c.Target, c.Plan.Find(state.Build)
+	path := recipe.PathFor(c.Conversion.Dir, e.Version)
+	switch city.Skip = c.Plan.Skip; {
+	case city.Skip != "":
 		return nil
-	}
-	if opts.Previous != nil {
-		ignored, err := builder.Compare(ctx, opts.Previous, city, choice)
-		switch {
-		case err == nil && r.Redo:
-			for _, change := range ignored {
-				r.Say("note: " + path + " was edited by hand and stays as it is, although " + change)
-			}
-			built.Recipe, built.Current = opts.Previous, true
-			return nil
-		case err == nil:
-			return hint.Wrap(fmt.Errorf("%s %w", path, recipe.ErrExists), "run it with pack")
-		case !r.Redo || !errors.As(err, new(*recipe.OutOfDateError)):
-			return err
+	case r.dryRun && !r.redo && safefile.Exists(path):
+		r.note(path + " exists, and would be left as it is; pack --dry-run checks that one")
+		e.Recipe, a = nil, &state.Action{Err: e.ChoiceErr}
+	case e.Err != nil:
+		return e.Err
+	case a == nil && !r.redo:
+		return hint.Wrap(fmt.Errorf("%s %w", path, recipe.ErrExists), "run it with pack")
+	case a == nil:
+		for _, text := range e.Notes {
+			r.note(path + ": " + text)
 		}
+		city.Recipe, city.Pack.Existed = e.Recipe, true
+		return nil
+	case a.Changes != nil && !r.redo:
+		return &recipe.OutOfDateError{Path: path, Reasons: a.Changes}
 	}
-	if choiceErr != nil {
-		return choiceErr
+	if a.Err != nil {
+		return a.Err
 	}
-	if choice.Note != "" {
-		r.Say("note: " + city.Name + ": " + choice.Note)
+	for _, text := range c.Plan.Notes {
+		r.note(c.Name + ": " + text)
 	}
-	built.Recipe, built.Size, err = saveRecipe(ctx, builder, city, choice, opts.Previous, r.archive, r.DryRun)
+	city.Recipe, city.Pack.Posed, err = r.saveRecipe(ctx, c.Conversion, &e)
 	return err
 }

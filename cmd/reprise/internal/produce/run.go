@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -35,14 +36,7 @@ type Result struct {
 // Run produces the cities. A city's failure is in its Err, and leaves the others alone.
 // Whatever stops the night once it has started, its table is written and its View returned.
 func (n *Night) Run(ctx context.Context) (Result, error) {
-	result := Result{Notes: n.chosen.Notes}
-	for _, text := range n.warnings {
-		result.Notes = append(result.Notes, convert.Note{Text: text})
-	}
-	for _, note := range result.Notes {
-		n.opts.Say("note: " + note.Text)
-	}
-	n.store.Begin(n.settings, n.plan, n.chosen)
+	result := Result{Notes: n.sayNotes()}
 	view, err := n.store.Read(ctx)
 	if err != nil {
 		return result, err
@@ -51,14 +45,15 @@ func (n *Night) Run(ctx context.Context) (Result, error) {
 	for _, c := range view.Cities {
 		n.published[c.Entry.Zip] = true
 	}
-	n.preflight()
+	n.schedule()
+	n.preflight(view)
 	if err := n.start(ctx, view); err != nil {
 		return result, err
 	}
 	n.boundMemory()
 	result.Cities, err = n.produce(ctx)
 	result.Remaining, result.View = n.remaining(), view
-	if n.opts.DryRun {
+	if n.dryRun {
 		return result, err
 	}
 	return result, n.finish(ctx, &result, err)
@@ -66,29 +61,30 @@ func (n *Night) Run(ctx context.Context) (Result, error) {
 
 // start writes all that a kill must not lose, before any work.
 func (n *Night) start(ctx context.Context, view *state.View) error {
-	if !n.opts.DryRun {
-		n.store.SetLastRun(state.LastRun{Unfinished: true, Remaining: n.remaining()})
-		night, err := state.ReadNight(n.folder.Dir)
-		if err = cmp.Or(err, n.store.Save()); err == nil {
-			err = safefile.Explain(night.Write(n.folder.Dir, n.folder.Work))
+	recooks := slices.DeleteFunc(slices.Clone(n.tasks), func(t *task) bool { return t.Plan.Find(state.Recook) == nil || n.failure(t.City) != nil })
+	if !n.dryRun {
+		for _, t := range recooks {
+			n.store.BeginRecook(t.City)
 		}
-		if err != nil {
+		n.store.SetLastRun(state.LastRun{Unfinished: true, Remaining: n.remaining(), Notes: n.warnings})
+		if err := cmp.Or(n.save(ctx), n.store.WriteNight()); err != nil {
 			return err
 		}
-		pictures.Sweep(n.folder.Dir)
+		pictures.Sweep(n.store.Dir)
 		for _, c := range view.Cities {
 			if c.Conversion.Dir != "" {
 				safefile.Sweep(c.Conversion.Dir)
 			}
-			if c.Target.Done {
-				// This records a pack from before there were records, so that it is read only once.
-				_, _ = n.packer.Compare(ctx, c.Target.Recipe)
+			if e := c.Target; e.Recipe != nil && e.Pack.Path != "" && e.PackChanges == nil {
+				// This records a pack that has no record, so that it is read only once, and can serve as its own checkpoint.
+				_, _ = n.packer.Compare(ctx, e.Recipe)
 			}
 		}
 	}
-	for _, t := range n.tasks {
-		if t.recook {
-			if err := n.setCookAside(ctx, t); err != nil {
+	// All at once, so that a plain run goes on after a bound or a kill.
+	for _, t := range recooks {
+		for _, path := range t.Plan.Find(state.Recook).SetsAside {
+			if err := n.setAside(path); err != nil {
 				return err
 			}
 		}
@@ -100,7 +96,7 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 // few large buffers without pointers, so that costs little, and lowers the peak.
 func (n *Night) boundMemory() {
 	const largeMapBytes = 16 << 20
-	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.worked && t.Planned.MapBytes > largeMapBytes }) {
+	if slices.ContainsFunc(n.tasks, func(t *task) bool { return t.fate == taken && t.Planned.MapBytes > largeMapBytes }) {
 		debug.SetGCPercent(25)
 	}
 }
@@ -114,8 +110,11 @@ func (n *Night) remaining() (cities []string) {
 	return cities
 }
 
-// tooLate reports whether the time has come to start no new city.
-func (n *Night) tooLate() bool { return !n.opts.Until.IsZero() && !time.Now().Before(n.opts.Until) }
+// mayStart reports whether the night still starts a city that has work to do.
+func (n *Night) mayStart(t *task) bool {
+	tooLate := !n.until.IsZero() && !time.Now().Before(n.until)
+	return !tooLate && (t.Plan.EngineSteps() == 0 || n.engine.down() == nil)
+}
 
 // produce converts the cities, which takes minutes at most, and then packs them in order.
 func (n *Night) produce(ctx context.Context) ([]City, error) {
@@ -123,37 +122,33 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 	results := ordered.New(len(n.tasks), n.opts.Finished, n.opts.InOrder)
 	end := func(t *task, city City) {
 		city.Name, t.ended = t.Name, true
-		city.Announced = city.Err != nil && t.expected != nil && strings.Contains(city.Err.Error(), t.expected.Error())
+		city.Announced = city.Err != nil && t.expected != nil && t.Planned.Err == nil && strings.Contains(city.Err.Error(), t.expected.Error())
 		n.progress.ended(t)
 		results.Put(t.place, city)
 	}
-	conversions, err := n.convert(ctx, end)
+	converted, err := n.convertTasks(ctx, end)
 	// Locating and drawing go on beside the packs. Only the engine needs a city's location.
-	locate := sync.OnceValue(func() error { return n.locate(ctx, conversions) })
+	locate := sync.OnceValue(func() error { return n.locate(ctx, converted) })
 	var beside errgroup.Group
-	beside.Go(func() error { return cmp.Or(locate(), n.draw(ctx, conversions)) })
+	beside.Go(func() error { return cmp.Or(locate(), n.draw(ctx, converted)) })
 	var jobs []queue.Job
-	for _, t := range n.tasks {
-		conversion, ok := conversions[t]
-		if !ok || ctx.Err() != nil {
-			continue
+	for _, t := range converted {
+		if t.Plan.Find(state.Convert) != nil || t.Plan.Find(state.Recook) != nil {
+			n.store.Replan(ctx, t.City)
 		}
-		if t.Conversion = conversion; !conversion.Resumed {
-			t.elapsed = conversion.Elapsed
-			n.store.Judge(ctx, t.City)
-		}
-		n.progress.expect(t.Name, t.engineSteps())
-		jobs = append(jobs, queue.Job{NeedsEngine: t.engineSteps() > 0, Do: func() {
-			if t.engineSteps() > 0 {
+		steps := t.Plan.EngineSteps()
+		n.progress.expect(t.Name, steps)
+		jobs = append(jobs, queue.Job{NeedsEngine: steps > 0, Do: func() {
+			if steps > 0 {
 				_ = locate() // reported below
 			}
-			if t.NeedsWork() && t.expected == nil && n.tooLate() {
+			if t.NeedsWork() && n.failure(t.City) == nil && !n.mayStart(t) {
 				n.progress.ended(t)
 			} else if city := n.pack(ctx, t); city.Err == nil || ctx.Err() == nil {
 				end(t, city)
 			}
 		}})
 	}
-	queue.Run(ctx, n.opts.Jobs, jobs)
-	return results.Close(), cmp.Or(err, beside.Wait(), ctx.Err())
+	queue.Run(ctx, n.given.Count(options.Jobs), jobs)
+	return results.Close(), cmp.Or(err, beside.Wait(), ctx.Err(), n.engine.down())
 }

@@ -4,37 +4,35 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// Status returns the view of dir. If settings are those of a file that writes to dir, the
-// folder is judged as a night with them would, and need not exist yet.
-func Status(ctx context.Context, dir string, settings Options) (*state.View, error) {
-	_, view, err := look(ctx, dir, settings)
+// Status is Look for a folder that must hold something.
+func Status(ctx context.Context, dir string, call options.Call) (*state.View, error) {
+	_, view, err := Look(ctx, dir, call)
 	if err == nil && len(view.Cities)+len(view.Problems) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("%s holds no conversion", dir), "give the folder that convert or produce wrote to")
 	}
 	return view, err
 }
 
-func look(ctx context.Context, dir string, settings Options) (*state.Store, *state.View, error) {
-	folder := state.FolderAt(dir)
-	applies := settings.Dir != "" && len(settings.Inputs) > 0 && safefile.Relative(dir, settings.Dir) == "."
-	if applies && (settings.Work != "" || !folder.Produced) {
-		folder = settings.Folder()
+// Look reads dir, and writes nothing. If the call's settings write to dir, it is planned as a plain
+// produce would plan it, and need not exist yet.
+func Look(ctx context.Context, dir string, call options.Call) (*state.Store, *state.View, error) {
+	folder, settings := state.FolderAt(dir), call.Settings
+	applies := settings.Has(options.Output) && len(settings.List(options.Inputs)) > 0 && safefile.Relative(dir, settings.Text(options.Output)) == "."
+	if applies && (settings.Text(options.Work) != "" || !folder.Produced) {
+		folder = state.ProducedBy(settings)
 	}
-	store, err := state.Open(folder)
+	store, err := state.Open(folder, call)
+	if err == nil && applies {
+		_, err = store.Choose(ctx, settings)
+	}
 	if err != nil {
 		return nil, nil, err
-	}
-	if given := settings.Settings(); applies {
-		plan, err := folder.Find(ctx, given)
-		if err != nil {
-			return nil, nil, err
-		}
-		store.Assume(given, plan)
 	}
 	view, err := store.Read(ctx)
 	return store, view, err

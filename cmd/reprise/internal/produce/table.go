@@ -15,8 +15,6 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
-const tableName = "PRODUCTION.csv"
-
 var columns = []string{
 	"ville", "state", "routes", "batiments", "parcs", "eaux", "geojson_bytes", "geojson_sha256",
 	"plain_bytes", "compressed_bytes", "ratio", "pack", "pack_bytes", "pack_sha256", "files",
@@ -59,11 +57,8 @@ func table(rows []state.Row) []byte {
 
 // writeTable writes night.json and the table. A table that we didn't write, that was edited or
 // that Excel holds open stays as it is, and ours takes the next name.
-func writeTable(view *state.View) (tablePath string, err error) {
-	night, err := state.ReadNight(view.Dir)
-	if err != nil {
-		return "", err
-	}
+func writeTable(store *state.Store, view *state.View) (tablePath string, err error) {
+	night := &store.Night
 	night.Cities, night.Notes = view.Rows(), view.Notes
 	data := table(night.Cities)
 	if sum := safefile.HashBytes(data); !slices.Contains(night.Tables, sum) {
@@ -71,7 +66,7 @@ func writeTable(view *state.View) (tablePath string, err error) {
 		night.Tables = append(night.Tables[max(len(night.Tables)-remembered, 0):], sum)
 	}
 	// The record goes first, so that a table is known as ours whenever it exists.
-	if err := night.Write(view.Dir, view.Work); err != nil {
+	if err := store.WriteNight(); err != nil {
 		return "", err
 	}
 	for try := 1; ; try++ {
@@ -79,7 +74,7 @@ func writeTable(view *state.View) (tablePath string, err error) {
 		if !safefile.Exists(path) {
 			return path, safefile.WriteNew(path, data)
 		}
-		if !ownsTable(night, path) {
+		if !ownsTable(*night, path) {
 			continue
 		}
 		if err := safefile.Write(path, data); !errors.Is(err, safefile.ErrBusy) {
@@ -90,7 +85,7 @@ func writeTable(view *state.View) (tablePath string, err error) {
 
 func tablePathFor(dir string, try int) string {
 	if try == 1 {
-		return filepath.Join(dir, tableName)
+		return filepath.Join(dir, state.TableName)
 	}
 	return filepath.Join(dir, fmt.Sprintf("PRODUCTION-%d.csv", try))
 }

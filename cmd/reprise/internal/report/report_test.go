@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -144,7 +145,7 @@ func TestTheTitleSaysNoFailureOnlyIfThereIsNone(t *testing.T) {
 
 func TestLikeFailuresAreGroupedAndKeepTheirOwnText(t *testing.T) {
 	webPage := func(name, path string, bytes int) *state.City {
-		c := failed(name, fmt.Sprintf("%s: a web page of %d bytes, not format 1", path, bytes), "download "+state.Quote(name)+" again")
+		c := failed(name, fmt.Sprintf("%s: a web page of %d bytes, not format 1", path, bytes), "download "+options.Quote(name)+" again")
 		c.Planned.Input = path
 		return c
 	}

@@ -3,13 +3,14 @@ package state
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
@@ -17,10 +18,10 @@ import (
 
 const (
 	memoryName   = "state.json"
-	memoryFormat = 1
+	memoryFormat = 2
 )
 
-// A Stage is where a city failed. Its failure stands until that stage has a current result.
+// A Stage is where a city failed.
 type Stage string
 
 // The stages of a city.
@@ -30,25 +31,37 @@ const (
 	Indexing   Stage = "index"
 )
 
-// A memory is state.json in the work folder: all that the files themselves can't tell.
+// A memory is what the files themselves can't tell: what was asked for, and what failed.
 type memory struct {
+	options options.Values // of a city that no run has seen
+	cities  map[string]*cityMemory
+	links   map[string]string // see Store.ServedLinks
+	lastRun LastRun
+}
+
+// A storedMemory is state.json, in the work folder.
+type storedMemory struct {
 	Format int `json:"format"`
-	// Settings are those that some city has, the last run's first. Their paths start from the work folder.
-	Settings []Settings             `json:"settings"`
-	Cities   map[string]*cityMemory `json:"cities"`          // by folded name
-	Links    map[string]string      `json:"links,omitempty"` // see Store.ServedLinks
-	LastRun  LastRun                `json:"last_run"`
+	// Options are the folder's, then those that some city has. Their paths start from the work folder.
+	Options  []options.Values      `json:"options"`
+	Settings []format1Settings     `json:"settings,omitempty"` // format 1 has these instead
+	Cities   map[string]cityMemory `json:"cities"`             // by folded name
+	Links    map[string]string     `json:"links,omitempty"`
+	LastRun  LastRun               `json:"last_run"`
 }
 
 type cityMemory struct {
-	Name     string    `json:"name"`
-	Place    int       `json:"settings"` // in Settings, or -1
-	Stage    Stage     `json:"failed_at,omitempty"`
-	Failure  Failure   `json:"failure,omitzero"`
-	Finished time.Time `json:"finished,omitzero"`
-	Seconds  int       `json:"seconds,omitempty"`
+	Name    string  `json:"name"`
+	Place   int     `json:"settings"` // in Options, or -1
+	Stage   Stage   `json:"failed_at,omitempty"`
+	Failure Failure `json:"failure,omitzero"`
+	// FailedWith is the hash of the stage's inputs: the failure is obsolete once they change.
+	FailedWith string    `json:"failed_with,omitempty"`
+	Recook     string    `json:"recook,omitempty"` // the version that --recook has set aside, until it is cooked
+	Finished   time.Time `json:"finished,omitzero"`
+	Seconds    int       `json:"seconds,omitempty"`
 
-	settings *Settings // nil if no run has told
+	options options.Values // nil if no run has told; never changed in place
 }
 
 // LastRun is what a run leaves for the morning.
@@ -59,92 +72,93 @@ type LastRun struct {
 	Notes      []string  `json:"notes,omitempty"`
 }
 
-func readMemory(dir, work string) (*memory, error) {
-	m, err := jsonfile.Read[memory](filepath.Join(work, memoryName), memoryFormat)
+// readMemory returns what a folder remembers. If state.json is lost, it says so in note, and goes by the other records.
+func readMemory(work string, night Night) (m *memory, note string, err error) {
+	path := filepath.Join(work, memoryName)
+	stored, err := jsonfile.Read[storedMemory](path, memoryFormat)
+	switch {
+	case err == nil:
+		return stored.memory(work), "", nil
+	case errors.Is(err, jsonfile.ErrNewer):
+		return nil, "", err
+	case night.Memory != nil:
+		return night.Memory.memory(work), lostNote(path, err, "the copy in "+NightName), nil
+	case errors.Is(err, fs.ErrNotExist) && !safefile.Exists(filepath.Join(work, "hashes.json")):
+		return memoryOfRuns(work, night), "", nil // a new folder, or one of the first release
+	}
+	return memoryOfRuns(work, night), lostNote(path, err, "what the conversions and the recipes say"), nil
+}
+
+func lostNote(path string, err error, from string) string {
+	fate := "damaged"
 	if errors.Is(err, fs.ErrNotExist) {
-		return memoryOfRecords(dir, work)
+		fate = "missing"
 	}
-	if err != nil {
-		return nil, err
-	}
-	for i, s := range m.Settings {
-		m.Settings[i] = s.mapPaths(func(path string) string { return safefile.Resolve(work, path) })
-	}
-	cities := m.Cities
-	m.Cities = map[string]*cityMemory{}
-	for key, c := range cities {
-		if c == nil {
-			continue
-		}
-		if m.Cities[key] = c; 0 <= c.Place && c.Place < len(m.Settings) {
-			c.settings = &m.Settings[c.Place]
-		}
-	}
-	return &m, nil
+	return fmt.Sprintf("%s is %s, and is made again from %s", path, fate, from)
 }
 
-// memoryOfRecords makes up for a folder from before state.json, out of its run.json and night.json.
-func memoryOfRecords(dir, work string) (*memory, error) {
-	m := &memory{Cities: map[string]*cityMemory{}}
-	failed, notes, err := convert.LastRun(work)
-	if err != nil {
-		return nil, err
+func (s storedMemory) memory(work string) *memory {
+	var all []options.Values
+	resolve := func(path string) string { return safefile.Resolve(work, path) }
+	for _, values := range s.Options {
+		all = append(all, values.MapPaths(resolve))
 	}
-	night, err := ReadNight(dir)
-	if err != nil {
-		return nil, err
+	for _, settings := range s.Settings {
+		all = append(all, settings.values(resolve))
 	}
-	m.LastRun.Notes = night.Notes
-	for _, note := range notes {
-		m.LastRun.Notes = append(m.LastRun.Notes, note.Text)
+	m := &memory{cities: map[string]*cityMemory{}, links: map[string]string{}, lastRun: s.LastRun}
+	maps.Copy(m.links, s.Links)
+	if len(all) > 0 {
+		m.options = all[0].ForNewCities()
 	}
-	for _, city := range failed {
-		c := m.city(city.Name)
-		c.Stage, c.Failure = Converting, NewFailure(city.Err)
-	}
-	for _, row := range night.Cities {
-		c := m.city(row.City)
-		c.Finished, c.Seconds = row.Finished, row.Seconds
-		if row.State == Failed {
-			c.Stage, c.Failure = Packing, Failure{Cause: row.Cause}
+	for key, c := range s.Cities {
+		if 0 <= c.Place && c.Place < len(all) {
+			c.options = all[c.Place]
 		}
+		m.cities[key] = &c
 	}
-	return m, nil
+	return m
 }
 
+func (m *memory) stored(work string) *storedMemory {
+	s := &storedMemory{Format: memoryFormat, Cities: map[string]cityMemory{}, Links: m.links, LastRun: m.lastRun}
+	places := map[string]int{}
+	place := func(values options.Values) int {
+		text, _ := json.Marshal(values) // only strings
+		if _, ok := places[string(text)]; !ok {
+			places[string(text)] = len(s.Options)
+			s.Options = append(s.Options, values.MapPaths(func(path string) string { return safefile.Relative(work, path) }))
+		}
+		return places[string(text)]
+	}
+	place(m.options)
+	for _, key := range slices.Sorted(maps.Keys(m.cities)) {
+		c := *m.cities[key]
+		c.Place = -1
+		if c.options != nil {
+			c.Place = place(c.options)
+		}
+		s.Cities[key] = c
+	}
+	return s
+}
+
+// city returns what is remembered of a city, to be changed.
 func (m *memory) city(name string) *cityMemory {
 	key := winname.Fold(name)
-	if m.Cities[key] == nil {
-		m.Cities[key] = &cityMemory{Name: name}
+	if m.cities[key] == nil {
+		m.cities[key] = &cityMemory{Name: name}
 	}
-	return m.Cities[key]
+	return m.cities[key]
 }
 
-// latest returns the settings of the last run, which stand for a city that none has seen.
-func (m *memory) latest() Settings {
-	if len(m.Settings) == 0 {
-		return Settings{KeepProvenance: true}
+// of returns what is remembered of a city, if anything.
+func (m *memory) of(name string) (c cityMemory) {
+	if known := m.cities[winname.Fold(name)]; known != nil {
+		c = *known
 	}
-	return m.Settings[0]
-}
-
-func (m *memory) write(work string) error {
-	stored := memory{Format: memoryFormat, Cities: m.Cities, Links: m.Links, LastRun: m.LastRun}
-	byText, byAddress := map[string]int{}, map[*Settings]int{nil: -1}
-	place := func(s *Settings) int {
-		if _, ok := byAddress[s]; !ok {
-			relative := s.mapPaths(func(path string) string { return safefile.Relative(work, path) })
-			text, _ := json.Marshal(relative) // only strings and numbers
-			if _, ok := byText[string(text)]; !ok {
-				byText[string(text)], stored.Settings = len(stored.Settings), append(stored.Settings, relative)
-			}
-			byAddress[s] = byText[string(text)]
-		}
-		return byAddress[s]
+	if c.options == nil {
+		c.options = m.options
 	}
-	place(new(m.latest()))
-	for _, key := range slices.Sorted(maps.Keys(m.Cities)) {
-		m.Cities[key].Place = place(m.Cities[key].settings)
-	}
-	return jsonfile.Write(filepath.Join(work, memoryName), stored)
+	return c
 }

@@ -1,21 +1,12 @@
 package state
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
-)
-
-// The names in a folder of produce.
-const (
-	NightName   = "night.json"
-	WorkFolder  = "work"
-	PacksFolder = "packs"
 )
 
 const nightFormat = 1
@@ -28,6 +19,8 @@ type Night struct {
 	Cities []Row    `json:"cities"`
 	// Tables are the hashes of the tables that we wrote: only those may be replaced.
 	Tables []string `json:"table_sha256,omitempty"`
+	// Memory is a copy of state.json, so that deleting the work folder loses no option.
+	Memory *storedMemory `json:"state,omitempty"`
 }
 
 // A Row is a city in the table. Its State is Packed, Converted or Failed, and its Status any State.
@@ -58,27 +51,18 @@ type Row struct {
 	Status    State  `json:"status,omitempty"`
 }
 
-// ReadNight returns the night.json of dir, or the zero Night if there is none.
-func ReadNight(dir string) (Night, error) {
-	n, err := jsonfile.Read[Night](filepath.Join(dir, NightName), nightFormat)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Night{}, nil
-	}
-	return n, err
+func readNight(dir string) (Night, error) {
+	return jsonfile.Read[Night](filepath.Join(dir, NightName), nightFormat)
 }
 
-// Write writes n as the night.json of dir, whose conversions are in work.
-func (n Night) Write(dir, work string) error {
-	n.Format, n.Work, n.Cities = nightFormat, safefile.Relative(dir, work), append([]Row{}, n.Cities...)
-	return jsonfile.Write(filepath.Join(dir, NightName), n)
-}
-
-// WorkDir returns the folder of conversions that goes with dir: dir itself, unless produce wrote it.
-func WorkDir(dir string) string {
-	if n, err := ReadNight(dir); err == nil && n.Work != "" {
-		return safefile.Resolve(dir, n.Work)
-	}
-	return dir
+// WriteNight writes the folder's night.json, with s.Night and all that the folder remembers.
+func (s *Store) WriteNight() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := s.Night
+	n.Format, n.Work, n.Cities = nightFormat, safefile.Relative(s.Dir, s.Work), append([]Row{}, n.Cities...)
+	n.Memory = s.memory.stored(s.Work)
+	return safefile.Explain(jsonfile.Write(filepath.Join(s.Dir, NightName), n))
 }
 
 // Rows returns the cities that have a conversion, a pack or a failure.

@@ -3,10 +3,6 @@ package state
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,197 +12,178 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // A reader is one reading of the folder.
 type reader struct {
 	*Store
-	view   *View
-	cities map[string]*City    // by folded name
-	byKey  map[string]*City    // by pack.CityKey
-	notes  map[string][]string // of the inputs, by folded name
+	cities    map[string]*City    // by folded name
+	byKey     map[string]*City    // by pack.CityKey
+	cityNotes map[string][]string // of the inputs, by folded name
+	notes     []string
+	problems  []Problem
 
 	own      *catalog.Catalog
-	builders map[string]*recipe.Builder // by folders of earlier packs
-	options  map[RecipeOptions]wording
+	dates    dateLists
+	builders map[string]earlierPacks // by their folders
+	texts    map[string]text         // the files of wording, by path
 }
 
-// A wording is recipe options with their files read, or why one can't be.
-type wording struct {
-	recipe.BuildOptions
-	err error
+func (s *Store) newReader() (r *reader, err error) {
+	r = &reader{
+		Store: s, cities: map[string]*City{}, byKey: map[string]*City{}, cityNotes: map[string][]string{}, notes: slices.Clone(s.Notes),
+		dates: dateLists{}, builders: map[string]earlierPacks{}, texts: map[string]text{},
+	}
+	var own []string
+	if s.Produced {
+		own = existing([]string{s.PacksDir()})
+	}
+	s.reader = r
+	r.own, err = catalog.Scan(own)
+	return r, err
 }
 
 // Read returns the folder as it is now, and writes nothing. It reads no file whose size and time are on record.
 func (s *Store) Read(ctx context.Context) (*View, error) {
-	r := &reader{
-		Store: s, view: &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, command: s.memory.latest().commandFor(s.Folder)},
-		cities: map[string]*City{}, byKey: map[string]*City{}, notes: map[string][]string{},
-		builders: map[string]*recipe.Builder{}, options: map[RecipeOptions]wording{},
+	r, err := s.newReader()
+	if err != nil {
+		return nil, err
 	}
-	s.reader = r
 	conversions, _ := convert.Load(s.Work) // before the first run there is no work folder
 	r.addInputs(ctx, conversions)
-	r.compareConversions(ctx)
+	if err := r.compareConversions(ctx, conversions); err != nil {
+		return nil, err
+	}
 	r.addConversions(ctx, conversions)
-	if err := r.addPacks(); err != nil {
+	r.addLostInputs(conversions)
+	if s.Produced {
+		err = r.addPacks()
+	}
+	return r.planAll(ctx, s.Produced, err)
+}
+
+// ReadAgain is Read for inputs that may have changed since they were searched.
+func (s *Store) ReadAgain(ctx context.Context) (*View, error) {
+	clear(s.plans)
+	return s.Read(ctx)
+}
+
+// ReadRecipes is Read for a command that takes conversions as they are, and looks at no input.
+func (s *Store) ReadRecipes(ctx context.Context, conversions []convert.City) (*View, error) {
+	r, err := s.newReader()
+	for _, conversion := range conversions {
+		c := r.add(conversion.Name)
+		c.Conversion, c.Planned, c.folders = conversion, convert.Planned{Name: conversion.Name, Input: conversion.Input}, []string{conversion.Dir}
+	}
+	return r.planAll(ctx, true, err)
+}
+
+func (r *reader) planAll(ctx context.Context, withPacks bool, err error) (*View, error) {
+	_ = r.readIndex() // Refresh reports one that can't be read
+	if withPacks && err == nil {
+		err = r.prepareBuilders()
+	}
+	if err != nil {
 		return nil, err
 	}
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range r.cities {
 		workers.Go(func() error {
-			r.judge(ctx, c)
+			r.Replan(ctx, c)
 			return ctx.Err()
 		})
 	}
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	return s.Refresh(ctx), ctx.Err()
+	return r.Refresh(ctx), ctx.Err()
+}
+
+// Replan looks at a city's recipes and packs again, after a run has changed its Conversion or
+// its files. Several cities may be planned at once.
+func (s *Store) Replan(ctx context.Context, c *City) {
+	if len(s.reader.builders) > 0 {
+		s.reader.readEditions(ctx, c)
+	}
+	c.Plan = plan(c)
 }
 
 func (r *reader) note(text string) {
-	if !slices.Contains(r.view.Notes, text) {
-		r.view.Notes = append(r.view.Notes, text)
+	if !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
 	}
 }
 
 func (r *reader) add(name string) *City {
-	c := &City{Name: name, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}, settings: r.settingsOf(name)}
-	c.command = c.settings.commandFor(r.Folder)
-	r.cities[winname.Fold(name)] = c
+	was, folded := r.memory.of(name), winname.Fold(name)
+	c := &City{Name: name, Options: was.options, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}}
+	if r.recook[folded] {
+		c.recook = recookAsked
+	}
+	c.recookVersion = was.Recook
+	r.cities[folded] = c
 	if key := pack.CityKey(name); r.byKey[key] == nil {
 		r.byKey[key] = c
 	}
 	return c
 }
 
-func (r *reader) settingsOf(name string) Settings {
-	if c := r.memory.Cities[winname.Fold(name)]; c != nil && c.settings != nil {
-		return *c.settings
+// compareConversions holds each city's conversion against its source and its provenance.
+func (r *reader) compareConversions(ctx context.Context, conversions []convert.City) error {
+	recorded := map[string]convert.City{}
+	for _, conversion := range conversions {
+		recorded[winname.Fold(conversion.Name)] = conversion
 	}
-	return Settings{KeepProvenance: true}.overlay(r.memory.latest())
-}
-
-func sourceName(p convert.Planned) string {
-	if p.Input == "" {
-		return ""
-	}
-	return cmp.Or(p.InnerZip, filepath.Base(p.Input))
-}
-
-// addInputs plans the inputs of every remembered run. A city belongs to those of its own last run, while they give it.
-func (r *reader) addInputs(ctx context.Context, conversions []convert.City) {
-	runs := slices.Clone(r.memory.Settings)
-	// A conversion that no remembered run has made still knows its own source.
-	for _, c := range conversions {
-		if m := r.memory.Cities[winname.Fold(c.Name)]; c.Err == nil && (m == nil || m.settings == nil) {
-			runs = append(runs, Settings{Inputs: []string{c.Input}})
+	for key, c := range r.cities {
+		c.Zip = SourceName(c.Planned)
+		c.provenance = r.provenanceOf(ctx, c, recorded[key])
+		if info, err := os.Stat(c.Planned.Input); err == nil && c.Planned.InnerZip == "" {
+			c.ZipBytes = info.Size()
+		}
+		if c.provenance.faulty != nil {
+			c.provenance.list, c.provenance.keep = "", true
 		}
 	}
-	seen := map[string]bool{}
-	for _, run := range runs {
-		key := inputsKey(run)
-		if seen[key] {
-			continue
-		}
-		seen[key] = true
-		plan := r.plan(ctx, run)
-		for _, planned := range plan.Cities {
-			if c := r.cities[winname.Fold(planned.Name)]; c == nil {
-				r.add(planned.Name).Planned = planned
-			} else if inputsKey(c.settings) == key {
-				c.Name, c.Planned = planned.Name, planned
-			}
-		}
-		for _, note := range plan.Notes {
-			if note.City == "" {
-				r.note(note.Text)
-			} else if city := winname.Fold(note.City); !slices.Contains(r.notes[city], note.Text) {
-				r.notes[city] = append(r.notes[city], note.Text)
-			}
-		}
-	}
-}
-
-func (r *reader) plan(ctx context.Context, run Settings) *convert.Plan {
-	key := inputsKey(run)
-	if r.plans[key] == nil {
-		run.Inputs = existing(run.Inputs)
-		plan, _ := r.Find(ctx, run) // inputs that give no city any more are gone
-		r.plans[key] = cmp.Or(plan, &convert.Plan{})
-	}
-	return r.plans[key]
-}
-
-// compareConversions judges each city's conversion by its own provenance.
-func (r *reader) compareConversions(ctx context.Context) {
-	groups := map[string][]*City{}
-	for _, c := range r.cities {
-		key, _ := json.Marshal(Settings{Provenance: c.settings.Provenance, KeepProvenance: c.settings.KeepProvenance}) // only strings
-		groups[string(key)] = append(groups[string(key)], c)
-	}
-	for _, key := range slices.Sorted(maps.Keys(groups)) {
-		plan, cities := &convert.Plan{}, groups[key]
+	return r.ByProvenance(slices.Collect(maps.Values(r.cities)), func(cities []*City, opts convert.Options) error {
+		plan := &convert.Plan{}
 		for _, c := range cities {
 			plan.Cities = append(plan.Cities, c.Planned)
 		}
-		opts := cities[0].settings.ConvertOptions(r.Work)
-		opts.Hash = r.Hashes.Hash
-		conversions, err := convert.Compare(ctx, plan, opts)
-		if conversions == nil {
-			conversions = r.compareWithoutOptions(ctx, plan, err)
+		compared, faulty := convert.Compare(ctx, plan, opts)
+		if compared == nil { // the template can't be read, but the records still give the facts
+			compared, _ = convert.Compare(ctx, plan, convert.Options{Dir: opts.Dir, KeepOptions: true, Hash: opts.Hash})
 		}
-		dates, _ := lists.Sources(opts.SourcesFile) // noted above
 		for i, c := range cities {
-			c.Conversion, c.Zip = conversions[i], sourceName(c.Planned)
-			c.Date = cmp.Or(dates[winname.Fold(c.Zip)], c.Conversion.Source.Date)
-			if info, err := os.Stat(c.Planned.Input); err == nil && c.Planned.InnerZip == "" {
-				c.ZipBytes = info.Size()
-			}
+			c.Conversion, c.Date = compared[i], cmp.Or(c.provenance.date, compared[i].Source.Date)
+			c.Conversion.Err = cmp.Or(c.Planned.Err, faulty, c.provenance.faulty, c.Conversion.Err)
 		}
-	}
-}
-
-// compareWithoutOptions is for cities whose list of dates or template can't be read. One that is
-// gone has not changed; one that is faulty may have, so no conversion is current by it.
-func (r *reader) compareWithoutOptions(ctx context.Context, plan *convert.Plan, cause error) []convert.City {
-	conversions, _ := convert.Compare(ctx, plan, convert.Options{Dir: r.Work, KeepOptions: true, Hash: r.Hashes.Hash})
-	if errors.Is(cause, fs.ErrNotExist) {
-		r.note(fmt.Sprintf("the dates and the wording of %s are not compared: %v", countCities(len(conversions)), cause))
-		return conversions
-	}
-	for i := range conversions {
-		conversions[i].Err = cmp.Or(conversions[i].Err, cause)
-	}
-	return conversions
+		return ctx.Err()
+	})
 }
 
 // addConversions adds the cities whose input is gone, and gives those whose input is damaged the facts of their record.
 func (r *reader) addConversions(ctx context.Context, conversions []convert.City) {
 	for _, conversion := range conversions {
-		c := cmp.Or(r.cities[winname.Fold(conversion.Name)], r.byKey[pack.CityKey(conversion.Name)])
+		c := r.cities[winname.Fold(conversion.Name)]
+		if other := r.byKey[pack.CityKey(conversion.Name)]; c == nil && other != nil && other.Planned.Err == nil {
+			c = other
+		}
 		switch {
 		case c == nil:
 			c = r.add(conversion.Name)
 			c.Conversion, c.Zip, c.Date = r.checkOutputs(ctx, conversion), conversion.Source.File, conversion.Source.Date
-		case c.Planned.Err != nil && winname.Compare(c.Name, conversion.Name) == 0:
+		case c.Planned.Err != nil:
 			c.Conversion, c.Conversion.Err = conversion, c.Planned.Err
 		}
 		c.folders = append(c.folders, conversion.Dir)
-	}
-	for _, m := range r.memory.Cities {
-		if m.settings == nil && m.Stage != "" && r.cities[winname.Fold(m.Name)] == nil && len(r.memory.Settings) == 0 {
-			r.add(m.Name)
-		}
 	}
 }
 
@@ -222,60 +199,57 @@ func (r *reader) checkOutputs(ctx context.Context, c convert.City) convert.City 
 	return c
 }
 
-// addPacks adds the cities that only a pack tells of, and readies the builders that judge needs.
-func (r *reader) addPacks() (err error) {
-	var own []string
-	if r.Produced {
-		own = existing([]string{r.PacksDir()})
-	}
-	if r.own, err = catalog.Scan(own); err != nil {
-		return err
-	}
-	var earlier, inSight []string
-	for _, s := range r.memory.Settings {
-		earlier = append(earlier, s.Packs...)
+// addPacks adds the cities that only a pack tells of.
+func (r *reader) addPacks() error {
+	earlier := slices.Clone(r.memory.options.List(options.Packs))
+	for _, c := range r.cities {
+		earlier = append(earlier, c.Options.List(options.Packs)...)
 	}
 	slices.Sort(earlier)
 	external, err := catalog.Scan(existing(slices.Compact(earlier)))
 	if err != nil {
 		return err
 	}
-	for _, c := range r.cities {
-		if c.Planned.Input != "" {
-			inSight = append(inSight, c.Name)
-		}
-	}
-	if r.Produced {
-		for _, p := range slices.Concat(r.own.Newest(), external.Newest()) {
-			if r.byKey[pack.IDKey(p.ID)] == nil {
-				r.add(strings.TrimPrefix(p.ID, pack.IDPrefix)).unnamed = true
-			}
+	for _, p := range slices.Concat(r.own.Newest(), external.Newest()) {
+		if r.byKey[pack.IDKey(p.ID)] == nil {
+			r.add(strings.TrimPrefix(p.ID, pack.IDPrefix)).unnamed = true
 		}
 	}
 	for _, c := range r.cities {
 		if packs := external.Of(c.Name); len(packs) > 0 {
 			c.external = packs[0].Path
 		}
-		err = errors.Join(err, r.prepareBuilder(c.settings, inSight))
-	}
-	return err
-}
-
-func (r *reader) prepareBuilder(s Settings, inSight []string) (err error) {
-	if _, ok := r.options[s.Recipe]; !ok {
-		var w wording
-		if w.BuildOptions, w.err = s.Recipe.BuildOptions(); w.err != nil {
-			r.note("a wording is not compared: " + w.err.Error())
-		}
-		r.options[s.Recipe] = w
-	}
-	if key := strings.Join(s.Packs, "\x00"); r.builders[key] == nil {
-		r.builders[key], err = recipe.NewBuilder(recipe.BuildOptions{Packs: existing(s.Packs), Cities: inSight})
-		return err
 	}
 	return nil
 }
 
-func existing(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !safefile.Exists(path) })
+// readIndex gives each city its entry, and adds the cities that only the index tells of.
+func (r *reader) readIndex() error {
+	if !r.Produced {
+		return nil
+	}
+	x, err := index.Read(filepath.Join(r.Dir, installer.IndexName))
+	if err != nil {
+		return err
+	}
+	entries := map[string]installer.Entry{}
+	for _, e := range x.Entries {
+		key := pack.IDKey(e.Pack)
+		c := cmp.Or(r.byKey[key], r.byKey[pack.CityKey(e.City)])
+		if c == nil {
+			c = r.add(cmp.Or(e.City, e.Pack))
+		} else if c.unnamed && pack.CityKey(e.City) == key {
+			c.Name = e.City
+		}
+		entries[pack.CityKey(c.Name)] = e
+	}
+	for _, name := range x.Base {
+		if r.byKey[pack.CityKey(name)] == nil {
+			r.add(name)
+		}
+	}
+	for _, c := range r.cities {
+		c.Entry = entries[pack.CityKey(c.Name)]
+	}
+	return nil
 }

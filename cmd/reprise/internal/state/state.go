@@ -1,11 +1,13 @@
-// Package state reads a folder of convert or produce from the disk, and gives each city's state
-// with all its reasons. produce, its dry run, status, the table, the report and the index all
-// go by [Store.Read], so they can't disagree.
+// Package state reads a folder of convert or produce, and gives each city its [Plan] and its state.
+// produce executes the plans. Its dry run, status, recipe, the table, the report and the index
+// read the same ones, so they can't disagree.
 package state
 
 import (
+	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -44,8 +46,6 @@ type View struct {
 	Reissues   []string
 	UploadList string // the path of the list of packs to upload, or ""
 	Disk       Disk
-
-	command string // that of the last run, less its choice of cities
 }
 
 // Disk is what a folder's large files take, in bytes.
@@ -87,6 +87,9 @@ type City struct {
 	Failure  Failure
 	Warnings []string
 
+	Options options.Values
+	Plan    Plan
+
 	Planned  convert.Planned // its Name is empty if no input gives the city
 	Zip      string          // the name of its source
 	ZipBytes int64
@@ -96,7 +99,7 @@ type City struct {
 	Location   convert.Location // of the source that was converted
 
 	// Target is the version that produce would work on, and Newest the newest that has a
-	// pack in this folder: the same, an earlier one, or nil.
+	// pack in this folder, unless the index has a later one: the same, an earlier one, or nil.
 	Target, Newest *Edition
 	Editions       []*Edition // all that were made here, oldest first, and then Target
 	// PackName is the file name of its newest pack here, in the earlier packs or in the index.
@@ -107,11 +110,24 @@ type City struct {
 	Finished time.Time
 	Seconds  int
 
-	settings Settings
-	command  string   // that works on it
-	external string   // the path of its newest earlier pack
-	folders  []string // of its conversions, under any spelling
-	unnamed  bool     // only a pack's id tells its name
+	command       string // that works on it, less the choice of cities
+	provenance    provenance
+	source        string // the hash of its source as it is now, or "" until that is converted
+	recook        recook
+	recookVersion string   // that an earlier --recook has set aside
+	engineErr     error    // why its engine can't be started
+	external      string   // the path of its newest earlier pack
+	folders       []string // of its conversions, under any spelling
+	unnamed       bool     // only a pack's id tells its name
+	unknown       bool     // see Unknown
+	inputLost     bool     // the inputs that gave it can't be found
+}
+
+// Unknown returns a city that is no row of the view: a name that no input gives, or an input that can't be found.
+func Unknown(p convert.Planned) *City {
+	c := &City{Name: p.Name, Planned: p, Conversion: convert.City{Name: p.Name, Err: p.Err}, Target: &Edition{}, unknown: true}
+	c.Plan = plan(c)
+	return c
 }
 
 // An Edition is one version of a city's pack, made or not.
@@ -130,7 +146,12 @@ type Edition struct {
 	Done       bool // the pack is what the inputs give
 	Notes      []string
 
-	staleContent string // why what it took from its base or its cook no longer follows the inputs
+	stale        string // why what it took from its base or its cook no longer follows the inputs
+	statesSource bool   // the chosen base says what it was made from
+	otherSource  bool   // and that is not the city's source
+	newSteps     int    // the engine steps of a new recipe
+	stepsLeft    int    // those of the saved one that neither a checkpoint nor its pack spares
+	wording      string // the options that its recipe is given
 }
 
 // Pack returns the city's newest pack in this folder, or the zero Pack.
@@ -161,6 +182,7 @@ func (c *City) Link() string {
 func (c *City) ToUpload() bool { return c.Newest != nil && c.Newest.Done && !c.InIndex }
 
 // NeedsWork reports whether produce has anything to make for the city, or to refuse.
-func (c *City) NeedsWork() bool {
-	return c.Planned.Name != "" && (c.Conversion.Err != nil || !c.Target.Done && c.Target.Choice.Skip == "")
-}
+func (c *City) NeedsWork() bool { return c.Planned.Name != "" && len(c.Plan.Actions) > 0 }
+
+// Reasons returns Why as one text.
+func (c *City) Reasons() string { return strings.Join(c.Why, ", and ") }

@@ -11,19 +11,9 @@ import (
 // The sample is never regenerated: later versions must go on reading it.
 func TestFormat1OfNightOpensWhole(t *testing.T) {
 	dir := filepath.Join("testdata", "format1")
-	night, err := ReadNight(dir)
+	night, err := readNight(dir)
 	testkit.OK(t, err)
 	if data, _ := jsonfile.Encode(night); string(data) != testkit.Read(t, dir, NightName) {
 		t.Errorf("got %s", data)
-	}
-}
-
-func TestAQuotedArgumentStaysText(t *testing.T) {
-	for word, want := range map[string]string{
-		`D:\Łódź`: `D:\Łódź`, "NEW Maps": `"NEW Maps"`, "Oslo,Pau": `"Oslo,Pau"`, "": `""`, "$(x)'s": `'$(x)''s'`, "a’`b": "'a’’`b'",
-	} {
-		if got := Quote(word); got != want {
-			t.Errorf("Quote(%q) = %s, want %s", word, got, want)
-		}
 	}
 }

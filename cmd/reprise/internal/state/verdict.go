@@ -12,80 +12,62 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
 // Refresh returns the view of the last Read with the index and the failures as they are now.
 func (s *Store) Refresh(ctx context.Context) *View {
-	r, v := s.reader, *s.reader.view
-	run := s.memory.LastRun
-	v.Problems, v.Interrupted = slices.Clone(run.Problems), run.Unfinished
-	entries, err := r.readIndex()
+	r, run := s.reader, s.memory.lastRun
+	v := &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, Problems: slices.Concat(r.problems, run.Problems), Interrupted: run.Unfinished}
+	err := r.readIndex()
 	if err != nil && !slices.ContainsFunc(v.Problems, func(p Problem) bool { return p.Subject == installer.IndexName }) {
 		v.Problems = append(v.Problems, Problem{installer.IndexName, NewFailure(err)})
 	}
-	for _, note := range run.Notes {
+	v.Cities = slices.Collect(maps.Values(r.cities))
+	slices.SortFunc(v.Cities, func(a, b *City) int { return winname.Compare(a.Name, b.Name) })
+	commands := map[string]string{}
+	for _, c := range v.Cities {
+		key := fmt.Sprint(c.Options)
+		if commands[key] == "" {
+			commands[key] = s.command(c.Options)
+		}
+		c.command = commands[key]
+		r.findEntry(ctx, c)
+		c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
+		c.Warnings = r.warnings(c)
+		r.decide(ctx, c)
+	}
+	for _, note := range slices.Concat(r.notes, v.UnusedOptions(), run.Notes) {
 		if !slices.Contains(v.Notes, note) {
-			v.Notes = append(slices.Clip(v.Notes), note)
+			v.Notes = append(v.Notes, note)
 		}
 	}
-	v.Cities = slices.Collect(maps.Values(r.cities))
-	for _, c := range v.Cities {
-		r.findEntry(ctx, c, entries[pack.CityKey(c.Name)])
-		c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
-		r.decide(c)
-	}
-	slices.SortFunc(v.Cities, func(a, b *City) int { return winname.Compare(a.Name, b.Name) })
 	for _, name := range run.Remaining {
-		if c := r.cities[winname.Fold(name)]; c != nil && c.Failure.Cause == "" && (c.Conversion.Err != nil || s.Produced && c.NeedsWork()) {
+		if c := r.cities[winname.Fold(name)]; c != nil && c.Failure.Cause == "" && c.NeedsWork() {
 			v.Remaining = append(v.Remaining, name)
 		}
 	}
-	return &v
+	v.Reissues = v.reissues(s.call.Settings)
+	if len(v.ToUpload()) > 0 {
+		v.UploadList = index.UploadList(v.Dir, v.uploads())
+	}
+	return v
 }
 
-// readIndex returns the entries by pack.CityKey, and adds the cities that only the index tells of.
-func (r *reader) readIndex() (map[string]installer.Entry, error) {
-	if !r.Produced {
-		return nil, nil
-	}
-	x, err := index.Read(filepath.Join(r.Dir, installer.IndexName))
-	if err != nil {
-		return nil, err
-	}
-	entries := map[string]installer.Entry{}
-	for _, e := range x.Entries {
-		key := pack.IDKey(e.Pack)
-		c := cmp.Or(r.byKey[key], r.byKey[pack.CityKey(e.City)])
-		if c == nil {
-			c = r.add(cmp.Or(e.City, e.Pack))
-		} else if c.unnamed && pack.CityKey(e.City) == key {
-			c.Name = e.City
-		}
-		entries[pack.CityKey(c.Name)] = e
-	}
-	for _, name := range x.Base {
-		if r.byKey[pack.CityKey(name)] == nil {
-			r.add(name)
-		}
-	}
-	return entries, nil
-}
-
-func (r *reader) findEntry(ctx context.Context, c *City, entry installer.Entry) {
-	c.Entry, c.PackName = entry, entry.Zip
-	c.InIndex = entry.Check() == nil
+func (r *reader) findEntry(ctx context.Context, c *City) {
+	entry := c.Entry
+	c.PackName, c.InIndex = entry.Zip, entry.Check() == nil
 	if own := c.Pack(); own.Path != "" {
 		c.PackName, c.InIndex = filepath.Base(own.Path), c.InIndex && entry.SHA256 == own.SHA256
 		return
 	}
-	name, err := pack.ParseName(filepath.Base(c.external))
-	if err != nil || pack.CompareVersions(entry.Version, name.Version) > 0 {
+	if c.external == "" || pack.CompareVersions(entry.Version, versionOf(c.external)) > 0 {
 		return
 	}
 	c.PackName = filepath.Base(c.external)
@@ -97,36 +79,39 @@ func (r *reader) findEntry(ctx context.Context, c *City, entry installer.Entry) 
 	}
 }
 
-// decide sets a city's State, Why, Failure and Warnings. The worst that is true of it wins.
-func (r *reader) decide(c *City) {
-	remembered := cmp.Or(r.memory.Cities[winname.Fold(c.Name)], &cityMemory{})
-	c.Finished, c.Seconds, c.Why = remembered.Finished, remembered.Seconds, nil
-	c.Warnings = slices.Concat(c.Conversion.Cautions(), r.notes[winname.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes)
+func (r *reader) warnings(c *City) []string {
+	warnings := slices.Concat(c.Conversion.Cautions(), r.cityNotes[winname.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes)
 	if c.Conversion.GeoJSON.SHA256 != "" && c.Conversion.Totals == (odbl.Counts{}) {
-		c.Warnings = append(c.Warnings, "the map is empty")
+		warnings = append(warnings, "the map is empty")
 	}
-	if cooked := c.Cooked(); len(cooked) > 1 {
-		for _, w := range cooked[len(cooked)-1].Pack.Warnings() {
-			if !slices.Contains(c.Warnings, w) {
-				c.Warnings = append(c.Warnings, w)
-			}
-		}
+	// A reissue has the cooked files of its base, and so its doubts.
+	for e := c.Newest; e != nil && e.Recipe != nil && !e.Recipe.NeedsEngine() && c.baseOf(e) != nil; {
+		e = c.baseOf(e)
+		warnings = append(warnings, slices.DeleteFunc(e.Pack.Warnings(), func(w string) bool { return slices.Contains(warnings, w) })...)
+	}
+	if c.Target.Choice.Skip != "" && c.publishedAnotherSource() {
+		warnings = append(warnings, "its published pack was made from another source; a later --version cooks this one")
 	}
 	if c.Location.Warning != "" {
-		c.Warnings = append(c.Warnings, c.Location.Warning)
+		warnings = append(warnings, c.Location.Warning)
 	}
-	shown := c.Target
-	if c.Newest != nil && len(c.changes(shown)) == 0 {
-		shown = c.Newest
-	}
-	c.Failure = r.standingFailure(c, remembered)
-	if c.Failure.Cause != "" {
+	return warnings
+}
+
+// decide sets a city's State, Why and Failure. The worst that is true of it wins.
+func (r *reader) decide(ctx context.Context, c *City) {
+	was := r.memory.of(c.Name)
+	c.Finished, c.Seconds, c.Failure = was.Finished, was.Seconds, r.standingFailure(ctx, c, was)
+	switch {
+	case len(c.Plan.Changes()) > 0:
+		c.State, c.Why = OutOfDate, c.Plan.Changes()
+		if c.Failure.Cause != "" && c.Plan.Err() == nil {
+			c.Why = append(c.Why, c.Failure.Cause)
+		}
+		c.Failure = NewFailure(c.outOfDate(c.Why))
+	case c.Failure.Cause != "":
 		c.State, c.Why = Failed, []string{c.Failure.Cause}
-	}
-	if changes := c.changes(shown); len(changes) > 0 && c.Planned.Err == nil {
-		c.State, c.Why, c.Failure = OutOfDate, append(changes, c.Why...), NewFailure(c.outOfDate(append(slices.Clip(changes), c.Why...)))
-	}
-	if c.Failure.Cause == "" {
+	default:
 		c.State, c.Why = r.progress(c)
 	}
 	switch {
@@ -140,8 +125,8 @@ func (r *reader) decide(c *City) {
 	}
 }
 
-// standingFailure returns what the disk shows to be wrong, else the last failure of a stage that has no result yet.
-func (r *reader) standingFailure(c *City, remembered *cityMemory) Failure {
+// standingFailure returns what the disk shows to be wrong, else the last failure of a stage that has no result, nor new inputs, since.
+func (r *reader) standingFailure(ctx context.Context, c *City, was cityMemory) Failure {
 	err := c.Conversion.Err
 	if IsOutOfDate(err) || errors.Is(err, convert.ErrNotConverted) {
 		err = nil
@@ -149,93 +134,80 @@ func (r *reader) standingFailure(c *City, remembered *cityMemory) Failure {
 	if err = cmp.Or(err, c.Target.Err); err != nil {
 		return NewFailure(err)
 	}
-	stands := false
-	switch remembered.Stage {
+	inSight := c.Planned.Name != "" || c.inputLost
+	undone := map[Stage]bool{
+		Converting: inSight && c.Plan.Find(Convert) != nil,
+		Packing:    inSight && r.Produced && len(c.Plan.Actions) > 0 && c.Plan.Skip == "",
+		Indexing:   r.Produced && !c.InIndex && c.PackName != "",
+	}
+	switch {
+	case !undone[was.Stage]:
+	case was.Stage != Indexing && c.Planned.Name != "" && c.Plan.Err() != nil:
+		return NewFailure(c.Obstacle())
+	case was.FailedWith == "" || c.inputLost || was.FailedWith == r.inputsHash(ctx, c, was.Stage):
+		return was.Failure
+	}
+	return Failure{}
+}
+
+// inputsHash stands for all that a stage of a city works from.
+func (s *Store) inputsHash(ctx context.Context, c *City, stage Stage) string {
+	var inputs []byte
+	switch e := c.Target; stage {
 	case Converting:
-		stands = c.Conversion.Err != nil
+		if info, err := os.Stat(c.Planned.Input); err == nil {
+			inputs = fmt.Append(nil, info.Size(), info.ModTime().UnixNano())
+		}
 	case Packing:
-		stands = r.Produced && !c.Target.Done && c.Target.Choice.Skip == ""
+		base, _ := s.Hashes.Hash(ctx, e.Choice.Base) // a new pack has none
+		inputs = fmt.Append(nil, c.source, base, e.wording)
+		if e.Recipe != nil && e.Recipe.Edited() {
+			text, _ := e.Recipe.JSON() // it was read from JSON
+			inputs = append(inputs, text...)
+		}
 	case Indexing:
-		stands = r.Produced && !c.InIndex && c.PackName != ""
+		inputs = fmt.Append(nil, c.Pack().SHA256, c.Options.Text(options.GameMax), c.Options.Text(options.EngineVersion))
 	}
-	if inputGone := c.Planned.Name == "" && len(r.memory.Settings) > 0; !stands || inputGone && remembered.Stage != Indexing {
-		return Failure{}
-	}
-	return remembered.Failure
+	return safefile.HashBytes(fmt.Append(inputs, stage != Indexing && c.Plan.Err() != nil))
 }
 
 // progress returns the state of a city of which nothing is wrong.
 func (r *reader) progress(c *City) (state State, why []string) {
-	skip := c.Target.Choice.Skip
 	if c.Planned.Name == "" {
 		why = append(why, "no input gives it")
+	} else if err := c.Obstacle(); err != nil {
+		why = append(why, err.Error())
 	}
+	if c.NeedsWork() && c.Plan.Find(Pack) != nil && len(c.Editions) > 1 && c.Target.Pack.Path == "" && !c.isPublished(c.Target) {
+		why = append(why, fmt.Sprintf("its %s pack is not made yet", c.Target.Version))
+	}
+	madeHere := slices.ContainsFunc(c.Editions, func(e *Edition) bool { return c.isPublished(e) && e.Choice.Skip == "" })
 	switch {
 	case slices.ContainsFunc(pack.BaseCities, func(base string) bool { return pack.CityKey(base) == pack.CityKey(c.Name) }):
 		return Base, []string{"it comes with the game"}
+	case c.Newest != nil && c.Newest.Done && c.InIndex:
+		return Published, why
 	case c.Newest != nil && c.Newest.Done:
-		if c.NeedsWork() {
-			why = append(why, fmt.Sprintf("its %s pack is not made yet", c.Target.Version))
-		}
-		if c.InIndex {
-			return Published, why
-		}
 		return Packed, append(why, "it has no link in the index yet")
 	case c.Newest != nil && c.Conversion.Err != nil:
 		why = append(why, "its pack can't be confirmed without its conversion")
-	case c.Newest != nil:
+	case c.Newest != nil && c.Newest.Recipe == nil:
 		why = append(why, "its pack can't be confirmed without its recipe")
-	case c.InIndex && (skip != "" || c.Planned.Name == "" && c.Conversion.Err != nil):
+	case c.Newest != nil:
+		why = append(why, fmt.Sprintf("its %s pack is out of date (%s)", c.Newest.Version, strings.Join(slices.Concat(c.Newest.RecipeChanges, c.Newest.PackChanges), ", and ")))
+	case c.recook != noRecook:
+		why = append(why, "it is to be cooked again")
+	case c.InIndex && madeHere && c.Planned.Name != "":
+		return Published, append(why, "its pack is gone from "+PacksFolder+", and players still get it")
+	case c.InIndex && (c.Plan.Skip != "" || c.Planned.Name == "" && (madeHere || c.Conversion.Err != nil)):
 		return Published, append(why, "its pack was made elsewhere")
-	case skip != "" && r.Produced:
-		why = append(why, "not packed: "+skip)
-	case c.Target.Recipe != nil && r.Produced && c.Conversion.Err == nil:
+	case c.Plan.Skip != "":
+		why = append(why, "not packed: "+c.Plan.Skip)
+	case c.Target.Recipe != nil && c.Conversion.Err == nil:
 		why = append(why, "its pack "+c.Target.Recipe.Pack().String()+" is missing")
-	case c.Target.ChoiceErr != nil && r.Produced && c.Planned.Name != "":
-		why = append(why, c.Target.ChoiceErr.Error())
 	}
 	if c.Conversion.Err != nil {
 		return NotStarted, why
 	}
 	return Converted, why
-}
-
-// Reasons returns Why as one text.
-func (c *City) Reasons() string { return strings.Join(c.Why, ", and ") }
-
-// Withhold says why one of the folder's own packs must get no new entry in the index, or returns nil.
-func (v *View) Withhold() func(packPath string) error {
-	reasons := map[string]error{}
-	for _, c := range v.Cities {
-		// A pack that was put there by hand, for a city that is not ours, is left to the index's own tests.
-		if c.Newest == nil || c.Planned.Name == "" && c.Newest.Recipe == nil {
-			continue
-		}
-		key := packKey(c.Pack().Path)
-		if _, claimed := reasons[key]; c.Newest.Done {
-			reasons[key] = nil
-		} else if !claimed {
-			reasons[key] = hint.Wrap(fmt.Errorf("it is %s: %s", c.State, c.Reasons()), cmp.Or(c.Failure.Next, "run produce on it"))
-		}
-	}
-	return func(packPath string) error { return reasons[packKey(packPath)] }
-}
-
-// Wordings returns the inherited-map paragraphs that the folder's recipes were given.
-func (v *View) Wordings() (texts []string) {
-	for _, c := range v.Cities {
-		for _, e := range c.Editions {
-			if e.Recipe != nil && e.Recipe.InheritedText() != "" && !slices.Contains(texts, e.Recipe.InheritedText()) {
-				texts = append(texts, e.Recipe.InheritedText())
-			}
-		}
-	}
-	return texts
-}
-
-// packKey is equal for one city's packs of one version in one folder.
-func packKey(path string) string {
-	name, _ := pack.ParseName(filepath.Base(path))
-	dir, _ := filepath.Abs(filepath.Dir(path))
-	return strings.Join([]string{dir, pack.IDKey(name.ID), name.Version}, "\x00")
 }

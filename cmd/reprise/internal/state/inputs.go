@@ -1,0 +1,117 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/winname"
+)
+
+// addInputs searches the inputs of every remembered run. A city belongs to those of its own last run, while they give it.
+func (r *reader) addInputs(ctx context.Context, conversions []convert.City) {
+	runs := []options.Values{r.memory.options}
+	for _, key := range slices.Sorted(maps.Keys(r.memory.cities)) {
+		runs = append(runs, r.memory.cities[key].options)
+	}
+	for _, conversion := range conversions {
+		runs = append(runs, options.Values{options.Inputs.Name: r.inputsOf(conversion)})
+	}
+	seen := map[string]bool{"": true}
+	for _, run := range runs {
+		key := inputsKey(run)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		if r.plans[key] == nil {
+			plan, _ := r.find(ctx, run) // inputs that give no city any more have none to add
+			r.plans[key] = cmp.Or(plan, &convert.Plan{})
+		}
+		r.addPlan(key)
+	}
+}
+
+// inputsOf returns where a city was last found. A conversion that no remembered run has made knows its own source.
+func (r *reader) inputsOf(c convert.City) []string {
+	if known := r.memory.cities[winname.Fold(c.Name)]; known != nil && known.options.Has(options.Inputs) {
+		return known.options.List(options.Inputs)
+	}
+	if c.Input != "" {
+		return []string{c.Input}
+	}
+	return nil
+}
+
+func (r *reader) addPlan(key string) {
+	for _, planned := range r.plans[key].Cities {
+		switch c := r.cities[winname.Fold(planned.Name)]; {
+		case isMissingInput(planned):
+		case c == nil:
+			r.add(planned.Name).Planned = planned
+		case inputsKey(c.Options) == key:
+			c.Name, c.Planned = planned.Name, planned
+		}
+	}
+	for _, note := range r.plans[key].Notes {
+		if city := winname.Fold(note.City); city == "" {
+			r.note(note.Text)
+		} else if !slices.Contains(r.cityNotes[city], note.Text) {
+			r.cityNotes[city] = append(r.cityNotes[city], note.Text)
+		}
+	}
+}
+
+// addLostInputs makes a problem of the inputs that can't be found, and keeps the failures of their cities in sight.
+func (r *reader) addLostInputs(conversions []convert.City) {
+	lost := missing(r.memory.options.List(options.Inputs))
+	for _, conversion := range conversions {
+		if c := r.cities[winname.Fold(conversion.Name)]; c != nil && c.Planned.Name == "" {
+			lost = append(lost, missing(r.inputsOf(conversion))...)
+		}
+	}
+	for key, was := range r.memory.cities {
+		if was.Stage == "" || r.cities[key] != nil && r.cities[key].Planned.Name != "" {
+			continue
+		}
+		if inputs := was.options.List(options.Inputs); len(inputs) == 0 || len(missing(inputs)) > 0 {
+			lost = append(lost, missing(inputs)...)
+			if r.cities[key] == nil {
+				r.add(was.Name)
+			}
+			r.cities[key].inputLost = true
+		}
+	}
+	r.dropReplacedFailures()
+	slices.Sort(lost)
+	if lost = slices.Compact(lost); len(lost) == 0 {
+		return
+	}
+	cause := "this input can't be found"
+	if len(lost) > 1 {
+		cause = fmt.Sprintf("this input and %d more can't be found", len(lost)-1)
+	}
+	r.problems = append(r.problems, Problem{lost[0], Failure{cause, "put it back, or run again with the inputs where they are now"}})
+}
+
+// dropReplacedFailures forgets a city without a conversion once other inputs have given one, under another spelling.
+func (r *reader) dropReplacedFailures() {
+	converted := map[string]*City{}
+	for _, c := range r.cities {
+		if c.Conversion.GeoJSON.SHA256 != "" {
+			converted[pack.CityKey(c.Name)] = c
+		}
+	}
+	for folded, c := range r.cities {
+		key := pack.CityKey(c.Name)
+		if other := converted[key]; other != nil && c.Conversion.GeoJSON.SHA256 == "" && inputsKey(c.Options) != inputsKey(r.memory.options) {
+			delete(r.cities, folded)
+			r.byKey[key] = other
+		}
+	}
+}
