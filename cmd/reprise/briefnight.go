@@ -11,6 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -34,14 +35,14 @@ type briefNight struct {
 
 // watch makes opts tell b all that they tell already.
 func (b *briefNight) watch(opts *produce.Options) {
-	b.dryRun = opts.DryRun
-	if before, err := index.Read(filepath.Join(opts.Dir, installer.IndexName)); err == nil { // else the night reports it
+	b.dryRun = opts.Given().On(options.DryRun)
+	if before, err := index.Read(filepath.Join(opts.Given().Text(options.Output), installer.IndexName)); err == nil { // else the night reports it
 		b.before = before.Entries
 	}
 	opts.Say = both(opts.Say, b.say)
 	opts.Progress = both(opts.Progress, func(convert.Progress) { b.show(func() {}) })
 	opts.Steps = both(opts.Steps, func(produce.Steps) { b.show(func() {}) })
-	if opts.DryRun {
+	if opts.Given().On(options.DryRun) {
 		opts.InOrder = both(opts.InOrder, b.review)
 	} else {
 		opts.Finished = both(opts.Finished, b.city)
