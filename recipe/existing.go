@@ -30,7 +30,8 @@ func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
 	switch {
 	case errors.Is(err, ErrNotPacked) || errors.As(err, new(*OutOfDateError)):
 		made.warn(r.record.damage) // it stays damaged until the pack is made
-		return made, &cook.Pending{Err: err, Steps: p.stepsLeft(ctx, r, made.SHA256)}
+		last, _ := r.record.lastPack(func(packRecord) bool { return true })
+		return made, &cook.Pending{Err: err, Steps: p.stepsLeft(ctx, r, made.SHA256), LastSHA256: last.SHA256}
 	case err != nil:
 		return made, err
 	}

@@ -65,7 +65,9 @@ func (w world) agreesWithDryRun(status map[string]cityStatusJSON) {
 	for city, c := range status {
 		// status converts nothing, so it can't compare a base's source with that of a city that isn't started.
 		unknown := c.State == state.NotStarted && strings.Contains(causes[city], "source")
-		if isRefused(c.State) != (causes[city] != "") && !unknown {
+		// Until a run has failed it, a city keeps its state, and its reasons say what is in the way.
+		foreseen := causes[city] != "" && strings.Contains(c.Why, causes[city])
+		if isRefused(c.State) != (causes[city] != "") && !unknown && !foreseen {
 			w.Errorf("%s is %s in status (%s), and the dry run's failure is %q", city, c.State, c.Why, causes[city])
 		}
 	}
@@ -90,7 +92,7 @@ func TestTheAdviceCarriesOnlyWhatTheFolderDoesNotRemember(t *testing.T) {
 	w.city("Oslo.zip", "Oslo", 50)
 	w.city("Pau.zip", "Pau", 50)
 	status := w.folderStatus()
-	testkit.Has(t, status.Next, "--only Oslo,Pau --redo")
+	testkit.Has(t, status.Next, `--only "Oslo,Pau" --redo`)
 	for _, hint := range []string{status.Next, byCity(status)["Pau"].Next} {
 		testkit.Has(t, hint, "produce maps", "-o night", "--engine engine", "--engine-arg "+script, "--base-url", "--game-max 2028.1")
 		lacks(t, hint, "--packs", "--sources", "--odbl-template", "--new", "--game-version", "--classic-line", "--same-links")

@@ -13,6 +13,8 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -41,7 +43,7 @@ func (b *briefNight) watch(opts *produce.Options) {
 	}
 	opts.Say = both(opts.Say, b.say)
 	opts.Progress = both(opts.Progress, func(convert.Progress) { b.show(func() {}) })
-	opts.Steps = both(opts.Steps, func(produce.Steps) { b.show(func() {}) })
+	opts.Steps = both(opts.Steps, func(progress.Steps) { b.show(func() {}) })
 	if opts.Given().On(options.DryRun) {
 		opts.InOrder = both(opts.InOrder, b.review)
 	} else {
@@ -180,7 +182,7 @@ func (l *layout) failures(failures []failure, cities []*state.City) {
 		if f.announced {
 			announced = append(announced, f.Name)
 		} else {
-			items = append(items, alike.Item{Kind: "failed", Problem: state.Problem{Subject: f.Name, Failure: state.NewFailure(f.err)}})
+			items = append(items, alike.Item{Kind: "failed", Problem: records.Problem{Subject: f.Name, Failure: records.NewFailure(f.err)}})
 		}
 	}
 	if len(announced) > 0 {

@@ -111,3 +111,13 @@ func TestStatusSaysWhatTheCheckpointsTake(t *testing.T) {
 	w.run(0, night()...)
 	testkit.Has(t, w.run(0, "status", "night"), "checkpoints", "delete")
 }
+
+func TestAnEntryIsNotCalledPublishedOnceAnotherPackHasReplacedIt(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "1.0.1"})
+	w.run(0, night()...)
+	w.write("terms.txt", "New terms.")
+	w.run(0, "produce", "maps", "-o", "night", "--licence-text", "terms.txt", "--redo")
+	w.remove(packOf("Oslo"))
+	w.is("Oslo", state.Converted, "is missing", "the index has")
+}

@@ -263,7 +263,7 @@ func (m *model) check() statusJSON {
 		c := cities[city]
 		pack := "night/packs/" + c.Pack
 		switch {
-		case c.State == state.OutOfDate && advised(c.Next) == nil:
+		case c.State == state.OutOfDate && advised(c.Next) == nil && !strings.Contains(c.Next, "--new"):
 			m.Errorf("%s is out of date, and %q advises no command", city, c.Next)
 		case !isSound(c.State):
 		case !m.exists(pack):

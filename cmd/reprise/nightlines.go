@@ -11,6 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -21,7 +22,7 @@ func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Re
 	defer c.bar.Close()
 	dryRun, jobs := opts.Given().On(options.DryRun), opts.Given().Count(options.Jobs)
 	opts.Say, opts.Progress = c.say, c.progress
-	opts.Steps = func(s produce.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
+	opts.Steps = func(s progress.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
 	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, dryRun)) }
 	opts.Finished = func(city produce.City) {
 		if city.Announced {

@@ -73,7 +73,10 @@ func TestRedoKeepsTheWordingAndGameThatARecipeHas(t *testing.T) {
 			w.write(recipeOf("Pau"), sizeControl.ReplaceAllString(w.read(recipeOf("Pau")), `"octets": [1, 90000`))
 			w.run(0, night("--redo")...)
 		},
-		"its wording was edited": func(w world) { w.edit(recipeOf("Pau"), "New terms.", "New terms. By hand.") },
+		"its wording was edited in a folder of the first release": func(w world) {
+			w.edit(recipeOf("Pau"), "New terms.", "New terms. By hand.")
+			w.remove("night/work/state.json", "night/night.json")
+		},
 		"a folder of the first release": func(w world) {
 			w.remove(made, "night/work/state.json", "night/work/hashes.json")
 			w.write("night/night.json", `{"format": 1, "work": "work", "cities": []}`)

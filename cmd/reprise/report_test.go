@@ -36,7 +36,7 @@ func TestLastNightsReportDoesNotOutliveTheStartOfARun(t *testing.T) {
 			w.remove(workOf("Pau", testengine.FaultFile))
 		},
 		"refused for a list": func(w world) { w.run(1, night("--links", "missing.csv")...) },
-		"refused for a city": func(w world) { w.run(1, night("--only", "Olso")...) },
+		"refused for a lot":  func(w world) { w.run(1, night("--lot", "missing.txt")...) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
@@ -62,11 +63,11 @@ func briefStatus(v *state.View, width int) block {
 			if c.State != s {
 				continue
 			}
-			why := state.Failure{Cause: c.Reasons()}
+			why := records.Failure{Cause: c.Reasons()}
 			if s == state.Failed {
 				why.Next = c.Failure.Next
 			}
-			items = append(items, alike.Item{Kind: string(s), Problem: state.Problem{Subject: c.Name, Failure: why}})
+			items = append(items, alike.Item{Kind: string(s), Problem: records.Problem{Subject: c.Name, Failure: why}})
 		}
 		limit := maxNames
 		if s == state.Failed || s == state.OutOfDate {
@@ -142,7 +143,7 @@ type statusJSON struct {
 	Format      int                 `json:"format"`
 	Cities      []cityStatusJSON    `json:"cities"`
 	Counts      map[state.State]int `json:"counts"`
-	Problems    []state.Problem     `json:"problems,omitempty"`
+	Problems    []records.Problem   `json:"problems,omitempty"`
 	Notes       []string            `json:"notes,omitempty"`
 	Interrupted bool                `json:"interrupted,omitempty"`
 	Next        string              `json:"next"`

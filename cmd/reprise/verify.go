@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
@@ -27,7 +27,7 @@ func verifyCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			defer c.bar.Close()
 			opts.Jobs = flags.Count(options.Jobs)
-			cities, err := convert.Verify(cmd.Context(), state.FolderAt(args[0]).Work, opts)
+			cities, err := convert.Verify(cmd.Context(), records.FolderAt(args[0]).Work, opts)
 			if cities == nil {
 				return err
 			}

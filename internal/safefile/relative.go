@@ -24,3 +24,6 @@ func Resolve(dir, path string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// Same reports whether two paths are spellings of one.
+func Same(a, b string) bool { return Relative(a, b) == "." }

@@ -12,6 +12,8 @@ import (
 type Pending struct {
 	Err   error
 	Steps int // the engine steps that making it would really run
+	// LastSHA256 is the hash of the pack that the recipe's version last had, if that is on record.
+	LastSHA256 string
 }
 
 func (p *Pending) Error() string { return p.Err.Error() }

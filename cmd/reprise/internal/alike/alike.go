@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
@@ -16,15 +17,15 @@ import (
 // An Item is a message about one subject.
 type Item struct {
 	Kind string // items of different kinds are never grouped
-	state.Problem
+	records.Problem
 }
 
 // A Group is items that are alike.
 type Group struct {
 	Kind string
-	Each []state.Problem
+	Each []records.Problem
 	// Failure is their text, with an ellipsis wherever they differ.
-	state.Failure
+	records.Failure
 	Differs bool
 }
 
@@ -59,7 +60,7 @@ func Groups(items []Item, cities []*state.City) (groups []Group) {
 		}
 		g := &groups[s.group]
 		g.Each = append(g.Each, item.Problem)
-		g.Failure = state.Failure{Cause: s.cause.merge(cause), Next: s.next.merge(next)}
+		g.Failure = records.Failure{Cause: s.cause.merge(cause), Next: s.next.merge(next)}
 		g.Differs = g.Differs || g.Failure != item.Failure
 	}
 	return groups

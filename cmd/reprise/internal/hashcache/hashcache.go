@@ -3,6 +3,7 @@
 package hashcache
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,14 +18,14 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-const (
-	fileName = "hashes.json"
-	format   = 1
-)
+// FileName is the name of a cache in its folder.
+const FileName = "hashes.json"
+
+const format = 1
 
 // A Cache is safe for concurrent use. A nil Cache remembers nothing, and always reads.
 type Cache struct {
-	Damaged string // the path of its file, if that couldn't be read
+	Lost error // why its file couldn't be read, or nil
 
 	dir string
 
@@ -52,14 +53,12 @@ type stamp struct {
 // Open returns the cache kept in dir. One that is missing or can't be read is empty: it only saves time.
 func Open(dir string) *Cache {
 	c := &Cache{dir: dir, entries: map[string]entry{}}
-	path := filepath.Join(dir, fileName)
+	path := filepath.Join(dir, FileName)
 	saved, statErr := stampOf(path)
 	s, err := jsonfile.Read[stored](path, format)
-	if statErr != nil {
-		return c
-	}
-	if err != nil {
-		c.Damaged, c.changed = path, true
+	c.Lost = cmp.Or(statErr, err)
+	if c.Lost != nil {
+		c.changed = true
 		return c
 	}
 	for key, e := range s.Files {
@@ -181,5 +180,5 @@ func (c *Cache) Save() error {
 		})
 	})
 	c.changed = false
-	return jsonfile.Write(filepath.Join(c.dir, fileName), stored{format, c.entries})
+	return jsonfile.Write(filepath.Join(c.dir, FileName), stored{format, c.entries})
 }

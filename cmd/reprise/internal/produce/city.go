@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack/cook"
@@ -35,7 +36,7 @@ func (n *Night) pack(ctx context.Context, t *task) City {
 	if state.IsOutOfDate(city.Err) {
 		city.Err = cmp.Or(t.Refusal(), city.Err) // a pack without a recipe could not be compared before
 	}
-	n.store.Ended(ctx, t.City, state.Packing, city.Err)
+	n.store.Ended(ctx, t.City, records.Packing, city.Err)
 	if worked && !city.Pack.Existed && !state.IsOutOfDate(city.Err) {
 		n.store.Worked(t.Name, t.elapsed+time.Since(start))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -23,7 +24,7 @@ type Converted struct {
 // Convert converts cities into a folder that remembers its inputs, its options and its failures.
 func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 	dir := opts.Given().Text(options.Output)
-	r, err := newRun(state.Folder{Dir: dir, Work: dir}, opts)
+	r, err := newRun(records.Folder{Dir: dir, Work: dir}, opts)
 	if r.given.On(options.Report) && !r.dryRun {
 		_ = report.Start(dir) // the report itself says why it can't be written
 		defer func() {
@@ -39,7 +40,7 @@ func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 		return result, err
 	}
 	result.Notes = r.sayNotes()
-	last := state.LastRun{Unfinished: true, Remaining: r.cities.Chosen.Names(), Notes: r.warnings}
+	last := records.LastRun{Unfinished: true, Remaining: r.cities.Chosen.Names(), Notes: r.warnings}
 	r.store.SetLastRun(last)
 	if err := r.save(ctx); err != nil {
 		return result, err
@@ -50,7 +51,7 @@ func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 	}
 	cities := r.chosenOf(view)
 	results := ordered.New(len(cities), opts.Finished, opts.InOrder)
-	ran, err := r.convert(ctx, cities, r.redo || r.given.On(options.Resume), opts.Progress, func(c *state.City, conversion convert.City) {
+	ran, err := r.convert(ctx, cities, r.redo, opts.Progress, func(c *state.City, conversion convert.City) {
 		if state.IsOutOfDate(conversion.Err) {
 			conversion.Err = hint.Wrap(conversion.Err, state.RedoAdvice(c))
 		}
@@ -84,7 +85,7 @@ func (r *run) chosenOf(view *state.View) (chosen []*state.City) {
 }
 
 // convert converts cities with the provenance of each, and records how each ended. No two calls of ended overlap.
-func (r *run) convert(ctx context.Context, cities []*state.City, resume bool, progress func(convert.Progress),
+func (r *run) convert(ctx context.Context, cities []*state.City, replace bool, progress func(convert.Progress),
 	ended func(*state.City, convert.City),
 ) (ran bool, err error) {
 	err = r.store.ByProvenance(cities, func(group []*state.City, opts convert.Options) error {
@@ -96,8 +97,8 @@ func (r *run) convert(ctx context.Context, cities []*state.City, resume bool, pr
 			}
 			plan.Cities, byName[c.Name] = append(plan.Cities, planned), c
 		}
-		opts.Jobs, opts.DryRun, opts.Resume, opts.Progress = r.given.Count(options.Jobs), r.dryRun, resume, progress
-		if r.redo {
+		opts.Jobs, opts.DryRun, opts.Resume, opts.Progress = r.given.Count(options.Jobs), r.dryRun, replace || r.given.On(options.Resume), progress
+		if replace {
 			opts.SetAside = func(path string) error { return r.archive.Move(path, "") }
 		}
 		opts.Finished = func(conversion convert.City) {
@@ -106,7 +107,7 @@ func (r *run) convert(ctx context.Context, cities []*state.City, resume bool, pr
 				r.store.Hashes.Record(conversion.Notice.Path, conversion.Notice.SHA256)
 				r.store.Worked(conversion.Name, conversion.Elapsed)
 			}
-			r.store.Ended(ctx, byName[conversion.Name], state.Converting, conversion.Err)
+			r.store.Ended(ctx, byName[conversion.Name], records.Converting, conversion.Err)
 			ended(byName[conversion.Name], conversion)
 		}
 		converted, err := convert.Run(ctx, plan, opts)
@@ -117,11 +118,11 @@ func (r *run) convert(ctx context.Context, cities []*state.City, resume bool, pr
 }
 
 // unknownCities returns the failures of the names that were asked for and that no input gives.
-func (r *run) unknownCities() (problems []state.Problem) {
+func (r *run) unknownCities() (problems []records.Problem) {
 	known := r.cities.Found.Names()
 	for _, city := range r.cities.Chosen.Cities {
 		if city.Err != nil && !slices.Contains(known, city.Name) {
-			problems = append(problems, state.Problem{Subject: city.Name, Failure: state.NewFailure(city.Err)})
+			problems = append(problems, records.Problem{Subject: city.Name, Failure: records.NewFailure(city.Err)})
 		}
 	}
 	return problems

@@ -9,7 +9,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -17,10 +19,10 @@ import (
 
 // finish reads the folder as the night has left it, and writes the index and the table from that one view.
 func (n *Night) finish(ctx context.Context, result *Result, nightErr error) error {
-	run := state.LastRun{Unfinished: ctx.Err() != nil, Remaining: result.Remaining, Notes: n.warnings}
+	run := records.LastRun{Unfinished: ctx.Err() != nil, Remaining: result.Remaining, Notes: n.warnings}
 	run.Problems = n.unknownCities()
 	if nightErr != nil && ctx.Err() == nil {
-		run.Problems = append(run.Problems, state.Problem{Subject: "The night", Failure: state.NewFailure(nightErr)})
+		run.Problems = append(run.Problems, records.Problem{Subject: "The night", Failure: records.NewFailure(nightErr)})
 	}
 	// All that is left reads no more than the night has changed, and must outlive Ctrl-C.
 	lasting := context.WithoutCancel(ctx)
@@ -35,14 +37,14 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 		if result.Index, err = n.updateIndex(ctx, view); result.Index != nil {
 			run.Notes = append(run.Notes, result.Index.Notes...)
 		} else if run.Unfinished = ctx.Err() != nil; err != nil && !run.Unfinished {
-			run.Problems = append(run.Problems, state.Problem{Subject: installer.IndexName, Failure: state.NewFailure(err)})
+			run.Problems = append(run.Problems, records.Problem{Subject: installer.IndexName, Failure: records.NewFailure(err)})
 		}
 	}
 	n.store.SetLastRun(run)
 	saveErr := n.save(ctx) // which also takes in what another run has saved
 	result.View = n.store.Refresh(lasting)
 	var tableErr error
-	result.Table, tableErr = writeTable(n.store, result.View)
+	result.Table, tableErr = table.Write(n.store.Store, result.View)
 	return errors.Join(nightErr, err, saveErr, safefile.Explain(tableErr))
 }
 
@@ -83,7 +85,7 @@ func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Resul
 			result.Packs[i].Err = nil // its city has said why
 		}
 		if c := cities[pack.IDKey(name.ID)]; c != nil {
-			n.store.Ended(ctx, c, state.Indexing, leftOut(result.Packs[i].Err))
+			n.store.Ended(ctx, c, records.Indexing, leftOut(result.Packs[i].Err))
 		}
 	}
 	return &result, nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -43,8 +43,8 @@ func Index(ctx context.Context, path string, call options.Call) (index.Result, e
 	opts.InheritedTexts = []string{wording}
 	verdicts := map[string]func(string) index.Verdict{}
 	for _, dir := range opts.Packs {
-		folder := state.FolderAt(filepath.Join(dir, ".."))
-		if !folder.Produced || safefile.Relative(dir, folder.PacksDir()) != "." {
+		folder := records.FolderAt(filepath.Join(dir, ".."))
+		if !folder.Produced || !safefile.Same(dir, folder.PacksDir()) {
 			continue
 		}
 		store, view, err := Look(ctx, folder.Dir, call)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/winname"
@@ -21,10 +22,10 @@ func (n *Night) convertTasks(ctx context.Context, end func(*task, City)) ([]*tas
 	for _, t := range n.tasks {
 		switch {
 		case t.fate == refused && t.Planned.Err != nil:
-			n.store.Ended(ctx, t.City, state.Converting, t.expected)
+			n.store.Ended(ctx, t.City, records.Converting, t.expected)
 			fail(t, t.expected)
 		case t.fate == refused:
-			n.store.Ended(ctx, t.City, state.Packing, t.expected)
+			n.store.Ended(ctx, t.City, records.Packing, t.expected)
 			fail(t, t.expected)
 		case t.fate == taken && t.Conversion.Err != nil:
 			toConvert, tasks[t.City] = append(toConvert, t.City), t
@@ -36,7 +37,8 @@ func (n *Night) convertTasks(ctx context.Context, end func(*task, City)) ([]*tas
 		defer cancel()
 	}
 	slices.SortFunc(toConvert, func(a, b *state.City) int { return winname.Compare(a.Name, b.Name) })
-	_, err := n.convert(ctx, toConvert, true, n.progress.converted, func(c *state.City, conversion convert.City) {
+	// What may not be replaced was refused above.
+	_, err := n.convert(ctx, toConvert, true, n.progress.Converted, func(c *state.City, conversion convert.City) {
 		if conversion.Err != nil {
 			fail(tasks[c], conversion.Err)
 		} else {

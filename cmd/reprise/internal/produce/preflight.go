@@ -11,6 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -78,7 +79,7 @@ func (n *Night) schedule() {
 		case t.expected == nil:
 			t.fate = taken
 			left--
-		case limit > 0 || state.IsOutOfDate(t.expected) || t.Plan.Actions[0].Err != nil && t.Plan.Actions[0].Kind == state.Convert:
+		case limit > 0 || state.IsOutOfDate(t.expected) || t.Plan.Find(state.Recook) != nil || cmp.Or(t.Plan.Find(state.Convert), &state.Action{}).Err != nil:
 			t.fate = refused
 		default:
 			t.fate = taken // it still gets its conversion, and its recipe if it can
@@ -136,8 +137,8 @@ func (n *Night) sayPlanNotes(t *task) {
 }
 
 func (n *Night) checkOutputs() {
-	if path := tablePathFor(n.store.Dir, 1); safefile.Exists(path) && !ownsTable(n.store.Night, path) {
-		n.note(path + " is not as reprise wrote it, and is left as it is; the table will take the next free name")
+	if note := table.Check(n.store.Store); note != "" {
+		n.note(note)
 	}
 	if err := report.Check(n.store.Dir); err != nil {
 		n.opts.Say("the report will fail: " + err.Error())

@@ -15,7 +15,10 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/keepawake"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -31,7 +34,7 @@ type Options struct {
 	Say               func(string)
 	Finished, InOrder func(City)
 	Progress          func(convert.Progress)
-	Steps             func(Steps)
+	Steps             func(progress.Steps)
 }
 
 // A City is the outcome of a city's night.
@@ -56,7 +59,7 @@ type run struct {
 	warnings     []string
 }
 
-func newRun(folder state.Folder, opts Options) (r run, err error) {
+func newRun(folder records.Folder, opts Options) (r run, err error) {
 	r = run{opts: opts, given: opts.Given()}
 	r.dryRun, r.redo = r.given.On(options.DryRun), r.given.On(options.Redo)
 	r.archive = archive.New(archive.Options{Dir: folder.Dir, Work: folder.Work, DryRun: r.dryRun, Say: opts.Say})
@@ -86,7 +89,7 @@ type Night struct {
 	run
 	until     time.Time // when to start no new city; zero is never
 	packer    *recipe.Packer
-	progress  *progress
+	progress  *progress.Night
 	engine    engineHealth
 	tasks     []*task         // in the order in which they are taken
 	published map[string]bool // the zips that the index named when the night started
@@ -96,7 +99,7 @@ type Night struct {
 // Prepare finds the cities and reads every list, before it creates anything; then it claims the folder.
 func Prepare(ctx context.Context, opts Options) (n *Night, err error) {
 	given := opts.Given()
-	folder := state.ProducedBy(given)
+	folder := records.ProducedBy(given)
 	n = &Night{until: given.Time(options.Until, time.Now())}
 	if !given.On(options.DryRun) {
 		_ = report.Start(folder.Dir) // preflight tells of a report that can't be written
@@ -142,7 +145,7 @@ func (n *Night) read(ctx context.Context) error {
 func (n *Night) claim() (err error) {
 	dir := n.store.Dir
 	// A folder that is also the work folder is claimed by the conversion.
-	if !n.dryRun && safefile.Relative(dir, n.store.Work) != "." {
+	if !n.dryRun && !safefile.Same(dir, n.store.Work) {
 		unlock, err := safefile.Claim(dir)
 		if err != nil {
 			return err
@@ -157,12 +160,12 @@ func (n *Night) claim() (err error) {
 	if n.dryRun {
 		return nil
 	}
-	log, err := os.OpenFile(filepath.Join(dir, state.LogName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	log, err := os.OpenFile(filepath.Join(dir, records.LogName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return safefile.Explain(err)
 	}
 	n.Log = timestampWriter{log}
-	n.cleanup = append(n.cleanup, func() { _ = log.Close() }, keepAwake())
+	n.cleanup = append(n.cleanup, func() { _ = log.Close() }, keepawake.Start())
 	fmt.Fprintf(n.Log, "==== produce into %s\n", dir)
 	return nil
 }
@@ -170,7 +173,7 @@ func (n *Night) claim() (err error) {
 func (n *Night) packOptions() recipe.PackOptions {
 	opts := packOptions(n.given, n.opts.Say)
 	opts.Dir, opts.Packs, opts.Resume, opts.Hash = n.store.PacksDir(), n.store.EarlierPacks(), true, n.store.Hashes.Hash
-	opts.StepDone = func(city, step string, took time.Duration) { n.progress.stepDone(city, step, took) }
+	opts.StepDone = func(city, step string, took time.Duration) { n.progress.StepDone(city, step, took) }
 	if n.redo {
 		opts.SetAside = n.setAside
 	}

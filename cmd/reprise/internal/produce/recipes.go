@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -44,7 +45,7 @@ func Recipes(ctx context.Context, names []string, opts Options) error {
 	if err != nil {
 		return err
 	}
-	r, err := newRun(state.FolderOfWork(work), opts)
+	r, err := newRun(records.FolderOfWork(work), opts)
 	if err == nil {
 		err = r.checkRecipeOptions()
 	}

@@ -3,6 +3,8 @@ package produce
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -14,9 +16,12 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -61,29 +66,39 @@ func (n *Night) Run(ctx context.Context) (Result, error) {
 
 // start writes all that a kill must not lose, before any work.
 func (n *Night) start(ctx context.Context, view *state.View) error {
-	recooks := slices.DeleteFunc(slices.Clone(n.tasks), func(t *task) bool { return t.Plan.Find(state.Recook) == nil || n.failure(t.City) != nil })
-	if !n.dryRun {
-		for _, t := range recooks {
-			n.store.BeginRecook(t.City)
+	var recooks []*state.City
+	for _, t := range n.tasks {
+		if t.Plan.Find(state.Recook) != nil && n.failure(t.City) == nil {
+			recooks = append(recooks, t.City)
 		}
-		n.store.SetLastRun(state.LastRun{Unfinished: true, Remaining: n.remaining(), Notes: n.warnings})
+	}
+	if !n.dryRun {
+		n.store.BeginRecooks(recooks)
+		n.store.SetLastRun(records.LastRun{Unfinished: true, Remaining: n.remaining(), Notes: n.warnings})
 		if err := cmp.Or(n.save(ctx), n.store.WriteNight()); err != nil {
 			return err
 		}
 		pictures.Sweep(n.store.Dir)
+		var unrecorded []string
 		for _, c := range view.Cities {
 			if c.Conversion.Dir != "" {
 				safefile.Sweep(c.Conversion.Dir)
 			}
 			if e := c.Target; e.Recipe != nil && e.Pack.Path != "" && e.PackChanges == nil {
 				// This records a pack that has no record, so that it is read only once, and can serve as its own checkpoint.
+				if record := filepath.Join(c.Conversion.Dir, "made-"+e.Version+".json"); !safefile.Exists(record) {
+					unrecorded = append(unrecorded, record)
+				}
 				_, _ = n.packer.Compare(ctx, e.Recipe)
 			}
 		}
+		if len(unrecorded) > 0 {
+			n.note(fmt.Sprintf("%s missing, first %s: each is made again from its recipe and its pack", cli.Count(len(unrecorded), "record is", "records are"), unrecorded[0]))
+		}
 	}
 	// All at once, so that a plain run goes on after a bound or a kill.
-	for _, t := range recooks {
-		for _, path := range t.Plan.Find(state.Recook).SetsAside {
+	for _, c := range recooks {
+		for _, path := range c.Plan.Find(state.Recook).SetsAside {
 			if err := n.setAside(path); err != nil {
 				return err
 			}
@@ -118,12 +133,19 @@ func (n *Night) mayStart(t *task) bool {
 
 // produce converts the cities, which takes minutes at most, and then packs them in order.
 func (n *Night) produce(ctx context.Context) ([]City, error) {
-	n.progress = newProgress(n.tasks, n.opts)
+	var total convert.Progress
+	for _, t := range n.tasks {
+		if t.fate != deferred {
+			total.TotalCities++
+			total.TotalBytes += t.Planned.MapBytes
+		}
+	}
+	n.progress = progress.New(total, n.opts.Progress, n.opts.Steps)
 	results := ordered.New(len(n.tasks), n.opts.Finished, n.opts.InOrder)
 	end := func(t *task, city City) {
 		city.Name, t.ended = t.Name, true
 		city.Announced = city.Err != nil && t.expected != nil && t.Planned.Err == nil && strings.Contains(city.Err.Error(), t.expected.Error())
-		n.progress.ended(t)
+		n.progress.Ended(t.Name, t.Planned.MapBytes)
 		results.Put(t.place, city)
 	}
 	converted, err := n.convertTasks(ctx, end)
@@ -137,13 +159,13 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 			n.store.Replan(ctx, t.City)
 		}
 		steps := t.Plan.EngineSteps()
-		n.progress.expect(t.Name, steps)
+		n.progress.Expect(t.Name, steps)
 		jobs = append(jobs, queue.Job{NeedsEngine: steps > 0, Do: func() {
 			if steps > 0 {
 				_ = locate() // reported below
 			}
 			if t.NeedsWork() && n.failure(t.City) == nil && !n.mayStart(t) {
-				n.progress.ended(t)
+				n.progress.Ended(t.Name, t.Planned.MapBytes)
 			} else if city := n.pack(ctx, t); city.Err == nil || ctx.Err() == nil {
 				end(t, city)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -22,10 +23,10 @@ func Status(ctx context.Context, dir string, call options.Call) (*state.View, er
 // Look reads dir, and writes nothing. If the call's settings write to dir, it is planned as a plain
 // produce would plan it, and need not exist yet.
 func Look(ctx context.Context, dir string, call options.Call) (*state.Store, *state.View, error) {
-	folder, settings := state.FolderAt(dir), call.Settings
-	applies := settings.Has(options.Output) && len(settings.List(options.Inputs)) > 0 && safefile.Relative(dir, settings.Text(options.Output)) == "."
+	folder, settings := records.FolderAt(dir), call.Settings
+	applies := settings.Has(options.Output) && len(settings.List(options.Inputs)) > 0 && safefile.Same(dir, settings.Text(options.Output))
 	if applies && (settings.Text(options.Work) != "" || !folder.Produced) {
-		folder = state.ProducedBy(settings)
+		folder = records.ProducedBy(settings)
 	}
 	store, err := state.Open(folder, call)
 	if err == nil && applies {

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -25,7 +26,7 @@ func TestInABrowser(t *testing.T) {
 	tab := headless.ForTest(t)
 	first := t.TempDir()
 	hostile, lodz, tokyo := converted(t, first, markup, 5), converted(t, first, "Łódź", 90), converted(t, first, "Tokyo", 700)
-	hostile.State, hostile.Failure, hostile.Warnings = state.OutOfDate, state.Failure{Cause: markup, Next: markup}, []string{markup}
+	hostile.State, hostile.Failure, hostile.Warnings = state.OutOfDate, records.Failure{Cause: markup, Next: markup}, []string{markup}
 	hostile.Conversion.Source = odbl.Source{File: markup, SHA256: markup, Collection: markup, CollectionURL: "javascript:alert(1)", Date: markup}
 	hostile.Entry = installer.Entry{Zip: markup, Page: "javascript:alert(1)"}
 	hostile.InIndex = true

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
 
@@ -17,13 +18,13 @@ func groupFailures(view *state.View) (groups []failureGroup) {
 		if i := slices.IndexFunc(groups, func(g failureGroup) bool { return g.Failure == p.Failure }); i >= 0 {
 			groups[i].Each = append(groups[i].Each, p)
 		} else {
-			groups = append(groups, failureGroup{Group: alike.Group{Each: []state.Problem{p}, Failure: p.Failure}})
+			groups = append(groups, failureGroup{Group: alike.Group{Each: []records.Problem{p}, Failure: p.Failure}})
 		}
 	}
 	var items []alike.Item
 	for _, c := range view.Cities {
 		if c.Failure.Cause != "" {
-			items = append(items, alike.Item{Kind: string(c.State), Problem: state.Problem{Subject: c.Name, Failure: c.Failure}})
+			items = append(items, alike.Item{Kind: string(c.State), Problem: records.Problem{Subject: c.Name, Failure: c.Failure}})
 		}
 	}
 	for _, g := range alike.Groups(items, view.Cities) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -61,7 +62,7 @@ func Write(ctx context.Context, view *state.View, opts Options) error {
 	shown := *view
 	shown.Notes = slices.Concat(view.Notes, notes)
 	if galleryErr != nil {
-		shown.Problems = append(slices.Clip(view.Problems), state.Problem{Subject: "The players' gallery", Failure: state.NewFailure(galleryErr)})
+		shown.Problems = append(slices.Clip(view.Problems), records.Problem{Subject: "The players' gallery", Failure: records.NewFailure(galleryErr)})
 	}
 	if err := writePage(newPage(&shown, drawings)); err != nil {
 		return errors.Join(err, galleryErr)

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -37,7 +38,7 @@ func unconverted(name string, s state.State) *state.City {
 
 func failed(name, cause, next string) *state.City {
 	c := unconverted(name, state.Failed)
-	c.Failure = state.Failure{Cause: cause, Next: next}
+	c.Failure = records.Failure{Cause: cause, Next: next}
 	return c
 }
 
@@ -131,7 +132,7 @@ func TestThePageTellsAllOfTheView(t *testing.T) {
 func TestTheTitleSaysNoFailureOnlyIfThereIsNone(t *testing.T) {
 	stale := failed("Oslo", "it is out of date", "")
 	stale.State = state.OutOfDate
-	index := []state.Problem{{Subject: "LPCityMaps.json", Failure: state.Failure{Cause: "not JSON"}}}
+	index := []records.Problem{{Subject: "LPCityMaps.json", Failure: records.Failure{Cause: "not JSON"}}}
 	for want, view := range map[string]state.View{
 		"no failure":                          {Cities: []*state.City{unconverted("Oslo", state.NotStarted)}},
 		"1 failure":                           {Problems: index},

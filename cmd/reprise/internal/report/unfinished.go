@@ -10,14 +10,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // An unfinishedRun is a run that has written no report of its own.
 type unfinishedRun struct {
 	Date    time.Time
-	Refusal *state.Failure
+	Refusal *records.Failure
 	Earlier bool // the page goes on with an earlier run's report
 }
 
@@ -36,7 +36,7 @@ func Refused(dir string, cause error) error {
 	if !safefile.IsFile(filepath.Join(dir, FileName)) {
 		return nil
 	}
-	return mark(dir, unfinishedRun{Date: time.Now(), Refusal: new(state.NewFailure(cause))})
+	return mark(dir, unfinishedRun{Date: time.Now(), Refusal: new(records.NewFailure(cause))})
 }
 
 // pageParts cuts a report, of any release, into what comes before its title, its style, and what

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -35,7 +37,7 @@ func (s *Store) command(city options.Values) string {
 			v.Set(o, city.List(o)...)
 		}
 	}
-	if s.Produced && !samePath(s.Work, ProducedBy(v).Work) {
+	if s.Produced && !safefile.Same(s.Work, records.ProducedBy(v).Work) {
 		v.Set(options.Work, s.Work)
 	}
 	if len(v.List(options.Inputs))+len(settings.List(options.Inputs)) == 0 {

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -23,7 +25,7 @@ type Selection struct {
 
 // Choose finds the cities of given's inputs and those that it names, and gives every city its options from now on.
 func (s *Store) Choose(ctx context.Context, given options.Values) (sel Selection, err error) {
-	if sel.Found, err = s.find(ctx, options.Resolve(s.memory.options, given, options.Role{Found: true})); err != nil {
+	if sel.Found, err = s.find(ctx, options.Resolve(s.Memory.Options, given, options.Role{Found: true})); err != nil {
 		return sel, err
 	}
 	sel.Order = given.List(options.Only)
@@ -70,25 +72,25 @@ func (s *Store) give(given options.Values, found []convert.Planned, chosen []str
 	for _, city := range conversions {
 		converted[winname.Fold(city.Name)] = city.Source.File
 	}
-	s.remember(func(m *memory) {
+	s.Remember(func(m *records.Memory) {
 		for _, city := range found {
-			c := m.city(city.Name)
-			c.Name, c.options = city.Name, m.of(city.Name).options
+			c := m.City(city.Name)
+			c.Name, c.Options = city.Name, m.Of(city.Name).Options
 		}
-		for key, c := range m.cities {
+		for key, c := range m.Cities {
 			zip, isFound := zips[key]
 			_, isConverted := converted[key]
-			if !isFound && !isConverted && given.Has(options.Inputs) && isReplaced(c.options, given) {
-				delete(m.cities, key)
+			if !isFound && !isConverted && given.Has(options.Inputs) && isReplaced(c.Options, given) {
+				delete(m.Cities, key)
 				continue
 			}
 			zip, list := cmp.Or(zip, converted[key]), given.Text(options.Sources)
 			now, _ := dates.of(list, zip)
-			was, _ := dates.of(c.options.Text(options.Sources), zip)
+			was, _ := dates.of(c.Options.Text(options.Sources), zip)
 			unlisted := list != "" && now == "" && was != ""
-			c.options = options.Resolve(c.options, given, options.Role{Found: isFound, Chosen: isChosen[key], Unlisted: unlisted})
+			c.Options = options.Resolve(c.Options, given, options.Role{Found: isFound, Chosen: isChosen[key], Unlisted: unlisted})
 		}
-		m.options = options.Resolve(m.options, given, options.Role{Found: true, Chosen: true}).ForNewCities()
+		m.Options = options.Resolve(m.Options, given, options.Role{Found: true, Chosen: true}).ForNewCities()
 	})
 }
 
@@ -96,7 +98,7 @@ func (s *Store) give(given options.Values, found []convert.Planned, chosen []str
 func isReplaced(was, given options.Values) bool {
 	inputs := was.List(options.Inputs)
 	return len(existing(inputs)) == 0 && !slices.ContainsFunc(given.List(options.Inputs), func(path string) bool {
-		return slices.ContainsFunc(inputs, func(input string) bool { return samePath(input, path) })
+		return slices.ContainsFunc(inputs, func(input string) bool { return safefile.Same(input, path) })
 	})
 }
 

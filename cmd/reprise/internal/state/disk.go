@@ -5,12 +5,14 @@ import (
 	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // MeasureDisk fills in v.Disk.
 func (v *View) MeasureDisk() {
-	v.Disk = Disk{Packs: bytesBelow(filepath.Join(v.Dir, PacksFolder)), Archive: bytesBelow(filepath.Join(v.Dir, archive.FolderName))}
-	if !samePath(v.Dir, v.Work) {
+	v.Disk = Disk{Packs: bytesBelow(filepath.Join(v.Dir, records.PacksFolder)), Archive: bytesBelow(filepath.Join(v.Dir, archive.FolderName))}
+	if !safefile.Same(v.Dir, v.Work) {
 		v.Disk.Archive += bytesBelow(filepath.Join(v.Work, archive.FolderName))
 	}
 	for _, c := range v.Cities {

@@ -148,7 +148,7 @@ func (c *City) outrunsOptions(version string) bool {
 func (c *City) chooseSteps(ctx context.Context, e *Edition) {
 	if e.Choice.Base != "" && c.source != "" {
 		stated, _ := mount.ReadStatement(ctx, e.Choice.Base) // a damaged base is reported when it is used
-		e.otherSource, e.statesSource = stated.OtherSource(c.source), len(stated.Hashes) > 0
+		e.otherSource = stated.OtherSource(c.source)
 	}
 	e.Choice.NeedsEngine = e.Choice.NeedsEngine || e.otherSource || c.recook != noRecook
 	base, _ := pack.ParseName(filepath.Base(e.Choice.Base))
@@ -208,7 +208,7 @@ func (r *reader) comparePack(ctx context.Context, c *City, e *Edition, packer *r
 	var err error
 	e.Pack, err = packer.Compare(ctx, e.Recipe)
 	if pending, ok := errors.AsType[*cook.Pending](err); ok {
-		e.stepsLeft = pending.Steps
+		e.stepsLeft, e.lastSHA256 = pending.Steps, pending.LastSHA256
 	}
 	if changed, ok := errors.AsType[*recipe.OutOfDateError](err); ok {
 		e.PackChanges = changed.Reasons

@@ -12,6 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -23,7 +24,7 @@ func (v *View) EntryPack(ctx context.Context, c *City, hashes *hashcache.Cache) 
 	if own := c.Pack(); own.Path != "" && own.SHA256 == c.Entry.SHA256 {
 		return own.Path
 	}
-	paths := []string{filepath.Join(v.Dir, PacksFolder, filepath.Base(c.Entry.Zip))}
+	paths := []string{filepath.Join(v.Dir, records.PacksFolder, filepath.Base(c.Entry.Zip))}
 	if c.external != "" {
 		paths = append(paths, c.external, filepath.Join(filepath.Dir(c.external), filepath.Base(c.Entry.Zip)))
 	}
@@ -66,7 +67,7 @@ func (s *Store) Verdicts(v *View) func(packPath string) index.Verdict {
 
 // mayHaveMade is false for a pack that was put among the folder's by hand, which is left to the index's own tests.
 func (s *Store) mayHaveMade(packPath string) bool {
-	return len(s.Notes) > 0 || slices.ContainsFunc(s.Night.Cities, func(r Row) bool { return r.Pack == filepath.Base(packPath) && r.Recipe != "" })
+	return len(s.Notes) > 0 || slices.ContainsFunc(s.Night.Cities, func(r records.Row) bool { return r.Pack == filepath.Base(packPath) && r.Recipe != "" })
 }
 
 // packKey is equal for one city's packs of one version in one folder.

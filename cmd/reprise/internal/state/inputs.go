@@ -5,19 +5,23 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // addInputs searches the inputs of every remembered run. A city belongs to those of its own last run, while they give it.
 func (r *reader) addInputs(ctx context.Context, conversions []convert.City) {
-	runs := []options.Values{r.memory.options}
-	for _, key := range slices.Sorted(maps.Keys(r.memory.cities)) {
-		runs = append(runs, r.memory.cities[key].options)
+	runs := []options.Values{r.Memory.Options}
+	for _, key := range slices.Sorted(maps.Keys(r.Memory.Cities)) {
+		runs = append(runs, r.Memory.Cities[key].Options)
 	}
 	for _, conversion := range conversions {
 		runs = append(runs, options.Values{options.Inputs.Name: r.inputsOf(conversion)})
@@ -39,8 +43,8 @@ func (r *reader) addInputs(ctx context.Context, conversions []convert.City) {
 
 // inputsOf returns where a city was last found. A conversion that no remembered run has made knows its own source.
 func (r *reader) inputsOf(c convert.City) []string {
-	if known := r.memory.cities[winname.Fold(c.Name)]; known != nil && known.options.Has(options.Inputs) {
-		return known.options.List(options.Inputs)
+	if known := r.Memory.Cities[winname.Fold(c.Name)]; known != nil && known.Options.Has(options.Inputs) {
+		return known.Options.List(options.Inputs)
 	}
 	if c.Input != "" {
 		return []string{c.Input}
@@ -69,17 +73,17 @@ func (r *reader) addPlan(key string) {
 
 // addLostInputs makes a problem of the inputs that can't be found, and keeps the failures of their cities in sight.
 func (r *reader) addLostInputs(conversions []convert.City) {
-	lost := missing(r.memory.options.List(options.Inputs))
+	lost := missing(r.Memory.Options.List(options.Inputs))
 	for _, conversion := range conversions {
 		if c := r.cities[winname.Fold(conversion.Name)]; c != nil && c.Planned.Name == "" {
 			lost = append(lost, missing(r.inputsOf(conversion))...)
 		}
 	}
-	for key, was := range r.memory.cities {
+	for key, was := range r.Memory.Cities {
 		if was.Stage == "" || r.cities[key] != nil && r.cities[key].Planned.Name != "" {
 			continue
 		}
-		if inputs := was.options.List(options.Inputs); len(inputs) == 0 || len(missing(inputs)) > 0 {
+		if inputs := was.Options.List(options.Inputs); len(inputs) == 0 || len(missing(inputs)) > 0 {
 			lost = append(lost, missing(inputs)...)
 			if r.cities[key] == nil {
 				r.add(was.Name)
@@ -96,7 +100,7 @@ func (r *reader) addLostInputs(conversions []convert.City) {
 	if len(lost) > 1 {
 		cause = fmt.Sprintf("this input and %d more can't be found", len(lost)-1)
 	}
-	r.problems = append(r.problems, Problem{lost[0], Failure{cause, "put it back, or run again with the inputs where they are now"}})
+	r.problems = append(r.problems, records.Problem{Subject: lost[0], Failure: records.Failure{Cause: cause, Next: "put it back, or run again with the inputs where they are now"}})
 }
 
 // dropReplacedFailures forgets a city without a conversion once other inputs have given one, under another spelling.
@@ -109,9 +113,24 @@ func (r *reader) dropReplacedFailures() {
 	}
 	for folded, c := range r.cities {
 		key := pack.CityKey(c.Name)
-		if other := converted[key]; other != nil && c.Conversion.GeoJSON.SHA256 == "" && inputsKey(c.Options) != inputsKey(r.memory.options) {
+		if other := converted[key]; other != nil && c.Conversion.GeoJSON.SHA256 == "" && inputsKey(c.Options) != inputsKey(r.Memory.Options) {
 			delete(r.cities, folded)
 			r.byKey[key] = other
 		}
 	}
 }
+
+// find plans some inputs, and takes nothing that the folder itself holds for a city.
+func (s *Store) find(ctx context.Context, v options.Values) (*convert.Plan, error) {
+	skip := []string{filepath.Join(s.Dir, archive.FolderName), filepath.Join(s.Work, archive.FolderName)}
+	if s.Produced {
+		skip = append(skip, s.PacksDir())
+	}
+	return convert.Find(ctx, v.List(options.Inputs), convert.FindOptions{Skip: append(skip, v.List(options.Packs)...)})
+}
+
+func existing(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !safefile.Exists(path) })
+}
+
+func missing(paths []string) []string { return slices.DeleteFunc(slices.Clone(paths), safefile.Exists) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -88,6 +89,10 @@ func plan(c *City) (p Plan) {
 		} else if !errors.Is(err, convert.ErrNotConverted) {
 			a.Err = err
 		}
+		// A lost record takes no --redo: the recipe pins the data, and so tells if it comes out different.
+		if a.Changes != nil && c.Conversion.GeoJSON.SHA256 == "" && c.Target.Builder != nil {
+			p.Notes, a.Changes = []string{a.Changes[0] + ", so it is converted again"}, nil
+		}
 		p.Actions = append(p.Actions, a)
 	}
 	e := c.Target
@@ -120,8 +125,8 @@ func (p *Plan) addPack(c *City, e *Edition) {
 	gone := c.publishedButGone()
 	switch {
 	case gone == e && (packing.EngineSteps > 0 || !c.canRemake(e)):
-		if len(p.Changes())+len(build.Changes) == 0 {
-			p.Skip = "its published pack is gone from " + PacksFolder + ", and players still get it"
+		if len(p.Changes())+len(build.Changes) == 0 && !c.entryIsReplaced(e) {
+			p.Skip = "its published pack is gone from " + records.PacksFolder + ", and players still get it"
 			return
 		}
 		p.Actions = append(p.Actions, build)
@@ -144,7 +149,7 @@ func (p *Plan) addPack(c *City, e *Edition) {
 	}
 	if builds {
 		p.Actions = append(p.Actions, build)
-		p.Notes = c.buildNotes(e, p.Find(Restore) != nil)
+		p.Notes = append(p.Notes, c.buildNotes(e, p.Find(Restore) != nil)...)
 	}
 	p.Actions = append(p.Actions, packing)
 }
@@ -209,6 +214,13 @@ func (c *City) publishedAnotherSource() bool {
 	return stated != "" && c.source != "" && stated != c.source
 }
 
+// entryIsReplaced reports whether an edition was made again after it was published, so that players get an older pack.
+func (c *City) entryIsReplaced(e *Edition) bool {
+	stated, now := mount.ParseSource(c.Entry.Source), c.Conversion.Source
+	otherCredits := stated.SHA256 != "" && now.SHA256 != "" && stated.String() != now.String()
+	return otherCredits || e.lastSHA256 != "" && e.lastSHA256 != c.Entry.SHA256
+}
+
 // publishedButGone returns the edition that players get, if its pack is not here and a cook would only give the same map again.
 func (c *City) publishedButGone() *Edition {
 	i := slices.IndexFunc(c.Editions, c.isPublished)
@@ -233,5 +245,5 @@ func (c *City) canRemake(e *Edition) bool {
 var errPackNeeded = errors.New("its published pack is gone, and is not cooked twice")
 
 func (c *City) needsPackBack() error {
-	return hint.Wrapf(errPackNeeded, "get %s back from %s into the folder %s", c.Entry.Zip, c.Link(), PacksFolder)
+	return hint.Wrapf(errPackNeeded, "get %s back from %s into the folder %s", c.Entry.Zip, c.Link(), records.PacksFolder)
 }

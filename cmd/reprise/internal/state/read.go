@@ -14,6 +14,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -28,7 +29,7 @@ type reader struct {
 	byKey     map[string]*City    // by pack.CityKey
 	cityNotes map[string][]string // of the inputs, by folded name
 	notes     []string
-	problems  []Problem
+	problems  []records.Problem
 
 	own      *catalog.Catalog
 	dates    dateLists
@@ -123,8 +124,8 @@ func (r *reader) note(text string) {
 }
 
 func (r *reader) add(name string) *City {
-	was, folded := r.memory.of(name), winname.Fold(name)
-	c := &City{Name: name, Options: was.options, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}}
+	was, folded := r.Memory.Of(name), winname.Fold(name)
+	c := &City{Name: name, Options: was.Options, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}}
 	if r.recook[folded] {
 		c.recook = recookAsked
 	}
@@ -201,7 +202,7 @@ func (r *reader) checkOutputs(ctx context.Context, c convert.City) convert.City 
 
 // addPacks adds the cities that only a pack tells of.
 func (r *reader) addPacks() error {
-	earlier := slices.Clone(r.memory.options.List(options.Packs))
+	earlier := slices.Clone(r.Memory.Options.List(options.Packs))
 	for _, c := range r.cities {
 		earlier = append(earlier, c.Options.List(options.Packs)...)
 	}

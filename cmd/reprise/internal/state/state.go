@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -37,7 +37,7 @@ type View struct {
 	Produced  bool    // by produce, and not only by convert
 	Cities    []*City // in name order
 	// Problems are the failures of the last run that are no city's, such as the index's.
-	Problems []Problem
+	Problems []records.Problem
 	Notes    []string
 	// Remaining are the cities that the last run chose and didn't get to.
 	Remaining   []string
@@ -57,34 +57,13 @@ type Disk struct {
 	Archive                       int64 // _ancien, which nothing needs
 }
 
-// A Failure is an error as it is stored and shown.
-type Failure struct {
-	Cause string `json:"cause"`
-	Next  string `json:"next,omitempty"`
-}
-
-// NewFailure splits err into its cause and its next step.
-func NewFailure(err error) Failure {
-	cause, next := hint.Split(err)
-	return Failure{cause, next}
-}
-
-// Err returns the failure as an error again.
-func (f Failure) Err() error { return hint.New(f.Cause, f.Next) }
-
-// A Problem is a failure of something that is not a city of the folder.
-type Problem struct {
-	Subject string `json:"subject"`
-	Failure
-}
-
 // A City is a row of the View.
 type City struct {
 	Name  string
 	State State
 	Why   []string // all the reasons for its state
 	// Failure is set for a city that is Failed or OutOfDate.
-	Failure  Failure
+	Failure  records.Failure
 	Warnings []string
 
 	Options options.Values
@@ -146,12 +125,12 @@ type Edition struct {
 	Done       bool // the pack is what the inputs give
 	Notes      []string
 
-	stale        string // why what it took from its base or its cook no longer follows the inputs
-	statesSource bool   // the chosen base says what it was made from
-	otherSource  bool   // and that is not the city's source
-	newSteps     int    // the engine steps of a new recipe
-	stepsLeft    int    // those of the saved one that neither a checkpoint nor its pack spares
-	wording      string // the options that its recipe is given
+	stale       string // why what it took from its base or its cook no longer follows the inputs
+	otherSource bool   // the chosen base says that it was made from another source than the city's
+	newSteps    int    // the engine steps of a new recipe
+	stepsLeft   int    // those of the saved one that neither a checkpoint nor its pack spares
+	lastSHA256  string // of the pack that it had, if that is gone and on record
+	wording     string // the options that its recipe is given
 }
 
 // Pack returns the city's newest pack in this folder, or the zero Pack.

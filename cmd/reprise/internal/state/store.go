@@ -3,98 +3,33 @@ package state
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
-	"path/filepath"
-	"sync"
-	"time"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A Store is a folder with what it remembers. Only Save and WriteNight write.
+// A Store is a folder's records, as one command reads and plans it.
 type Store struct {
-	Folder
-	Night  Night // as it was last written
-	Hashes *hashcache.Cache
-	Notes  []string // of the records that were lost
+	*records.Store
 	// KeepCompressed is for the builders of a run that packs each recipe as soon as it is built.
 	KeepCompressed bool
 
-	call    options.Call
-	recook  map[string]bool          // the cities that the call asks to cook again, by folded name
-	plans   map[string]*convert.Plan // by inputsKey
-	reader  *reader                  // of the last Read
-	mu      sync.Mutex
-	memory  *memory
-	unsaved []func(*memory)
+	call   options.Call
+	recook map[string]bool          // the cities that the call asks to cook again, by folded name
+	plans  map[string]*convert.Plan // by inputsKey
+	reader *reader                  // of the last Read
 }
 
 // Open reads what a folder remembers, for a command that was told call. The folder need not exist.
-func Open(f Folder, call options.Call) (*Store, error) {
-	s := &Store{Folder: f, Hashes: hashcache.Open(f.Work), call: call, recook: map[string]bool{}, plans: map[string]*convert.Plan{}}
-	night, err := readNight(f.Dir)
-	switch {
-	case errors.Is(err, jsonfile.ErrNewer):
-		return nil, err
-	case err == nil && !samePath(safefile.Resolve(f.Dir, night.Work), f.Work):
-		s.Night, s.Night.Memory = night, nil // that of another work folder
-	case err == nil:
-		s.Night = night
-	case f.Produced && (!errors.Is(err, fs.ErrNotExist) || safefile.Exists(filepath.Join(f.Dir, TableName))):
-		s.Notes = append(s.Notes, lostNote(filepath.Join(f.Dir, NightName), err, "the work folder"))
-	}
-	var note string
-	if s.memory, note, err = readMemory(f.Work, s.Night); note != "" {
-		s.Notes = append(s.Notes, note)
-	}
-	if s.Hashes.Damaged != "" {
-		s.Notes = append(s.Notes, lostNote(s.Hashes.Damaged, nil, "the files"))
-	}
-	return s, err
-}
-
-// remember changes the memory now, and again as it is on the disk when it is saved.
-func (s *Store) remember(change func(*memory)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change(s.memory)
-	s.unsaved = append(s.unsaved, change)
-}
-
-// Save reads state.json, changes it and writes it under one lock, so that it keeps what another run has saved meanwhile.
-func (s *Store) Save(ctx context.Context) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	path := filepath.Join(s.Work, memoryName)
-	unlock, err := safefile.LockFile(context.WithoutCancel(ctx), path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if stored, err := jsonfile.Read[storedMemory](path, memoryFormat); err == nil {
-		s.memory = stored.memory(s.Work)
-		for _, change := range s.unsaved {
-			change(s.memory)
-		}
-	}
-	write := func() error { return errors.Join(jsonfile.Write(path, s.memory.stored(s.Work)), s.Hashes.Save()) }
-	err = write()
-	if errors.Is(err, fs.ErrNotExist) {
-		err = write() // a conversion that started just then has swept the draft away
-	}
-	if err == nil {
-		s.unsaved = nil
-	}
-	return safefile.Explain(err)
+func Open(f records.Folder, call options.Call) (*Store, error) {
+	stored, err := records.Open(f)
+	return &Store{Store: stored, call: call, plans: map[string]*convert.Plan{}}, err
 }
 
 // Ended records how a city's stage ended.
-func (s *Store) Ended(ctx context.Context, c *City, stage Stage, err error) {
+func (s *Store) Ended(ctx context.Context, c *City, stage records.Stage, err error) {
 	if errors.Is(err, convert.ErrExists) || IsOutOfDate(err) || c.unknown {
 		return // the disk and the inputs tell these
 	}
@@ -102,24 +37,26 @@ func (s *Store) Ended(ctx context.Context, c *City, stage Stage, err error) {
 	if err != nil {
 		inputs = s.inputsHash(ctx, c, stage)
 	}
-	s.remember(func(m *memory) {
-		was := m.city(name)
+	s.Remember(func(m *records.Memory) {
+		was := m.City(name)
 		switch {
 		case err != nil:
-			was.Stage, was.Failure, was.FailedWith = stage, NewFailure(err), inputs
-		case stage == Packing:
-			was.Stage, was.Failure, was.FailedWith, was.Recook = "", Failure{}, "", ""
+			was.Stage, was.Failure, was.FailedWith = stage, records.NewFailure(err), inputs
+		case stage == records.Packing:
+			was.Stage, was.Failure, was.FailedWith, was.Recook = "", records.Failure{}, "", ""
 		case stage == was.Stage:
-			was.Stage, was.Failure, was.FailedWith = "", Failure{}, ""
+			was.Stage, was.Failure, was.FailedWith = "", records.Failure{}, ""
 		}
 	})
 }
 
-// BeginRecook records that a city is to be cooked again, so that a plain run goes on with it.
-func (s *Store) BeginRecook(c *City) {
-	name, version := c.Name, c.Target.Version
-	c.recook = recookBegun
-	s.remember(func(m *memory) { m.city(name).Recook = version })
+// BeginRecooks records that some cities are to be cooked again, so that a plain run goes on with them.
+func (s *Store) BeginRecooks(cities []*City) {
+	s.recook = nil
+	for _, c := range cities {
+		c.recook, c.recookVersion = recookBegun, c.Target.Version
+		s.Remember(func(m *records.Memory) { m.City(c.Name).Recook = c.recookVersion })
+	}
 }
 
 // ServedLinks returns the hash of the pack that each link was last published for, those of today's index included.
@@ -131,21 +68,9 @@ func (s *Store) ServedLinks(v *View) map[string]string {
 		}
 	}
 	delete(served, "")
-	s.remember(func(m *memory) { maps.Copy(m.links, served) })
-	return s.memory.links
+	s.Remember(func(m *records.Memory) { maps.Copy(m.Links, served) })
+	return s.Memory.Links
 }
 
 // EarlierPacks returns the folder's --packs that exist.
-func (s *Store) EarlierPacks() []string { return existing(s.memory.options.List(options.Packs)) }
-
-// Worked records that a run has just spent some time on a city.
-func (s *Store) Worked(city string, elapsed time.Duration) {
-	now := time.Now().Truncate(time.Second)
-	s.remember(func(m *memory) {
-		c := m.city(city)
-		c.Finished, c.Seconds = now, int(elapsed.Round(time.Second).Seconds())
-	})
-}
-
-// SetLastRun records how the run stands.
-func (s *Store) SetLastRun(run LastRun) { s.remember(func(m *memory) { m.lastRun = run }) }
+func (s *Store) EarlierPacks() []string { return existing(s.Memory.Options.List(options.Packs)) }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -23,11 +24,11 @@ import (
 
 // Refresh returns the view of the last Read with the index and the failures as they are now.
 func (s *Store) Refresh(ctx context.Context) *View {
-	r, run := s.reader, s.memory.lastRun
+	r, run := s.reader, s.Memory.LastRun
 	v := &View{Dir: s.Dir, Work: s.Work, Produced: s.Produced, Problems: slices.Concat(r.problems, run.Problems), Interrupted: run.Unfinished}
 	err := r.readIndex()
-	if err != nil && !slices.ContainsFunc(v.Problems, func(p Problem) bool { return p.Subject == installer.IndexName }) {
-		v.Problems = append(v.Problems, Problem{installer.IndexName, NewFailure(err)})
+	if err != nil && !slices.ContainsFunc(v.Problems, func(p records.Problem) bool { return p.Subject == installer.IndexName }) {
+		v.Problems = append(v.Problems, records.Problem{Subject: installer.IndexName, Failure: records.NewFailure(err)})
 	}
 	v.Cities = slices.Collect(maps.Values(r.cities))
 	slices.SortFunc(v.Cities, func(a, b *City) int { return winname.Compare(a.Name, b.Name) })
@@ -100,7 +101,7 @@ func (r *reader) warnings(c *City) []string {
 
 // decide sets a city's State, Why and Failure. The worst that is true of it wins.
 func (r *reader) decide(ctx context.Context, c *City) {
-	was := r.memory.of(c.Name)
+	was := r.Memory.Of(c.Name)
 	c.Finished, c.Seconds, c.Failure = was.Finished, was.Seconds, r.standingFailure(ctx, c, was)
 	switch {
 	case len(c.Plan.Changes()) > 0:
@@ -108,7 +109,7 @@ func (r *reader) decide(ctx context.Context, c *City) {
 		if c.Failure.Cause != "" && c.Plan.Err() == nil {
 			c.Why = append(c.Why, c.Failure.Cause)
 		}
-		c.Failure = NewFailure(c.outOfDate(c.Why))
+		c.Failure = records.NewFailure(c.outOfDate(c.Why))
 	case c.Failure.Cause != "":
 		c.State, c.Why = Failed, []string{c.Failure.Cause}
 	default:
@@ -126,49 +127,50 @@ func (r *reader) decide(ctx context.Context, c *City) {
 }
 
 // standingFailure returns what the disk shows to be wrong, else the last failure of a stage that has no result, nor new inputs, since.
-func (r *reader) standingFailure(ctx context.Context, c *City, was cityMemory) Failure {
+func (r *reader) standingFailure(ctx context.Context, c *City, was records.City) records.Failure {
 	err := c.Conversion.Err
 	if IsOutOfDate(err) || errors.Is(err, convert.ErrNotConverted) {
 		err = nil
 	}
 	if err = cmp.Or(err, c.Target.Err); err != nil {
-		return NewFailure(err)
+		return records.NewFailure(err)
 	}
 	inSight := c.Planned.Name != "" || c.inputLost
-	undone := map[Stage]bool{
-		Converting: inSight && c.Plan.Find(Convert) != nil,
-		Packing:    inSight && r.Produced && len(c.Plan.Actions) > 0 && c.Plan.Skip == "",
-		Indexing:   r.Produced && !c.InIndex && c.PackName != "",
+	undone := map[records.Stage]bool{
+		records.Converting: inSight && c.Plan.Find(Convert) != nil,
+		records.Packing:    inSight && r.Produced && len(c.Plan.Actions) > 0 && c.Plan.Skip == "",
+		records.Indexing:   r.Produced && !c.InIndex && c.PackName != "",
 	}
 	switch {
 	case !undone[was.Stage]:
-	case was.Stage != Indexing && c.Planned.Name != "" && c.Plan.Err() != nil:
-		return NewFailure(c.Obstacle())
+	case was.Stage != records.Indexing && c.Planned.Name != "" && c.Plan.Err() != nil:
+		return records.NewFailure(c.Obstacle())
 	case was.FailedWith == "" || c.inputLost || was.FailedWith == r.inputsHash(ctx, c, was.Stage):
 		return was.Failure
 	}
-	return Failure{}
+	return records.Failure{}
 }
 
 // inputsHash stands for all that a stage of a city works from.
-func (s *Store) inputsHash(ctx context.Context, c *City, stage Stage) string {
+func (s *Store) inputsHash(ctx context.Context, c *City, stage records.Stage) string {
 	var inputs []byte
 	switch e := c.Target; stage {
-	case Converting:
+	case records.Converting:
 		if info, err := os.Stat(c.Planned.Input); err == nil {
 			inputs = fmt.Append(nil, info.Size(), info.ModTime().UnixNano())
 		}
-	case Packing:
+	case records.Packing:
 		base, _ := s.Hashes.Hash(ctx, e.Choice.Base) // a new pack has none
 		inputs = fmt.Append(nil, c.source, base, e.wording)
 		if e.Recipe != nil && e.Recipe.Edited() {
 			text, _ := e.Recipe.JSON() // it was read from JSON
 			inputs = append(inputs, text...)
 		}
-	case Indexing:
-		inputs = fmt.Append(nil, c.Pack().SHA256, c.Options.Text(options.GameMax), c.Options.Text(options.EngineVersion))
+	case records.Indexing:
+		earlier, _ := s.Hashes.Hash(ctx, c.external) // most cities have none
+		inputs = fmt.Append(nil, c.Pack().SHA256, earlier, c.Options.Text(options.GameMax), c.Options.Text(options.EngineVersion))
 	}
-	return safefile.HashBytes(fmt.Append(inputs, stage != Indexing && c.Plan.Err() != nil))
+	return safefile.HashBytes(fmt.Append(inputs, stage != records.Indexing && c.Plan.Err() != nil))
 }
 
 // progress returns the state of a city of which nothing is wrong.
@@ -181,7 +183,7 @@ func (r *reader) progress(c *City) (state State, why []string) {
 	if c.NeedsWork() && c.Plan.Find(Pack) != nil && len(c.Editions) > 1 && c.Target.Pack.Path == "" && !c.isPublished(c.Target) {
 		why = append(why, fmt.Sprintf("its %s pack is not made yet", c.Target.Version))
 	}
-	madeHere := slices.ContainsFunc(c.Editions, func(e *Edition) bool { return c.isPublished(e) && e.Choice.Skip == "" })
+	madeHere := slices.ContainsFunc(c.Editions, func(e *Edition) bool { return c.isPublished(e) && e.Choice.Skip == "" && !c.entryIsReplaced(e) })
 	switch {
 	case slices.ContainsFunc(pack.BaseCities, func(base string) bool { return pack.CityKey(base) == pack.CityKey(c.Name) }):
 		return Base, []string{"it comes with the game"}
@@ -198,7 +200,7 @@ func (r *reader) progress(c *City) (state State, why []string) {
 	case c.recook != noRecook:
 		why = append(why, "it is to be cooked again")
 	case c.InIndex && madeHere && c.Planned.Name != "":
-		return Published, append(why, "its pack is gone from "+PacksFolder+", and players still get it")
+		return Published, append(why, "its pack is gone from "+records.PacksFolder+", and players still get it")
 	case c.InIndex && (c.Plan.Skip != "" || c.Planned.Name == "" && (madeHere || c.Conversion.Err != nil)):
 		return Published, append(why, "its pack was made elsewhere")
 	case c.Plan.Skip != "":

@@ -1,4 +1,4 @@
-package state
+package records
 
 import (
 	"fmt"
@@ -57,20 +57,20 @@ func (s format1Settings) values(resolve func(string) string) options.Values {
 }
 
 // memoryOfRuns stands in for state.json, out of the failures and notes in run.json and night.json.
-func memoryOfRuns(work string, night Night) *memory {
+func memoryOfRuns(work string, night Night) *Memory {
 	m := storedMemory{LastRun: LastRun{Notes: night.Notes}}.memory(work)
 	failed, notes, _ := convert.LastRun(work) // one that can't be read tells of none
 	for _, note := range notes {
-		m.lastRun.Notes = append(m.lastRun.Notes, note.Text)
+		m.LastRun.Notes = append(m.LastRun.Notes, note.Text)
 	}
 	for _, city := range failed {
-		c := m.city(city.Name)
+		c := m.City(city.Name)
 		c.Stage, c.Failure = Converting, NewFailure(city.Err)
 	}
 	for _, row := range night.Cities {
-		c := m.city(row.City)
+		c := m.City(row.City)
 		c.Finished, c.Seconds = row.Finished, row.Seconds
-		if row.State == Failed {
+		if row.State == "failed" {
 			c.Stage, c.Failure = Packing, Failure{Cause: row.Cause}
 		}
 	}

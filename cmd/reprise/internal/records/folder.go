@@ -1,14 +1,10 @@
-package state
+package records
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
-	"slices"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -48,7 +44,7 @@ func FolderAt(dir string) Folder {
 
 // FolderOfWork returns the folder of produce that holds work, or else work as a folder of convert.
 func FolderOfWork(work string) Folder {
-	if f := FolderAt(filepath.Join(work, "..")); f.Produced && samePath(f.Work, work) {
+	if f := FolderAt(filepath.Join(work, "..")); f.Produced && safefile.Same(f.Work, work) {
 		return Folder{f.Dir, work, true}
 	}
 	return Folder{work, work, false}
@@ -56,20 +52,3 @@ func FolderOfWork(work string) Folder {
 
 // PacksDir returns the folder of its own packs.
 func (f Folder) PacksDir() string { return filepath.Join(f.Dir, PacksFolder) }
-
-// find plans some inputs, and takes nothing that the folder itself holds for a city.
-func (f Folder) find(ctx context.Context, v options.Values) (*convert.Plan, error) {
-	skip := []string{filepath.Join(f.Dir, archive.FolderName), filepath.Join(f.Work, archive.FolderName)}
-	if f.Produced {
-		skip = append(skip, f.PacksDir())
-	}
-	return convert.Find(ctx, v.List(options.Inputs), convert.FindOptions{Skip: append(skip, v.List(options.Packs)...)})
-}
-
-func existing(paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !safefile.Exists(path) })
-}
-
-func missing(paths []string) []string { return slices.DeleteFunc(slices.Clone(paths), safefile.Exists) }
-
-func samePath(a, b string) bool { return safefile.Relative(a, b) == "." }

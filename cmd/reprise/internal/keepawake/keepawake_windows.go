@@ -1,4 +1,4 @@
-package produce
+package keepawake
 
 import (
 	"runtime"
@@ -8,8 +8,8 @@ import (
 
 var setThreadExecutionState = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetThreadExecutionState")
 
-// keepAwake keeps Windows from sleeping until release is called. The screen may still turn off.
-func keepAwake() (release func()) {
+// Start keeps Windows from sleeping until release is called. The screen may still turn off.
+func Start() (release func()) {
 	const continuous, systemRequired = 0x80000000, 0x1
 	done := make(chan struct{})
 	go func() {

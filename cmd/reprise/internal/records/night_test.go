@@ -1,4 +1,4 @@
-package state
+package records
 
 import (
 	"path/filepath"

@@ -1,4 +1,4 @@
-package state
+package records
 
 import (
 	"encoding/json"
@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -21,36 +22,27 @@ const (
 	memoryFormat = 2
 )
 
-// A Stage is where a city failed.
-type Stage string
-
-// The stages of a city.
-const (
-	Converting Stage = "convert"
-	Packing    Stage = "pack"
-	Indexing   Stage = "index"
-)
-
-// A memory is what the files themselves can't tell: what was asked for, and what failed.
-type memory struct {
-	options options.Values // of a city that no run has seen
-	cities  map[string]*cityMemory
-	links   map[string]string // see Store.ServedLinks
-	lastRun LastRun
+// A Memory is the content of state.json.
+type Memory struct {
+	Options options.Values    // of a city that no run has seen
+	Cities  map[string]*City  // by folded name
+	Links   map[string]string // the hash of the pack that each was last published for
+	LastRun LastRun
 }
 
 // A storedMemory is state.json, in the work folder.
 type storedMemory struct {
 	Format int `json:"format"`
 	// Options are the folder's, then those that some city has. Their paths start from the work folder.
-	Options  []options.Values      `json:"options"`
-	Settings []format1Settings     `json:"settings,omitempty"` // format 1 has these instead
-	Cities   map[string]cityMemory `json:"cities"`             // by folded name
-	Links    map[string]string     `json:"links,omitempty"`
-	LastRun  LastRun               `json:"last_run"`
+	Options  []options.Values  `json:"options"`
+	Settings []format1Settings `json:"settings,omitempty"` // format 1 has these instead
+	Cities   map[string]City   `json:"cities"`             // by folded name
+	Links    map[string]string `json:"links,omitempty"`
+	LastRun  LastRun           `json:"last_run"`
 }
 
-type cityMemory struct {
+// A City is what is remembered of one.
+type City struct {
 	Name    string  `json:"name"`
 	Place   int     `json:"settings"` // in Options, or -1
 	Stage   Stage   `json:"failed_at,omitempty"`
@@ -61,7 +53,7 @@ type cityMemory struct {
 	Finished   time.Time `json:"finished,omitzero"`
 	Seconds    int       `json:"seconds,omitempty"`
 
-	options options.Values // nil if no run has told; never changed in place
+	Options options.Values `json:"-"` // nil if no run has told; never changed in place
 }
 
 // LastRun is what a run leaves for the morning.
@@ -73,7 +65,7 @@ type LastRun struct {
 }
 
 // readMemory returns what a folder remembers. If state.json is lost, it says so in note, and goes by the other records.
-func readMemory(work string, night Night) (m *memory, note string, err error) {
+func readMemory(work string, night Night) (m *Memory, note string, err error) {
 	path := filepath.Join(work, memoryName)
 	stored, err := jsonfile.Read[storedMemory](path, memoryFormat)
 	switch {
@@ -83,7 +75,7 @@ func readMemory(work string, night Night) (m *memory, note string, err error) {
 		return nil, "", err
 	case night.Memory != nil:
 		return night.Memory.memory(work), lostNote(path, err, "the copy in "+NightName), nil
-	case errors.Is(err, fs.ErrNotExist) && !safefile.Exists(filepath.Join(work, "hashes.json")):
+	case errors.Is(err, fs.ErrNotExist) && !safefile.Exists(filepath.Join(work, hashcache.FileName)):
 		return memoryOfRuns(work, night), "", nil // a new folder, or one of the first release
 	}
 	return memoryOfRuns(work, night), lostNote(path, err, "what the conversions and the recipes say"), nil
@@ -97,7 +89,7 @@ func lostNote(path string, err error, from string) string {
 	return fmt.Sprintf("%s is %s, and is made again from %s", path, fate, from)
 }
 
-func (s storedMemory) memory(work string) *memory {
+func (s storedMemory) memory(work string) *Memory {
 	var all []options.Values
 	resolve := func(path string) string { return safefile.Resolve(work, path) }
 	for _, values := range s.Options {
@@ -106,22 +98,22 @@ func (s storedMemory) memory(work string) *memory {
 	for _, settings := range s.Settings {
 		all = append(all, settings.values(resolve))
 	}
-	m := &memory{cities: map[string]*cityMemory{}, links: map[string]string{}, lastRun: s.LastRun}
-	maps.Copy(m.links, s.Links)
+	m := &Memory{Cities: map[string]*City{}, Links: map[string]string{}, LastRun: s.LastRun}
+	maps.Copy(m.Links, s.Links)
 	if len(all) > 0 {
-		m.options = all[0].ForNewCities()
+		m.Options = all[0].ForNewCities()
 	}
 	for key, c := range s.Cities {
 		if 0 <= c.Place && c.Place < len(all) {
-			c.options = all[c.Place]
+			c.Options = all[c.Place]
 		}
-		m.cities[key] = &c
+		m.Cities[key] = &c
 	}
 	return m
 }
 
-func (m *memory) stored(work string) *storedMemory {
-	s := &storedMemory{Format: memoryFormat, Cities: map[string]cityMemory{}, Links: m.links, LastRun: m.lastRun}
+func (m *Memory) stored(work string) *storedMemory {
+	s := &storedMemory{Format: memoryFormat, Cities: map[string]City{}, Links: m.Links, LastRun: m.LastRun}
 	places := map[string]int{}
 	place := func(values options.Values) int {
 		text, _ := json.Marshal(values) // only strings
@@ -131,34 +123,34 @@ func (m *memory) stored(work string) *storedMemory {
 		}
 		return places[string(text)]
 	}
-	place(m.options)
-	for _, key := range slices.Sorted(maps.Keys(m.cities)) {
-		c := *m.cities[key]
+	place(m.Options)
+	for _, key := range slices.Sorted(maps.Keys(m.Cities)) {
+		c := *m.Cities[key]
 		c.Place = -1
-		if c.options != nil {
-			c.Place = place(c.options)
+		if c.Options != nil {
+			c.Place = place(c.Options)
 		}
 		s.Cities[key] = c
 	}
 	return s
 }
 
-// city returns what is remembered of a city, to be changed.
-func (m *memory) city(name string) *cityMemory {
+// City returns what is remembered of a city, to be changed.
+func (m *Memory) City(name string) *City {
 	key := winname.Fold(name)
-	if m.cities[key] == nil {
-		m.cities[key] = &cityMemory{Name: name}
+	if m.Cities[key] == nil {
+		m.Cities[key] = &City{Name: name}
 	}
-	return m.cities[key]
+	return m.Cities[key]
 }
 
-// of returns what is remembered of a city, if anything.
-func (m *memory) of(name string) (c cityMemory) {
-	if known := m.cities[winname.Fold(name)]; known != nil {
+// Of returns what is remembered of a city, if anything.
+func (m *Memory) Of(name string) (c City) {
+	if known := m.Cities[winname.Fold(name)]; known != nil {
 		c = *known
 	}
-	if c.options == nil {
-		c.options = m.options
+	if c.Options == nil {
+		c.Options = m.Options
 	}
 	return c
 }

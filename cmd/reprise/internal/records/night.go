@@ -1,4 +1,4 @@
-package state
+package records
 
 import (
 	"path/filepath"
@@ -23,10 +23,10 @@ type Night struct {
 	Memory *storedMemory `json:"state,omitempty"`
 }
 
-// A Row is a city in the table. Its State is Packed, Converted or Failed, and its Status any State.
+// A Row is a city in the table. Its State is packed, converted or failed, and its Status any state.
 type Row struct {
 	City  string `json:"city"`
-	State State  `json:"state"`
+	State string `json:"state"`
 	Cause string `json:"cause,omitempty"` // of a failure, or of having no pack
 
 	Totals        odbl.Counts `json:"totaux,omitzero"`
@@ -48,7 +48,7 @@ type Row struct {
 
 	Published bool   `json:"published,omitempty"`
 	Link      string `json:"link,omitempty"`
-	Status    State  `json:"status,omitempty"`
+	Status    string `json:"status,omitempty"`
 }
 
 func readNight(dir string) (Night, error) {
@@ -61,41 +61,6 @@ func (s *Store) WriteNight() error {
 	defer s.mu.Unlock()
 	n := s.Night
 	n.Format, n.Work, n.Cities = nightFormat, safefile.Relative(s.Dir, s.Work), append([]Row{}, n.Cities...)
-	n.Memory = s.memory.stored(s.Work)
+	n.Memory = s.Memory.stored(s.Work)
 	return safefile.Explain(jsonfile.Write(filepath.Join(s.Dir, NightName), n))
-}
-
-// Rows returns the cities that have a conversion, a pack or a failure.
-func (v *View) Rows() (rows []Row) {
-	for _, c := range v.Cities {
-		from, made := c.Conversion, c.Pack()
-		r := Row{
-			City: c.Name, State: Converted, Status: c.State, Finished: c.Finished, Seconds: c.Seconds, Warnings: c.Warnings,
-			Totals: from.Totals, GeoJSONBytes: from.GeoJSON.Bytes, GeoJSONSHA256: from.GeoJSON.SHA256, Source: from.Source,
-			PackBytes: made.Bytes, PackSHA256: made.SHA256, Files: made.Files, PlainBytes: made.Posed.Plain, CompressedBytes: made.Posed.Compressed,
-		}
-		switch {
-		case c.Failure.Cause != "":
-			r.State, r.Cause = Failed, c.Failure.Err().Error()
-		case c.Newest != nil && c.Newest.Done:
-			r.State = Packed
-		case from.Err != nil && made.Path == "":
-			continue
-		case c.Target.Choice.Skip != "":
-			r.Cause = "not packed: " + c.Target.Choice.Skip
-		default:
-			r.Cause = c.Reasons()
-		}
-		if made.Path != "" {
-			r.Pack = filepath.Base(made.Path)
-		}
-		if saved := c.Recipe(); saved != nil {
-			r.Recipe = safefile.Relative(v.Dir, saved.Path())
-		}
-		if r.Published = c.InIndex; r.Published {
-			r.Link = c.Link()
-		}
-		rows = append(rows, r)
-	}
-	return rows
 }

@@ -1,4 +1,5 @@
-package produce
+// Package progress works out how far a night has come, and how long the engine still needs.
+package progress
 
 import (
 	"cmp"
@@ -14,9 +15,9 @@ type Steps struct {
 	Left        time.Duration // going by the steps timed so far; 0 if none is
 }
 
-// A progress counts the engine's steps while any is left, and else bytes of map: a city counts
+// A Night counts the engine's steps while any is left, and else bytes of map: a city counts
 // a quarter as it is converted, and the rest when it ends.
-type progress struct {
+type Night struct {
 	showBytes func(convert.Progress)
 	showSteps func(Steps)
 
@@ -32,26 +33,23 @@ type progress struct {
 
 var engineSteps = []string{"classique", "cuire"}
 
-func newProgress(tasks []*task, opts Options) *progress {
-	p := &progress{showBytes: opts.Progress, showSteps: opts.Steps, pending: map[string][]string{}, timed: map[string][]time.Duration{}}
-	for _, t := range tasks {
-		if t.fate != deferred {
-			p.total.TotalCities++
-			p.total.TotalBytes += t.Planned.MapBytes
-		}
-	}
-	return p
+// New counts towards total's cities and bytes. Either function may be nil.
+func New(total convert.Progress, showBytes func(convert.Progress), showSteps func(Steps)) *Night {
+	return &Night{total: total, showBytes: showBytes, showSteps: showSteps, pending: map[string][]string{}, timed: map[string][]time.Duration{}}
 }
 
-func (p *progress) converted(now convert.Progress) {
+// Converted takes the progress of the conversions.
+func (p *Night) Converted(now convert.Progress) {
 	p.change(func() { p.convertedShare = float64(now.Bytes) / float64(max(now.TotalBytes, 1)) })
 }
 
-func (p *progress) expect(city string, steps int) {
+// Expect takes the number of engine steps that a city needs.
+func (p *Night) Expect(city string, steps int) {
 	p.change(func() { p.pending[city] = engineSteps[len(engineSteps)-steps:] })
 }
 
-func (p *progress) stepDone(city, step string, took time.Duration) {
+// StepDone counts an engine step. One that a checkpoint spared took no time.
+func (p *Night) StepDone(city, step string, took time.Duration) {
 	p.change(func() {
 		if steps := p.pending[city]; len(steps) > 0 {
 			p.pending[city] = steps[1:]
@@ -63,15 +61,16 @@ func (p *progress) stepDone(city, step string, took time.Duration) {
 	})
 }
 
-func (p *progress) ended(t *task) {
+// Ended counts a city as finished, however it ended.
+func (p *Night) Ended(city string, mapBytes int64) {
 	p.change(func() {
 		p.total.Cities++
-		p.endedBytes += t.Planned.MapBytes
-		delete(p.pending, t.Name)
+		p.endedBytes += mapBytes
+		delete(p.pending, city)
 	})
 }
 
-func (p *progress) change(apply func()) {
+func (p *Night) change(apply func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	apply()
@@ -84,7 +83,7 @@ func (p *progress) change(apply func()) {
 }
 
 // steps takes a kind of step that was never timed to last as long as the others.
-func (p *progress) steps() Steps {
+func (p *Night) steps() Steps {
 	var all []time.Duration
 	means := map[string]time.Duration{}
 	for step, times := range p.timed {

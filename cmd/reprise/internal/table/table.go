@@ -1,4 +1,5 @@
-package produce
+// Package table writes PRODUCTION.csv, a row for each city, for Excel.
+package table
 
 import (
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -22,7 +24,7 @@ var columns = []string{
 	"published", "link", "status",
 }
 
-func cells(r state.Row) []string {
+func cells(r records.Row) []string {
 	when := func(known bool, cells ...string) []string {
 		if !known {
 			clear(cells)
@@ -38,16 +40,16 @@ func cells(r state.Row) []string {
 		published = "yes"
 	}
 	return slices.Concat(
-		[]string{r.City, string(r.State)},
+		[]string{r.City, r.State},
 		when(r.GeoJSONSHA256 != "", strconv.Itoa(t.Roads), strconv.Itoa(t.Buildings), strconv.Itoa(t.Parks), strconv.Itoa(t.Waters),
 			whole(r.GeoJSONBytes), r.GeoJSONSHA256),
 		when(r.Pack != "", whole(r.PlainBytes), whole(r.CompressedBytes), ratio, r.Pack, whole(r.PackBytes), r.PackSHA256, strconv.Itoa(r.Files)),
 		[]string{r.Source.File, r.Source.SHA256, r.Source.Collection, r.Source.Date},
 		when(!r.Finished.IsZero(), r.Finished.Format(time.DateTime), strconv.Itoa(r.Seconds)),
-		[]string{strings.Join(r.Warnings, " / "), r.Cause, published, r.Link, string(r.Status)})
+		[]string{strings.Join(r.Warnings, " / "), r.Cause, published, r.Link, r.Status})
 }
 
-func table(rows []state.Row) []byte {
+func encode(rows []records.Row) []byte {
 	lines := [][]string{columns}
 	for _, r := range rows {
 		lines = append(lines, cells(r))
@@ -55,12 +57,12 @@ func table(rows []state.Row) []byte {
 	return lists.EncodeCSV(lines)
 }
 
-// writeTable writes night.json and the table. A table that we didn't write, that was edited or
+// Write writes night.json and the table. A table that we didn't write, that was edited or
 // that Excel holds open stays as it is, and ours takes the next name.
-func writeTable(store *state.Store, view *state.View) (tablePath string, err error) {
+func Write(store *records.Store, view *state.View) (tablePath string, err error) {
 	night := &store.Night
-	night.Cities, night.Notes = view.Rows(), view.Notes
-	data := table(night.Cities)
+	night.Cities, night.Notes = rows(view), view.Notes
+	data := encode(night.Cities)
 	if sum := safefile.HashBytes(data); !slices.Contains(night.Tables, sum) {
 		const remembered = 20
 		night.Tables = append(night.Tables[max(len(night.Tables)-remembered, 0):], sum)
@@ -70,11 +72,11 @@ func writeTable(store *state.Store, view *state.View) (tablePath string, err err
 		return "", err
 	}
 	for try := 1; ; try++ {
-		path := tablePathFor(view.Dir, try)
+		path := pathFor(view.Dir, try)
 		if !safefile.Exists(path) {
 			return path, safefile.WriteNew(path, data)
 		}
-		if !ownsTable(*night, path) {
+		if !isOurs(*night, path) {
 			continue
 		}
 		if err := safefile.Write(path, data); !errors.Is(err, safefile.ErrBusy) {
@@ -83,15 +85,23 @@ func writeTable(store *state.Store, view *state.View) (tablePath string, err err
 	}
 }
 
-func tablePathFor(dir string, try int) string {
+func pathFor(dir string, try int) string {
 	if try == 1 {
-		return filepath.Join(dir, state.TableName)
+		return filepath.Join(dir, records.TableName)
 	}
 	return filepath.Join(dir, fmt.Sprintf("PRODUCTION-%d.csv", try))
 }
 
-func ownsTable(night state.Night, path string) bool {
+func isOurs(night records.Night, path string) bool {
 	const maxTableBytes = 16 << 20
 	data, err := safefile.ReadSmall(path, maxTableBytes)
 	return err == nil && slices.Contains(night.Tables, safefile.HashBytes(data))
+}
+
+// Check says if the table will have to take another name, or returns "".
+func Check(store *records.Store) string {
+	if path := pathFor(store.Dir, 1); safefile.Exists(path) && !isOurs(store.Night, path) {
+		return path + " is not as reprise wrote it, and is left as it is; the table will take the next free name"
+	}
+	return ""
 }

@@ -1,0 +1,2 @@
+// Package keepawake keeps Windows from sleeping during a night.
+package keepawake

@@ -1,5 +1,0 @@
-//go:build !windows
-
-package produce
-
-func keepAwake() (release func()) { return func() {} }
