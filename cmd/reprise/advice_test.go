@@ -63,8 +63,8 @@ func (w world) agreesWithDryRun(status map[string]cityStatusJSON) {
 		causes[f.Name] = f.Cause
 	}
 	for city, c := range status {
-		// status converts nothing, so it can't compare a base's source with that of a city that isn't started.
-		unknown := c.State == state.NotStarted && strings.Contains(causes[city], "source")
+		// status converts nothing, so it can't compare the recipe or the base of a city that has no conversion.
+		unknown := c.State == state.NotStarted && strings.Contains(causes[city], "out of date")
 		// Until a run has failed it, a city keeps its state, and its reasons say what is in the way.
 		foreseen := causes[city] != "" && strings.Contains(c.Why, causes[city])
 		if isRefused(c.State) != (causes[city] != "") && !unknown && !foreseen {

@@ -44,7 +44,7 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 	saveErr := n.save(ctx) // which also takes in what another run has saved
 	result.View = n.store.Refresh(lasting)
 	var tableErr error
-	result.Table, tableErr = table.Write(n.store.Store, result.View)
+	result.Table, tableErr = table.Write(ctx, n.store.Store, result.View)
 	return errors.Join(nightErr, err, saveErr, safefile.Explain(tableErr))
 }
 

@@ -28,6 +28,7 @@ type Memory struct {
 	Cities  map[string]*City  // by folded name
 	Links   map[string]string // the hash of the pack that each was last published for
 	LastRun LastRun
+	Tables  []string // a copy of those in night.json
 }
 
 // A storedMemory is state.json, in the work folder.
@@ -39,6 +40,7 @@ type storedMemory struct {
 	Cities   map[string]City   `json:"cities"`             // by folded name
 	Links    map[string]string `json:"links,omitempty"`
 	LastRun  LastRun           `json:"last_run"`
+	Tables   []string          `json:"table_sha256,omitempty"`
 }
 
 // A City is what is remembered of one.
@@ -98,7 +100,7 @@ func (s storedMemory) memory(work string) *Memory {
 	for _, settings := range s.Settings {
 		all = append(all, settings.values(resolve))
 	}
-	m := &Memory{Cities: map[string]*City{}, Links: map[string]string{}, LastRun: s.LastRun}
+	m := &Memory{Cities: map[string]*City{}, Links: map[string]string{}, LastRun: s.LastRun, Tables: s.Tables}
 	maps.Copy(m.Links, s.Links)
 	if len(all) > 0 {
 		m.Options = all[0].ForNewCities()
@@ -113,7 +115,7 @@ func (s storedMemory) memory(work string) *Memory {
 }
 
 func (m *Memory) stored(work string) *storedMemory {
-	s := &storedMemory{Format: memoryFormat, Cities: map[string]City{}, Links: m.Links, LastRun: m.LastRun}
+	s := &storedMemory{Format: memoryFormat, Cities: map[string]City{}, Links: m.Links, LastRun: m.LastRun, Tables: m.Tables}
 	places := map[string]int{}
 	place := func(values options.Values) int {
 		text, _ := json.Marshal(values) // only strings

@@ -42,13 +42,19 @@ func Open(f Folder) (*Store, error) {
 		s.Notes = append(s.Notes, lostNote(filepath.Join(f.Dir, NightName), err, "the work folder"))
 	}
 	var note string
-	if s.Memory, note, err = readMemory(f.Work, s.Night); note != "" {
+	if s.Memory, note, err = readMemory(f.Work, s.Night); err != nil {
+		return nil, err
+	}
+	if note != "" {
 		s.Notes = append(s.Notes, note)
+	}
+	if s.Night.Tables == nil {
+		s.Night.Tables = s.Memory.Tables
 	}
 	if lost := s.Hashes.Lost; lost != nil && (s.Night.Memory != nil || !errors.Is(lost, fs.ErrNotExist)) {
 		s.Notes = append(s.Notes, lostNote(filepath.Join(f.Work, hashcache.FileName), lost, "the files"))
 	}
-	return s, err
+	return s, nil
 }
 
 // Remember changes the memory now, and again as it is on the disk when it is saved.

@@ -2,6 +2,8 @@
 package table
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -59,7 +61,7 @@ func encode(rows []records.Row) []byte {
 
 // Write writes night.json and the table. A table that we didn't write, that was edited or
 // that Excel holds open stays as it is, and ours takes the next name.
-func Write(store *records.Store, view *state.View) (tablePath string, err error) {
+func Write(ctx context.Context, store *records.Store, view *state.View) (tablePath string, err error) {
 	night := &store.Night
 	night.Cities, night.Notes = rows(view), view.Notes
 	data := encode(night.Cities)
@@ -67,8 +69,9 @@ func Write(store *records.Store, view *state.View) (tablePath string, err error)
 		const remembered = 20
 		night.Tables = append(night.Tables[max(len(night.Tables)-remembered, 0):], sum)
 	}
-	// The record goes first, so that a table is known as ours whenever it exists.
-	if err := store.WriteNight(); err != nil {
+	// The records go first, so that a table is known as ours whenever it exists.
+	store.Remember(func(m *records.Memory) { m.Tables = night.Tables })
+	if err := cmp.Or(store.WriteNight(), store.Save(ctx)); err != nil {
 		return "", err
 	}
 	for try := 1; ; try++ {
