@@ -16,6 +16,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert/internal/export"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -153,7 +154,7 @@ func (e *exporter) readLocation(ctx context.Context, cityDir string) error {
 	if sum == r.SourceSHA256 {
 		e.at = r.location()
 	} else {
-		e.result.Warnings = append(e.result.Warnings, filepath.Join(cityDir, locationName)+" is of another source, and was not used")
+		e.result.Warnings = append(e.result.Warnings, filepath.Join(cityDir, locationfile.Name)+" is of another source, and was not used")
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
 	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
 	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -125,7 +126,7 @@ func (l *locator) checkFiles() error {
 		if err != nil {
 			return safefile.ExplainRead(err)
 		}
-		l.placesStamp = fileStamp(info)
+		l.placesStamp = fileStamp(info) + placesEdition
 	}
 	paths, err := osmdata.Files(l.OSM)
 	if err != nil {
@@ -197,7 +198,7 @@ func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) erro
 		return err
 	}
 	if c.survey = s; c.record.Format == 0 {
-		c.record = locationRecord{Format: locationFormat, City: c.Name}
+		c.record = locationRecord{Format: locationfile.Format, City: c.Name}
 		if s.noFit != nil {
 			c.record.Notes.Grid = "no latitude: " + s.noFit.Error()
 		} else {
@@ -216,7 +217,7 @@ func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) erro
 // save writes the city's record if it has changed.
 func (l *locator) save(c *locating) {
 	if l.Dir != "" && !l.DryRun && c.Err == nil && !reflect.DeepEqual(c.record, c.saved) {
-		c.Err, c.saved = c.record.write(c.dir), c.record
+		c.Err, c.saved = locationfile.Write(c.dir, locationfile.Record(c.record)), c.record
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
 	"github.com/lifeplay-revival/reprise/convert/internal/places"
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -104,7 +105,7 @@ func (r *locationRecord) isMadeUp(origin orb.Point) bool {
 func (r *locationRecord) setOrigin(origin orb.Point, votes int) {
 	if r.From == fromPlaces && !(places.Place{Lat: *r.Lat, Lon: *r.Lon}).Near(origin) {
 		r.Warning = fmt.Sprintf("the place of its name is at longitude %.2f: %s", *r.Lon, wrongCity)
-		r.Country = ""
+		r.Place = locationfile.Place{}
 	}
 	r.From, r.Votes = fromOSM, votes
 	r.Lat, r.Lon, r.LatErrorM, r.LonErrorM = new(origin.Lat()), new(origin.Lon()), exactErrorM, exactErrorM

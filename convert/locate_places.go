@@ -7,13 +7,17 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/places"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 )
 
 const wrongCity = "this may be the map of another city"
 
+// placesEdition changes when the same dump would tell more, so that it is read again for stored results.
+const placesEdition = "-2"
+
 func (l *locator) wantsPlaces(c *locating) bool {
 	r := &c.record
-	return l.Places != "" && r.TriedPlaces != l.placesStamp && (c.rough() || c.Err == nil && r.From == fromOSM && r.Country == "")
+	return l.Places != "" && r.TriedPlaces != l.placesStamp && (c.rough() || c.Err == nil && r.From == fromOSM && r.Place.Name == "")
 }
 
 func (l *locator) matchPlaces(ctx context.Context) error {
@@ -43,7 +47,8 @@ func (r *locationRecord) setPlace(namesakes []places.Place) {
 	})
 	if len(near) > 0 {
 		if place, sure := places.Choose(near, at.Lat); sure || at.Exact() {
-			r.Country, r.Notes.Places, r.Warning = place.Country, "", ""
+			r.Place = locationfile.Place{Country: place.Country, Name: place.Name, OtherNames: place.OtherNames()}
+			r.Notes.Places, r.Warning = "", ""
 			if !at.Exact() {
 				r.From, r.Lon, r.LonErrorM = fromPlaces, &place.Lon, places.ReachM
 			}
@@ -51,7 +56,7 @@ func (r *locationRecord) setPlace(namesakes []places.Place) {
 		}
 	}
 	switch {
-	case r.From == fromPlaces: // an earlier list knew better
+	case r.From == fromPlaces || r.Country != "": // an earlier list knew better
 	case len(namesakes) == 0:
 		r.Notes.Places = "no country: the list of places has none of that name"
 	case len(near) > 0:

@@ -1,20 +1,14 @@
 package convert
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
-	"math"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/places"
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -32,7 +26,7 @@ type Location struct {
 	Warning string   // why the map may be of another city than its name says
 }
 
-const fromGrid, fromPlaces, fromOSM = "grid", "places", "osm"
+const fromGrid, fromPlaces, fromOSM = locationfile.FromGrid, locationfile.FromPlaces, locationfile.FromOSM
 
 // HasLat reports whether the latitude is known.
 func (l Location) HasLat() bool { return l.From != "" }
@@ -63,36 +57,8 @@ func ReadLocation(cityDir, sourceSHA256 string) (Location, error) {
 	return r.location(), nil
 }
 
-const (
-	locationName   = "location.json"
-	locationFormat = 1
-)
-
-// A locationRecord is location.json. What is unknown is left out.
-type locationRecord struct {
-	Format       int    `json:"format"`
-	City         string `json:"city"`
-	SourceSHA256 string `json:"source_sha256"`
-
-	Lat       *float64 `json:"lat,omitempty"`
-	LatErrorM float64  `json:"lat_error_m,omitempty"`
-	Lon       *float64 `json:"lon,omitempty"`
-	LonErrorM float64  `json:"lon_error_m,omitempty"`
-	Country   string   `json:"country,omitempty"`
-	From      string   `json:"from,omitempty"`
-	Votes     int      `json:"votes,omitempty"`
-
-	Notes struct {
-		Grid   string `json:"grid,omitempty"`
-		Places string `json:"places,omitempty"`
-		OSM    string `json:"osm,omitempty"`
-	} `json:"notes,omitzero"`
-	Warning string `json:"warning,omitempty"`
-
-	// The stamps of the files that have nothing more to tell.
-	TriedPlaces string   `json:"tried_places,omitempty"`
-	TriedOSM    []string `json:"tried_osm,omitempty"`
-}
+// A locationRecord is location.json, with the rules by which Locate improves it.
+type locationRecord locationfile.Record
 
 func (r *locationRecord) location() Location {
 	l := Location{From: r.From, LatErrorM: r.LatErrorM, LonErrorM: r.LonErrorM, Country: r.Country, Votes: r.Votes, Warning: r.Warning}
@@ -108,29 +74,8 @@ func (r *locationRecord) location() Location {
 
 // readLocationRecord returns the zero record if the folder has none.
 func readLocationRecord(cityDir string) (locationRecord, error) {
-	path := filepath.Join(cityDir, locationName)
-	r, err := jsonfile.Read[locationRecord](path, locationFormat)
-	if errors.Is(err, fs.ErrNotExist) {
-		return locationRecord{}, nil
-	}
-	if err != nil {
-		return r, err
-	}
-	within := func(degrees *float64, limit float64) bool { return degrees != nil && math.Abs(*degrees) <= limit }
-	switch l := (Location{From: r.From}); {
-	case !slices.Contains([]string{"", fromGrid, fromPlaces, fromOSM}, r.From), l.HasLat() != within(r.Lat, 90), l.HasLon() != within(r.Lon, 180):
-		err = fmt.Errorf(`%s: its "lat" and "lon" don't go with "from": %.20q`, path, r.From)
-	case r.Country != "" && !places.CountryCode.MatchString(r.Country):
-		err = fmt.Errorf(`%s: its "country", %.20q, is not two capital letters`, path, r.Country)
-	}
-	return r, hint.Wrap(err, "delete it, and locate the city again")
-}
-
-func (r *locationRecord) write(cityDir string) error {
-	if err := os.MkdirAll(cityDir, 0o777); err != nil {
-		return safefile.Explain(err)
-	}
-	return safefile.Explain(jsonfile.Write(filepath.Join(cityDir, locationName), r))
+	r, err := locationfile.Read(cityDir)
+	return locationRecord(r), err
 }
 
 // fileStamp changes when a file's name, size or time does.

@@ -38,7 +38,6 @@ const (
 	MaxTermsSize   = 64 << 10
 
 	maxCities      = 10_000
-	maxCountry     = 200
 	maxPictureSide = 2048
 )
 
@@ -46,10 +45,16 @@ const format = 1
 
 // A City holds the facts of one pack. What is unknown stays zero.
 type City struct {
-	Country   string `json:"country,omitempty"`  // as players read it: "Poland", not "PL"
-	Width     int    `json:"width_m,omitempty"`  // of the map, west to east, in metres
-	Height    int    `json:"height_m,omitempty"` // south to north
-	Buildings int    `json:"buildings,omitempty"`
+	Place      string   `json:"place,omitempty"`       // the place's own name: "New York City" for NYC
+	OtherNames []string `json:"other_names,omitempty"` // to search by without accents, and not to show: "München"
+
+	Country      string   `json:"country,omitempty"`       // as players read it: "Poland", not "PL"
+	CountryCode  string   `json:"country_code,omitempty"`  // of ISO 3166
+	CountryNames []string `json:"country_names,omitempty"` // to search by: "USA"
+
+	Width     int `json:"width_m,omitempty"`  // of the built-up area that the picture frames, west to east, in metres
+	Height    int `json:"height_m,omitempty"` // south to north
+	Buildings int `json:"buildings,omitempty"`
 
 	// PackSHA256 is the hash of the zip that Terms was read from. Terms is that zip's
 	// LICENCE.txt; it is empty if the zip has none.
@@ -109,9 +114,10 @@ func (g Gallery) check() error {
 }
 
 func (c City) check(id string) error {
+	if err := c.checkNames(); err != nil {
+		return fmt.Errorf("%.100s: %w", id, err)
+	}
 	switch file := c.Picture.File; {
-	case len(c.Country) > maxCountry:
-		return fmt.Errorf("%.100s: the country is over the limit of %d bytes", id, maxCountry)
 	case len(c.Terms) > MaxTermsSize:
 		return fmt.Errorf("%.100s: %s is over the limit of %d KiB", id, pack.LicenceFile, MaxTermsSize>>10)
 	case min(c.Width, c.Height, c.Buildings) < 0:

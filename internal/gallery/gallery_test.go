@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +41,7 @@ func TestWriterKeepsWhatItIsNotGiven(t *testing.T) {
 	g, err := Read(dir)
 	want := facts
 	want.Picture = g[lodz].Picture
-	if err != nil || g[lodz] != want || g[oslo].Country != "Norway" || !slices.Equal(g.Files(), []string{FactsFile, Folder + "/" + lodz + ".png"}) {
+	if err != nil || !reflect.DeepEqual(g[lodz], want) || g[oslo].Country != "Norway" || !slices.Equal(g.Files(), []string{FactsFile, Folder + "/" + lodz + ".png"}) {
 		t.Fatalf("read %+v, %v", g, err)
 	}
 	for _, file := range g.Files() {
@@ -75,7 +76,8 @@ func TestParse(t *testing.T) {
 	const format1 = `{"format": 1, "cities": {"lpm_city_lodz": {"country": "Poland", "width_m": 2, "height_m": 3, "buildings": 4,
 		"pack_sha256": "AB", "terms": "No sale.", "picture": {"file": "a.png", "sha256": "cd", "from": "ef"}}}}`
 	g, err := Parse([]byte("\uFEFF" + format1))
-	if want := (City{"Poland", 2, 3, 4, "AB", "No sale.", Picture{"a.png", "cd", "ef"}}); err != nil || g[lodz] != want {
+	want := City{Country: "Poland", Width: 2, Height: 3, Buildings: 4, PackSHA256: "AB", Terms: "No sale.", Picture: Picture{"a.png", "cd", "ef"}}
+	if err != nil || !reflect.DeepEqual(g[lodz], want) {
 		t.Fatalf("got %+v, %v", g, err)
 	}
 	if terms, known := g[lodz].TermsOf("ab"); terms != "No sale." || !known {
@@ -88,6 +90,8 @@ func TestParse(t *testing.T) {
 		{`"format": 1`, `"format": 2`, "has format 2"},
 		{`"format": 1,`, ``, `no "format"`},
 		{`a.png`, `../a.png`, "not the name of a .png"},
+		{`"country"`, `"other_names": [` + strings.Repeat(`"a",`, maxNames) + `"a"], "country"`, "limit of 16 names"},
+		{`"country"`, `"place": "` + strings.Repeat("x", maxNameBytes+1) + `", "country"`, "limit of 200 bytes"},
 		{`: 4`, `: -4`, "negative"},
 		{`No sale.`, strings.Repeat("x", MaxTermsSize+1), "over the limit"},
 	} {

@@ -2,12 +2,15 @@ package places
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
@@ -88,4 +91,22 @@ func FuzzRead(f *testing.F) {
 			Choose(x.found["SalemMA"], p.Lat)
 		}
 	})
+}
+
+func TestAFewUsualOtherNamesAreKept(t *testing.T) {
+	dump := testenv.GeoNames(t)
+	want := map[string]string{
+		"NYC": "New York City", "LA": "Los Angeles", "Munich": "München", "Vienna": "Wien", "Prague": "Praha",
+		"Rome": "Roma", "Warsaw": "Warszawa", "Mumbai": "Bombay", "Copenhagen": "København",
+	}
+	found, err := Read(t.Context(), dump, slices.Collect(maps.Keys(want)))
+	testkit.OK(t, err)
+	for city, name := range want {
+		place := slices.MaxFunc(found[city], byPopulation)
+		others := place.OtherNames()
+		isWanted := func(other string) bool { return names.Key(other) == names.Key(name) }
+		if len(others) > maxOtherNames || !slices.ContainsFunc(append(others, place.Name), isWanted) {
+			t.Errorf("%s: got %s and %q, want %s", city, place.Name, others, name)
+		}
+	}
 }

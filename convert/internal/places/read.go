@@ -20,6 +20,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -42,16 +43,13 @@ type Place struct {
 	Name       string
 	Lat, Lon   float64
 	Country    string // its ISO 3166 code
+	otherNames string // as the dump has them, between commas
 	population int
 	mainName   bool // the city's name is its own, and not one of its other names
 	sameState  bool // the city's name ends with the code of its state
 }
 
-var (
-	stateEnding = regexp.MustCompile(`^(.*\p{Ll})[ ,_-]*([A-Z]{2})$`)
-	// CountryCode matches a code of ISO 3166.
-	CountryCode = regexp.MustCompile(`^[A-Z]{2}$`)
-)
+var stateEnding = regexp.MustCompile(`^(.*\p{Ll})[ ,_-]*([A-Z]{2})$`)
 
 // An index collects the namesakes of some cities.
 type index struct {
@@ -169,9 +167,10 @@ func (x *index) add(row []string) error {
 				return fmt.Errorf("is over the limit of %d places named %s", maxNamesakes, city.name)
 			}
 			place := Place{
-				Name: strings.Clone(row[nameColumn]), Lat: lat, Lon: lon, Country: strings.Clone(CountryCode.FindString(row[countryColumn])),
+				Name: strings.Clone(row[nameColumn]), Lat: lat, Lon: lon, Country: strings.Clone(locationfile.CountryCode.FindString(row[countryColumn])),
 				mainName: i < 2, sameState: city.state != "" && city.state == row[stateColumn],
 			}
+			place.otherNames = strings.Clone(row[otherNamesColumn][:min(len(row[otherNamesColumn]), maxOtherNamesBytes)])
 			place.population, _ = strconv.Atoi(row[populationColumn]) // often empty
 			matched, x.found[city.name] = append(matched, city.name), append(x.found[city.name], place)
 		}

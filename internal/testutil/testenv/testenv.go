@@ -38,6 +38,16 @@ func Shared(t testing.TB, elem ...string) string {
 	return filepath.Join(append([]string{dir}, elem...)...)
 }
 
+// GeoNames returns the path of the old dump that Debian's libtimezonemap-data installs.
+func GeoNames(t testing.TB) string {
+	t.Helper()
+	const path = "/usr/share/libtimezonemap/ui/cities15000.txt"
+	if !safefile.Exists(path) {
+		missing(t, "the GeoNames dump "+path)
+	}
+	return path
+}
+
 // Program returns the path of the first of names that is installed.
 func Program(t testing.TB, names ...string) string {
 	t.Helper()

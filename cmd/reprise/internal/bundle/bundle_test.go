@@ -58,6 +58,18 @@ func TestABundleHasWhatPlayersNeedAndTheSameBytesEachTime(t *testing.T) {
 	testkit.Has(t, strings.Join(planned.Notes, "\n"), "Pau: players will see it as unavailable")
 }
 
+func TestGeoNamesIsCreditedWhereItsDataIsShipped(t *testing.T) {
+	for facts, want := range map[string]bool{`"country": "Norway"`: true, `"buildings": 9`: false} {
+		opts := newOptions(t)
+		testkit.Write(t, filepath.Join(opts.Dir, "Data/CityMaps/cities.json"), `{"format": 1, "cities": {"lpm_city_oslo": {`+facts+`}}}`)
+		_, err := Write(t.Context(), opts)
+		testkit.OK(t, err)
+		if got := strings.Contains(testkit.Unzip(t, opts.Output)["README.txt"], "GeoNames (geonames.org), CC BY 4.0"); got != want {
+			t.Errorf("with %s, credited: %v", facts, got)
+		}
+	}
+}
+
 func TestAnIncompleteBundleIsNotWritten(t *testing.T) {
 	for want, change := range map[string][2]string{
 		"gone.txt is missing":  {"trees.txt", "gone.txt"},

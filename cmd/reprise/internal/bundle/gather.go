@@ -48,7 +48,11 @@ func (b *bundle) add(f file) { b.files[winname.Fold(f.name)] = f }
 
 func gather(opts Options) (*bundle, error) {
 	b := &bundle{files: map[string]file{}}
-	text := strings.NewReplacer("{{credit}}", odbl.Attribution+": "+odbl.LicenceURI, "\r\n", "\r\n", "\n", "\r\n").Replace(readme)
+	credit := odbl.Attribution + ": " + odbl.LicenceURI
+	if facts, _ := gallery.Read(opts.Dir); facts.HasPlaces() { // citymaps shows nothing of a damaged file
+		credit += "\r\n" + gallery.PlacesCredit + ": " + gallery.PlacesLicenceURI
+	}
+	text := strings.NewReplacer("{{credit}}", credit, "\r\n", "\r\n", "\n", "\r\n").Replace(readme)
 	b.add(file{name: "README.txt", data: []byte(text)})
 	index, err := b.addIndex(filepath.Join(opts.Dir, installer.IndexName))
 	if err != nil {

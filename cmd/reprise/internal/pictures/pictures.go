@@ -33,6 +33,7 @@ var ownFile = regexp.MustCompile(`^([0-9a-f]{24}-\d+)(\.png|-close-up\.png|-smal
 type Set struct {
 	Card, CloseUp    string
 	Small            string // for the players' window
+	Width, Height    int    // of the built-up area that they frame, in metres
 	BuildingsLeftOut int    // of the card's frame, which is also the close-up's
 }
 
@@ -40,6 +41,8 @@ type Set struct {
 type record struct {
 	Format           int `json:"format"`
 	BuildingsLeftOut int `json:"buildings_left_out"`
+	Width            int `json:"width_m"`
+	Height           int `json:"height_m"`
 }
 
 // stem names all that a city's pictures depend on.
@@ -61,7 +64,7 @@ func Find(dir string, city convert.City) (Set, bool) {
 			return Set{}, false
 		}
 	}
-	set.BuildingsLeftOut = r.BuildingsLeftOut
+	set.Width, set.Height, set.BuildingsLeftOut = r.Width, r.Height, r.BuildingsLeftOut
 	return set, true
 }
 
@@ -87,8 +90,8 @@ func Prepare(ctx context.Context, dir string, city convert.City) (Set, error) {
 			return Set{}, safefile.Explain(err)
 		}
 	}
-	set.BuildingsLeftOut = drawn[0].BuildingsLeftOut
-	return set, safefile.Explain(jsonfile.Write(filepath.Join(dir, recordPath), record{format, set.BuildingsLeftOut}))
+	set.Width, set.Height, set.BuildingsLeftOut = drawn[0].Width, drawn[0].Height, drawn[0].BuildingsLeftOut
+	return set, safefile.Explain(jsonfile.Write(filepath.Join(dir, recordPath), record{format, set.BuildingsLeftOut, set.Width, set.Height}))
 }
 
 // unchanged reads a file only if it still has its hash, under which its pictures will be kept.

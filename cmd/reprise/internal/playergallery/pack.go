@@ -9,15 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/paulmach/orb"
-
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
-	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 // readPack sets the terms in facts. If withMap is set and the pack ships a GeoJSON of ours, it also measures and draws that.
@@ -35,15 +31,18 @@ func readPack(ctx context.Context, path string, entry installer.Entry, withMap b
 	if !withMap || len(data) != 1 {
 		return nil, nil
 	}
-	sum, extent, buildings, err := measure(ctx, data[0])
-	if err == nil {
-		picture, err = preview.Draw(ctx, func(w io.Writer) error { return data[0].Content(ctx, w) }, preview.Small())
-	}
+	hash := sha256.New()
+	var hashed io.Writer = hash
+	drawn, err := preview.DrawAll(ctx, func(w io.Writer) error {
+		w, hashed = io.MultiWriter(w, hashed), io.Discard // only the first pass
+		return data[0].Content(ctx, w)
+	}, preview.Small())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", data[0].Name, err)
 	}
-	setMap(facts, sum, extent, buildings)
-	return picture, nil
+	facts.Picture.From = drawnFrom(hex.EncodeToString(hash.Sum(nil)))
+	facts.Width, facts.Height, facts.Buildings = drawn[0].Width, drawn[0].Height, drawn[0].Buildings
+	return drawn[0].PNG, nil
 }
 
 func readTerms(ctx context.Context, m *mount.Mount) (string, error) {
@@ -56,25 +55,4 @@ func readTerms(ctx context.Context, m *mount.Mount) (string, error) {
 		err = fmt.Errorf("the pack's %s is not UTF-8 text of at most %d KiB", pack.LicenceFile, gallery.MaxTermsSize>>10)
 	}
 	return strings.TrimPrefix(string(text), "\uFEFF"), err
-}
-
-func measure(ctx context.Context, geoJSON *mount.Member) (sum string, extent orb.Bound, buildings int, err error) {
-	r, err := geoJSON.Open()
-	if err != nil {
-		return "", extent, 0, err
-	}
-	defer r.Close()
-	hash, empty := sha256.New(), true
-	err = convert.ReadShapes(ctx, io.TeeReader(r, hash), func(s convert.Shape) {
-		if s.Kind == uasset.Building {
-			buildings++
-		}
-		for _, p := range s.Points {
-			if empty {
-				extent, empty = p.Bound(), false
-			}
-			extent = extent.Extend(p)
-		}
-	})
-	return hex.EncodeToString(hash.Sum(nil)), extent, buildings, err
 }

@@ -8,20 +8,20 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/paulmach/orb"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
@@ -94,43 +94,62 @@ func (u update) put(id string, facts gallery.City, picture []byte) error {
 }
 
 // read returns what is known of a city's published pack, even with an error, and its picture unless
-// the gallery has it. Picture.From is the hash of the GeoJSON.
+// the gallery has it.
 func (u update) read(ctx context.Context, c *state.City) (facts gallery.City, picture []byte, err error) {
-	id, from := c.Entry.Pack, c.Conversion
+	id, converted := c.Entry.Pack, c.Conversion.GeoJSON.SHA256
 	facts = u.writer.City(id)
 	// Only a pack that is what its inputs give is known to hold the conversion's map.
 	fromConversion := c.InIndex && c.Newest != nil && c.Newest.Done
-	pictureLost := !fromConversion && (facts.Picture.File != "" || facts.Width > 0) && !u.writer.HasPicture(id, facts.Picture.From)
-	if facts.PackSHA256 == "" || pictureLost {
-		path := u.view.EntryPack(ctx, c, u.hashes())
-		if path == "" {
-			return facts, nil, errors.New("the zip that the index names is not among the packs")
+	hasPicture := u.writer.HasPicture(id, facts.Picture.From)
+	isCurrent := hasPicture && facts.Picture.From == drawnFrom(mapOf(facts))
+	drawAgain := !fromConversion && !isCurrent && (facts.Picture.File != "" || facts.Width > 0)
+	if facts.PackSHA256 == "" || drawAgain {
+		switch path := u.view.EntryPack(ctx, c, u.hashes()); {
+		case path != "":
+			picture, err = readPack(ctx, path, c.Entry, !fromConversion, &facts)
+		case !hasPicture:
+			err = errors.New("the zip that the index names is not among the packs")
 		}
-		if picture, err = readPack(ctx, path, c.Entry, !fromConversion, &facts); err != nil {
+		if err != nil {
 			return facts, nil, err
 		}
 	}
 	if fromConversion {
-		setMap(&facts, from.GeoJSON.SHA256, from.Extent, from.Written.Buildings)
+		facts.Picture.From, facts.Buildings = drawnFrom(converted), c.Conversion.Written.Buildings
 	}
 	if facts.Picture.From == "" {
 		return facts, nil, errors.New("the published pack holds no map that reprise can draw")
 	}
-	if facts.Picture.From == from.GeoJSON.SHA256 {
-		facts.Country = c.Location.CountryName()
+	if mapOf(facts) == converted {
+		setPlace(&facts, c)
 	}
-	if fromConversion && !u.writer.HasPicture(id, from.GeoJSON.SHA256) {
-		set, err := pictures.Prepare(ctx, u.view.Dir, from)
+	if fromConversion && !u.writer.HasPicture(id, facts.Picture.From) {
+		set, err := pictures.Prepare(ctx, u.view.Dir, c.Conversion)
 		if err != nil {
 			return facts, nil, err
 		}
+		facts.Width, facts.Height = set.Width, set.Height
 		picture, err = os.ReadFile(filepath.Join(u.view.Dir, set.Small))
 		return facts, picture, err
 	}
 	return facts, picture, nil
 }
 
-func setMap(facts *gallery.City, geoJSONSHA256 string, extent orb.Bound, buildings int) {
-	facts.Picture.From, facts.Buildings = geoJSONSHA256, buildings
-	facts.Width, facts.Height = int(math.Round(extent.Right()-extent.Left())), int(math.Round(extent.Top()-extent.Bottom()))
+// drawnFrom returns the Picture.From of a map that is drawn and measured today.
+func drawnFrom(geoJSONSHA256 string) string {
+	return fmt.Sprintf("%s-%d", geoJSONSHA256, preview.Edition)
+}
+
+// mapOf returns the hash of the GeoJSON that a city's picture shows.
+func mapOf(facts gallery.City) string {
+	sum, _, _ := strings.Cut(facts.Picture.From, "-")
+	return sum
+}
+
+func setPlace(facts *gallery.City, c *state.City) {
+	var stored locationfile.Record
+	if c.Location.Country != "" { // so the file is sound, and is of this map
+		stored, _ = locationfile.Read(c.Conversion.Dir)
+	}
+	facts.SetPlace(stored.Name, stored.OtherNames, c.Location.CountryName(), c.Location.Country)
 }

@@ -2,12 +2,17 @@ package playergallery_test
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"image/png"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
@@ -16,6 +21,7 @@ import (
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -26,11 +32,11 @@ const oslo = "lpm_city_oslo"
 // A folder has Oslo's map and its 1.0.1 pack, and the output "night".
 type folder struct {
 	*testing.T
-	dir string
+	dir, places string
 }
 
 func newFolder(t *testing.T) folder {
-	f, base := folder{t, t.TempDir()}, fixtures.PackOptions{City: "Oslo"}
+	f, base := folder{T: t, dir: t.TempDir()}, fixtures.PackOptions{City: "Oslo"}
 	testkit.OK(t, os.Mkdir(f.path("old"), 0o777))
 	testkit.OK(t, fixtures.WritePack(f.path("old", base.ZipName()), base))
 	f.setMap(20)
@@ -48,6 +54,9 @@ func (f folder) setMap(buildings int) {
 func (f folder) produce(publish bool) *state.View {
 	f.Helper()
 	flags := options.Values{"inputs": {f.path("Oslo.zip")}, "output": {f.path("night")}, "packs": {f.path("old")}, "redo": {"true"}}
+	if f.places != "" {
+		flags["places"] = []string{f.places}
+	}
 	if publish {
 		flags["base-url"], flags["same-links"] = []string{"https://packs.example"}, []string{"true"}
 	}
@@ -102,11 +111,11 @@ func TestTheGalleryFollowsThePublishedPack(t *testing.T) {
 	testkit.OK(t, os.RemoveAll(f.path("night", "Data")))
 	view = f.look()
 	cityOf(view).Location.Country = "NO"
-	if got, _ := f.update(t.Context(), view); cityOf(view).State != state.OutOfDate || got != first {
+	if got, _ := f.update(t.Context(), view); cityOf(view).State != state.OutOfDate || !reflect.DeepEqual(got, first) {
 		t.Errorf("%s: got %+v, want %+v", cityOf(view).State, got, first)
 	}
 
-	if got, _ := f.update(t.Context(), f.produce(false)); got != first {
+	if got, _ := f.update(t.Context(), f.produce(false)); !reflect.DeepEqual(got, first) {
 		t.Errorf("a new pack that is not published gave %+v, want %+v", got, first)
 	}
 
@@ -124,7 +133,7 @@ func TestTheGalleryFollowsThePublishedPack(t *testing.T) {
 	for _, name := range []string{"packs", "work", "report-previews"} {
 		testkit.OK(t, os.RemoveAll(f.path("night", name)))
 	}
-	if got, notes := f.update(t.Context(), view); got != second || notes != "" {
+	if got, notes := f.update(t.Context(), view); !reflect.DeepEqual(got, second) || notes != "" {
 		t.Errorf("with nothing changed, something was read: %+v, %q", got, notes)
 	}
 }
@@ -140,13 +149,52 @@ func TestAnEarlierPackGetsItsOwnTermsAndNoOtherMap(t *testing.T) {
 
 	cityOf(view).Entry = installer.Entry{Pack: oslo, Zip: base.ZipName(), Size: size, SHA256: sum}
 	got, notes := f.update(t.Context(), view)
-	if testkit.Has(t, notes, "Oslo", "holds no map"); got != (gallery.City{PackSHA256: sum, Terms: "Old terms"}) {
+	if testkit.Has(t, notes, "Oslo", "holds no map"); !reflect.DeepEqual(got, gallery.City{PackSHA256: sum, Terms: "Old terms"}) {
 		t.Errorf("got %+v", got)
 	}
 
 	cityOf(view).Entry.SHA256 = safefile.HashBytes(nil)
 	got, notes = f.update(t.Context(), view)
-	if testkit.Has(t, notes, "Oslo", "not among the packs"); got != (gallery.City{}) {
+	if testkit.Has(t, notes, "Oslo", "not among the packs"); !reflect.DeepEqual(got, gallery.City{}) {
 		t.Errorf("another zip of that name gave %+v", got)
+	}
+}
+
+func TestAFolderOfTheReleaseGainsNamesAndTheFramedExtent(t *testing.T) {
+	f := newFolder(t)
+	town := fixtures.Town(fixtures.TownOptions{Roads: 20, Buildings: 100})
+	far := &town.Roads[0].Points
+	*far = append(*far, orb.Point{1_500_000, 0}) // 15 km out
+	testkit.OK(t, os.Remove(f.path("Oslo.zip")))
+	testkit.OK(t, fixtures.WriteCityZip(f.path("Oslo.zip"), town.OnGrid(orb.Point{10.7, 59.9}), fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: "Oslo"}}))
+	f.places = testkit.Write(t, f.path("places.txt"), "1\tOslo Town\t\tOSL,Oslo,Kristiania,Осло\t59.9\t10.7\tP\tPPLC\tGB\t\t\t\t\t\t1\t\t\t\t\n")
+	view := f.produce(true)
+	want, _ := f.update(t.Context(), view)
+	testkit.Has(t, fmt.Sprintln(want.Place, want.OtherNames, want.CountryCode, want.CountryNames), "Oslo Town [Kristiania] GB [UK ")
+	conversion := cityOf(view).Conversion
+	if whole := conversion.Extent.Right() - conversion.Extent.Left(); whole < 15_000 || want.Width < 100 || want.Width > 2000 {
+		t.Errorf("a map of %.0f m is said to be %d m wide", whole, want.Width)
+	}
+
+	// The release kept no names, marked neither file with an edition, and gave the whole map's extent.
+	asReleased := func() {
+		stored, err := locationfile.Read(conversion.Dir)
+		testkit.OK(t, err)
+		stored.Place, stored.TriedPlaces = locationfile.Place{Country: "GB"}, stored.TriedPlaces[:16]
+		testkit.OK(t, locationfile.Write(conversion.Dir, stored))
+		old := gallery.City{Width: 15_000, PackSHA256: want.PackSHA256, Terms: want.Terms, Picture: want.Picture}
+		old.Picture.From = conversion.GeoJSON.SHA256
+		text, err := json.Marshal(gallery.Gallery{oslo: old})
+		testkit.OK(t, err)
+		testkit.Write(t, f.path("night", gallery.FactsFile), `{"format": 1, "cities": `+string(text)+`}`)
+	}
+	asReleased()
+	if got, _ := f.update(t.Context(), f.produce(true)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	asReleased()
+	f.setMap(50)
+	if got, _ := f.update(t.Context(), f.look()); got.Width != want.Width || got.Buildings != 100 {
+		t.Errorf("from the zip alone, got %+v", got)
 	}
 }

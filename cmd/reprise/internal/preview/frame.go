@@ -35,9 +35,15 @@ func (s *sample) add(points ...orb.Point) {
 
 // A framer finds where a map is built up. Each feature counts the same, however
 // long it is, so that one motorway can't pull the frame out of town.
-type framer struct{ buildings, all sample }
+type framer struct {
+	buildings, all sample
+	buildingCount  int
+}
 
 func (f *framer) add(s convert.Shape) {
+	if s.Kind == uasset.Building {
+		f.buildingCount++
+	}
 	if len(s.Points) == 0 {
 		return
 	}

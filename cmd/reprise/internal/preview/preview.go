@@ -13,8 +13,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/gallery"
 )
 
-// Edition changes whenever the same map would be drawn differently, for those who keep pictures.
-const Edition = 2
+// Edition changes whenever the same map would be drawn or measured differently, for those who keep pictures.
+const Edition = 3
 
 const (
 	minWidth, minHeight = 400, 240 // room for the scale bar and the credit
@@ -45,7 +45,9 @@ func Small() Options {
 // A Picture shows a map's built-up area, north up.
 type Picture struct {
 	PNG              []byte
-	BuildingsLeftOut int // those that lie wholly outside it
+	Width, Height    int // of that area, in metres
+	Buildings        int // of the whole map
+	BuildingsLeftOut int // those that lie wholly outside the picture
 }
 
 // Draw returns the PNG of one picture, as DrawAll makes it.
@@ -93,7 +95,8 @@ func drawShapes(ctx context.Context, shapes shapeSource, opts ...Options) ([]Pic
 
 	pictures := make([]Picture, len(opts))
 	for i, c := range canvases {
-		pictures[i].BuildingsLeftOut = c.buildingsLeftOut
+		pictures[i].Width, pictures[i].Height = int(math.Round(area.Right()-area.Left())), int(math.Round(area.Top()-area.Bottom()))
+		pictures[i].Buildings, pictures[i].BuildingsLeftOut = f.buildingCount, c.buildingsLeftOut
 		if pictures[i].PNG, err = encode(c, opts[i], found); err != nil {
 			return nil, err
 		}

@@ -3,11 +3,13 @@ package report
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/gallery"
 )
 
 // A page is a view, with what the template can't work out.
@@ -74,6 +76,14 @@ func newPage(view *state.View, drawings []drawing) page {
 		}
 	}
 	return p
+}
+
+// PlacesCredit is empty if the page shows nothing from GeoNames.
+func (p page) PlacesCredit() string {
+	if slices.ContainsFunc(p.Cities, func(c *state.City) bool { return c.Location.Country != "" || c.Location.Warning != "" }) {
+		return gallery.PlacesCredit
+	}
+	return ""
 }
 
 // UploadListName is empty if there is no list of packs to upload.

@@ -121,7 +121,7 @@ func TestThePageTellsAllOfTheView(t *testing.T) {
 		`"https://www.openstreetmap.org/?mlat=35.681235&mlon=139.767100#map=13/35.681235/139.767100"`, "35.68123°\u00a0N, 139.76710°\u00a0E",
 		"placeholder map", "counts differ", "18,339", "of 18,340", "129,240", "21.4 × 0.9 km", "40 MB, zipped 9.0 MB (22.5%)", "139 MB",
 		"has tokyo-1.0.1.zip", `"https://mega.example/file"`, "Tokyo.zip, NEW Maps (2018-08-31)", "50a1ce", tokyo.Conversion.GeoJSON.SHA256,
-		`data-state="base"`, "<h3>Berlin", `data-state="failed"`, "<h3>Oslo", odbl.Attribution)
+		`data-state="base"`, "<h3>Berlin", `data-state="failed"`, "<h3>Oslo", odbl.Attribution, "GeoNames")
 	for _, unwanted := range []string{filepath.Base(filepath.Dir(dir)), "no buildings", "mlat=-33"} {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("the page holds %q", unwanted)
