@@ -125,7 +125,7 @@ func sortCities(cities []City) {
 func (in *Installer) offered() []City {
 	byName := map[string]City{}
 	spelling := map[string]string{} // of each pack's city in the indexes so far
-	for _, s := range in.sources.all {
+	for _, s := range in.sources.all() {
 		for _, name := range s.Base {
 			byName[winname.Fold(name)] = City{Name: name, State: StateBase, Reason: "it comes with the game"}
 		}

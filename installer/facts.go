@@ -23,27 +23,13 @@ type Facts struct {
 func (in *Installer) Facts(ctx context.Context) (map[string]Facts, error) {
 	facts := map[string]Facts{}
 	var failures []error
-	for _, s := range slices.Backward(in.sources.all) {
+	for _, s := range slices.Backward(in.sources.all()) {
 		for id, c := range in.galleryOf(ctx, s) {
 			facts[id] = Facts{c.Country, c.Width, c.Height, c.Buildings, c.Picture.File != ""}
 		}
 		failures = append(failures, s.galleryErr)
 	}
 	return facts, errors.Join(failures...)
-}
-
-// Picture returns the PNG of the city with that pack id.
-func (in *Installer) Picture(ctx context.Context, packID string) ([]byte, error) {
-	for _, s := range in.sources.all {
-		if c, listed := in.galleryOf(ctx, s)[packID]; listed && c.Picture.File != "" {
-			data, err := in.readGalleryFile(ctx, s, gallery.Folder+"/"+c.Picture.File, gallery.MaxPictureSize)
-			if err != nil {
-				return nil, err
-			}
-			return data, gallery.CheckPicture(data)
-		}
-	}
-	return nil, fmt.Errorf("a picture of %s: %w", packID, fs.ErrNotExist)
 }
 
 // galleryOf reads an index's gallery when it is first needed, since that may take a request.
@@ -65,9 +51,9 @@ func (in *Installer) galleryOf(ctx context.Context, s *source) gallery.Gallery {
 
 // readGalleryFile also looks in the game's Content, where the licence texts of its own index are.
 func (in *Installer) readGalleryFile(ctx context.Context, s *source, file string, limit int64) ([]byte, error) {
-	data, err := in.readBeside(ctx, s.path, file, limit)
+	data, err := in.readBeside(ctx, s, file, limit)
 	if errors.Is(err, fs.ErrNotExist) {
-		return in.readBeside(ctx, in.contentDir(), file, limit)
+		return in.readInContent(file, limit)
 	}
 	return data, err
 }

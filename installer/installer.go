@@ -50,6 +50,7 @@ type Installer struct {
 	Recovered bool   // Open finished or undid a change that had been interrupted
 
 	gameVersion, engineVersion string
+	unmarked                   string // the warning for a folder without a game's marks
 
 	sources *sources
 	game    *pose.Game
@@ -72,22 +73,20 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 	in := &Installer{
 		GameDir: folders.Game, SavedDir: folders.Saved,
 		gameVersion: opts.GameVersion, engineVersion: engine,
-		game:    pose.NewGame(folders.Game, downloads),
-		store:   fetch.NewStore(downloads, opts.Transport, log),
-		log:     log,
-		sources: new(sources),
+		game:     pose.NewGame(folders.Game, downloads),
+		store:    fetch.NewStore(downloads, opts.Transport, log),
+		log:      log,
+		sources:  &sources{opts: opts},
+		unmarked: unmarkedWarning(folders),
 	}
 	if in.Recovered, err = in.game.Recover(ctx); err != nil {
 		return nil, in.explain(err)
 	}
-	if folders.Unmarked {
-		in.sources.warnings = append(in.sources.warnings, unmarkedWarning(folders))
-	}
-	if err := in.game.CheckLinks(); err != nil {
-		in.sources.warnings = append(in.sources.warnings, "Installed cities may be missing from the list: "+err.Error())
-	}
-	if err := in.readIndexes(ctx, opts); err != nil {
+	if in.sources.reading, err = in.readIndexes(ctx); err != nil {
 		return nil, err
+	}
+	if paths := in.IndexPaths(); len(paths) > 0 {
+		in.IndexPath = paths[0]
 	}
 	return in, nil
 }

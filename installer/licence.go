@@ -3,6 +3,7 @@ package installer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,12 +34,14 @@ func (in *Installer) Licences(ctx context.Context, c City) []LicenceText {
 
 func (in *Installer) readLicence(ctx context.Context, s *source, key string) LicenceText {
 	l := s.licence(key)
-	for _, place := range []string{in.contentDir(), s.path} {
-		if data, err := in.readBeside(ctx, place, l.File, maxLicenceSize); err == nil {
-			return LicenceText{l.Title, textfile.Decode(data), true}
-		}
+	data, err := in.readInContent(l.File, maxLicenceSize)
+	if err != nil {
+		data, err = in.readBeside(ctx, s, l.File, maxLicenceSize)
 	}
-	return LicenceText{Title: l.Title, Text: "Licence text not found: " + cmp.Or(l.File, key)}
+	if err != nil {
+		return LicenceText{Title: l.Title, Text: "Licence text not found: " + cmp.Or(l.File, key)}
+	}
+	return LicenceText{l.Title, textfile.Decode(data), true}
 }
 
 // Terms are a text that the player accepts, and the cities that it applies to.
@@ -87,7 +90,7 @@ func (in *Installer) packTerms(ctx context.Context, c City) LicenceText {
 	if c.source == nil {
 		return LicenceText{}
 	}
-	for _, s := range in.sources.all {
+	for _, s := range in.sources.all() {
 		if text, known := in.galleryOf(ctx, s)[c.Pack].TermsOf(c.entry.SHA256); known {
 			return LicenceText{"The pack's own terms (" + pack.LicenceFile + ")", strings.TrimSpace(text), text != ""}
 		}
@@ -106,4 +109,32 @@ func (in *Installer) termsWarning(ctx context.Context, c City) string {
 		return ""
 	}
 	return "the pack's own terms are not those that were shown: read " + path + ", and uninstall it if you don't accept them"
+}
+
+// licence finds key in any case, as PowerShell does, and always gives a title.
+func (s *source) licence(key string) Licence {
+	l, defined := s.Licences[key]
+	if !defined {
+		l, defined = s.folded[strings.ToLower(key)]
+	}
+	if !defined {
+		return Licence{Title: key + " (a licence that the index doesn't define)"}
+	}
+	l.Title = cmp.Or(l.Title, key)
+	return l
+}
+
+// Every city repeats its licences' titles, which without a limit would multiply the size of a listing.
+const maxTitlesSize = 2000
+
+func (s *source) licenceTitles(keys []string) (titles []string) {
+	room := maxTitlesSize
+	for i, key := range keys {
+		title := s.licence(key).Title
+		if room -= len(title); room < 0 {
+			return append(titles, fmt.Sprintf("(%d with titles too long to list: read the licences)", len(keys)-i))
+		}
+		titles = append(titles, title)
+	}
+	return titles
 }

@@ -36,7 +36,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPath, in.IndexPaths(), a.options.GameVersion != "", in.Cities(), in.SetAside()}
+			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPaths()[0], in.IndexPaths(), a.options.GameVersion != "", in.Cities(), in.SetAside()}
 			if asJSON {
 				return printJSON(l)
 			}

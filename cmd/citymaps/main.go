@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/privateapi"
 )
 
 const jsonFormat = 1
@@ -79,6 +81,7 @@ func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, [
 	if err != nil {
 		return nil, nil, withFlagHint(err)
 	}
+	a.readLiveIndex(cmd.Context(), in)
 	warn(strings.Join(in.Warnings(), "\n"))
 	if paths := in.IndexPaths(); len(paths) > 1 && !a.options.IndexOptional || cmd.Name() == "list" {
 		note("Read " + strings.Join(paths, "\nRead "))
@@ -93,6 +96,17 @@ func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, [
 		}
 	}
 	return in, cities, nil
+}
+
+// readLiveIndex asks no host for a command that only works on installed cities.
+func (a *app) readLiveIndex(ctx context.Context, in *installer.Installer) {
+	private := privateapi.Of(in)
+	private.Reload(ctx, setup.UsesLiveIndex(setup.Path()))
+	if !a.options.IndexOptional {
+		ctx, cancel := context.WithTimeout(ctx, privateapi.HostWait)
+		defer cancel()
+		private.AskHosts(ctx)
+	}
 }
 
 func withFlagHint(err error) error {

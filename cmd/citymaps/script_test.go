@@ -13,6 +13,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 )
 
@@ -23,6 +24,7 @@ type shopKey struct{}
 // Each script starts in a host's game, with the index in Config and no Content/Data. Its commands:
 //
 //	publish CITY VERSION [page]  adds a pack, and sets $ZIP to its file
+//	hosted                       names the server's index as the live copy of the one in the current folder
 //	requests N                   checks how many requests the server has had
 //	unpack                       puts the program beside the index and its licences, as $UNPACKED
 //	exits CODE ARGS...           runs citymaps, and checks its exit code
@@ -43,7 +45,7 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "unpack": unpack, "exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "unpack": unpack, "exits": exits, "hosted": writeHosted},
 	})
 }
 
@@ -56,6 +58,10 @@ func publish(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	host.Write("game/LifePlay/Config/"+installer.IndexName, ts.ReadFile(host.Path(installer.IndexName)))
 	ts.Setenv("ZIP", host.Path("packs", e.Zip))
+}
+
+func writeHosted(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(hosted.Write(ts.MkAbs("."), ts.Getenv("SERVER")+"/"+installer.IndexName))
 }
 
 func requests(ts *testscript.TestScript, _ bool, args []string) {

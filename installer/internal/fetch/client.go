@@ -37,8 +37,8 @@ func newClient(transport http.RoundTripper) *http.Client {
 	}}
 }
 
-// get requests link from a byte on. The request fails after a silence of stallLimit, at any point.
-func (s *Store) get(ctx context.Context, link string, from int64) (*http.Response, error) {
+// get requests link. The request fails after a silence of stallLimit, at any point.
+func (s *Store) get(ctx context.Context, link string, header http.Header) (*http.Response, error) {
 	if err := CheckURL(link); err != nil {
 		return nil, err
 	}
@@ -48,17 +48,23 @@ func (s *Store) get(ctx context.Context, link string, from int64) (*http.Respons
 	if err != nil {
 		return nil, body.fail(err)
 	}
+	req.Header = header
 	req.Header.Set("User-Agent", userAgent)
-	req.Header.Set("Accept-Encoding", "identity")
-	if from > 0 {
-		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
-	}
 	resp, err := s.client.Do(req)
 	if err != nil {
 		return nil, body.fail(err)
 	}
 	body.body, resp.Body = resp.Body, body
 	return resp, nil
+}
+
+// fromByte returns the header that asks for a file as it is, from that byte on.
+func fromByte(offset int64) http.Header {
+	header := http.Header{"Accept-Encoding": {"identity"}}
+	if offset > 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+	return header
 }
 
 type watchedBody struct {
@@ -96,7 +102,24 @@ func (b *watchedBody) fail(err error) error {
 
 // ReadSmall returns a small document, such as the index, in one try.
 func (s *Store) ReadSmall(ctx context.Context, link string, limit int64) ([]byte, error) {
-	resp, err := s.get(ctx, link, 0)
+	return s.readSmall(ctx, link, fromByte(0), limit)
+}
+
+// ReadFresh is ReadSmall for a document that changes. Forgejo lets a cache on the way serve one six
+// hours late, and such caches often ignore Cache-Control, so the address also changes each minute.
+func (s *Store) ReadFresh(ctx context.Context, link string, limit int64) ([]byte, error) {
+	u, err := url.Parse(link)
+	if err != nil {
+		return nil, err
+	}
+	query := u.Query()
+	query.Set("minute", s.clock.now().UTC().Format("200601021504"))
+	u.RawQuery = query.Encode()
+	return s.readSmall(ctx, u.String(), http.Header{"Cache-Control": {"no-cache"}}, limit)
+}
+
+func (s *Store) readSmall(ctx context.Context, link string, header http.Header, limit int64) ([]byte, error) {
+	resp, err := s.get(ctx, link, header)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	start = offset
 	defer func() { t.log.Download(t.City, link, status, t.partSize(), t.Size, start) }()
 	t.Progress(Downloading, t.partSize())
-	resp, err := t.get(ctx, link, offset)
+	resp, err := t.get(ctx, link, fromByte(offset))
 	if err != nil {
 		return start, &failedTry{error: err}
 	}

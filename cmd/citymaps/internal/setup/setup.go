@@ -24,6 +24,8 @@ type Setup struct {
 	Confirmed bool `json:"confirmed,omitempty"`
 	// InsteadOf is the game near the program that the player turned down for Game.
 	InsteadOf string `json:"instead_of,omitempty"`
+	// NoLiveIndex keeps citymaps from asking a bundle's host for the newest list. It holds for every game.
+	NoLiveIndex bool `json:"no_live_index,omitempty"`
 }
 
 // Path returns the user's file, or "" if the system gives them no folder for settings.
@@ -46,6 +48,13 @@ func Save(path string, s Setup) error {
 		return err
 	}
 	return jsonfile.Write(path, s)
+}
+
+// UsesLiveIndex reports whether the live index may be asked for. A file that can't be read may
+// hold a refusal, and so counts as one.
+func UsesLiveIndex(path string) bool {
+	s, err := jsonfile.Read[Setup](path, format)
+	return path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && !s.NoLiveIndex
 }
 
 // Recall completes opts from the file at path, and returns the Setup if it was used. It is not used

@@ -28,6 +28,7 @@ type request struct {
 	Game        string `json:"game"`
 	Index       string `json:"index"`
 	GameVersion string `json:"game_version"`
+	Live        *bool  `json:"live"`    // as it was, if absent
 	Replace     bool   `json:"replace"` // a set-up that works
 	Anyway      bool   `json:"anyway"`  // although Game has none of a game's marks
 }

@@ -39,7 +39,7 @@ func suggestion(in *installer.Installer, r *http.Request) (string, error) {
 }
 
 func (w *window) servePicture(rw http.ResponseWriter, r *http.Request) {
-	s := w.current()
+	s := w.listable()
 	if s == nil {
 		reply(rw, errNotSetUp)
 		return

@@ -70,6 +70,7 @@ func withRequest(do func(context.Context, request) error) http.HandlerFunc {
 // post is for a request that begins work, which must not happen while the set-up changes.
 func (w *window) post(do func(*session, request) error) http.HandlerFunc {
 	return withRequest(func(_ context.Context, r request) error {
+		w.listable()
 		w.changing.Lock()
 		defer w.changing.Unlock()
 		if s := w.ready(); s != nil {
@@ -92,7 +93,7 @@ func (w *window) postWithoutLock(do func(*session, request)) http.HandlerFunc {
 // get answers a question about the game with JSON.
 func get[T any](w *window, answer func(*installer.Installer, *http.Request) (T, error)) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
-		s := w.current()
+		s := w.listable()
 		if s == nil {
 			reply(rw, errNotSetUp)
 		} else if v, err := answer(s.in, r); err != nil {

@@ -28,7 +28,7 @@ func (w *window) openAtLaunch(opts installer.Options) {
 		w.setupWarning = "The saved set-up was not used: " + err.Error()
 	}
 	in, err := open(w.ctx, opts, remembered.Confirmed)
-	w.use(opts, in, err)
+	w.use(opts, setup.UsesLiveIndex(w.setupFile), in, err)
 }
 
 // open returns an unmarkedError for a folder that must be confirmed, with the installer if there can be one.
@@ -52,10 +52,10 @@ func (w *window) ready() *session {
 }
 
 // use makes the window show a game, or why it can't.
-func (w *window) use(opts installer.Options, in *installer.Installer, openError error) {
+func (w *window) use(opts installer.Options, live bool, in *installer.Installer, openError error) {
 	var next *session
 	if in != nil {
-		next = w.newSession(in)
+		next = w.newSession(in, live)
 	}
 	passed := 0
 	if old := w.current(); old != nil {
@@ -64,7 +64,7 @@ func (w *window) use(opts installer.Options, in *installer.Installer, openError 
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.options, w.session, w.openError = opts, next, openError
+	w.options, w.live, w.session, w.openError = opts, live, next, openError
 	w.revision += passed + 1
 }
 
@@ -78,6 +78,10 @@ func (w *window) setUp(ctx context.Context, r request) error {
 	}
 	if old != nil && old.isBusy() {
 		return refusal{http.StatusConflict, "Wait for the queue to finish, or cancel it."}
+	}
+	live := w.live
+	if r.Live != nil {
+		live = *r.Live
 	}
 	// Explorer's "Copy as path" adds quotes.
 	const around = "\" \t"
@@ -94,13 +98,13 @@ func (w *window) setUp(ctx context.Context, r request) error {
 	}
 	switch {
 	case err == nil:
-		w.remember(in, opts)
+		w.remember(in, opts, live)
 	case old != nil && errors.As(err, new(unmarkedError)):
 		return refusal{http.StatusPreconditionRequired, err.Error()}
 	case old != nil:
 		return refusal{http.StatusUnprocessableEntity, err.Error()}
 	}
-	w.use(opts, in, err)
+	w.use(opts, live, in, err)
 	return nil
 }
 
@@ -109,9 +113,9 @@ func (s *session) isBusy() bool {
 	return slices.ContainsFunc(all, func(job queue.Status) bool { return !job.IsOver() })
 }
 
-func (w *window) remember(in *installer.Installer, opts installer.Options) {
+func (w *window) remember(in *installer.Installer, opts installer.Options, live bool) {
 	_, marked, _ := installer.FindGame(in.GameDir)
-	s := setup.Setup{Game: in.GameDir, Index: opts.ExtraIndex, GameVersion: opts.GameVersion, Confirmed: !marked}
+	s := setup.Setup{Game: in.GameDir, Index: opts.ExtraIndex, GameVersion: opts.GameVersion, Confirmed: !marked, NoLiveIndex: !live}
 	if s.Index != "" && !strings.Contains(s.Index, "://") {
 		s.Index, _ = filepath.Abs(s.Index)
 	}

@@ -25,6 +25,8 @@ type state struct {
 	Indexes     []string           `json:"indexes,omitempty"` // all that were read
 	NamedIndex  string             `json:"named_index"`       // by the player
 	GameVersion string             `json:"game_version"`
+	Live        bool               `json:"live"` // the live index may be asked for
+	LiveHosts   []string           `json:"live_hosts,omitempty"`
 	Problem     string             `json:"problem,omitempty"` // why the page must ask where things are
 	NoGame      bool               `json:"no_game,omitempty"`
 	Unmarked    bool               `json:"unmarked,omitempty"`
@@ -42,18 +44,24 @@ type city struct {
 	// Keys are what a search looks in: the letters and digits of the name and of the country.
 	Keys            [2]string `json:"keys"`
 	RestartRequired bool      `json:"restart_required,omitempty"`
+	// Picture changes with the picture. It is empty until that can be served without waiting for a host.
+	Picture string `json:"picture,omitempty"`
 }
 
 func (w *window) serveState(rw http.ResponseWriter, r *http.Request) {
+	w.listable()
 	w.mu.Lock()
-	s, opts, err, warnings := w.session, w.options, w.openError, []string{w.setupWarning}
+	s, opts, live, err, warnings := w.session, w.options, w.live, w.openError, []string{w.setupWarning}
 	w.mu.Unlock()
 	named := cmp.Or(opts.Index, opts.ExtraIndex)
-	st := state{Game: opts.Game, Index: named, NamedIndex: named, GameVersion: opts.GameVersion, Attribution: odbl.Attribution, Cities: []city{}}
+	st := state{Game: opts.Game, Index: named, NamedIndex: named, GameVersion: opts.GameVersion, Live: live, Attribution: odbl.Attribution, Cities: []city{}}
 	if err != nil {
 		st.Problem, st.NoGame, st.Unmarked = err.Error(), errors.Is(err, installer.ErrNoGame), errors.As(err, new(unmarkedError))
 	} else {
-		st.Game, st.Index, st.Indexes, st.Recovered, st.SetAside = s.in.GameDir, s.in.IndexPath, s.in.IndexPaths(), s.in.Recovered, s.in.SetAside()
+		s.private.Reload(r.Context(), s.live)
+		st.LiveHosts = s.private.LiveHosts()
+		pictures := s.private.PicturesAtHand(r.Context())
+		st.Game, st.Index, st.Indexes, st.Recovered, st.SetAside = s.in.GameDir, s.in.IndexPaths()[0], s.in.IndexPaths(), s.in.Recovered, s.in.SetAside()
 		if err := s.in.CheckPackaged(); err != nil {
 			st.NoInstall = err.Error()
 		}
@@ -63,7 +71,7 @@ func (w *window) serveState(rw http.ResponseWriter, r *http.Request) {
 		}
 		for _, c := range s.in.Cities() {
 			f := facts[c.Pack]
-			st.Cities = append(st.Cities, city{c, f, [2]string{names.Key(c.Name), names.Key(f.Country)}, s.needsRestart(c)})
+			st.Cities = append(st.Cities, city{c, f, [2]string{names.Key(c.Name), names.Key(f.Country)}, s.needsRestart(c), pictures[c.Pack]})
 		}
 	}
 	st.Warnings = slices.DeleteFunc(warnings, func(text string) bool { return text == "" })

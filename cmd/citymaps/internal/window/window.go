@@ -38,6 +38,7 @@ type window struct {
 
 	mu           sync.Mutex
 	options      installer.Options
+	live         bool     // the live index may be asked for
 	session      *session // nil while the player has to say where things are
 	openError    error
 	setupWarning string
@@ -54,10 +55,8 @@ func Serve(ctx context.Context, opts Options) error {
 }
 
 func (w *window) serve(ctx context.Context, opts Options) error {
-	w.ctx, w.end = context.WithCancel(ctx)
-	defer w.end()
-	w.setupFile = opts.SetupFile
-	w.openAtLaunch(opts.Installer)
+	w.open(ctx, opts)
+	defer w.close()
 
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -78,18 +77,37 @@ func (w *window) serve(ctx context.Context, opts Options) error {
 	}
 	w.end()
 	_ = server.Close()
+	return err
+}
+
+func (w *window) open(ctx context.Context, opts Options) {
+	w.ctx, w.end = context.WithCancel(ctx)
+	w.setupFile = opts.SetupFile
+	w.openAtLaunch(opts.Installer)
+}
+
+func (w *window) close() {
+	w.end()
 	w.changing.Lock()
 	defer w.changing.Unlock()
 	if s := w.current(); s != nil {
 		s.close()
 	}
-	return err
 }
 
 func (w *window) current() *session {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.session
+}
+
+// listable is current for a request that needs the list of cities, and so may wait for the live index.
+func (w *window) listable() *session {
+	s := w.current()
+	if s != nil {
+		<-s.listable
+	}
+	return s
 }
 
 // countPage hears of a page that opens (+1) or closes (-1).

@@ -40,10 +40,10 @@ export class Card {
     this.label = element("label", "tick", this.box);
     this.item = element("li", "", this.button, this.label);
     if (c.state !== "base") this.button.onclick = () => open(c.city);
-    if (c.has_picture) this.picture.append(Object.assign(pictureOf(c), { onerror: () => this.picture.replaceChildren() }));
   }
 
   draw(c, ticked) {
+    redraw(this.picture, c.picture ?? "", (picture) => (picture ? [Object.assign(pictureOf(c), { onerror: () => this.picture.replaceChildren() })] : []));
     this.label.hidden = !canTick(c);
     this.box.checked = ticked;
     redraw(this.text, [lines(c).filter(Boolean), badges(c)], ([details, states]) => [

@@ -58,7 +58,7 @@ export function drawDialog() {
   const offered = !c.reason;
   const canGet = offered && !(single && isBusy(c));
   setText($("dialog-title"), single ? `City map: ${c.city}` : `${countCities(all.length)} · ${totalSize(all)}`);
-  redraw($("picture"), single && c.has_picture ? c.pack : "", (pack) =>
+  redraw($("picture"), single && c.picture ? c.pack : "", (pack) =>
     pack ? [Object.assign(pictureOf(c), { onerror: () => $("picture").replaceChildren() })] : []);
   redraw($("facts"), single ? factsOf(c) : all.map(summaryOf), (facts) => facts.map(([term, text]) => fact(term, ...withSmallHashes(text))));
   $("facts").classList.toggle("several", !single);

@@ -9,5 +9,5 @@ export const isBusy = (c) => model.jobs.has(c.city) && !isOver(model.jobs.get(c.
 export const canTick = (c) => !c.reason && !c.downgrade && !isBusy(c) && (c.state !== "installed" || Boolean(c.damaged));
 
 export function pictureOf(c) {
-  return Object.assign(new Image(), { alt: "", loading: "lazy", decoding: "async", src: `api/picture?pack=${encodeURIComponent(c.pack)}` });
+  return Object.assign(new Image(), { alt: "", loading: "lazy", decoding: "async", src: `api/picture?pack=${encodeURIComponent(c.pack)}&v=${c.picture}` });
 }

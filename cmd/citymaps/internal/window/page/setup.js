@@ -25,6 +25,8 @@ function fillForm(state) {
   $("setup-game").value = state.game;
   $("setup-index").value = state.named_index;
   $("setup-version").value = state.game_version;
+  $("setup-live").checked = state.live;
+  $("setup-live-text").textContent = `Ask ${state.live_hosts?.join(" and ") ?? "the maps' host"} for new cities and updates`;
   $(aboutGame ? "setup-game" : "setup-index").focus();
 }
 
@@ -57,7 +59,7 @@ $("setup").onsubmit = (event) => {
   event.preventDefault();
   const game = $("setup-game").value;
   if (event.submitter === $("setup-anyway")) confirmed = game;
-  const answers = { game, index: $("setup-index").value, game_version: $("setup-version").value, replace: changing, anyway: game === confirmed };
+  const answers = { game, index: $("setup-index").value, game_version: $("setup-version").value, live: $("setup-live").checked, replace: changing, anyway: game === confirmed };
   post("setup", answers).then(() => changing && setChanging(false), (error) => showProblem(error.message, error.status === unmarkedStatus));
 };
 $("setup-game").oninput = () => { $("setup-anyway").hidden = true; };
