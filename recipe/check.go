@@ -31,7 +31,7 @@ type CheckOptions struct {
 // Checked is a pack that passed Check.
 type Checked struct {
 	Pack
-	// Totals are the features of its GeoJSON; nil for a pack that need not ship one.
+	// Totals are the features of its GeoJSON; nil for a pack that need not ship one, or that has no TOTAUX to hold them to.
 	Totals *odbl.Counts
 }
 
@@ -52,7 +52,8 @@ func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, err
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
-	if made.warn(packWarnings(ctx, m, name)...); provenance == nil {
+	made.warn(packWarnings(ctx, m, name)...)
+	if provenance == nil || provenance.Uncounted {
 		return Checked{Pack: made}, nil
 	}
 	totals, err := readData(ctx, provenance)
@@ -83,10 +84,15 @@ func packWarnings(ctx context.Context, m *mount.Mount, name pack.Name) (warnings
 	if name.GameVersion != "" && pack.CompareVersions(m.GameVersion, name.GameVersion) != 0 {
 		warnings = append(warnings, fmt.Sprintf("its name says LifePlay %s, and its .lpmod has MODULE_GAME_VERSION %q", name.GameVersion, m.GameVersion))
 	}
-	if notice, err := m.Text(ctx, m.Module(pack.NoticeFile)); err == nil {
-		for _, omitted := range odbl.Omissions(notice) {
-			warnings = append(warnings, "its ODbL.txt lacks "+omitted)
-		}
+	provenance, err := m.Provenance(ctx, m.Version)
+	if err != nil || m.Find(m.Module(pack.NoticeFile)) == nil {
+		return warnings
+	}
+	for _, omitted := range odbl.Omissions(provenance.Notice) {
+		warnings = append(warnings, "its ODbL.txt lacks "+omitted)
+	}
+	if provenance.Uncounted {
+		warnings = append(warnings, mount.UncountedWarning)
 	}
 	return warnings
 }

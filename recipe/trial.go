@@ -66,7 +66,7 @@ func (r *Recipe) checkSources(ctx context.Context, hash hashFunc) []error {
 // built has been counted by its conversion, so only an edited one's is read back.
 func (r *Recipe) checkData(ctx context.Context, m *mount.Mount) error {
 	provenance, err := shippedData(ctx, m, r.stored.Version, true)
-	if err == nil && provenance != nil && r.Edited() {
+	if err == nil && provenance != nil && !provenance.Uncounted && r.Edited() {
 		_, err = readData(ctx, provenance)
 	}
 	return err

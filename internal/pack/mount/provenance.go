@@ -18,7 +18,12 @@ type Provenance struct {
 	GeoJSON *Member
 	Source  string // the SOURCE line of its ODbL.txt, else its credits' own
 	Legacy  bool   // it is made from a map of the original game
+	// Uncounted is true for the data of a legacy map whose ODbL.txt has no TOTAUX line, as another program's may not.
+	Uncounted bool
 }
+
+// UncountedWarning is what is said of a pack whose Provenance is Uncounted.
+const UncountedWarning = "its ODbL.txt has no TOTAUX line, so the counts of its GeoJSON were not checked"
 
 var sourceLine = regexp.MustCompile(`(?im)^[^\pL\n]*(?:map )?(?:source|provenance)\b[ \t:]*(\S.*?)\s*$|^[ \t]*(.*\.zip\b.*\b[0-9a-f]{64}\b.*?)\s*$`)
 
@@ -45,6 +50,7 @@ func (m *Mount) Provenance(ctx context.Context, version string) (p Provenance, e
 	// The first packs don't all say what they are made from, but only they have this shape.
 	earlyShape := pack.CompareVersions(version, pack.DataVersion) < 0 && m.Installed() == len(pack.Parts(pack.FirstVersion))
 	p.Legacy = footerErr == nil || odbl.CreditsLegacyMap(p.Credits) || earlyShape
+	p.Uncounted = p.Legacy && p.GeoJSON != nil && footerErr != nil
 	return p, nil
 }
 
