@@ -56,6 +56,9 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if choice.Base != "" {
 		pinning.Go(func() (err error) {
 			baseHash, err = hashFunc(b.opts.Hash).of(ctx, choice.Base)
+			if err == nil && !choice.NeedsEngine {
+				_, err = r.checkBase(ctx, choice.Base, baseHash, b.opts.EngineVersion)
+			}
 			return err
 		})
 	}

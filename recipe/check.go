@@ -17,6 +17,8 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -35,24 +37,38 @@ type Checked struct {
 	Totals *odbl.Counts
 }
 
-// Check has the installer verify any pack and pose it into a scratch game. For one made from
-// a legacy map, from 1.0.2, it also reads the GeoJSON back against the TOTAUX of ODbL.txt.
+// Check has the installer verify any pack and pose it into a scratch game, and reads its cooked files.
+// For one made from a legacy map, from 1.0.2, it also reads the GeoJSON back against the TOTAUX of ODbL.txt.
 func Check(ctx context.Context, zipPath string, opts CheckOptions) (Checked, error) {
 	if !safefile.IsFile(zipPath) {
 		return Checked{}, hint.Wrap(fmt.Errorf("%s is no file", zipPath), "give the path of a pack's zip")
 	}
 	// A renamed download is checked by its content alone.
 	name, _ := pack.ParseName(filepath.Base(zipPath))
+	var facts cooked.Facts
+	var reading errgroup.Group // while the trial waits for the disk
+	reading.Go(func() (err error) {
+		facts, err = cook.ReadFacts(ctx, zipPath)
+		return err
+	})
 	made, m, err := tryAndOpen(ctx, zipPath, name, opts)
+	readErr := reading.Wait()
 	if err != nil {
 		return Checked{}, err
 	}
 	defer m.Close()
+	if readErr != nil {
+		return Checked{}, readErr
+	}
+	verdict := facts.Judge(cooked.Want{Pack: m.ID, Engine: opts.EngineVersion})
+	if err := verdict.Err(); err != nil {
+		return Checked{}, hint.Wrap(fmt.Errorf("%s: %w", zipPath, err), cook.Again("CITY"))
+	}
 	provenance, err := shippedData(ctx, m, m.Version, false)
 	if err != nil {
 		return Checked{}, fmt.Errorf("%s: %w", zipPath, err)
 	}
-	made.warn(packWarnings(ctx, m, name)...)
+	made.warn(append(packWarnings(ctx, m, name), verdict.Warnings...)...)
 	if provenance == nil || provenance.Uncounted {
 		return Checked{Pack: made}, nil
 	}

@@ -150,7 +150,7 @@ func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) 
 	}
 	if err := c.checkOutput(ctx, steps, path+rejectedExt, written); err != nil {
 		m.Close()
-		c.dropTainted(ctx, steps[:len(steps)-1])
+		c.dropTainted(ctx, steps[:len(steps)-1], err)
 		return c.failure(ctx, call, hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s, fix the engine's script and run again", log))
 	}
 	return safefile.Place(path+rejectedExt, path)

@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
@@ -45,20 +46,23 @@ func (c cooking) checkOutput(ctx context.Context, steps []string, zipPath string
 	if err := c.checkCooked(before, after, written); err != nil {
 		return err
 	}
+	if _, err := c.checkMount(ctx, c.r, after); err != nil {
+		return err
+	}
 	return c.checkResult(ctx, before, after)
 }
 
 func (c cooking) checkCooked(before, after *mount.Mount, written map[string]bool) error {
 	changed := false
 	for _, part := range cookedParts(c.r.stored.Version) {
-		cooked := after.FindPart(part)
-		if len(cooked) == 0 {
+		files := after.FindPart(part)
+		if len(files) == 0 {
 			return fmt.Errorf("%s is missing", part.Label)
 		}
-		if slices.ContainsFunc(cooked, func(f *mount.Member) bool { return f.Size == 0 }) {
+		if slices.ContainsFunc(files, func(f *mount.Member) bool { return f.Size == 0 }) {
 			return fmt.Errorf("%s is empty", part.Label)
 		}
-		changed = changed || slices.ContainsFunc(cooked, func(f *mount.Member) bool { return written[f.Name] || !f.Same(before.Find(f.Name)) })
+		changed = changed || slices.ContainsFunc(files, func(f *mount.Member) bool { return written[f.Name] || !f.Same(before.Find(f.Name)) })
 	}
 	if !changed {
 		return errors.New("the .pak, .utoc and .ucas are all unchanged")
@@ -124,9 +128,14 @@ func otherFiles(m, other *mount.Mount, version string) (names []string) {
 	return names
 }
 
-// dropTainted removes the checkpoint of steps if they added or removed a file, which may be why the next one can't pass.
-func (c cooking) dropTainted(ctx context.Context, steps []string) {
+// dropTainted removes the checkpoint of steps if they may be why the next one failed with cause: they added or
+// removed a file, or the cook is wrong, and their work may live in an Unreal project that has changed since.
+func (c cooking) dropTainted(ctx context.Context, steps []string, cause error) {
 	if len(steps) == 0 {
+		return
+	}
+	if errors.As(cause, new(*cooked.Error)) {
+		_ = os.Remove(c.checkpoint(steps))
 		return
 	}
 	before, err := c.open(ctx, nil)

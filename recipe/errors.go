@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 )
 
@@ -75,6 +76,9 @@ func (e damageError) Unwrap() error { return e.error }
 // blameZip returns the damage of m's zip in place of err, if it has any. Its members are
 // copied without inflating, so they are only checked once something has failed.
 func blameZip(ctx context.Context, m *mount.Mount, err error, next string) error {
+	if errors.As(err, new(*cooked.Error)) {
+		return err // the files that it tells of were read whole
+	}
 	if damage := m.Verify(ctx); damage != nil {
 		return cmp.Or(ctx.Err(), error(damageError{hint.Wrap(fmt.Errorf("%s: %w", m.Path, damage), next)}))
 	}

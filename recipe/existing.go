@@ -25,6 +25,7 @@ import (
 // Compare returns the pack of a recipe as it lies in Dir. The error is ErrNotPacked if there is
 // none, and an *OutOfDateError if it is not what the recipe makes; the pack's facts are then still
 // those of the file. A pack without a record is read whole and, unless in a dry run, gets one.
+// A pack whose cooked files the game can't use is an error too.
 func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
 	made, entry, recorded, err := p.compare(ctx, r)
 	switch {
@@ -36,17 +37,26 @@ func (p *Packer) Compare(ctx context.Context, r *Recipe) (Pack, error) {
 		return made, err
 	}
 	r.tellDamage(&made)
+	if err := p.completeRecord(ctx, r, entry, recorded); err != nil {
+		return made, err
+	}
+	err = p.checkFinished(ctx, r, &made)
+	return made, err
+}
+
+// completeRecord records what was learnt of a pack that is up to date, unless in a dry run.
+func (p *Packer) completeRecord(ctx context.Context, r *Recipe, entry packRecord, recorded bool) error {
 	if p.opts.DryRun {
-		return made, nil
+		return nil
 	}
 	if r.NeedsEngine() && entry.Cook.Edited == nil {
 		entry.Cook.Inputs, entry.Cook.Edited = r.cookInputs(), p.inferEditedFiles(ctx, r)
 		recorded = recorded && entry.Cook.Edited == nil
 	}
 	if recorded {
-		return made, nil
+		return nil
 	}
-	return made, safefile.Explain(r.recordPack(entry))
+	return safefile.Explain(r.recordPack(entry))
 }
 
 func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, entry packRecord, recorded bool, err error) {

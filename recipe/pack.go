@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
@@ -100,6 +101,7 @@ type Pack struct {
 }
 
 // Warnings returns what is doubtful in the pack, without making it unsound.
+// One starts with "its cooked files were not read" if that is so.
 func (p Pack) Warnings() []string {
 	return strings.FieldsFunc(p.warnings, func(r rune) bool { return r == '\n' })
 }
@@ -108,8 +110,8 @@ func (p *Pack) warn(warnings ...string) {
 	p.warnings = strings.Trim(strings.Join(append(p.Warnings(), warnings...), "\n"), "\n")
 }
 
-// Pack runs a recipe. The zip gets its name only once its controls hold and the installer
-// has posed it into a scratch game. The error lists all the problems found together.
+// Pack runs a recipe. The zip gets its name only once its controls hold, its cooked files have
+// passed, and the installer has posed it into a scratch game. The error lists all the problems found together.
 func (p *Packer) Pack(ctx context.Context, r *Recipe) (Pack, error) {
 	if r.compressed == nil {
 		r.compressed = map[string]*mount.Cache{}
@@ -172,7 +174,21 @@ func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, err
 		}
 		m, entry.Cook, entry.Warnings = cooked, c.key, shrunkParts(t.Mount, cooked, r.stored.Version)
 	}
-	return p.demonter(ctx, r, m, t.base, entry, sizeWithoutEngine)
+	facts := t.facts
+	if !r.keepsCookedFiles() {
+		// A checkpoint may be older than these checks, so even one that passed its own is read.
+		var err error
+		if facts, err = p.checkMount(ctx, r, m); err != nil {
+			return Pack{}, blameZip(ctx, m, hint.Wrap(fmt.Errorf("%s: %w", r.path, err), cook.Again(r.City())), repairAdvice(m, t.base))
+		}
+	}
+	made, err := p.demonter(ctx, r, m, t.base, entry, sizeWithoutEngine)
+	if err != nil {
+		return Pack{}, err
+	}
+	cook.KeepFacts(ctx, made.SHA256, facts)
+	made.warn(r.judge(facts, p.engineVersion(r)).Warnings...)
+	return made, nil
 }
 
 // demonter writes the zip and checks it. Its record is written before it gets its name.

@@ -18,7 +18,7 @@ const (
 	plugin = "LifePlay/Mods/lpm_city_oslo/lpm_city_oslo.uplugin"
 )
 
-var oslo = fixtures.PackOptions{City: "Oslo", ID: "lpm_city_oslo"}
+var oslo = fixtures.PackOptions{City: "Oslo", ID: "lpm_city_oslo", Container: &fixtures.ContainerOptions{}}
 
 func TestAPackIsItsBaseWithExactlyTheseChanges(t *testing.T) {
 	base := oslo

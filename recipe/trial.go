@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
@@ -16,7 +17,8 @@ import (
 type trial struct {
 	*mount.Mount
 	base     string
-	packHash string // of the pack that a cooked one will replace, if any
+	packHash string       // of the pack that a cooked one will replace, if any
+	facts    cooked.Facts // of the base, if the recipe keeps its cooked files
 	problems []error
 }
 
@@ -46,6 +48,11 @@ func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	t.add(<-stale...)
 	if len(t.problems) == 0 {
 		t.add(r.checkData(ctx, t.Mount))
+	}
+	if len(t.problems) == 0 && r.keepsCookedFiles() {
+		monter, _ := r.stored.Step(schema.Monter)
+		t.facts, err = r.checkBase(ctx, t.base, monter.SHA256, p.engineVersion(r))
+		t.add(err)
 	}
 	return t
 }

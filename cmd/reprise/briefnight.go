@@ -12,6 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
@@ -140,7 +141,7 @@ func (b *briefNight) end(result produce.Result, failures []failure, summary stri
 			if cities := b.newEntries(view); len(cities) > 0 {
 				l.names("written to the index:", cities, maxNames)
 			}
-			for _, note := range result.Index.Notes {
+			for _, note := range slices.Concat(result.Index.Notes, packfacts.UnreadNotes(result.Index.Unread)) {
 				b.held = append(b.held, "note: "+note)
 			}
 		}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
@@ -52,7 +54,7 @@ func (c *console) printIndex(result index.Result) {
 		c.fail(p.City, p.Err)
 		c.result(block{fmt.Sprintf("INDEX %s: %s: %s", p.City, p.State, p.Zip)})
 	}
-	for _, note := range result.Notes {
+	for _, note := range slices.Concat(result.Notes, packfacts.UnreadNotes(result.Unread)) {
 		c.note(note)
 	}
 	if result.ToUploadFile != "" {

@@ -1,27 +1,34 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/containers"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 func inspectCommand() *cobra.Command {
 	var c console
+	flags := options.Values{}
 	cmd := &cobra.Command{
-		Use:     "inspect INPUT",
-		Short:   "Show a map's engine version, exports, totals, extent, latitude and warnings",
-		Example: `  reprise inspect "NEW Maps\Tokyo.zip"`,
-		Args:    needs("an INPUT: a city zip, a .uasset or a folder"),
+		Use:   "inspect INPUT",
+		Short: "Show a map's engine, exports, totals, extent and warnings, or a pack's cooked packages",
+		Example: `  reprise inspect "NEW Maps\Tokyo.zip"
+  reprise inspect packs\lpm_city_tokyo-1.0.2-for-LifePlay-2026.10.2.2a.zip`,
+		Args: needs("an INPUT: a city zip, a .uasset, a folder, a pack or a .utoc"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return inspect(cmd.Context(), &c, cli.ExpandWildcards(args))
+			return inspect(cmd.Context(), &c, cli.ExpandWildcards(args), flags.Text(options.EngineVersion))
 		},
 	}
+	flags.AddFlags(cmd.Flags(), options.EngineVersion)
 	jsonFlag(cmd, &c.asJSON)
 	readOnly(cmd)
 	return cmd
@@ -38,13 +45,42 @@ type inspectionJSON struct {
 	locationJSON
 }
 
-func inspect(ctx context.Context, c *console, inputs []string) error {
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
-	if err != nil {
+func inspect(ctx context.Context, c *console, inputs []string, engineVersion string) error {
+	var maps []string
+	reports := []cooked.Report{}
+	for _, input := range inputs {
+		if containers.IsInput(input) {
+			reports = append(reports, inspectCooked(ctx, c, input, engineVersion)...)
+		} else {
+			maps = append(maps, input)
+		}
+	}
+	cities, err := inspectMaps(ctx, c, maps)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	c.notes(plan.Notes)
+	err = printJSON(c, struct {
+		Format     int              `json:"format"`
+		Cities     []inspectionJSON `json:"cities"`
+		Containers []cooked.Report  `json:"containers"`
+		Failures   []failure        `json:"failures"`
+	}{jsonFormat, cities, reports, c.failures()})
+	if len(c.failed) > 0 {
+		return cli.ErrReported
+	}
+	return err
+}
+
+func inspectMaps(ctx context.Context, c *console, inputs []string) ([]inspectionJSON, error) {
 	cities := []inspectionJSON{}
+	if len(inputs) == 0 {
+		return cities, nil
+	}
+	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
+	if err != nil {
+		return nil, err
+	}
+	c.notes(plan.Notes)
 	for _, city := range plan.Cities {
 		found, err := city.Inspect(ctx, convert.InspectOptions{})
 		var at convert.Location
@@ -52,7 +88,7 @@ func inspect(ctx context.Context, c *console, inputs []string) error {
 			at, err = locateAlone(ctx, city)
 		}
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
 		if c.fail(city.Name, err); err == nil {
 			p := found.Package
@@ -60,15 +96,7 @@ func inspect(ctx context.Context, c *console, inputs []string) error {
 			c.result(inspectionBlock(city, found, at))
 		}
 	}
-	err = printJSON(c, struct {
-		Format   int              `json:"format"`
-		Cities   []inspectionJSON `json:"cities"`
-		Failures []failure        `json:"failures"`
-	}{jsonFormat, cities, c.failures()})
-	if len(c.failed) > 0 {
-		return cli.ErrReported
-	}
-	return err
+	return cities, nil
 }
 
 // locateAlone returns what a city's own points tell of its place.

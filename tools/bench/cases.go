@@ -41,6 +41,7 @@ var cases = []benchCase{
 	{"status", "`status` of them", "the first run", []input{campaignInput, packsInput}, 1, target{}, statusJobs},
 	{"index", "`index` of 2,800 small packs", "280 packs", []input{packsInput, tenfoldPacksInput}, 3, target{wall: 11}, indexJobs},
 	{"pack", "`recipe` and `pack`, 1.0.1 to 1.0.2, 130 MB base", "`unzip` and `zip -r`", []input{tokyoInput, baseInput}, 5, target{wall: 0.5, peakMiB: 128}, packJobs},
+	{"check", "`check` of a 130 MB pack, every chunk hashed", "one with unreadable cooked files", []input{baseInput, unreadInput}, 7, target{wall: 1.25, peakMiB: 48}, checkJobs},
 	{"install", "`citymaps install` of 171 MiB", "`sha256sum` and `unzip`", []input{downloadInput}, 5, target{wall: 1, peakMiB: 64}, installJobs},
 	{"preview", "`preview` of Tokyo's GeoJSON", "the floor", []input{tokyoInput}, 5, target{}, previewJobs},
 	{"locate", "`locate --work` of a Tokyo-sized zip", "the floor", []input{tokyoInput}, 5, target{wall: 1, peakMiB: 48}, locateJobs},
@@ -139,6 +140,12 @@ func packJobs(b *bench, dir string) (ours, baseline job, err error) {
 		{Args: []string{"unzip", "-q", b.path(baseInput, basePack.ZipName()), "-d", tree}},
 		{Args: []string{"zip", "-q", "-r", zipped, "."}, Dir: tree},
 	}
+	return ours, baseline, nil
+}
+
+func checkJobs(b *bench, _ string) (ours, baseline job, err error) {
+	ours.commands = []command{{Args: []string{b.reprise, "check", b.path(baseInput, basePack.ZipName())}}}
+	baseline.commands = []command{{Args: []string{b.reprise, "check", b.path(unreadInput, unreadPack.ZipName())}}}
 	return ours, baseline, nil
 }
 

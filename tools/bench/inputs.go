@@ -42,18 +42,24 @@ var (
 	tenfoldInput = input{"tenfold", func(_ context.Context, dir string) error {
 		return writeCity(dir, "Tokyo", 1, 10, 10*tokyoMeshBytes)
 	}}
-	folderInput = input{"NEW Maps", writeFolder}
-	baseInput   = input{"base", func(_ context.Context, dir string) error {
-		return fixtures.WritePack(filepath.Join(dir, basePack.ZipName()), basePack)
-	}}
+	folderInput   = input{"NEW Maps", writeFolder}
+	baseInput     = packInput("base-cooked", basePack)
+	unreadInput   = packInput("base", unreadPack)
 	downloadInput = input{"download", writeDownload}
 	regionInput   = input{"region", writeRegion}
 
 	tokyoOrigin = orb.Point{139.76543219, 35.68123456}
 
-	basePack     = fixtures.PackOptions{City: "Tokyo", PayloadSize: 130_000_000}
+	basePack     = fixtures.PackOptions{City: "Tokyo", PayloadSize: 130_000_000, Container: &fixtures.ContainerOptions{}}
+	unreadPack   = fixtures.PackOptions{City: "Tokyo", PayloadSize: basePack.PayloadSize}
 	downloadPack = fixtures.PackOptions{City: "Tokyo", PayloadSize: largestZip}
 )
+
+func packInput(name string, pack fixtures.PackOptions) input {
+	return input{name, func(_ context.Context, dir string) error {
+		return fixtures.WritePack(filepath.Join(dir, pack.ZipName()), pack)
+	}}
+}
 
 func (b *bench) path(in input, name string) string { return filepath.Join(b.data, in.name, name) }
 

@@ -1,9 +1,10 @@
-// Package cook holds what the packer's errors tell the commands about the engine.
+// Package cook holds what the packer and the commands tell each other about the engine and its output.
 package cook
 
 import (
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
@@ -45,4 +46,13 @@ func Fail(step string, err error, names ...string) *Failure {
 		}
 	}
 	return &Failure{step, strings.Join(strings.Fields(pathOrNumber.ReplaceAllString(cause, "")), " "), err}
+}
+
+// Again is the next step for cooked files that the game can't use. It names the city,
+// since --recook alone would cook them all.
+func Again(city string) string {
+	if strings.ContainsFunc(city, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		city = `"` + city + `"`
+	}
+	return "cook the city again with produce --only " + city + " --recook"
 }

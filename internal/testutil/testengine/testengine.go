@@ -1,5 +1,5 @@
 // Package testengine stands in for Unreal in tests: a test binary that is run as the
-// engine of a pack calls Main, and writes noise where cooked files belong.
+// engine of a pack calls Main, and writes noise where cooked files belong, or a container if asked.
 package testengine
 
 import (
@@ -124,6 +124,11 @@ func cook(fault string) error {
 		child := exec.Command(os.Args[0])
 		child.Env = append(os.Environ(), "REPRISE_STEP=pulse")
 		return child.Run()
+	case Container, OtherCity, CutUcas, OtherUnreal:
+		var err error
+		if files, err = container(pack, os.Getenv("REPRISE_CITY"), fault); err != nil {
+			return err
+		}
 	}
 	dir := filepath.Join(mount, "Content", "Paks", "Windows")
 	err := os.MkdirAll(dir, 0o777)

@@ -97,7 +97,9 @@ func writeInput(dir string) error {
 		if err := fixtures.WriteCityZip(filepath.Join(dir, odbl.InheritedCollection, town.name+".zip"), fixtures.Town(town.size).OnGrid(town.origin), zip); err != nil {
 			return err
 		}
-		pack := fixtures.PackOptions{City: town.name, ID: id, Seed: town.size.Seed, PayloadSize: int64(town.size.Buildings) << 9}
+		pack := fixtures.PackOptions{
+			City: town.name, ID: id, Seed: town.size.Seed, PayloadSize: int64(town.size.Buildings) << 9, Container: &fixtures.ContainerOptions{},
+		}
 		if err := fixtures.WritePack(filepath.Join(dir, packsFolder, pack.ZipName()), pack); err != nil {
 			return err
 		}

@@ -5,10 +5,14 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 )
 
 // entry returns the entry that a pack's city has, or an empty one.
@@ -25,7 +29,7 @@ func cityName(c *candidate, rows []lists.CityLinks, old installer.Entry) string 
 	if len(rows) > 0 && rows[0].Zip == "" {
 		listed = rows[0].City
 	}
-	return cmp.Or(c.City, listed, old.City, c.Title, c.ID)
+	return cmp.Or(c.facts.City, listed, old.City, c.facts.Title, c.ID)
 }
 
 // add gives a city's newest pack its entry, if players could download and install it.
@@ -46,15 +50,25 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	}
 	wanted := c.verdict.EngineVersion
 	if c.verdict.Sound {
-		wanted = c.EngineVersion
+		wanted = cmp.Or(c.facts.EngineVersion, wanted)
 	}
-	manifest := pack.Manifest{EngineVersion: c.EngineVersion}
-	if err := manifest.Fits(cmp.Or(u.EngineVersion, wanted, pack.EngineVersion), ""); err != nil && old.SHA256 != e.SHA256 {
+	wanted = cmp.Or(u.EngineVersion, wanted, pack.EngineVersion)
+	manifest := pack.Manifest{EngineVersion: c.facts.EngineVersion}
+	if err := manifest.Fits(wanted, ""); err != nil && old.SHA256 != e.SHA256 {
 		cause, _ := hint.Split(err)
 		return outcome(Failed, hint.New(c.Path+": "+cause, "cook it again, or give the game's version of Unreal with --engine-version"))
 	}
+	if old.SHA256 == e.SHA256 {
+		wanted = cmp.Or(c.facts.EngineVersion, wanted) // it has its entry, for the game of its day
+	}
+	if err := u.judgeCooked(c, e.City, wanted); err != nil {
+		return outcome(Failed, err)
+	}
 	if warning := manifest.Warning(); warning != "" {
 		u.note(e.City, "warning: "+warning)
+	}
+	if c.facts.Uncounted {
+		u.note(e.City, "warning: "+mount.UncountedWarning)
 	}
 	gameErr := u.setGameMax(&e)
 	if state := u.link(&e, old, rows); state != Published {
@@ -69,7 +83,7 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	if err := cmp.Or(gameErr, e.Check()); err != nil {
 		return outcome(Failed, err)
 	}
-	if e.Source = cmp.Or(c.Source, e.Source); e.Source == "" {
+	if e.Source = cmp.Or(c.facts.Source, e.Source); e.Source == "" {
 		u.note(e.City, `warning: neither its ODbL.txt nor its CREDITS.txt gives a source, so its entry has no "source"`)
 	}
 	u.setLicences(&e, old, c)
@@ -80,6 +94,22 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		u.index.Entries = append(u.index.Entries, e)
 	}
 	return outcome(Published, nil)
+}
+
+// judgeCooked refuses cooked files that the game can't use, and notes what is doubtful in others.
+func (u *update) judgeCooked(c *candidate, city, engineVersion string) error {
+	verdict := c.cooked.Judge(cooked.Want{Pack: c.ID, City: c.facts.City, Engine: engineVersion})
+	if err := verdict.Err(); err != nil {
+		return hint.Wrap(fmt.Errorf("%s: %w", c.Path, err), "get a sound copy of it, or "+cook.Again(city))
+	}
+	for _, warning := range verdict.Warnings {
+		if packfacts.IsUnread(warning) {
+			u.result.Unread = append(u.result.Unread, city)
+		} else {
+			u.note(city, "warning: "+warning)
+		}
+	}
+	return nil
 }
 
 func (u *update) noteOlderGames(e, old installer.Entry, loss string) {

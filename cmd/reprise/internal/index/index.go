@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
@@ -43,6 +44,7 @@ type Options struct {
 	// UploadsFrom, if set, is the one folder whose packs are listed to upload.
 	UploadsFrom string
 	Hashes      *hashcache.Cache
+	Facts       *packfacts.Cache
 	// Verdicts, if set, gives what a folder of produce knows of a city's newest pack.
 	Verdicts func(packPath string) Verdict
 }
@@ -51,7 +53,7 @@ type Options struct {
 type Verdict struct {
 	Withheld      error  // why it must get no new entry
 	Sound         bool   // its packer has held it to the Unreal that it is for
-	EngineVersion string // else that Unreal, if its city has one of its own
+	EngineVersion string // the Unreal that its city was given, if any
 }
 
 // A State is what became of a city's pack.
@@ -78,6 +80,8 @@ type Result struct {
 	Packs   []Outcome
 	Notes   []string
 	Entries int
+	// Unread are the cities whose pack has passed, although its cooked files were not read.
+	Unread []string
 	// Changed is false if the index was left as it was. In a dry run it tells what would happen.
 	Changed bool
 	// ToUpload are the packs that lack a link, and ToUploadFile the list that has a row for each, if there are any.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -249,7 +250,7 @@ func BenchmarkUpdate(b *testing.B) {
 				links += fmt.Sprintf("%s;https://a.example/%d\n", p.City, i)
 			}
 			opts := Options{
-				Index: filepath.Join(dir, installer.IndexName), Packs: []string{dir}, Hashes: hashcache.Open(dir),
+				Index: filepath.Join(dir, installer.IndexName), Packs: []string{dir}, Hashes: hashcache.Open(dir), Facts: packfacts.Open(dir),
 				LinksFiles: []string{testkit.Write(b, filepath.Join(dir, "links.csv"), links)},
 			}
 			update := func() {

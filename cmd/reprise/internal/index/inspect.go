@@ -9,23 +9,28 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 )
 
 // A candidate is a city's newest pack, and what reading it showed.
 type candidate struct {
 	catalog.Pack
-	facts
+	facts  packfacts.Pack
+	cooked cooked.Facts
 	size   int64
 	sha256 string
 
@@ -35,11 +40,16 @@ type candidate struct {
 
 func (c *candidate) zip() string { return filepath.Base(c.Path) }
 
+// factsKey has the zip's name too, since the tests compare it with the content.
+func (c *candidate) factsKey() string { return c.sha256 + " " + c.zip() }
+
 // inspectAll reads the packs, several at a time. It needs no index, and so no lock.
 func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*candidate, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	known := readFacts(opts.Hashes.Dir())
+	cache := cmp.Or(opts.Facts, packfacts.Open(""))
+	ctx = cook.WithCache(ctx, cache)
+	known := cache.Packs()
 	var candidates []*candidate
 	for _, p := range packs {
 		if ctx.Err() != nil {
@@ -59,12 +69,23 @@ func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*can
 		return nil, err
 	}
 	if !opts.DryRun {
-		saveFacts(opts.Hashes.Dir(), known, candidates)
+		cache.Keep(passedFacts(candidates))
+		cache.Save()
 	}
 	return candidates, nil
 }
 
-func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known map[string]facts) error {
+func passedFacts(packs []*candidate) map[string]packfacts.Pack {
+	passed := map[string]packfacts.Pack{}
+	for _, c := range packs {
+		if c.err == nil && c.verdict.Withheld == nil {
+			passed[c.factsKey()] = c.facts
+		}
+	}
+	return passed
+}
+
+func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known map[string]packfacts.Pack) error {
 	before, err := os.Stat(c.Path)
 	if err != nil {
 		return err
@@ -80,6 +101,11 @@ func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known 
 	if !passed {
 		if err := c.read(ctx, hashes); err != nil {
 			return err
+		}
+	}
+	if c.verdict.Withheld == nil {
+		if c.cooked, err = cook.Facts(ctx, c.Path, c.sha256); err != nil {
+			return hint.Wrap(err, getAgain)
 		}
 	}
 	// The size and the hash must be those of the bytes that were tested.
@@ -106,7 +132,10 @@ func (c *candidate) read(ctx context.Context, hashes *hashcache.Cache) error {
 	if err != nil {
 		return c.damaged(err)
 	}
-	c.facts = facts{cityOf(p), m.Title, m.EngineVersion, p.Source, p.Legacy, names.Key(p.Credits)}
+	c.facts = packfacts.Pack{
+		City: cityOf(p), Title: m.Title, EngineVersion: m.EngineVersion, Source: p.Source,
+		Legacy: p.Legacy, Uncounted: p.Uncounted, Credits: names.Key(p.Credits),
+	}
 	if c.verdict.Withheld != nil {
 		return nil
 	}
@@ -117,12 +146,19 @@ func (c *candidate) read(ctx context.Context, hashes *hashcache.Cache) error {
 	return err
 }
 
+const getAgain = "get the file again, or make the pack again"
+
 func (c *candidate) damaged(err error) error {
-	return hint.Wrap(fmt.Errorf("%s is damaged: %w", c.Path, err), "get the file again, or make the pack again")
+	return hint.Wrap(fmt.Errorf("%s is damaged: %w", c.Path, err), getAgain)
 }
 
+// checkCRCs leaves out the cooked files, whose CRCs are checked as their facts are read.
 func (c *candidate) checkCRCs(ctx context.Context, m *mount.Mount) error {
+	cookedFiles := cooked.InMount(m)
 	for _, member := range m.Members {
+		if slices.ContainsFunc(cookedFiles, func(f cooked.File) bool { return f.Name == member.Name }) {
+			continue
+		}
 		if err := member.Content(ctx, io.Discard); err != nil {
 			return c.damaged(fmt.Errorf("%s: %w", member.Name, err))
 		}
@@ -132,7 +168,7 @@ func (c *candidate) checkCRCs(ctx context.Context, m *mount.Mount) error {
 
 // checkParts refuses the pack of a legacy map that doesn't ship exactly its data.
 func (c *candidate) checkParts(m *mount.Mount) error {
-	if !c.Legacy || pack.CompareVersions(c.Version, pack.DataVersion) < 0 {
+	if !c.facts.Legacy || pack.CompareVersions(c.Version, pack.DataVersion) < 0 {
 		return nil
 	}
 	var faults []string

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -28,7 +29,7 @@ func TestADamagedPackIsNeverPublished(t *testing.T) {
 	s.damage(oslo)
 	s.damage(pau)
 	after, said := s.run()
-	testkit.Has(t, said, "Oslo: failed", "Pau: failed", "is damaged", ".ucas: zip: checksum error")
+	testkit.Has(t, said, "Oslo: failed", "Pau: failed", ".ucas is damaged (zip: checksum error)")
 	if len(after) != 1 || after["Oslo"].SHA256 != before["Oslo"].SHA256 || s.result.ToUploadFile != "" {
 		t.Errorf("got %+v", after)
 	}
@@ -37,7 +38,7 @@ func TestADamagedPackIsNeverPublished(t *testing.T) {
 func TestAPackOnRecordIsNotReadAgain(t *testing.T) {
 	oslo := fixtures.PackOptions{City: "Oslo"}
 	s := newScene(t, oslo)
-	s.BaseURL, s.Hashes = "https://a.example", hashcache.Open(t.TempDir())
+	s.BaseURL, s.Hashes, s.Facts = "https://a.example", hashcache.Open(t.TempDir()), packfacts.Open("")
 	s.run()
 	info, err := os.Stat(s.path(oslo))
 	testkit.OK(t, err)
@@ -84,10 +85,13 @@ func TestAWithheldPackChangesNothing(t *testing.T) {
 func TestFactsOnRecordGiveTheSameResult(t *testing.T) {
 	s := newScene(t, legacy("Oslo", "1.0.3", "By Zoé."), legacy("Pau", "1.0.2", odbl.InheritedMap), fixtures.PackOptions{City: "Riga", EngineVersion: "5.9"})
 	s.BaseURL, s.InheritedTexts, s.Hashes = "https://a.example", []string{"By Zoé."}, hashcache.Open(t.TempDir())
+	dir := t.TempDir()
+	s.Facts = packfacts.Open(dir)
 	_, first := s.run()
 	index := testkit.Read(t, s.Index)
 	testkit.OK(t, os.Remove(s.Index))
-	if _, again := s.run(); again != first || testkit.Read(t, s.Index) != index || len(readFacts(s.Hashes.Dir())) != 3 {
+	s.Facts = packfacts.Open(dir)
+	if _, again := s.run(); again != first || testkit.Read(t, s.Index) != index || len(packfacts.Open(dir).Packs()) != 3 {
 		t.Errorf("first:\n%s\nthen:\n%s", first, again)
 	}
 }

@@ -27,7 +27,7 @@ func (u *update) define(l odbl.IndexLicence) {
 // setLicences gives e the licences of its pack, beside those that it has.
 func (u *update) setLicences(e *installer.Entry, old installer.Entry, c *candidate) {
 	e.Licences = slices.Clone(e.Licences)
-	for _, l := range odbl.IndexLicences(c.Legacy) {
+	for _, l := range odbl.IndexLicences(c.facts.Legacy) {
 		u.define(l)
 		if l.Key == inherited.Key {
 			l.Key = u.inheritedKey(*e, old, c)

@@ -35,7 +35,7 @@ func (u *update) matchLinks(packs []*candidate) (rows map[*candidate][]lists.Cit
 		known = append(known, cityName(c, nil, old))
 	}
 	for _, c := range packs {
-		byName[names.Key(c.City)] = c
+		byName[names.Key(c.facts.City)] = c
 	}
 	rows = map[*candidate][]lists.CityLinks{}
 	noted := map[string]bool{}

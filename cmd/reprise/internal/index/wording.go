@@ -73,7 +73,7 @@ func (u *update) findWordings(packs []*candidate) {
 	// A title that is no pack's wording was written by hand, for the packs that have the built-in one.
 	title := cmp.Or(u.index.Licences[inherited.Key].Title, inherited.Title)
 	text := names.Key(title)
-	if slices.Contains(given, title) || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.Credits, text) }) {
+	if slices.Contains(given, title) || slices.ContainsFunc(packs, func(c *candidate) bool { return strings.Contains(c.facts.Credits, text) }) {
 		title = inherited.Title
 	}
 	add(inherited.Title, title)
@@ -84,7 +84,7 @@ func (u *update) inheritedKey(e, old installer.Entry, c *candidate) string {
 	var found wording
 	for _, w := range u.wordings {
 		// A wording may be an earlier one cut short, and is then in the credits of both.
-		if len(w.text) > len(found.text) && strings.Contains(w.text, found.text) && strings.Contains(c.Credits, w.text) {
+		if len(w.text) > len(found.text) && strings.Contains(w.text, found.text) && strings.Contains(c.facts.Credits, w.text) {
 			found = w
 		}
 	}

@@ -65,6 +65,7 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
 	opts := n.indexOptions()
 	opts.Verdicts, opts.Hashes, opts.Served, opts.InheritedTexts = n.store.Verdicts(view), n.store.Hashes, n.store.ServedLinks(view), view.Wordings()
+	opts.Facts = n.store.Facts
 	if wording, _ := index.ReadWording(n.given.Text(options.InheritedText)); wording != "" { // it was read as the night started
 		opts.InheritedTexts = slices.Insert(opts.InheritedTexts, 0, wording)
 	}

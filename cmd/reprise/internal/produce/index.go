@@ -52,6 +52,7 @@ func Index(ctx context.Context, path string, call options.Call) (index.Result, e
 			return index.Result{}, err
 		}
 		verdicts[filepath.Clean(dir)], opts.Hashes, opts.Served = store.Verdicts(view), store.Hashes, store.ServedLinks(view)
+		opts.Facts = store.Facts
 		opts.InheritedTexts = append(opts.InheritedTexts, view.Wordings()...)
 	}
 	opts.Verdicts = func(packPath string) (verdict index.Verdict) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -20,6 +21,7 @@ type Store struct {
 	Folder
 	Night  Night // as it was last written
 	Hashes *hashcache.Cache
+	Facts  *packfacts.Cache
 	Notes  []string // of the records that were lost
 	Memory *Memory  // change it only through Remember
 
@@ -29,7 +31,7 @@ type Store struct {
 
 // Open reads what a folder remembers. The folder need not exist.
 func Open(f Folder) (*Store, error) {
-	s := &Store{Folder: f, Hashes: hashcache.Open(f.Work)}
+	s := &Store{Folder: f, Hashes: hashcache.Open(f.Work), Facts: packfacts.Open(f.Work)}
 	night, err := readNight(f.Dir)
 	switch {
 	case errors.Is(err, jsonfile.ErrNewer):
@@ -81,6 +83,7 @@ func (s *Store) Save(ctx context.Context) error {
 			change(s.Memory)
 		}
 	}
+	s.Facts.Save()
 	write := func() error { return errors.Join(jsonfile.Write(path, s.Memory.stored(s.Work)), s.Hashes.Save()) }
 	err = write()
 	if errors.Is(err, fs.ErrNotExist) {

@@ -136,6 +136,24 @@ func (c card) MapFault() string {
 	return ""
 }
 
+// Cooked says which Unreal cooked the city's pack and whether its map was found, or is empty if that is not known.
+func (c card) Cooked() string {
+	if c.Newest == nil || len(c.Newest.Cooked.Containers) == 0 {
+		return ""
+	}
+	verdict := c.Newest.Cooked
+	found := "map not found"
+	if verdict.MapFound {
+		found = "map found"
+	} else if !verdict.Read {
+		found = "not read"
+	}
+	if verdict.Engine == "" {
+		return found
+	}
+	return "Unreal " + verdict.Engine + ", " + found
+}
+
 // IndexHas says what the index has for the city.
 func (c card) IndexHas() string {
 	switch {

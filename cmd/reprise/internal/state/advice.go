@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
@@ -80,11 +82,24 @@ func (c *City) outOfDate(changes []string) error {
 // Obstacle returns why the city's plan can't be done, with the way round it, or nil.
 func (c *City) Obstacle() error {
 	err := c.Plan.Err()
+	if errors.As(err, new(*cooked.Error)) {
+		return c.withRecookAdvice(err)
+	}
 	if !errors.Is(err, errPackNeeded) {
 		return err
 	}
 	_, getItBack := hint.Split(err)
 	return hint.Wrap(errPackNeeded, getItBack+", or to cook it again, run: "+only([]*City{c}, "--redo --recook"))
+}
+
+func (c *City) withRecookAdvice(err error) error {
+	cause, _ := hint.Split(err)
+	return hint.New(cause, "to cook it again, run: "+only([]*City{c}, "--recook"))
+}
+
+// unreadNotes tells of the sound packs whose cooked files were not read.
+func (v *View) unreadNotes() []string {
+	return packfacts.UnreadNotes(names(v.where(func(c *City) bool { return c.Newest != nil && c.Newest.Done && !c.Newest.Cooked.Read })))
 }
 
 // Count returns how many cities are in a state.

@@ -14,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
 	"github.com/lifeplay-revival/reprise/internal/pack/cook"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
@@ -205,8 +206,16 @@ func (r *reader) compareRecipe(ctx context.Context, c *City, e *Edition, finishe
 }
 
 func (r *reader) comparePack(ctx context.Context, c *City, e *Edition, packer *recipe.Packer, own []catalog.Pack) {
+	ctx = cook.WithCache(ctx, r.Facts)
 	var err error
 	e.Pack, err = packer.Compare(ctx, e.Recipe)
+	if errors.As(err, new(*cooked.Error)) {
+		e.unusable, err = err, nil
+	}
+	if err == nil {
+		facts, _ := cook.Facts(ctx, e.Pack.Path, e.Pack.SHA256) // Compare has just had them
+		e.Cooked = facts.Judge(cooked.Want{Pack: e.Recipe.Pack().ID, City: e.Recipe.City()})
+	}
 	if pending, ok := errors.AsType[*cook.Pending](err); ok {
 		e.stepsLeft, e.lastSHA256 = pending.Steps, pending.LastSHA256
 	}
@@ -223,7 +232,7 @@ func (r *reader) comparePack(ctx context.Context, c *City, e *Edition, packer *r
 		e.Superseded = append(e.Superseded, p.Path)
 		e.PackChanges = append(e.PackChanges, "its recipe no longer makes "+filepath.Base(p.Path))
 	}
-	e.Done = err == nil && e.Err == nil && c.Conversion.Err == nil && len(e.RecipeChanges)+len(e.PackChanges) == 0
+	e.Done = cmp.Or(err, e.Err, e.unusable) == nil && c.Conversion.Err == nil && len(e.RecipeChanges)+len(e.PackChanges) == 0
 }
 
 // unfitAsBase says why an edition's pack can be no base, or returns "".

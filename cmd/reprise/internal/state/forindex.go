@@ -48,7 +48,7 @@ func (s *Store) Verdicts(v *View) func(packPath string) index.Verdict {
 			key := packKey(e.Pack.Path)
 			switch {
 			case e.Done:
-				own[key] = index.Verdict{Sound: true}
+				own[key] = index.Verdict{Sound: true, EngineVersion: c.Options.Text(options.EngineVersion)}
 			case e.Pack.Path == "" || own[key].Sound:
 			case c.Planned.Name != "" || e.Recipe != nil || s.mayHaveMade(e.Pack.Path):
 				why := fmt.Errorf("it is %s: %s", c.State, c.Reasons())

@@ -143,6 +143,8 @@ func (p *Plan) addPack(c *City, e *Edition) {
 
 	if packing.EngineSteps > 0 {
 		packing.Err = c.engineErr
+	} else if !builds {
+		packing.Err = e.unusable
 	}
 	if builds && e.Recipe != nil {
 		build.SetsAside = []string{e.Recipe.Path()}

@@ -11,6 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -116,6 +117,7 @@ type Edition struct {
 	Choice  recipe.Choice
 	Recipe  *recipe.Recipe // nil if none is saved
 	Pack    recipe.Pack    // zero if there is none; else its facts, whether or not it is Done
+	Cooked  cooked.Verdict // zero unless its pack is what its recipe makes
 	// ChoiceErr says why no recipe can be built, and Err why the saved one can't be read or compared.
 	ChoiceErr, Err error
 	// RecipeChanges and PackChanges say why either is out of date.
@@ -125,6 +127,7 @@ type Edition struct {
 	Done       bool // the pack is what the inputs give
 	Notes      []string
 
+	unusable    error  // why the game can't use its pack
 	stale       string // why what it took from its base or its cook no longer follows the inputs
 	otherSource bool   // the chosen base says that it was made from another source than the city's
 	newSteps    int    // the engine steps of a new recipe

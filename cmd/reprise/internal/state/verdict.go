@@ -44,7 +44,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		c.Warnings = r.warnings(c)
 		r.decide(ctx, c)
 	}
-	for _, note := range slices.Concat(r.notes, v.UnusedOptions(), run.Notes) {
+	for _, note := range slices.Concat(r.notes, v.UnusedOptions(), v.unreadNotes(), run.Notes) {
 		if !slices.Contains(v.Notes, note) {
 			v.Notes = append(v.Notes, note)
 		}
@@ -134,6 +134,9 @@ func (r *reader) standingFailure(ctx context.Context, c *City, was records.City)
 	}
 	if err = cmp.Or(err, c.Target.Err); err != nil {
 		return records.NewFailure(err)
+	}
+	if c.Newest != nil && c.Newest.unusable != nil && c.recook == noRecook {
+		return records.NewFailure(c.withRecookAdvice(c.Newest.unusable))
 	}
 	inSight := c.Planned.Name != "" || c.inputLost
 	undone := map[records.Stage]bool{
