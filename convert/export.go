@@ -206,5 +206,8 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 	if more := warnings.Count - len(warnings.First); more > 0 {
 		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("and %d more such shapes, %d in all", more, warnings.Count))
 	}
+	if n := warnings.WithoutLevels; n > 0 {
+		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("the importer will make up 3 to 12 levels for each building that has none (%d)", n))
+	}
 	return err
 }

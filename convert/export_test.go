@@ -231,6 +231,14 @@ func TestALargeMapIsCheckedToItsEnd(t *testing.T) {
 	}
 }
 
+func TestAnExportSaysThatNoLevelsWillNotSurviveTheImporter(t *testing.T) {
+	t.Parallel()
+	m := inventedTown(1)
+	m.Buildings[0].Levels, m.Buildings[1].Levels = 0, 0
+	city := exportAll(t, planOfMap(t, t.TempDir(), m), convert.ExportOptions{})[0]
+	testkit.Has(t, strings.Join(city.Warnings, "\n"), "3 to 12 levels for each building that has none (2)")
+}
+
 func TestAnExportWarnsOfTheArraysThatItLeavesOut(t *testing.T) {
 	plan := planOf(t, testenv.Shared(t, "faults", "Fork.uasset"))
 	for _, wgs84 := range []bool{false, true} {

@@ -26,7 +26,7 @@ type LocateOptions struct {
 
 	Places string   // a GeoNames dump, as text or zipped
 	OSM    []string // files of OpenStreetMap data, or folders of them
-	// QueryFile, if set, receives an Overpass query for the cities whose origin isn't exact.
+	// QueryFile, if set, receives an Overpass query for up to 40 cities whose origin isn't exact.
 	// It replaces only an earlier query.
 	QueryFile string
 
@@ -34,7 +34,7 @@ type LocateOptions struct {
 	Hash func(ctx context.Context, paths ...string) (string, error)
 	// Progress is called often, by several goroutines at once. It counts the inputs' bytes, and then OSM's.
 	Progress func(Progress)
-	// Note, if set, is told of a file that was set aside.
+	// Note, if set, is told of a file that was set aside, and of the cities that a query leaves out.
 	Note func(text string)
 }
 
@@ -80,6 +80,9 @@ const allEdges, leastEdges = 1 << 18, 1 << 13
 // If it is about the content of Places or OSM, or is ctx's, what was found is returned and kept too.
 func Locate(ctx context.Context, plan *Plan, opts LocateOptions) ([]Located, error) {
 	l := &locator{LocateOptions: opts, maxEdges: max(allEdges/max(len(plan.Cities), 1), leastEdges)}
+	if l.Note == nil {
+		l.Note = func(string) {}
+	}
 	if err := l.checkFiles(); err != nil {
 		return nil, err
 	}
@@ -126,11 +129,14 @@ func (l *locator) checkFiles() error {
 		if err != nil {
 			return safefile.ExplainRead(err)
 		}
-		l.placesStamp = fileStamp(info) + placesEdition
+		l.placesStamp = fileStamp(info)
 	}
-	paths, err := osmdata.Files(l.OSM)
+	paths, notes, err := osmdata.Files(l.OSM)
 	if err != nil {
 		return err
+	}
+	for _, note := range notes {
+		l.Note(note)
 	}
 	for _, path := range paths {
 		info, err := os.Stat(path)

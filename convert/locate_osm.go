@@ -1,23 +1,19 @@
 package convert
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
 	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
-	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
 	"github.com/lifeplay-revival/reprise/convert/internal/places"
-	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -45,15 +41,18 @@ func (l *locator) matchOSM(ctx context.Context) error {
 	}
 	var tried []string
 	var failures []error
+	hadData := false
 	for _, f := range l.osmFiles {
 		switch err := readOSM(ctx, f.path, progress, matchers); {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case errors.Is(err, osmdata.ErrOwnExport) && l.Note != nil:
+		case errors.Is(err, osmdata.ErrOwnExport):
 			l.Note(fmt.Sprintf("%s is set aside: %v", f.path, err))
-		case err != nil && !errors.Is(err, osmdata.ErrOwnExport):
+		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", f.path, err))
 			continue
+		default:
+			hadData = true
 		}
 		tried = append(tried, f.stamp)
 	}
@@ -66,7 +65,9 @@ func (l *locator) matchOSM(ctx context.Context) error {
 			c.record.setOrigin(origin, votes)
 		case len(tried) > 0:
 			c.record.TriedOSM = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.record.TriedOSM, tried))))
-			c.record.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
+			if hadData {
+				c.record.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
+			}
 		}
 		c.matcher = nil
 	}
@@ -111,44 +112,4 @@ func (r *locationRecord) setOrigin(origin orb.Point, votes int) {
 	r.Lat, r.Lon, r.LatErrorM, r.LonErrorM = new(origin.Lat()), new(origin.Lon()), exactErrorM, exactErrorM
 	// The longitude can settle namesakes that the latitude could not.
 	r.Notes.OSM, r.Notes.Places, r.TriedOSM, r.TriedPlaces = "", "", nil, ""
-}
-
-func (l *locator) wantsQuery(c *locating) bool { return l.QueryFile != "" && c.rough() }
-
-func (l *locator) checkQueryFile() error {
-	if l.QueryFile == "" || !safefile.Exists(l.QueryFile) {
-		return nil
-	}
-	const maxQueryBytes = 16 << 20
-	if old, err := safefile.ReadSmall(l.QueryFile, maxQueryBytes); err != nil || len(old) > 0 && !bytes.HasPrefix(old, []byte(overpass.Heading)) {
-		return hint.Wrap(fmt.Errorf("%s exists, and is not an earlier query", l.QueryFile), "give the query another name")
-	}
-	return nil
-}
-
-func (l *locator) writeQuery() error {
-	var asked []overpass.City
-	for _, c := range l.those(l.wantsQuery) {
-		if c.queried = c.streets.Any(); !c.queried {
-			continue
-		}
-		at := c.record.location()
-		box := grid.Box(c.survey.bounds, orb.Point{at.Lon, at.Lat})
-		margin := orb.Point{180, at.LatErrorM / grid.MetresPerDegree}
-		if at.HasLon() {
-			margin[0] = at.LonErrorM / grid.MetresPerDegree / math.Abs(grid.Cosine(at.Lat))
-		}
-		box = orb.Bound{
-			Min: orb.Point{box.Left() - margin.Lon(), box.Bottom() - margin.Lat()},
-			Max: orb.Point{box.Right() + margin.Lon(), box.Top() + margin.Lat()},
-		}
-		asked = append(asked, overpass.City{Name: c.Name, Box: box, Streets: &c.streets})
-	}
-	if len(asked) == 0 || l.DryRun {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(l.QueryFile), 0o777); err != nil {
-		return safefile.Explain(err)
-	}
-	return safefile.Explain(safefile.Write(l.QueryFile, overpass.Query(asked)))
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/locationfile"
 )
 
-const wrongCity = "this may be the map of another city"
-
-// placesEdition changes when the same dump would tell more, so that it is read again for stored results.
-const placesEdition = "-2"
+const (
+	wrongCity       = "this may be the map of another city"
+	wrongCityOrList = wrongCity + ", or of a place that the list lacks"
+)
 
 func (l *locator) wantsPlaces(c *locating) bool {
 	r := &c.record
@@ -40,9 +40,9 @@ func (l *locator) matchPlaces(ctx context.Context) error {
 	return nil
 }
 
-func (r *locationRecord) setPlace(namesakes []places.Place) {
+func (r *locationRecord) setPlace(found []places.Place) {
 	at := r.location()
-	near := slices.DeleteFunc(slices.Clone(namesakes), func(p places.Place) bool {
+	near := slices.DeleteFunc(slices.Clone(found), func(p places.Place) bool {
 		return !p.NearLatitude(at.Lat) || at.Exact() && !p.Near(orb.Point{at.Lon, at.Lat})
 	})
 	if len(near) > 0 {
@@ -55,15 +55,17 @@ func (r *locationRecord) setPlace(namesakes []places.Place) {
 			return
 		}
 	}
+	// A place that shares only a word with the city says nothing against it.
+	namesakes := slices.DeleteFunc(slices.Clone(found), func(p places.Place) bool { return p.Partial })
 	switch {
 	case r.From == fromPlaces || r.Country != "": // an earlier list knew better
-	case len(namesakes) == 0:
-		r.Notes.Places = "no country: the list of places has none of that name"
 	case len(near) > 0:
 		r.Notes.Places, r.Warning = "no longitude: several places of that name lie at its latitude ("+places.Describe(near)+")", ""
+	case len(namesakes) == 0:
+		r.Notes.Places = "no country: the list of places has none of that name"
 	case slices.ContainsFunc(namesakes, func(p places.Place) bool { return p.NearLatitude(at.Lat) }):
-		r.Notes.Places, r.Warning = "", "every place of that name lies elsewhere ("+places.Describe(namesakes)+"): "+wrongCity
+		r.Notes.Places, r.Warning = "", "every place of that name lies elsewhere ("+places.Describe(namesakes)+"): "+wrongCityOrList
 	default:
-		r.Notes.Places, r.Warning = "", "every place of that name lies at another latitude ("+places.Describe(namesakes)+"): "+wrongCity
+		r.Notes.Places, r.Warning = "", "every place of that name lies at another latitude ("+places.Describe(namesakes)+"): "+wrongCityOrList
 	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
@@ -222,6 +223,35 @@ func TestTheAnswerToAQueryGivesTheOrigin(t *testing.T) {
 	got := locateOne(t, plan, convert.LocateOptions{QueryFile: query, OSM: writeNodes(t, filepath.Join(dir, "answer.osm"), answer, osloOrigin)})
 	if !isAt(got.Location, osloOrigin) || got.Queried || len(asked) > 6 {
 		t.Errorf("from %d streets, got %+v", len(asked), got)
+	}
+}
+
+func TestQueriesAreBoundedAndReachCitiesBehindThoseThatNoAnswerPlaces(t *testing.T) {
+	t.Parallel()
+	const cities = overpass.MaxCities + 1
+	dir := t.TempDir()
+	m := fixtures.Town(fixtures.TownOptions{Roads: 8, Buildings: 12}).OnGrid(osloOrigin)
+	for i := range cities {
+		name := fmt.Sprint("Town", i)
+		testkit.OK(t, fixtures.WriteCityZip(filepath.Join(dir, name+".zip"), m, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}}))
+	}
+	opts := convert.LocateOptions{Dir: t.TempDir(), QueryFile: filepath.Join(dir, "query.txt")}
+	asked := map[string]bool{}
+	for range 2 {
+		located, err := convert.Locate(t.Context(), planOf(t, dir), opts)
+		testkit.OK(t, err)
+		for _, city := range located {
+			if city.Queried {
+				asked[city.Name] = true
+			}
+		}
+		if n := strings.Count(testkit.Read(t, opts.QueryFile), `// "Town`); n != overpass.MaxCities {
+			t.Errorf("the query asks for %d cities", n)
+		}
+		opts.OSM = writeNodes(t, filepath.Join(dir, "answer.osm"), inventedTown(2), osloOrigin)
+	}
+	if len(asked) != cities {
+		t.Errorf("two queries asked for %d of %d cities", len(asked), cities)
 	}
 }
 

@@ -78,7 +78,10 @@ func readLocationRecord(cityDir string) (locationRecord, error) {
 	return locationRecord(r), err
 }
 
+// stampEdition changes when the same files would tell more, so that they are read again for stored results.
+const stampEdition = 2
+
 // fileStamp changes when a file's name, size or time does.
 func fileStamp(info fs.FileInfo) string {
-	return safefile.HashBytes(fmt.Append(nil, info.Name(), " ", info.Size(), info.ModTime().UnixNano()))[:16]
+	return safefile.HashBytes(fmt.Appendln(nil, stampEdition, info.Name(), info.Size(), info.ModTime().UnixNano()))[:16]
 }

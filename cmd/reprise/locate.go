@@ -30,7 +30,8 @@ the country and a rough longitude, and --osm gives the exact origin.
 An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 		Example: `  reprise locate "NEW Maps"
   reprise locate "NEW Maps" --work work --places cities500.zip --query query.txt
-  reprise locate "NEW Maps" --work work --osm japan-latest.osm.pbf`,
+  curl -A "reprise (LifePlay city maps)" --data-urlencode data@query.txt -o answer.osm https://overpass-api.de/api/interpreter
+  reprise locate "NEW Maps" --work work --osm answer.osm --osm japan-latest.osm.pbf`,
 		Args: needs(anInput),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return call.run(cmd.Context(), cli.ExpandWildcards(args))
@@ -98,8 +99,6 @@ func (c *locateCall) sayQuery(cities []convert.Located) {
 			asked, worldwide = asked+1, worldwide+1
 		case city.Queried:
 			asked++
-		case city.HasLat() && !city.Exact():
-			c.note(city.Name + " has no named street to ask for: give --osm an extract of its region")
 		}
 	}
 	if asked == 0 {
@@ -107,7 +106,7 @@ func (c *locateCall) sayQuery(cities []convert.Located) {
 		return
 	}
 	if worldwide > 0 {
-		c.note("for " + cli.Count(worldwide, "city", "cities") + " the query searches all round the Earth, which is slow: --places narrows it")
+		c.note("for " + cli.Count(worldwide, "city", "cities") + " the query searches the whole Earth, where a common name can crowd the street out: --places narrows it")
 	}
 	c.say(wrote(c.opts.DryRun) + c.opts.QueryFile + ", for " + cli.Count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
 }

@@ -130,6 +130,9 @@ func (o *osmWriter) appendWay(dst []byte, f *uasset.Feature) []byte {
 	if f.Kind != uasset.Road {
 		ref(first)
 	}
+	if f.Kind == uasset.Building && f.Levels == 0 {
+		o.warnings.WithoutLevels++
+	}
 	if f.RoadType == uasset.OtherRoad {
 		o.warn(f, "is of a class that the importer doesn't make: it will come back as a street")
 	}

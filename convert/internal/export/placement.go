@@ -31,6 +31,8 @@ type Map struct {
 
 // Warnings are the features that an export could not keep as they are.
 type Warnings struct {
+	WithoutLevels int // buildings, for which the importer draws a number, even if it is given 0
+
 	Count int
 	First []string
 }

@@ -42,7 +42,9 @@ func appendTags(dst []byte, f *uasset.Feature) []byte {
 		default:
 			tag("shop", f.Amenity)
 		}
-		tag("building:levels", strconv.Itoa(f.Levels)) // even 0: without it the importer draws a number
+		if f.Levels != 0 {
+			tag("building:levels", strconv.Itoa(f.Levels))
+		}
 		if f.Height != 0 {
 			tag("height", strconv.FormatFloat(f.Height/100, 'f', -1, 32))
 		}

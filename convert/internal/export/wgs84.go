@@ -23,7 +23,7 @@ import (
 func WGS84(ctx context.Context, w io.Writer, m *Map) (Warnings, error) {
 	var encoder geodata.Encoder
 	err := pipe(ctx, w, func(ctx context.Context, out *stream.Queue) error { return m.writeWGS84(ctx, out, &encoder) })
-	return Warnings{encoder.Warnings, encoder.FirstWarnings}, err
+	return Warnings{Count: encoder.Warnings, First: encoder.FirstWarnings}, err
 }
 
 func (m *Map) writeWGS84(ctx context.Context, out *stream.Queue, encoder *geodata.Encoder) error {

@@ -5,18 +5,14 @@ package osmdata
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
-	"html"
 	"io"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
+	"sync/atomic"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,51 +30,48 @@ var ErrOwnExport = errors.New("it is an export of reprise, not OpenStreetMap's d
 
 var errCut = hint.New("it is cut short", "download it again")
 
-const formatsHint = "give an .osm.pbf, an .osm or an Overpass answer, unpacked if it is a .gz, .bz2 or .zip"
+var errNoPoints = hint.New("it holds no coordinates", `end a query of your own with "out geom;", or give an extract of the region`)
 
-// Files returns the files that paths name, and the .osm, .pbf and .xml files below those that are folders.
-func Files(paths []string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, safefile.ExplainRead(err)
-		}
-		if !info.IsDir() {
-			files = append(files, path)
-			continue
-		}
-		before := len(files)
-		err = fs.WalkDir(os.DirFS(path), ".", func(name string, _ fs.DirEntry, err error) error {
-			file := filepath.Join(path, name)
-			if slices.Contains([]string{".osm", ".pbf", ".xml"}, strings.ToLower(filepath.Ext(name))) &&
-				!strings.HasPrefix(filepath.Base(name), ".") && safefile.IsFile(file) {
-				files = append(files, file)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, safefile.ExplainRead(fmt.Errorf("%s: %w", path, err))
-		}
-		if len(files) == before {
-			return nil, hint.Wrap(fmt.Errorf("%s holds no .osm, .pbf or .xml file", path), formatsHint)
-		}
-	}
-	slices.Sort(files)
-	return slices.Compact(files), nil
-}
+const formatsHint = "give an .osm.pbf, an .osm or an Overpass answer: plain, .gz or .bz2"
 
 // Read gives visit the points of r, in runs that keep the file's order. Calls of visit may
 // overlap, and it must not keep a run.
 func Read(ctx context.Context, r io.Reader, visit func([]grid.Cell)) error {
-	in := bufio.NewReader(safefile.Reader(ctx, r))
+	unpacked, err := unpack(bufio.NewReader(r))
+	if err != nil {
+		return explain(err)
+	}
+	var found atomic.Bool
+	err = readUnpacked(ctx, bufio.NewReader(safefile.Reader(ctx, unpacked)), func(cells []grid.Cell) {
+		if len(cells) > 0 {
+			found.Store(true)
+			visit(cells)
+		}
+	})
+	if err == nil && !found.Load() {
+		return errNoPoints
+	}
+	return err
+}
+
+func unpack(in *bufio.Reader) (io.Reader, error) {
+	switch head, _ := in.Peek(3); string(head) {
+	case "\x1f\x8b\x08":
+		return gzip.NewReader(in)
+	case "BZh":
+		return bzip2.NewReader(in), nil
+	}
+	return in, nil
+}
+
+func readUnpacked(ctx context.Context, in *bufio.Reader, visit func([]grid.Cell)) error {
 	if head, _ := in.Peek(64); len(head) > 0 && head[0] == 0 && bytes.Contains(head, []byte(headerBlock)) {
 		return readPBF(ctx, in, visit)
 	}
 	in = bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	head, err := in.Peek(in.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return explain(err)
 	}
 	points := &run{visit: visit}
 	defer points.flush()
@@ -86,29 +79,13 @@ func Read(ctx context.Context, r io.Reader, visit func([]grid.Cell)) error {
 	case len(head) == 0:
 		return hint.New("it is empty", "download it again")
 	case head[0] == '<' && bytes.Contains(bytes.ToLower(head), []byte("<html")):
-		return overpassError(html.UnescapeString(markup.ReplaceAllString(string(head), " ")))
+		return pageError(string(head))
 	case head[0] == '<':
 		return readXML(&limitedReader{r: in}, points)
 	case head[0] == '{':
 		return readJSON(&limitedReader{r: in}, points)
 	}
 	return hint.New("it is not OpenStreetMap data", formatsHint)
-}
-
-// markup matches the tags of an error page, and all before Overpass's own message.
-var markup = regexp.MustCompile(`(?s)^.*?>Error</strong>:|<[^>]*>`)
-
-func overpassError(message string) error {
-	return hint.Wrap(fmt.Errorf("the server answered with an error: %.200q", strings.Join(strings.Fields(message), " ")),
-		"send the query again later, or for fewer cities")
-}
-
-// checkRemark fails on the remark that Overpass adds to an answer that it broke off. Other remarks only inform.
-func checkRemark(remark string) error {
-	if strings.Contains(strings.ToLower(remark), "error") {
-		return overpassError(remark)
-	}
-	return nil
 }
 
 // A run collects points, and hands them on a few thousand at a time.
@@ -135,17 +112,18 @@ func (r *run) flush() {
 	r.cells = r.cells[:0]
 }
 
-const maxElementBytes = 16 << 20
+// maxTokenBytes bounds memory: a tag of nothing but attributes takes thirty times its size.
+const maxTokenBytes = 1 << 20
 
-// A limitedReader fails once a decoder has read too much without finishing an element.
+// A limitedReader fails once a decoder has read too much without finishing a token.
 type limitedReader struct {
 	r    io.Reader
 	used int
 }
 
 func (l *limitedReader) Read(p []byte) (int, error) {
-	if l.used > maxElementBytes {
-		return 0, hint.Wrap(fmt.Errorf("an element is over the limit of %d MiB", maxElementBytes>>20), formatsHint)
+	if l.used > maxTokenBytes {
+		return 0, hint.Wrap(fmt.Errorf("a tag or a text is over the limit of %d MiB", maxTokenBytes>>20), formatsHint)
 	}
 	n, err := l.r.Read(p)
 	l.used += n

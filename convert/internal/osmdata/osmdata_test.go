@@ -2,9 +2,11 @@ package osmdata
 
 import (
 	"bytes"
+	"compress/gzip"
 	"compress/zlib"
 	"encoding/binary"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +46,14 @@ func zipped(message string) string {
 	return number(2, uint64(len(message))) + nested(3, packed.String())
 }
 
+func gzipped(text string) string {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return packed.String()
+}
+
 var (
 	pbfHeader = block("OSMHeader", nested(1, nested(4, "DenseNodes")))
 	dense     = nested(2, nested(2, nested(8, deltas(481452196, -814452196))+nested(9, deltas(115414971, -1910414971))))
@@ -58,6 +68,11 @@ var (
 		"dense PBF": pbfHeader + block("Other", "x") + block("OSMData", zipped(dense)),
 		"plain PBF with its own granularity": pbfHeader + block("OSMData", nested(1,
 			nested(2, plainNode(4814521860, 1154149710)+plainNode(-3330000100, -17950000000))+number(17, 10)+number(19, 1000))),
+		"PBF with locations on ways": pbfHeader + block("OSMData", zipped(nested(2, nested(3,
+			nested(8, deltas(7, 1))+nested(9, deltas(481452196, -814452196))+nested(10, deltas(115414971, -1910414971)))))),
+		"a relation in JSON": `{"elements":[{"center":{"lat":1,"lon":2},"tags":{"a":"lat","remark":"error"},` +
+			`"members":[{"lon":11.5414971,"lat":48.1452196},{"geometry":[{"lat":-33.3,"lon":-179.5}]}]}]}`,
+		"gzip":            gzipped(answer),
 		"XML":             `<osm><node lat='48.1452196' lon='11.5414971'/><node id="2" visible="false"/><node lat="-33.3" lon="-179.5"></node></osm>`,
 		"Overpass":        answer,
 		"with a BOM":      "\ufeff" + answer,
@@ -95,7 +110,17 @@ func TestBadDataNamesItsCause(t *testing.T) {
 	flipped[len(flipped)-1] ^= 1
 	for _, c := range [][2]string{
 		{"", "empty"},
-		{"\x1f\x8b\x08", "unpacked"},
+		{"PK\x03\x04", "not OpenStreetMap data"},
+		{"BZh9", "cut short"},
+		{`<osm><way id="1"><center lat="1" lon="2"/><nd ref="1"/></way></osm>`, "no coordinates"},
+		{`{"elements":[{"center":{"lat":1,"lon":2},"nodes":[1,2]}]}`, "no coordinates"},
+		{pbfHeader, "no coordinates"},
+		{`<?xml version="1.0" encoding="ISO-8859-1"?><osm/>`, `it declares the encoding "ISO-8859-1"`},
+		{"<!DOCTYPE HTML><html><head><title>406 Not Acceptable</title></head></html>", "give curl -A"},
+		{"<html><title>429 Too Many Requests</title></html>", "30 seconds"},
+		{`<html><strong>Error</strong>: runtime error: Dispatcher_Client::request_read_and_idx::rate_limited.</html>`, "30 seconds"},
+		{"<osm><node" + strings.Repeat(` a=""`, maxTokenBytes/4), "1 MiB"},
+		{`{"elements":` + strings.Repeat("[", 100), "16 deep"},
 		{"<gpx/>", "<gpx>"},
 		{`{"type":"FeatureCollection"}`, "elements"},
 		{`<osm generator="reprise"/>`, "an export of reprise"},
@@ -105,7 +130,7 @@ func TestBadDataNamesItsCause(t *testing.T) {
 		{`<?xml version="1.0"?><html><p>ODbL</p><p><strong style="x">Error</strong>: line 3: parse error</p></html>`, `"line 3: parse error"`},
 		{"<html><title>504 Gateway Time-out</title><hr>", "504 Gateway"},
 		{"<osm>" + strings.Repeat("<a>", 100), "16 deep"},
-		{"<osm><note>" + strings.Repeat("x", maxElementBytes+1<<20), "16 MiB"},
+		{"<osm><note>" + strings.Repeat("x", 2*maxTokenBytes), "1 MiB"},
 		{string(flipped), "block 3"},
 		{pbfHeader + "\x7f\xff\xff\xff", "limit"},
 		{pbfHeader + block("OSMData", number(2, 1<<40)+zipped("")[2:]), "limit"},
@@ -115,6 +140,17 @@ func TestBadDataNamesItsCause(t *testing.T) {
 	} {
 		_, err := read(t, c[0])
 		testkit.Says(t, err, c[1])
+	}
+}
+
+func TestAFolderGivesItsPackedFilesAndNamesTheRest(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.osm.bz2", "b/c.OSM.GZ", "d.o5m", "e.tar.gz", "Thumbs.db", "._a.osm"} {
+		testkit.Write(t, filepath.Join(dir, name), "x")
+	}
+	files, notes, err := Files([]string{dir})
+	if err != nil || len(files) != 2 || len(notes) != 1 || !strings.HasSuffix(notes[0], "and not d.o5m, e.tar.gz") {
+		t.Errorf("got %q, %q, %v", files, notes, err)
 	}
 }
 

@@ -38,8 +38,9 @@ const (
 	headerRequiredFeature                            = 4
 	blockGroup                                       = 2
 	blockGranularity, blockLatOffset, blockLonOffset = 17, 19, 20
-	groupNode, groupDenseNodes                       = 1, 2
-	nodeLat, nodeLon                                 = 8, 9 // of both kinds of node
+	groupNode, groupDenseNodes, groupWay             = 1, 2, 3
+	nodeLat, nodeLon                                 = 8, 9  // of both kinds of node
+	wayLat, wayLon                                   = 9, 10 // in a file with LocationsOnWays
 )
 
 // A field is a member of a protobuf message. It has a number or bytes, as its type says.
@@ -177,7 +178,7 @@ func (b *blockReader) decode() error {
 		if f.id != blockGroup {
 			return nil
 		}
-		return eachField(f.bytes, func(member field) error { return readNodes(member, add) })
+		return eachField(f.bytes, func(member field) error { return readPoints(member, add) })
 	})
 }
 
@@ -218,21 +219,28 @@ func (b *blockReader) inflate() (_ []byte, err error) {
 	return b.inflated, nil
 }
 
-// readNodes gives add the coordinates in a member of a group, if it is a node or a list of them.
-func readNodes(member field, add func(lat, lon int64)) error {
-	if member.id != groupNode && member.id != groupDenseNodes {
+// readPoints gives add the coordinates in a member of a group.
+func readPoints(member field, add func(lat, lon int64)) error {
+	if member.id != groupNode && member.id != groupDenseNodes && member.id != groupWay {
 		return nil
 	}
-	var node fields
-	if err := node.read(member.bytes); err != nil {
+	var f fields
+	if err := f.read(member.bytes); err != nil {
 		return err
 	}
-	if member.id == groupNode {
-		add(protowire.DecodeZigZag(node[nodeLat].number), protowire.DecodeZigZag(node[nodeLon].number))
-		return nil
+	switch member.id {
+	case groupDenseNodes:
+		return readDeltas(f[nodeLat].bytes, f[nodeLon].bytes, add)
+	case groupWay:
+		return readDeltas(f[wayLat].bytes, f[wayLon].bytes, add)
 	}
+	add(protowire.DecodeZigZag(f[nodeLat].number), protowire.DecodeZigZag(f[nodeLon].number))
+	return nil
+}
+
+func readDeltas(lats, lons []byte, add func(lat, lon int64)) error {
 	var lat, lon int64
-	for lats, lons := node[nodeLat].bytes, node[nodeLon].bytes; len(lats)+len(lons) > 0; {
+	for len(lats)+len(lons) > 0 {
 		north, n := protowire.ConsumeVarint(lats)
 		east, m := protowire.ConsumeVarint(lons)
 		if n < 0 || m < 0 {

@@ -1,11 +1,13 @@
 package osmdata
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -14,9 +16,16 @@ import (
 
 const maxDepth = 16
 
+var errTooDeep = fmt.Errorf("its elements nest over the limit of %d deep", maxDepth)
+
 // readXML takes the coordinates of nodes, and those that Overpass's "out geom" puts in ways.
 func readXML(in *limitedReader, points *run) error {
 	decoder := xml.NewDecoder(in)
+	var encodingErr error
+	decoder.CharsetReader = func(label string, _ io.Reader) (io.Reader, error) {
+		encodingErr = hint.Wrap(fmt.Errorf("it declares the encoding %.40q, and only UTF-8 is read", label), rewriteHint)
+		return nil, encodingErr
+	}
 	var open []string
 	for seenRoot := false; ; in.used = 0 {
 		token, err := decoder.Token()
@@ -35,7 +44,7 @@ func readXML(in *limitedReader, points *run) error {
 			}
 		}
 		if err != nil {
-			return explain(err)
+			return explain(cmp.Or(encodingErr, err))
 		}
 	}
 }
@@ -55,7 +64,7 @@ func startElement(e xml.StartElement, depth int, points *run) error {
 	case depth == 1 && attribute("generator") == Generator:
 		return ErrOwnExport
 	case depth > maxDepth:
-		return fmt.Errorf("its elements nest over the limit of %d deep", maxDepth)
+		return errTooDeep
 	case (name == "node" || name == "nd") && attribute("lat") != "":
 		lat, latErr := strconv.ParseFloat(attribute("lat"), 64)
 		lon, lonErr := strconv.ParseFloat(attribute("lon"), 64)
@@ -67,55 +76,68 @@ func startElement(e xml.StartElement, depth int, points *run) error {
 	return nil
 }
 
-// readJSON reads an answer to a query with [out:json].
+// readJSON reads an answer to a query with [out:json]. It goes a token at a time, since one
+// element can hold a country's whole border.
 func readJSON(in *limitedReader, points *run) error {
-	decoder, found := json.NewDecoder(in), false
-	_, err := decoder.Token()
-	for err == nil && decoder.More() {
-		var key json.Token
-		switch key, err = decoder.Token(); {
-		case err != nil:
-		case key == "elements":
-			found, err = true, readElements(decoder, in, points)
-		case key == "remark":
-			var remark string
-			if err = decoder.Decode(&remark); err == nil {
-				err = checkRemark(remark)
-			}
-		default:
-			err = decoder.Decode(new(json.RawMessage))
+	decoder := json.NewDecoder(in)
+	answer := jsonAnswer{points: points, lat: math.NaN(), lon: math.NaN()}
+	for started := false; !started || answer.depth > 0; started, in.used = true, 0 {
+		token, err := decoder.Token()
+		if err == nil {
+			err = answer.take(token)
+		}
+		if err != nil {
+			return explain(err)
 		}
 	}
-	if err == nil {
-		_, err = decoder.Token()
-	}
-	if err == nil && !found {
+	if !answer.hasElements {
 		return hint.New(`it is JSON without the "elements" of an Overpass answer`, formatsHint)
 	}
-	return explain(err)
+	return nil
 }
 
-func readElements(decoder *json.Decoder, in *limitedReader, points *run) error {
-	type position struct{ Lat, Lon *float64 }
-	if _, err := decoder.Token(); err != nil {
-		return err
+// A jsonAnswer finds the objects that have a "lat" and a "lon".
+type jsonAnswer struct {
+	points      *run
+	depth       int
+	key         string // the token before, if it was a string
+	lat, lon    float64
+	inCentre    bool // which "out center" computes, and is no node
+	hasElements bool
+}
+
+func (a *jsonAnswer) take(token json.Token) error {
+	key := a.key
+	a.key = ""
+	switch t := token.(type) {
+	case string:
+		if a.depth == 1 && key == "remark" {
+			return checkRemark(t)
+		}
+		a.key = t
+	case float64:
+		if key == "lat" {
+			a.lat = t
+		}
+		if key == "lon" {
+			a.lon = t
+		}
+	case json.Delim:
+		if a.hasElements && !a.inCentre {
+			a.points.add(a.lat, a.lon)
+		}
+		a.lat, a.lon, a.inCentre = math.NaN(), math.NaN(), key == "center"
+		if t == '}' || t == ']' {
+			a.depth--
+			return nil
+		}
+		a.hasElements = a.hasElements || a.depth == 1 && key == "elements"
+		a.depth++
+		if a.depth > maxDepth {
+			return errTooDeep
+		}
 	}
-	for ; decoder.More(); in.used = 0 {
-		var element struct {
-			position
-			Geometry []position
-		}
-		if err := decoder.Decode(&element); err != nil {
-			return err
-		}
-		for _, p := range append(element.Geometry, element.position) {
-			if p.Lat != nil && p.Lon != nil {
-				points.add(*p.Lat, *p.Lon)
-			}
-		}
-	}
-	_, err := decoder.Token()
-	return err
+	return nil
 }
 
 // explain tells a file that ends early from one that is damaged.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +21,11 @@ import (
 // Heading starts every query, and tells one from a file that must not be replaced.
 const Heading = "// Streets for reprise locate."
 
+// MaxCities is how many one query should ask for: the public servers are shared.
+const MaxCities = 40
+
 const (
+	waysAsked                 = 1000 // of one name
 	streetsKept, streetsAsked = 64, 6
 	edgesKept, enoughEdges    = 48, 16  // of one street
 	maxNameBytes              = 4 * 255 // OpenStreetMap's limit is 255 characters
@@ -44,7 +49,7 @@ func (s *Streets) Add(f *uasset.Feature) {
 	i, found := slices.BinarySearchFunc(s.kept, name, func(k street, name string) int {
 		return cmp.Or(cmp.Compare(len(name), len(k.name)), strings.Compare(k.name, name))
 	})
-	if i == streetsKept || strings.ContainsFunc(name, unicode.IsControl) {
+	if i == streetsKept || strings.ContainsFunc(name, unicode.IsControl) || isRoadNumber(name) {
 		return
 	}
 	if !found {
@@ -55,6 +60,14 @@ func (s *Streets) Add(f *uasset.Feature) {
 			s.kept[i].edges = append(s.kept[i].edges, e)
 		}
 	}
+}
+
+var longWord = regexp.MustCompile(`[\p{L}\p{M}]{4}`)
+
+// isRoadNumber reports whether name is like M7 or "US 101;CA 1". The importer takes a road's ref
+// for its name if it has none, and no way has that name.
+func isRoadNumber(name string) bool {
+	return strings.ContainsFunc(name, unicode.IsDigit) && !longWord.MatchString(name)
 }
 
 // Edges returns the edges of the streets that a query can ask for.
@@ -73,7 +86,7 @@ func (s *Streets) Any() bool {
 // A City is a map's streets, and where to look for them.
 type City struct {
 	Name    string
-	Box     orb.Bound // its longitudes may pass ±180
+	Box     *orb.Bound // nil for anywhere; its longitudes may pass ±180
 	Streets *Streets
 }
 
@@ -87,28 +100,27 @@ func Query(cities []City) []byte {
 		}
 	}
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-	query := bytes.NewBufferString(Heading + "\n[out:xml][timeout:600];\n(\n")
+	query := bytes.NewBufferString(Heading + "\n[out:xml][timeout:300];\n")
 	for _, city := range cities {
 		streets := slices.DeleteFunc(slices.Clone(city.Streets.kept), func(s street) bool { return len(s.edges) == 0 })
 		slices.SortStableFunc(streets, func(a, b street) int {
 			return cmp.Or(cmp.Compare(min(len(b.edges), enoughEdges), min(len(a.edges), enoughEdges)),
 				cmp.Compare(citiesWith[a.name], citiesWith[b.name]))
 		})
-		fmt.Fprintf(query, "  // %q\n", city.Name)
+		fmt.Fprintf(query, "// %q\n", city.Name)
 		for _, s := range streets[:min(len(streets), streetsAsked)] {
-			fmt.Fprintf(query, "  way[\"name\"=\"%s\"](%s);\n", quote.Replace(s.name), box(city.Box))
+			fmt.Fprintf(query, "way[\"name\"=\"%s\"]%s; out geom %d;\n", quote.Replace(s.name), boxFilter(city.Box), waysAsked)
 		}
 	}
-	query.WriteString(");\nout geom;\n")
 	return query.Bytes()
 }
 
-// box spells south, west, north and east. A west beyond the east means across the antimeridian.
-func box(b orb.Bound) string {
-	b = b.Pad(0.001) // more than the rounding below
-	west, east := math.Remainder(b.Left(), 360), math.Remainder(b.Right(), 360)
-	if b.Right()-b.Left() >= 360 {
-		west, east = -180, 180
+// boxFilter spells south, west, north and east. A west beyond the east means across the antimeridian.
+// A server finds a name hundreds of times sooner with no box than in a band round the Earth.
+func boxFilter(box *orb.Bound) string {
+	if box == nil || box.Right()-box.Left() > 180 {
+		return ""
 	}
-	return fmt.Sprintf("%.3f,%.3f,%.3f,%.3f", max(b.Bottom(), -90), west, min(b.Top(), 90), east)
+	b := box.Pad(0.001) // more than the rounding below
+	return fmt.Sprintf("(%.3f,%.3f,%.3f,%.3f)", max(b.Bottom(), -90), math.Remainder(b.Left(), 360), min(b.Top(), 90), math.Remainder(b.Right(), 360))
 }

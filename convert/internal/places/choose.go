@@ -41,6 +41,7 @@ func Choose(namesakes []Place, lat float64) (Place, bool) {
 		}
 	}
 	largest := func() Place { return slices.MaxFunc(left, byPopulation) }
+	prefer(func(p Place) bool { return !p.Partial })
 	threshold := largest().population / muchLarger
 	prefer(func(p Place) bool { return p.population >= threshold })
 	prefer(func(p Place) bool { return math.Abs(p.Lat-lat)*grid.MetresPerDegree <= centreM })

@@ -176,11 +176,11 @@ func TestAFolderOfTheReleaseGainsNamesAndTheFramedExtent(t *testing.T) {
 		t.Errorf("a map of %.0f m is said to be %d m wide", whole, want.Width)
 	}
 
-	// The release kept no names, marked neither file with an edition, and gave the whole map's extent.
+	// The release kept no names, stamped files in another way, and gave the whole map's extent.
 	asReleased := func() {
 		stored, err := locationfile.Read(conversion.Dir)
 		testkit.OK(t, err)
-		stored.Place, stored.TriedPlaces = locationfile.Place{Country: "GB"}, stored.TriedPlaces[:16]
+		stored.Place, stored.TriedPlaces = locationfile.Place{Country: "GB"}, "an earlier stamp"
 		testkit.OK(t, locationfile.Write(conversion.Dir, stored))
 		old := gallery.City{Width: 15_000, PackSHA256: want.PackSHA256, Terms: want.Terms, Picture: want.Picture}
 		old.Picture.From = conversion.GeoJSON.SHA256
