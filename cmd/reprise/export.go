@@ -27,17 +27,19 @@ type exportCall struct {
 func exportCommand() *cobra.Command {
 	var call exportCall
 	cmd := &cobra.Command{
-		Use:   "export INPUT... -o DIR --format osm|wgs84",
+		Use:   "export [INPUT...] -o DIR --format osm|wgs84",
 		Short: "Write each map as .osm for the editor, or as GeoJSON on Earth",
 		Long: `--format osm writes DIR/<City>.osm, which the game's importer turns back into the same map.
 --format wgs84 writes DIR/<City>.geojson in longitudes and latitudes, and needs an exact origin.
-An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
+An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.
+Without one, the inputs and the work folder are those of reprise.toml.`,
 		Example: `  reprise export "NEW Maps" -o osm --format osm --work work
   reprise export Munich.uasset -o gis --format wgs84 --origin 48.1435274,11.5396808`,
-		Args: needs("at least one INPUT: a city zip, a .uasset or a folder"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return call.run(cmd.Context(), cli.ExpandWildcards(args))
+		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
+			call.flags, err = mapsOf(cmd, call.flags, args, &call.opts.Work)
+			return err
 		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return call.run(cmd.Context()) },
 	}
 	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder to write to")
 	cmd.Flags().Var(checked{kind: "osm|wgs84", set: func(format string) error {
@@ -53,7 +55,7 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 		return err
 	}}, "origin", "the origin of the one city that is exported, in degrees")
 	cmd.Flags().BoolVar(&call.opts.Overwrite, "overwrite", false, "replace the files that exist")
-	call.flags = optionFlags(cmd, options.Jobs, options.Only)
+	call.flags = optionFlags(cmd, options.Jobs, options.Only, options.Config)
 	dryRunFlag(cmd, &call.opts.DryRun, "decode and check everything, and write nothing")
 	jsonFlag(cmd, &call.asJSON)
 	return cmd
@@ -80,13 +82,12 @@ type exportedJSON struct {
 	Warnings  []string `json:"warnings,omitempty"`
 }
 
-func (c *exportCall) run(ctx context.Context, inputs []string) error {
+func (c *exportCall) run(ctx context.Context) error {
 	defer c.bar.Close()
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
+	plan, err := findMaps(ctx, c.flags)
 	if err != nil {
 		return err
 	}
-	plan.Only(c.flags.List(options.Only))
 	c.opts.Jobs = c.flags.Count(options.Jobs)
 	if c.opts.Origin != nil && len(plan.Cities) > 1 {
 		return cli.WrongCall(hint.Wrap(fmt.Errorf("--origin is for one city, and the inputs give %d", len(plan.Cities)), "name it with --only"))

@@ -23,21 +23,23 @@ type locateCall struct {
 func locateCommand() *cobra.Command {
 	var call locateCall
 	cmd := &cobra.Command{
-		Use:   "locate INPUT...",
+		Use:   "locate [INPUT...]",
 		Short: "Find where on Earth each map is",
 		Long: `Find each map's origin, with no network. The map alone gives its latitude, --places adds
 the country and a rough longitude, and --osm gives the exact origin.
-An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
+An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.
+Without one, the paths are those of reprise.toml.`,
 		Example: `  reprise locate "NEW Maps"
   reprise locate "NEW Maps" --work work --places cities500.zip --query query.txt
   curl -A "reprise (LifePlay city maps)" --data-urlencode data@query.txt -o answer.osm https://overpass-api.de/api/interpreter
   reprise locate "NEW Maps" --work work --osm answer.osm --osm japan-latest.osm.pbf`,
-		Args: needs(anInput),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return call.run(cmd.Context(), cli.ExpandWildcards(args))
+		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
+			call.flags, err = mapsOf(cmd, call.flags, args, &call.opts.Dir)
+			return err
 		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return call.run(cmd.Context()) },
 	}
-	call.flags = optionFlags(cmd, options.Places, options.OSM, options.Jobs, options.Only)
+	call.flags = optionFlags(cmd, options.Places, options.OSM, options.Jobs, options.Only, options.Config)
 	cmd.Flags().Var(nonEmpty("FILE", &call.opts.QueryFile), "query", "write an Overpass query for the cities that aren't exact yet")
 	cmd.Flags().Var(nonEmpty("DIR", &call.opts.Dir), "work", "keep each result in DIR/MAPDL1-<City>/location.json")
 	dryRunFlag(cmd, &call.opts.DryRun, "locate the cities, and write nothing")
@@ -45,14 +47,13 @@ An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
 	return cmd
 }
 
-func (c *locateCall) run(ctx context.Context, inputs []string) error {
+func (c *locateCall) run(ctx context.Context) error {
 	defer c.bar.Close()
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
+	plan, err := findMaps(ctx, c.flags)
 	if err != nil {
 		return err
 	}
-	plan.Only(c.flags.List(options.Only))
-	c.opts.Places, c.opts.OSM, c.opts.Jobs = c.flags.Text(options.Places), expandWildcards(c.flags).List(options.OSM), c.flags.Count(options.Jobs)
+	c.opts.Places, c.opts.OSM, c.opts.Jobs = c.flags.Text(options.Places), c.flags.List(options.OSM), c.flags.Count(options.Jobs)
 	c.notes(plan.Notes)
 	c.opts.Progress, c.opts.Note = c.progress, c.note
 	cities, err := convert.Locate(ctx, plan, c.opts)

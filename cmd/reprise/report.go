@@ -18,10 +18,11 @@ func reportCommand() *cobra.Command {
 	var c console
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:     "report DIR",
+		Use:     "report [DIR]",
 		Short:   "Write DIR/report.html: failures first, then a picture of every city",
+		Long:    "Write DIR/report.html: failures first, then a picture of every city.\n" + defaultFolderHelp,
 		Example: "  reprise report work",
-		Args:    needsOne("the folder that convert or produce wrote to"),
+		Args:    oneFolderAtMost,
 	}
 	flags := optionFlags(cmd, options.Config, options.Jobs)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -29,7 +30,7 @@ func reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		view, err := produce.Status(cmd.Context(), args[0], call)
+		view, err := produce.Status(cmd.Context(), folderOf(call, args), call)
 		if err != nil {
 			return err
 		}

@@ -20,14 +20,21 @@ func verifyCommand() *cobra.Command {
 		InOrder:  func(city convert.City) { c.result(cityBlock(city)) },
 	}
 	cmd := &cobra.Command{
-		Use:     "verify DIR",
+		Use:     "verify [DIR]",
 		Short:   "Read every conversion back, and check its counts, rings and hashes",
+		Long:    "Read every conversion back, and check its counts, rings and hashes.\n" + defaultFolderHelp,
 		Example: "  reprise verify work",
-		Args:    needsOne("the folder that convert or produce wrote to"),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		Args:    oneFolderAtMost,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			defer c.bar.Close()
+			var call options.Call
+			if len(args) == 0 {
+				if call, err = withSettings(cmd, flags); err != nil {
+					return err
+				}
+			}
 			opts.Jobs = flags.Count(options.Jobs)
-			cities, err := convert.Verify(cmd.Context(), records.FolderAt(args[0]).Work, opts)
+			cities, err := convert.Verify(cmd.Context(), records.FolderAt(folderOf(call, args)).Work, opts)
 			if cities == nil {
 				return err
 			}
@@ -35,7 +42,7 @@ func verifyCommand() *cobra.Command {
 			return c.finish("verified "+cli.Count(len(cities)-len(c.failed), "city", "cities"), err)
 		},
 	}
-	flags.AddFlags(cmd.Flags(), options.Jobs)
+	flags.AddFlags(cmd.Flags(), options.Jobs, options.Config)
 	jsonFlag(cmd, &c.asJSON)
 	readOnly(cmd)
 	return cmd

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -60,4 +61,19 @@ func keepTrailingBackslashes(line string) string {
 		line = quotedFolder.ReplaceAllString(line, `$1\"$2`)
 	}
 	return line
+}
+
+// withABlanc respells -ABlanc, the dry run of the maintainers' PowerShell scripts, which pflag would take for six short flags.
+func withABlanc(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		// The engine's own arguments are passed on as they are.
+		if strings.EqualFold(arg, "-ABlanc") && (i == 0 || args[i-1] != "--engine-arg") {
+			args[i] = "--a-blanc"
+		}
+	}
+	return args
 }

@@ -38,7 +38,7 @@ func Main(root *cobra.Command) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetGlobalNormalizationFunc(flagAliases)
-	root.SetArgs(arguments())
+	root.SetArgs(withABlanc(arguments()))
 	root.SetOut(Stdout)
 	started := false
 	onStart(root, func() { started = true })

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -43,5 +44,12 @@ func TestControlCharactersAreNotPrinted(t *testing.T) {
 	}
 	if got := Lines("a\r\nb\x07"); got != "a\nb\ufffd" {
 		t.Errorf("Lines: %q", got)
+	}
+}
+
+func TestABlancIsAFlagButForTheEngineAndAfterTheFlags(t *testing.T) {
+	got := withABlanc(strings.Fields("produce -ABlanc --engine-arg -ABlanc -ablanc -- -ABlanc"))
+	if want := "produce --a-blanc --engine-arg -ABlanc --a-blanc -- -ABlanc"; strings.Join(got, " ") != want {
+		t.Errorf("got %q", got)
 	}
 }

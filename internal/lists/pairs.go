@@ -19,6 +19,8 @@ type pairShape struct {
 	isValue func(cell string) bool
 	// isData tells a row of data from a title that happens to hold a value.
 	isData func(cells []string) bool
+	// isName, if set, tells a cell that can only be the name, whatever the other columns hold.
+	isName func(cell string) bool
 }
 
 type pair struct {
@@ -68,6 +70,9 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		} else {
 			p = l.pairByLook(r, s)
 		}
+		if name := s.onlyName(r); name != "" {
+			p.name = name
+		}
 		p.row, p.header = r, columns
 		switch {
 		case len(p.values) == 0:
@@ -84,6 +89,15 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		return nil, hint.Wrap(fmt.Errorf("%s has no row of the form %s ; %s", l.path, s.name, s.value), "check that it is the right file")
 	}
 	return pairs, nil
+}
+
+// onlyName returns the one cell of r that is plainly a name, or "".
+func (s pairShape) onlyName(r row) string {
+	names := slices.DeleteFunc(r.filled(), func(cell string) bool { return s.isName == nil || !s.isName(cell) })
+	if len(names) != 1 {
+		return ""
+	}
+	return names[0]
 }
 
 // header returns the columns that r names, or nil if it is no header.
@@ -142,9 +156,9 @@ func (l *list) pairByLook(r row, s pairShape) pair {
 		p.name = others[0]
 	}
 	switch {
-	case len(others) == 2 && len(p.values) == 0:
+	case len(others) == 2 && len(p.values) == 0 && others[1] != s.onlyName(r):
 		p.values = others[1:] // for the caller to say what is wrong with it
-	case len(others) > 1:
+	case len(others) > 1 && s.onlyName(r) == "":
 		l.problem(r.line, "can't tell what %s is; add a header row such as %s ; %s ; note, or put a cell that holds the separator in quotes",
 			quote(others[1]), s.name, s.value)
 		return pair{}

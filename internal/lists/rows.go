@@ -45,7 +45,7 @@ type list struct {
 	problems []error
 }
 
-// open reads a list with the separator that yields the most cells that look like its data.
+// open reads a list from its Markdown tables, or else with the separator that yields the most cells that look like its data.
 func open(path string, looksRight func(cell string) bool) (*list, error) {
 	data, err := safefile.ReadSmall(path, maxFileSize)
 	if err != nil {
@@ -56,6 +56,9 @@ func open(path string, looksRight func(cell string) bool) (*list, error) {
 		return nil, hint.Wrap(fmt.Errorf("%s is not a text file", path), "if it is a workbook, save it as CSV")
 	}
 
+	if rows := markdownRows(text, looksRight); rows != nil {
+		return &list{path: path, rows: rows}, nil
+	}
 	var best []row
 	bestScore, bestUnclosed := -1, 0
 	for _, separator := range []string{";", "\t", ","} {

@@ -15,8 +15,9 @@ import (
 var sourceShape = pairShape{
 	name: "zip", value: "date",
 	nameWords:  []string{"zip", "zips", "archive", "fichier", "file", "filename", "source", "nom", "name", "ville", "city"},
-	valueWords: []string{"date", "dates", "jour", "day", "added", "ajout", "ajouté"},
+	valueWords: []string{"date", "dates", "jour", "day", "added", "ajout", "ajouté", "modified", "modifié", "uploaded"},
 	isValue:    looksLikeDate,
+	isName:     isSourceFile,
 	isData:     func(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isSourceFile) },
 }
 
@@ -48,6 +49,20 @@ func Sources(path string) (map[string]string, error) {
 		return nil, err
 	}
 	return days, nil
+}
+
+// SourceFiles returns the file names that a "zip;date" list has a row for, with a date or without.
+func SourceFiles(path string) (files []string, err error) {
+	_, pairs, err := openSources(path)
+	for _, p := range pairs {
+		// A bare name without a date may be the title of a section.
+		if name := baseName(p.name); isSourceFile(name) {
+			files = append(files, name)
+		} else if len(p.values) > 0 {
+			files = append(files, name+".zip")
+		}
+	}
+	return files, err
 }
 
 func openSources(path string) (*list, []pair, error) {

@@ -90,8 +90,8 @@ var (
 	Report    = declare(Option{Name: "report", Kind: Switch, Scope: Run, Usage: "write report.html, as produce always does"})
 
 	Collection    = declare(Option{Name: "collection", Scope: Folder, Group: provenance, Value: "NAME", Usage: `the collection (default: "NEW Maps" for zips, none for loose files)`})
-	CollectionURL = declare(Option{Name: "collection-url", Scope: Folder, Group: provenance, Value: "URL", Usage: "the collection's address"})
-	Sources       = declare(Option{Name: "sources", Kind: Path, Scope: Folder, Group: provenance, Value: "FILE", Usage: "zip;date rows: the day that each zip was added"})
+	CollectionURL = declare(Option{Name: "collection-url", Scope: Folder, Group: provenance, Value: "URL", Usage: "the collection's address, such as the Mega folder's"})
+	Sources       = declare(Option{Name: "sources", Kind: Path, Scope: Folder, Group: provenance, Value: "FILE", Usage: "zip;date rows, or a Markdown table: the day that each zip was added"})
 	Template      = declare(Option{Name: "odbl-template", Kind: Path, Scope: Folder, Group: provenance, Value: "FILE", Usage: "your own wording for ODbL.txt"})
 	Places        = declare(Option{Name: "places", Kind: Path, Scope: Run, Required: true, Value: "FILE", Usage: "a GeoNames dump (.txt or .zip), for the country and a rough longitude"})
 	OSM           = declare(Option{Name: "osm", Kind: Path, List: true, Scope: Run, Required: true, Value: "FILE|DIR", Usage: "OpenStreetMap data (.osm.pbf, .osm or an Overpass answer), for the exact origin"})

@@ -54,7 +54,7 @@ func optionFor(dir, name string) *options.Option {
 	switch strings.ToLower(name) {
 	case "liens.csv", "links.csv":
 		return options.Links
-	case "sources.csv":
+	case "sources.csv", "sources.md":
 		return options.Sources
 	case cookScript:
 		return options.EngineArg
@@ -83,6 +83,9 @@ func examplesFor(values options.Values) options.Values {
 	examples := options.Values{}
 	examples.Set(options.Inputs, odbl.InheritedCollection)
 	examples.Set(options.Packs, "old-packs")
+	examples.Set(options.CollectionURL, "https://mega.nz/folder/…")
+	examples.Set(options.Sources, "sources.md")
+	examples.Set(options.New, "true")
 	examples.Set(options.Engine, "pwsh")
 	examples.Set(options.EngineArg, "-File", cookScript)
 	examples.Set(options.Links, path.Join(filepath.ToSlash(values.Text(options.Output)), index.ToUploadName))

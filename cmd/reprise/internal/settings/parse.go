@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -59,7 +60,15 @@ func parse(path string, data []byte) ([]setting, error) {
 	if quotedBackslash.Match(bytes.Split(data, []byte("\n"))[line-1]) {
 		next = useSingleQuotes
 	}
-	return nil, atLine(path, line, hint.Wrap(fmt.Errorf("not valid TOML (%w)", syntax), next))
+	cause := syntax.Error()
+	// The parser names the first byte of a character, which reads as another one.
+	if r, size := utf8.DecodeRune(data[at:]); size > 1 {
+		cause = fmt.Sprintf("unexpected character %#U", r)
+		if unicode.In(r, unicode.Pi, unicode.Pf) {
+			next = "use straight quotes, as in 'NEW Maps'"
+		}
+	}
+	return nil, atLine(path, line, hint.Wrap(fmt.Errorf("not valid TOML (%s)", cause), next))
 }
 
 func readSetting(p *unstable.Parser) (setting, error) {

@@ -1,11 +1,16 @@
 package settings
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -38,4 +43,25 @@ func toFile(o *options.Option, dir, value string) string {
 		return safefile.Relative(dir, value)
 	}
 	return value
+}
+
+var shellWord = regexp.MustCompile(`^~(?:$|[/\\])|%[A-Za-z_][\w()]*%|(?i:\$env:\w+|^\$HOME\b)`)
+
+// checkPath refuses what only a shell would have made a path of, unless a file really has that name.
+func checkPath(o *options.Option, dir, value string) error {
+	if o.Kind != options.Path && o != options.Engine || safefile.Exists(safefile.Resolve(dir, value)) {
+		return nil
+	}
+	const quotes = `"“”„«»‘’'`
+	hidden := strings.IndexFunc(value, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Cf, r) })
+	switch word := shellWord.FindString(value); {
+	case word != "":
+		return hint.Wrap(fmt.Errorf("%s holds %s, which only a shell replaces", o.Name, strings.TrimRight(word, `/\`)), "write the path in full")
+	case hidden >= 0:
+		r, _ := utf8.DecodeRuneInString(value[hidden:])
+		return hint.Wrap(fmt.Errorf("%s holds the invisible character %U, as a pasted path may", o.Name, r), "type the path again")
+	case strings.Contains(value, `"`) || strings.TrimLeft(value, quotes) != value && strings.TrimRight(value, quotes) != value:
+		return hint.Wrap(fmt.Errorf("%s has quotation marks inside its quotes, as \"Copy as path\" gives", o.Name), "remove the inner ones")
+	}
+	return nil
 }

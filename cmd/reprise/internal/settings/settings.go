@@ -65,6 +65,9 @@ func (r reader) add(s setting) error {
 	r.lines[o] = s.line
 	r.values.Set(o)
 	for _, value := range s.values {
+		if err := checkPath(o, r.dir, value); err != nil {
+			return err
+		}
 		if err := r.values.Add(o, fromFile(o, r.dir, value)); err != nil {
 			return fmt.Errorf("%s can't be %.80q: %w", s.key, value, err)
 		}

@@ -41,6 +41,13 @@ func TestPathsStartFromTheFile(t *testing.T) {
 }
 
 var badSettings = map[string]string{
+	"\noutput = '~/night'":                "line 2: output holds ~, which only a shell replaces",
+	`output = '%USERPROFILE%\night'`:      "holds %USERPROFILE%",
+	`packs = ['a', '$env:TEMP\b']`:        "holds $env:TEMP",
+	`output = '"D:\night"'`:               "quotation marks inside",
+	`output = '“night”'`:                  "quotation marks inside",
+	"output = '\u202aD:\\night'":          "invisible character U+202A",
+	"output = ‘night’":                    "U+2018 '‘'); use straight quotes",
 	"\n\nouput = 'x'":                     `line 3: unknown key "ouput"; did you mean output?`,
 	"engine_arg = 'x'":                    "did you mean engine-arg?",
 	"colour = 'x'\nredo = false":          "line 2: redo is for one run",

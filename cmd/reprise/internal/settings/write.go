@@ -48,7 +48,11 @@ func Encode(path string, given options.Values) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		fmt.Fprintf(out, "\n# %s\n%s%s", o.Usage, prefix, line)
+		fmt.Fprintf(out, "\n# %s\n", o.Usage)
+		if prefix != "" && (o == options.CollectionURL || o == options.Sources) {
+			out.WriteString("# Please set this before the first night: it goes in each pack's credits, and adding it later means uploading every pack again.\n")
+		}
+		fmt.Fprintf(out, "%s%s", prefix, line)
 	}
 	return out.Bytes(), nil
 }
