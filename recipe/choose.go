@@ -11,6 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
@@ -168,8 +169,7 @@ func (b *Builder) fromBase(c Choice, city string, base catalog.Pack) (Choice, er
 
 func (b *Builder) fromNothing(c Choice, city string) (Choice, error) {
 	if !b.opts.New {
-		return c, hint.New("no earlier pack was found",
-			"give its folder with --packs, or pass --new to start one from scratch")
+		return c, hint.Wrap(cook.ErrNoBase, "give its folder with --packs, or pass --new to start one from scratch")
 	}
 	id, err := pack.NewID(city)
 	if err != nil {

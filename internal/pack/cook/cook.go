@@ -2,12 +2,16 @@
 package cook
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
+
+// ErrNoBase is the error for a city that has no earlier pack, and may not start from scratch.
+var ErrNoBase = errors.New("no earlier pack was found")
 
 // Pending is the error for a pack that is yet to be made, or made again.
 type Pending struct {

@@ -3,6 +3,7 @@ package produce
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -74,7 +76,8 @@ func (n *Night) schedule() {
 			t.fate = idle
 		case t.expected == nil && t.Plan.Skip != "":
 			t.fate = taken
-		case left == 0 && t.Planned.Err == nil:
+		// A limit asks for the next cities that can be made. One that is named must be.
+		case left == 0 && t.Planned.Err == nil, limit > 0 && len(n.cities.Order) == 0 && t.Lacks() != "":
 			t.fate, t.expected = deferred, nil
 		case t.expected == nil:
 			t.fate = taken
@@ -122,9 +125,35 @@ func (n *Night) preflight(view *state.View) {
 	}
 	n.opts.Say(fmt.Sprintf("cities: %d; to pack: %d, of which through the engine: %d; will fail: %d; already done: %d; left for later: %d",
 		len(n.tasks), toPack, toCook, willFail, done, remaining))
+	n.sayWhatToSet()
 	n.checkOutputs()
 	// A pack is posed into a scratch game before it gets its name.
 	n.checkSpace(workBytes, packBytes+2*largest)
+}
+
+// sayWhatToSet names, once each, the settings that cities wait for and those that their credits would lack.
+func (n *Night) sayWhatToSet() {
+	waiting, uncredited := map[string]int{}, map[*options.Option]int{}
+	for _, t := range n.tasks {
+		if t.fate == deferred && t.Lacks() != "" {
+			waiting[t.Lacks()]++
+		}
+		if t.fate == taken && t.expected == nil && t.Plan.Find(state.Pack) != nil {
+			for _, o := range t.Uncredited() {
+				uncredited[o]++
+			}
+		}
+	}
+	for _, what := range slices.Sorted(maps.Keys(waiting)) {
+		n.note(cli.Count(waiting[what], "city is", "cities are") + " left for want of " + what)
+	}
+	warn := func(o *options.Option, what string) {
+		if packs := uncredited[o]; packs > 0 {
+			n.opts.Say(fmt.Sprintf("warning: the credits of %s will have no %s; give --%s now, since adding it later means uploading again", cli.Count(packs, "pack", "packs"), what, o.Name))
+		}
+	}
+	warn(options.Sources, "date")
+	warn(options.CollectionURL, "address of the collection")
 }
 
 func (n *Night) sayPlanNotes(t *task) {

@@ -15,6 +15,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
@@ -102,6 +103,29 @@ func (v *View) unreadNotes() []string {
 	return packfacts.UnreadNotes(names(v.where(func(c *City) bool { return c.Newest != nil && c.Newest.Done && !c.Newest.Cooked.Read })))
 }
 
+// Lacks returns what a city's plan waits for that is the maintainer's to set up, with the settings that give it, or "".
+func (c *City) Lacks() string {
+	switch err := c.Plan.Err(); {
+	case err == nil || len(c.Plan.Changes()) > 0:
+	case errors.Is(err, cook.ErrNoBase):
+		return "an earlier pack; name its folder in packs, or set new = true and an engine to start from scratch"
+	case errors.Is(err, c.engineErr) && c.Options.Text(options.Engine) == "":
+		return "Unreal; set engine (see docs/producing.md)"
+	}
+	return ""
+}
+
+// Uncredited returns the options without which the credits of a city's next pack would lack a date or an address.
+func (c *City) Uncredited() (lacking []*options.Option) {
+	if c.Date == "" && !isLoose(c.Zip) {
+		lacking = append(lacking, options.Sources)
+	}
+	if c.provenance.url == "" && !isLoose(c.Zip) {
+		lacking = append(lacking, options.CollectionURL)
+	}
+	return lacking
+}
+
 // Count returns how many cities are in a state.
 func (v *View) Count(state State) int {
 	return len(v.where(func(c *City) bool { return c.State == state }))
@@ -127,6 +151,7 @@ func (v *View) Next() string {
 	failed := v.where(func(c *City) bool { return c.State == Failed || c.State == OutOfDate })
 	todo := v.where(func(c *City) bool { return c.NeedsWork() && c.Plan.Err() == nil })
 	blocked := v.where((*City).NeedsWork)
+	lacking := v.where(func(c *City) bool { return c.lackedZip != "" && (c.State == NotStarted || c.State == Converted) })
 	switch {
 	case len(stale) > 0:
 		return fmt.Sprintf("%s out of date: %s", count(stale), RedoAdvice(alike(stale)...))
@@ -134,7 +159,7 @@ func (v *View) Next() string {
 		return v.Problems[0].Subject + ": " + v.Problems[0].Err().Error()
 	case len(failed) > 0:
 		return fmt.Sprintf("%s failed, first %s: %s", count(failed), failed[0].Name, cmp.Or(failed[0].Failure.Next, "fix the cause, and run again"))
-	case len(v.Remaining) > 0:
+	case len(v.Remaining) > 0 && v.Produced:
 		return fmt.Sprintf("%s of the last run to do: run it again", cli.Count(len(v.Remaining), "city", "cities"))
 	case len(v.ToUpload()) > 0:
 		return fmt.Sprintf("%s to upload: put the links in %s, and run produce with --links", count(v.ToUpload()), cmp.Or(v.UploadList, "to-upload.csv"))
@@ -144,6 +169,8 @@ func (v *View) Next() string {
 		return fmt.Sprintf("%s to do: run %s", count(todo), todo[0].command)
 	case len(blocked) > 0:
 		return fmt.Sprintf("%s to do, first %s: %v", count(blocked), blocked[0].Name, blocked[0].Obstacle())
+	case len(lacking) > 0:
+		return fmt.Sprintf("%s listed without a zip, first %s: put %s among the inputs, or withdraw the city", count(lacking), lacking[0].Name, lacking[0].lackedZip)
 	case v.Produced:
 		return "nothing is left to produce: reprise bundle writes what players unzip"
 	}

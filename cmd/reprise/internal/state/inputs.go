@@ -7,11 +7,13 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
@@ -134,3 +136,22 @@ func existing(paths []string) []string {
 }
 
 func missing(paths []string) []string { return slices.DeleteFunc(slices.Clone(paths), safefile.Exists) }
+
+// addListed gives a row to each zip that the folder's --sources lists and that no input has.
+func (r *reader) addListed() {
+	found := map[string]*City{}
+	for _, c := range r.cities {
+		found[winname.Fold(c.Zip)] = c
+	}
+	files, _ := lists.SourceFiles(r.Memory.Options.Text(options.Sources)) // the conversions report a faulty list
+	for _, file := range files {
+		name := strings.TrimSuffix(file, filepath.Ext(file))
+		c := cmp.Or(found[winname.Fold(file)], r.byKey[pack.CityKey(name)])
+		if c == nil {
+			c = r.add(name)
+		}
+		if c.Planned.Name == "" {
+			c.lackedZip = file
+		}
+	}
+}

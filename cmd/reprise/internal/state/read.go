@@ -64,6 +64,7 @@ func (s *Store) Read(ctx context.Context) (*View, error) {
 	}
 	r.addConversions(ctx, conversions)
 	r.addLostInputs(conversions)
+	r.addListed()
 	if s.Produced {
 		err = r.addPacks()
 	}

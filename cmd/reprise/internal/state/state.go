@@ -98,6 +98,7 @@ type City struct {
 	engineErr     error    // why its engine can't be started
 	external      string   // the path of its newest earlier pack
 	folders       []string // of its conversions, under any spelling
+	lackedZip     string   // that its list names, and no input has
 	unnamed       bool     // only a pack's id tells its name
 	unknown       bool     // see Unknown
 	inputLost     bool     // the inputs that gave it can't be found

@@ -50,7 +50,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		}
 	}
 	for _, name := range run.Remaining {
-		if c := r.cities[winname.Fold(name)]; c != nil && c.Failure.Cause == "" && c.NeedsWork() {
+		if c := r.cities[winname.Fold(name)]; c != nil && c.Failure.Cause == "" && c.NeedsWork() && c.Plan.Err() == nil {
 			v.Remaining = append(v.Remaining, name)
 		}
 	}
@@ -178,7 +178,9 @@ func (s *Store) inputsHash(ctx context.Context, c *City, stage records.Stage) st
 
 // progress returns the state of a city of which nothing is wrong.
 func (r *reader) progress(c *City) (state State, why []string) {
-	if c.Planned.Name == "" {
+	if c.lackedZip != "" {
+		why = append(why, "no input gives it, although --sources lists "+c.lackedZip)
+	} else if c.Planned.Name == "" {
 		why = append(why, "no input gives it")
 	} else if err := c.Obstacle(); err != nil {
 		why = append(why, err.Error())
