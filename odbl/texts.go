@@ -24,6 +24,12 @@ const InheritedMap = inheritedMapStart + ` (2018–2022), inherited from the ori
 
 const inheritedMapStart = "Original LifePlay city map"
 
+// What ODbL.txt says of the author of an inherited map: beside InheritedMap, and in a pack that has another paragraph.
+const (
+	AuthorNotRecorded = "The author and licence of the original asset are not recorded."
+	AuthorInCredits   = "For the author and licence of the original asset, see CREDITS.txt."
+)
+
 // PackLicence is the maintainers' approved LICENCE.txt.
 const PackLicence = "Free pack for LifePlay. Personal use. You may not sell this pack or charge for access to it. " +
 	"You may share it unmodified and free of charge. " +

@@ -75,7 +75,7 @@ func TestACookOverAClassicMapMayGiveTheSameBytes(t *testing.T) {
 	path := s.save(opts)
 	_, err := s.pack(path, s.engine("idle"))
 	testkit.Says(t, err, "all unchanged")
-	if text := credits(t, s.mustPack(path, s.engine(""))); strings.Contains(text, "classic") || s.load(path).stored.Format != 1 {
+	if text := credits(t, s.mustPack(path, s.engine(""))); strings.Contains(text, "classic") || strings.Count(testkit.Read(t, path), `"old"`) != 1 { // only in ODbL.txt
 		t.Errorf("got %s", text)
 	}
 	opts.ForGame = "2027.1"

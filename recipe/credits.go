@@ -72,6 +72,22 @@ func (b *Builder) addCreditsSteps(ctx context.Context, r *Recipe, m *mount.Mount
 		lines = append(lines, citation)
 	}
 	r.addStep(schema.Step{Name: schema.Remplacer, Target: target, Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, lines)})
+	if edit.Has(credits+"\n"+strings.Join(lines, "\n"), odbl.InheritedMap) {
+		return nil
+	}
+	return r.referToCredits(ctx, city.Notice)
+}
+
+// referToCredits keeps ODbL.txt from denying an author whom the pack's own paragraph may name.
+// The conversion's file stays as it is, since the city's earlier packs pin it.
+func (r *Recipe) referToCredits(ctx context.Context, notice convert.File) error {
+	var text strings.Builder
+	if err := notice.CopyTo(ctx, &text); err != nil {
+		return err
+	}
+	if edit.Has(text.String(), odbl.AuthorNotRecorded) {
+		r.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.NoticeFile), Old: odbl.AuthorNotRecorded, Lines: []string{odbl.AuthorInCredits}})
+	}
 	return nil
 }
 

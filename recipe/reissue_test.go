@@ -12,6 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/odbl"
 )
 
 func TestARespelledCityHasOneGeoJSON(t *testing.T) {
@@ -134,5 +135,23 @@ func TestWhatBuildCompressedGivesTheSamePack(t *testing.T) {
 	testkit.OK(t, err)
 	if again, err := s.pack(s.save(BuildOptions{}), PackOptions{}); err != nil || again.SHA256 != kept.SHA256 {
 		t.Errorf("got %s, %v; want %s", again.SHA256, err, kept.SHA256)
+	}
+}
+
+func TestTheNoticeAgreesWithTheCreditsOnTheAuthor(t *testing.T) {
+	s := newScene(t, "Oslo", oslo)
+	var made Pack
+	for _, c := range []struct{ version, paragraph, says, not string }{
+		{"1.0.2", "", odbl.AuthorNotRecorded, odbl.AuthorInCredits},
+		{"1.0.3", "By Ann.", odbl.AuthorInCredits, odbl.AuthorNotRecorded},
+		{"1.0.4", "", odbl.AuthorInCredits, odbl.AuthorNotRecorded}, // it keeps its base's paragraph
+		{"1.0.5", odbl.InheritedMap, odbl.AuthorNotRecorded, odbl.AuthorInCredits},
+	} {
+		var err error
+		made, err = s.pack(s.save(BuildOptions{Version: c.version, InheritedText: c.paragraph, Bases: []string{made.Path}}), PackOptions{})
+		testkit.OK(t, err)
+		if notice := testkit.Unzip(t, made.Path)[module+"ODbL/ODbL.txt"]; !strings.Contains(notice, c.says) || strings.Contains(notice, c.not) {
+			t.Errorf("%s has this notice: %s", c.version, notice)
+		}
 	}
 }
