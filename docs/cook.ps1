@@ -1,6 +1,7 @@
 #Requires -Version 7.4
 # An engine for reprise:  --engine pwsh --engine-arg -File --engine-arg cook.ps1
 #
+# If it was downloaded, run Unblock-File cook.ps1 once, or Windows refuses it as not digitally signed.
 # Copy it beside two Unreal scripts of your own:
 #   Add-ClassicMap.ps1 -Osm FILE -Pack ID    imports the .osm file as the pack's classic 3D map
 #   Cook-Pack.ps1 -Pack ID -Output FOLDER    cooks the pack, and puts its .pak, .utoc and .ucas in FOLDER

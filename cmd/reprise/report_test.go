@@ -1,6 +1,10 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
 	"regexp"
 	"strings"
 	"testing"
@@ -86,4 +90,37 @@ func TestTheReportMarksAnEmptyMapAmongThePacksToUpload(t *testing.T) {
 			t.Errorf("only Pau's row should be marked: %s", row)
 		}
 	}
+}
+
+func TestTheReportLinksTheLogOfAFailedEngine(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Pau": "1.0.0"})
+	w.write(workOf("Pau", testengine.FaultFile), "fail")
+	w.run(1, night()...)
+	testkit.Has(t, w.read("night/report.html"), `href="./work/MAPDL1-Pau/engine/cuire.log"`)
+}
+
+func TestASourceInAZipOfZipsHasItsOwnSize(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": ""})
+	var outer bytes.Buffer
+	z := zip.NewWriter(&outer)
+	stored, err := z.CreateHeader(&zip.FileHeader{Name: "NEW Maps/Oslo.zip"})
+	testkit.OK(t, err)
+	_, err = io.WriteString(stored, w.read("maps/Oslo.zip"))
+	testkit.OK(t, errors.Join(err, z.Close()))
+	w.write("all.zip", outer.String())
+	w.run(0, "convert", "all.zip", "-o", "night")
+	if got, want := w.status()["Oslo"].ZipBytes, len(w.read("maps/Oslo.zip")); got != int64(want) {
+		t.Errorf("got %d bytes, want %d", got, want)
+	}
+}
+
+func TestAnInterruptedConvertIsAdvisedToResume(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, map[string]string{"Oslo": "", "Pau": ""})
+	w.run(0, "convert", "maps", "-o", "night")
+	w.remove("night/MAPDL1-Pau")
+	testkit.Has(t, w.read("night/state.json"), `"remaining"`)
+	testkit.Has(t, w.folderStatus().Next, "convert maps -o night --resume")
 }

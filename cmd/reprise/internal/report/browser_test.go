@@ -32,7 +32,7 @@ func TestInABrowser(t *testing.T) {
 	hostile.InIndex = true
 	written(t, state.View{
 		Dir: first, Produced: true, Notes: []string{markup},
-		Cities: []*state.City{hostile, lodz, failed("Orléans", "is a web page", ""), packed(tokyo, "lpm_city_edo-1.0.2.zip")},
+		Cities: []*state.City{hostile, lodz, failed("Orléans", "is a web page", ""), packed(tokyo, "lpm_city_edo-1.0.2-for-LifePlay-2026.1.zip")},
 	})
 	dir := filepath.Join(t.TempDir(), "moved #2 é")
 	must(t, os.Rename(first, dir))
@@ -80,7 +80,7 @@ func TestInABrowser(t *testing.T) {
 			navigator.clipboard.writeText = async text => done([text]);
 			document.getElementById("copy").click();
 		})`)
-		if want := "lpm_city_edo-1.0.2.zip\t139000123\t" + tokyo.Pack().SHA256 + "\n"; got[0] != want {
+		if want := "lpm_city_edo-1.0.2-for-LifePlay-2026.1.zip\t139000123\t" + tokyo.Pack().SHA256 + "\n"; got[0] != want {
 			t.Errorf("got %q, want %q", got[0], want)
 		}
 	})
@@ -106,6 +106,7 @@ func TestInABrowser(t *testing.T) {
 		filter("lod", "z", "Łódź")
 		filter("łod", "z", "Łódź")
 		filter("city_ed", "o", "Tokyo")
+		filter("l", "a") // not the la of LifePlay
 		filter("web pag", "e", "Orléans")
 		filter(tokyo.Conversion.GeoJSON.SHA256[:8], " ", "Tokyo")
 		filter("x", kb.Backspace, markup, "Łódź", "Tokyo", "Orléans")
@@ -117,16 +118,16 @@ func TestInABrowser(t *testing.T) {
 		press(t, kb.Tab+" ", markup, "Łódź", "Tokyo", "Orléans")
 	})
 	t.Run("the address keeps them", func(t *testing.T) {
-		press(t, kb.Tab+"/"+kb.Backspace+"ed", "Łódź", "Tokyo", "Orléans") // converted, packed, failed
+		press(t, kb.Tab+"/"+kb.Backspace+"z", "Łódź", "Tokyo")
 		kept := ask(t, `[location.href]`)[0]
-		if !strings.HasSuffix(kept, "#q=ed&sort=buildings&reverse=1") {
+		if !strings.HasSuffix(kept, "#q=z&sort=buildings&reverse=1") {
 			t.Errorf("the address is %s", kept)
 		}
 		must(t, chromedp.Do(tab, chromedp.Navigate("about:blank"), chromedp.Navigate(strings.TrimSuffix(kept, "&reverse=1"))))
-		press(t, kb.Shift, "Tokyo", "Łódź", "Orléans")
+		press(t, kb.Shift, "Tokyo", "Łódź")
 		ask(t, `document.querySelector(".legend a").click(), []`)
 		press(t, kb.Shift, "Orléans")
 		ask(t, `new Promise(done => (addEventListener("hashchange", () => done([])), history.back()))`)
-		press(t, kb.Shift, "Tokyo", "Łódź", "Orléans")
+		press(t, kb.Shift, "Tokyo", "Łódź")
 	})
 }

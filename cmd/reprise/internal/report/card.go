@@ -193,6 +193,19 @@ func (c card) Files() (rows []fileRow) {
 	return rows
 }
 
+// Log is the address of the engine's log that the city's failure names, or "".
+func (c card) Log() string { return logLink(c.View, c.City) }
+
+func logLink(view *state.View, c *state.City) string {
+	for _, name := range []string{"classique.log", "cuire.log"} {
+		path := filepath.Join(c.Conversion.Dir, "engine", name)
+		if strings.Contains(c.Failure.Cause+c.Failure.Next, name) && safefile.IsFile(path) {
+			return link(view.Dir, path)
+		}
+	}
+	return ""
+}
+
 // link returns the address of path from dir, or "" if it wouldn't follow dir to another place.
 func link(dir, path string) string {
 	relative := safefile.Relative(dir, path)

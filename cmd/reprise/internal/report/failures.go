@@ -11,6 +11,7 @@ import (
 type failureGroup struct {
 	State state.State // empty for a problem that is no city's
 	alike.Group
+	Logs map[string]string // the addresses of the engine's logs, by city
 }
 
 func groupFailures(view *state.View) (groups []failureGroup) {
@@ -22,13 +23,15 @@ func groupFailures(view *state.View) (groups []failureGroup) {
 		}
 	}
 	var items []alike.Item
+	logs := map[string]string{}
 	for _, c := range view.Cities {
 		if c.Failure.Cause != "" {
+			logs[c.Name] = logLink(view, c)
 			items = append(items, alike.Item{Kind: string(c.State), Problem: records.Problem{Subject: c.Name, Failure: c.Failure}})
 		}
 	}
 	for _, g := range alike.Groups(items, view.Cities) {
-		groups = append(groups, failureGroup{state.State(g.Kind), g})
+		groups = append(groups, failureGroup{state.State(g.Kind), g, logs})
 	}
 	return groups
 }

@@ -5,10 +5,13 @@ const byId = (id) => document.getElementById(id);
 // So that "orleans" finds Orléans. Letters such as ł are spelled plainly in a city's keywords.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+// Each word gets a space before it, so that "la" is not found in every "LifePlay".
+const words = (text) => " " + text.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+
 function readCity(element, place) {
   const texts = (selector) => [...element.querySelectorAll(selector)].map((e) => plain(e.textContent));
   const text = [plain(element.dataset.keywords), ...texts("h3, .state, .place b, .cause, p.why, .warnings li")].join("\n");
-  return { element, place, facts: element.dataset, text, hashes: texts("code") };
+  return { element, place, facts: element.dataset, name: texts("h3")[0], text: words(text), hashes: texts("code") };
 }
 
 // The controls are kept in the address, so that Back, a reload and a link all return to them.
@@ -18,15 +21,16 @@ function startControls(form) {
   const states = [...show.options].map((option) => option.value);
 
   // A few letters, such as "ba", would be in almost every hash.
-  const holds = (city, word) => city.text.includes(word) || (word.length >= 6 && city.hashes.some((h) => h.startsWith(word)));
+  const holds = (city, word) =>
+    city.name.includes(word) || city.text.includes(words(word)) || (word.length >= 6 && city.hashes.some((h) => h.startsWith(word)));
   const isChosen = (city) => ["", city.facts.state, city.facts.index].includes(show.value) || (show.value === "warned" && city.facts.warnings > 0);
   // Names go from A to Z, as the page was written, states from the worst, and numbers from the greatest.
   const rank = (city) => (sort.value === "state" ? -states.indexOf(city.facts.state) : Number(city.facts[sort.value] ?? 0));
 
   function apply() {
-    const words = plain(q.value).split(/\s+/);
+    const typed = plain(q.value).split(/\s+/);
     for (const { element, cities } of lists) {
-      for (const city of cities) city.element.hidden = !isChosen(city) || !words.every((word) => holds(city, word));
+      for (const city of cities) city.element.hidden = !isChosen(city) || !typed.every((word) => holds(city, word));
       element.parentElement.hidden = cities.every((city) => city.element.hidden);
       const sorted = cities.toSorted((a, b) => rank(b) - rank(a) || a.place - b.place).map((city) => city.element);
       if (reverse.checked) sorted.reverse();

@@ -1,11 +1,15 @@
 package state
 
 import (
+	"archive/zip"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
+	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -42,4 +46,28 @@ func bytesBelow(root string) (sum int64) {
 		return nil // what can't be read counts for nothing
 	})
 	return sum
+}
+
+// innerSizes holds, for each zip of zips, the sizes of its members by file name.
+type innerSizes map[string]map[string]int64
+
+// of returns the size of a city's source, or 0.
+func (s innerSizes) of(p convert.Planned) int64 {
+	if p.InnerZip == "" {
+		info, err := os.Stat(p.Input)
+		if err != nil {
+			return 0
+		}
+		return info.Size()
+	}
+	if s[p.Input] == nil {
+		s[p.Input] = map[string]int64{}
+		if outer, err := zip.OpenReader(p.Input); err == nil {
+			defer outer.Close()
+			for _, member := range outer.File {
+				s[p.Input][path.Base(member.Name)] = member.FileInfo().Size()
+			}
+		}
+	}
+	return s[p.Input][p.InnerZip]
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -140,16 +139,14 @@ func (r *reader) add(name string) *City {
 
 // compareConversions holds each city's conversion against its source and its provenance.
 func (r *reader) compareConversions(ctx context.Context, conversions []convert.City) error {
-	recorded := map[string]convert.City{}
+	recorded, sizes := map[string]convert.City{}, innerSizes{}
 	for _, conversion := range conversions {
 		recorded[winname.Fold(conversion.Name)] = conversion
 	}
 	for key, c := range r.cities {
 		c.Zip = SourceName(c.Planned)
 		c.provenance = r.provenanceOf(ctx, c, recorded[key])
-		if info, err := os.Stat(c.Planned.Input); err == nil && c.Planned.InnerZip == "" {
-			c.ZipBytes = info.Size()
-		}
+		c.ZipBytes = sizes.of(c.Planned)
 		if c.provenance.faulty != nil {
 			c.provenance.list, c.provenance.keep = "", true
 		}
