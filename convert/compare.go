@@ -116,8 +116,13 @@ func sourceHash(ctx context.Context, m *source.Map, cityDir string, hash hashFun
 	return r.Source.hashOf(ctx, m, hash)
 }
 
+// isOf reports whether m is the recorded zip, without reading it. A loose file has no CRC to tell by.
+func (was recordedSource) isOf(m *source.Map) bool {
+	return m.Zipped() && m.Bytes == was.Bytes && m.Modified.Equal(was.Modified) && slices.Equal(m.CRCs, was.CRCs)
+}
+
 func (was recordedSource) hashOf(ctx context.Context, m *source.Map, hash hashFunc) (string, error) {
-	if m.Zipped() && m.Bytes == was.Bytes && m.Modified.Equal(was.Modified) && slices.Equal(m.CRCs, was.CRCs) {
+	if was.isOf(m) {
 		return was.SHA256, nil
 	}
 	if files := m.Files(); hash != nil && files != nil {

@@ -168,7 +168,7 @@ func (e *exporter) write(ctx context.Context, w io.Writer) error {
 	opts := surveyOptions{progress: e.progress}
 	// The nodes' pass can measure the map, unless its size decides where it goes.
 	if lon := cmp.Or(e.Origin, &orb.Point{e.at.Lon}).Lon(); !e.WGS84 && math.Abs(lon) < 170 {
-		opts.enoughPoints = 50_000
+		opts.mayStop = true
 	}
 	s, _, err := surveyMap(ctx, open, opts)
 	if err != nil {

@@ -199,6 +199,8 @@ func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) erro
 	if len(l.osmFiles) > 0 || l.QueryFile != "" {
 		opts.streets = &c.streets
 	}
+	// The whole map is read to find any damage, unless its conversion has done that.
+	opts.mayStop = opts.streets == nil && l.isConverted(c)
 	s, edges, err := surveyMap(ctx, open, opts)
 	if err != nil {
 		return err
@@ -218,6 +220,15 @@ func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) erro
 		c.streets = overpass.Streets{}
 	}
 	return nil
+}
+
+// isConverted reports whether the city's folder has a conversion of this very zip.
+func (l *locator) isConverted(c *locating) bool {
+	if l.Dir == "" {
+		return false
+	}
+	r, err := readRecord(c.dir)
+	return err == nil && r.Source.isOf(c.source)
 }
 
 // save writes the city's record if it has changed.

@@ -197,6 +197,26 @@ func TestNothingIsReadTwice(t *testing.T) {
 	testkit.Says(t, err, "places.txt")
 }
 
+func TestOnlyTheStartOfAConvertedMapIsRead(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	plan := planOfMap(t, dir, fixtures.Town(fixtures.TownOptions{Roads: 100, Buildings: 25_000}).OnGrid(osloOrigin))
+	work := filepath.Join(dir, "converted")
+	_, err := convert.Run(t.Context(), plan, convert.Options{Dir: work})
+	testkit.OK(t, err)
+	for dir, wantsAll := range map[string]bool{work: false, filepath.Join(dir, "new"): true} {
+		var share float64 // of the map that was read when the city ended
+		got := locateOne(t, plan, convert.LocateOptions{Dir: dir, Progress: func(p convert.Progress) {
+			if p.Cities == 0 {
+				share = float64(p.Bytes) / float64(p.TotalBytes)
+			}
+		}})
+		if math.Abs(got.Lat-osloOrigin.Lat())*metresPerDegree > 0.5 || got.LatErrorM != 0.5 || (share > 0.9) != wantsAll {
+			t.Errorf("%s: got %+v from %.2f of the map", dir, got, share)
+		}
+	}
+}
+
 func TestTheAnswerToAQueryGivesTheOrigin(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()

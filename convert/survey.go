@@ -45,9 +45,11 @@ type surveyOptions struct {
 	maxEdges int
 	streets  *overpass.Streets
 	progress func(mapBytes int)
-	// enoughPoints, unless 0, ends the pass after that many points if they give a latitude.
-	enoughPoints int
+	// mayStop ends the pass early, if the start of the map gives as good a latitude as the whole could.
+	mayStop bool
 }
+
+const enoughPoints = 50_000
 
 func surveyMap(ctx context.Context, open *source.Open, opts surveyOptions) (*survey, []grid.Edge, error) {
 	sample := grid.NewSample(opts.maxEdges)
@@ -62,8 +64,8 @@ func surveyMap(ctx context.Context, open *source.Open, opts surveyOptions) (*sur
 			opts.streets.Add(f)
 		}
 		before := points
-		if points += len(f.Points); before < opts.enoughPoints && points >= opts.enoughPoints {
-			if s.fit, s.noFit = sample.Fit(); s.noFit == nil {
+		if points += len(f.Points); opts.mayStop && before < enoughPoints && points >= enoughPoints {
+			if s.fit, s.noFit = sample.Fit(); s.noFit == nil && s.fit.ErrorM <= grid.LeastErrorM {
 				return errEnough
 			}
 		}

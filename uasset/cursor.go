@@ -25,6 +25,7 @@ type cursor struct {
 	keep   bool  // the window only grows, so that the header can be read in any order
 	field  string
 	err    *Error
+	recent [64]string // a map repeats a few words, such as "yes", for every building
 }
 
 func (c *cursor) offset() int64 { return c.base + int64(c.pos) }
@@ -116,6 +117,7 @@ func (c *cursor) str(end int64) string {
 		return ""
 	}
 	raw := c.take(int(size))
+	recent := &c.recent[(int(raw[0])+7*len(raw))%len(c.recent)]
 	switch last := len(raw) - 1; {
 	case c.err != nil:
 		return ""
@@ -124,8 +126,11 @@ func (c *cursor) str(end int64) string {
 		return ""
 	case wide:
 		return fromUTF16(raw[:last-1])
+	case string(raw[:last]) == *recent:
+		return *recent
 	case utf8.Valid(raw):
-		return string(raw[:last])
+		*recent = string(raw[:last])
+		return *recent
 	default:
 		// Every byte is a Latin-1 character, so this can't fail.
 		text, _ := charmap.ISO8859_1.NewDecoder().Bytes(raw[:last])

@@ -22,6 +22,17 @@ type tagReader struct {
 // next reads a tag whose value must end by the offset end. It returns false at the
 // closing None, and after a failure.
 func (r *tagReader) next(t *tag, end int64) bool {
+	if !r.readUsualTag(t) {
+		r.readTag(t)
+	}
+	t.end = r.offset() + t.size
+	if t.size < 0 || t.end > end {
+		r.overrun(t.size, end)
+	}
+	return t.name.word != none && r.err == nil
+}
+
+func (r *tagReader) readTag(t *tag) {
 	r.field = "property tag"
 	*t = tag{name: r.p.readName(&r.cursor)}
 	if t.name.word != none {
@@ -32,11 +43,42 @@ func (r *tagReader) next(t *tag, end int64) bool {
 			r.readFlatTag(t)
 		}
 	}
-	t.end = r.offset() + t.size
-	if t.size < 0 || t.end > end {
-		r.overrun(t.size, end)
+}
+
+// readUsualTag reads a flat tag in one piece, which is several times faster than readTag. It
+// reads nothing and returns false for an unusual or damaged one, or at the end of the window.
+func (r *tagReader) readUsualTag(t *tag) bool {
+	const headBytes, longest = 24, 24 + 8 + 16 + 1
+	p := r.p
+	if len(r.window)-r.pos < longest || p.ue4 < ue4PropertyGUID || p.ue5 >= ue5TagExtensions {
+		return false
 	}
-	return t.name.word != none && r.err == nil
+	b, known := (*[longest]byte)(r.window[r.pos:]), uint64(len(p.names))
+	name, kind, inner := le.Uint64(b[0:]), le.Uint64(b[8:]), le.Uint64(b[headBytes:])
+	if name >= known || kind >= known || p.names[name].word == none {
+		return false
+	}
+	length, innerWord := headBytes, unknownWord
+	switch p.names[kind].word {
+	case strProperty, intProperty, floatProperty, doubleProperty:
+	case structProperty:
+		length += 16 // its GUID
+		fallthrough
+	case arrayProperty:
+		if inner >= known {
+			return false
+		}
+		length, innerWord = length+8, p.names[inner].word
+	default:
+		return false
+	}
+	if hasGUID := b[length] != 0; hasGUID {
+		return false
+	}
+	*t = tag{name: &p.names[name], kind: &p.names[kind], inner: innerWord}
+	t.size, t.ignored = int64(int32(le.Uint32(b[16:]))), le.Uint32(b[20:]) != 0
+	r.pos, r.field = r.pos+length+1, t.name.text
+	return true
 }
 
 func (r *tagReader) overrun(size, end int64) {

@@ -22,7 +22,9 @@ const (
 	searchReachCM                   = 1500_00
 
 	// Builds of the engine round pi / 180 differently, which no number of points averages out.
-	engineErrorM, leastErrorM = 0.3, 0.5
+	engineErrorM = 0.3
+	// LeastErrorM is the error of the best fit.
+	LeastErrorM = 0.5
 	// Only within a few kilometres of the equator is a town's error this large.
 	largestErrorM = 25_000
 )
@@ -80,7 +82,7 @@ func (s *Sample) Fit() (Fit, error) {
 	}
 	phases := Fit{Lat: -rowPhase / PerDegree, Lon: -phase(columns(points, possible.best)) / PerDegree}
 	origin := phases.Align(orb.Point{0, possible.best / radians})
-	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, leastErrorM))}, nil
+	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, LeastErrorM))}, nil
 }
 
 // latitudes returns the span of all the latitudes that fit points, searched for on the first n of them.

@@ -24,7 +24,8 @@ const maxCentimetres = 20_000 * 1000 * 100
 
 // Centimetres rounds a stored length, halves away from zero. It is false past 20,000 km, and for a NaN.
 func Centimetres(stored float64) (int64, bool) {
-	return int64(math.Round(stored)), math.Abs(stored) <= maxCentimetres
+	const underHalf = 0.49999999999999994 // with it, truncating is math.Round, but faster
+	return int64(stored + math.Copysign(underHalf, stored)), math.Abs(stored) <= maxCentimetres
 }
 
 // Height returns f's height in whole centimetres.

@@ -10,7 +10,7 @@ import (
 
 var (
 	entity        = regexp.MustCompile(`&(?:amp|lt|gt|quot|apos);|(?:&#(?:[0-9]+|x[0-9a-fA-F]+);)+`)
-	namedEntities = map[string]string{"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": `"`, "&apos;": "'"}
+	namedEntities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'")
 )
 
 // Text decodes, once, the XML entities that the importer left in text.
@@ -18,9 +18,12 @@ func Text(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}
+	if !strings.Contains(text, "&#") {
+		return namedEntities.Replace(text)
+	}
 	return entity.ReplaceAllStringFunc(text, func(match string) string {
-		if named, ok := namedEntities[match]; ok {
-			return named
+		if match[1] != '#' {
+			return namedEntities.Replace(match)
 		}
 		// Numeric ones come as a run, so that the halves of a surrogate pair meet.
 		var units []uint16

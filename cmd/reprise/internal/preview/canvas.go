@@ -15,6 +15,7 @@ type canvas struct {
 	size    image.Point // in pixels
 	samples int         // along a pixel's side: 2 or 4, so that no pixel straddles two words
 	centre  orb.Point   // in metres
+	middle  orb.Point   // the centre, in samples
 	scale   float64     // samples a metre
 	layers  [layerCount]bitmap
 
@@ -28,6 +29,7 @@ func newCanvas(width, height int) *canvas {
 	if width*height <= 640*480 {
 		c.samples = 4 // most buildings are smaller than its pixels
 	}
+	c.middle = orb.Point{float64(width*c.samples) / 2, float64(height*c.samples) / 2}
 	for l := range c.layers {
 		c.layers[l] = newBitmap(c.size.Mul(c.samples))
 	}
@@ -43,22 +45,28 @@ func (c *canvas) frame(area orb.Bound) {
 		float64(c.size.Y)/max(area.Top()-area.Bottom(), smallestSpan))
 }
 
-// add draws a shape, or part of it if ctx ends.
-func (c *canvas) add(ctx context.Context, s convert.Shape) {
+// sample returns where a point lies among the samples. North is up, and a picture's rows go down.
+func (c *canvas) sample(p orb.Point) orb.Point {
+	// The conversions forbid fused rounding, so that a ring always lies in its bound's box.
+	return orb.Point{c.middle[0] + float64((p[0]-c.centre[0])*c.scale), c.middle[1] - float64((p[1]-c.centre[1])*c.scale)}
+}
+
+// add draws a shape that has that bound, or part of it if ctx ends.
+func (c *canvas) add(ctx context.Context, s convert.Shape, bound orb.Bound) {
 	if len(s.Points) == 0 {
 		return
 	}
 	l := layerOf(s)
 	layer := &c.layers[l]
-	width, height := float64(layer.size.X), float64(layer.size.Y)
 	c.points = c.points[:0]
 	for _, p := range s.Points {
-		// North is up, and a picture's rows go down.
-		c.points = append(c.points, orb.Point{width/2 + (p[0]-c.centre[0])*c.scale, height/2 - (p[1]-c.centre[1])*c.scale})
+		c.points = append(c.points, c.sample(p))
 	}
+	width, height := float64(layer.size.X), float64(layer.size.Y)
 	if !l.isRoad() {
-		if (orb.Bound{Max: orb.Point{width, height}}).Intersects(boundOf(c.points)) {
-			c.filler.fill(ctx, layer, c.points)
+		box := orb.Bound{Min: c.sample(bound.LeftTop()), Max: c.sample(bound.RightBottom())}
+		if (orb.Bound{Max: orb.Point{width, height}}).Intersects(box) {
+			c.filler.fill(ctx, layer, c.points, box)
 		} else if l == buildings {
 			c.buildingsLeftOut++
 		}

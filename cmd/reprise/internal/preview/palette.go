@@ -51,32 +51,40 @@ func blend(colours []color.RGBA, shares int) color.RGBA {
 // flatten paints the layers over the land, with 1, 2 or 4 shades of each.
 func (c *canvas) flatten(shades int) *image.Paletted {
 	picture := image.NewPaletted(image.Rectangle{Max: c.size}, palette)
-	area, stride := c.samples*c.samples, c.layers[0].stride
-	shares := make([]int, area+1) // by the number of samples covered
-	for n := range shares {
-		shares[n] = (n*shades + area/2) / area * (maxShades / shades)
+	stride := c.layers[0].stride
+	var shares [4*4 + 1]uint64 // by the number of samples covered
+	for n, area := 0, c.samples*c.samples; n <= area; n++ {
+		shares[n] = uint64((n*shades + area/2) / area * (maxShades / shades))
 	}
-	keys := make([]int, stride*64/c.samples)
+	keys := make([]fourKeys, stride*64/c.samples/4)
 	covered := make([]uint64, c.samples*stride) // the row's samples, by this layer or a higher one
 	for y := range c.size.Y {
 		clear(keys)
 		clear(covered)
-		weight := len(mixIndex) / (maxShades + 1)
+		weight := fourKeys(len(mixIndex) / (maxShades + 1))
 		for l := layerCount - 1; l >= 0; l, weight = l-1, weight/(maxShades+1) {
 			for row := range c.samples {
 				c.layers[l].addRow(covered[row*stride:], y*c.samples+row)
 			}
-			c.addShares(keys, covered, shares, weight)
+			if c.samples == 2 && shades == maxShades {
+				addCounts(keys, covered, weight)
+			} else {
+				c.addShares(keys, covered, &shares, weight)
+			}
 		}
-		for x, key := range keys[:c.size.X] {
-			picture.Pix[y*picture.Stride+x] = mixIndex[key]
+		row := picture.Pix[y*picture.Stride:][:c.size.X]
+		for x := range row {
+			row[x] = mixIndex[uint16(keys[x/4]>>(x%4*16))]
 		}
 	}
 	return picture
 }
 
+// fourKeys holds the keys of four pixels, the leftmost in the lowest 16 bits.
+type fourKeys uint64
+
 // addShares adds to the key of each pixel of a row the digit for its covered samples.
-func (c *canvas) addShares(keys []int, covered []uint64, shares []int, weight int) {
+func (c *canvas) addShares(keys []fourKeys, covered []uint64, shares *[4*4 + 1]uint64, weight fourKeys) {
 	stride, mask := len(covered)/c.samples, uint64(1)<<c.samples-1
 	for i := range stride {
 		var rows [4]uint64
@@ -85,8 +93,28 @@ func (c *canvas) addShares(keys []int, covered []uint64, shares []int, weight in
 		}
 		a, b, d, e := rows[0], rows[1], rows[2], rows[3]
 		for x := i * 64 / c.samples; a|b|d|e != 0; x++ {
-			keys[x] += weight * shares[bits.OnesCount64(a&mask|b&mask<<4|d&mask<<8|e&mask<<12)]
+			keys[x/4] += weight * fourKeys(shares[bits.OnesCount64(a&mask|b&mask<<4|d&mask<<8|e&mask<<12)]) << (x % 4 * 16)
 			a, b, d, e = a>>c.samples, b>>c.samples, d>>c.samples, e>>c.samples
 		}
 	}
 }
+
+// addCounts is addShares where each sample is a share, as in the large pictures: it does four pixels at once.
+func addCounts(keys []fourKeys, covered []uint64, weight fourKeys) {
+	stride := len(covered) / 2
+	for i := range stride {
+		for x, a, b := 8*i, covered[i], covered[stride+i]; a|b != 0; x, a, b = x+1, a>>8, b>>8 {
+			keys[x] += weight * (pairCounts[uint8(a)] + pairCounts[uint8(b)])
+		}
+	}
+}
+
+// pairCounts holds, for eight samples, how many of each two are set.
+var pairCounts = func() (counts [256]fourKeys) {
+	for samples := range counts {
+		for pixel := range 4 {
+			counts[samples] |= fourKeys(bits.OnesCount(uint(samples>>(2*pixel)&3))) << (16 * pixel)
+		}
+	}
+	return counts
+}()

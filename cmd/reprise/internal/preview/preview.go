@@ -59,8 +59,8 @@ func Draw(ctx context.Context, source Source, o Options) ([]byte, error) {
 	return pictures[0].PNG, nil
 }
 
-// DrawAll returns a picture for each of opts. However many they are, it reads source twice, to
-// frame and then to draw, and holds one feature at a time. The caller adds the file's name to an error.
+// DrawAll returns a picture for each of opts. However many they are, it reads source once, or
+// twice if the map is too large to keep between framing and drawing. The caller adds the file's name to an error.
 func DrawAll(ctx context.Context, source Source, opts ...Options) ([]Picture, error) {
 	return drawShapes(ctx, source.shapes, opts...)
 }
@@ -77,18 +77,29 @@ func drawShapes(ctx context.Context, shapes shapeSource, opts ...Options) ([]Pic
 	}
 
 	var f framer
-	if err := shapes(ctx, f.add); err != nil {
+	var recorded recording
+	err := shapes(ctx, func(s convert.Shape) {
+		f.add(s)
+		recorded.add(s)
+	})
+	if err != nil {
 		return nil, err
 	}
 	area, found := f.builtUpArea()
 	for _, c := range canvases {
 		c.frame(area)
 	}
-	err := shapes(ctx, func(s convert.Shape) {
+	draw := func(s convert.Shape) {
+		bound := boundOf(s.Points)
 		for _, c := range canvases {
-			c.add(ctx, s)
+			c.add(ctx, s, bound)
 		}
-	})
+	}
+	if recorded.tooLarge {
+		err = shapes(ctx, draw)
+	} else {
+		recorded.replay(draw)
+	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}

@@ -185,7 +185,7 @@ func TestAMapIsDrawnAsItsGeoJSONIs(t *testing.T) {
 	}
 }
 
-func TestSeveralPicturesFromTwoReadings(t *testing.T) {
+func TestSeveralPicturesFromOneReading(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	features := []string{square("building", -90_000, 0, 10), square("building", 0, 90_000, 10), square("park", 90_000, 0, 10)}
 	for range 20_000 {
@@ -202,11 +202,32 @@ func TestSeveralPicturesFromTwoReadings(t *testing.T) {
 	if small, whole := len(pictures[0].PNG), len(pictures[1].PNG); small > gallery.PictureBudget || whole <= gallery.PictureBudget {
 		t.Errorf("the small picture takes %d bytes, and %d without a target", small, whole)
 	}
-	if readings != 2 || pictures[0].BuildingsLeftOut != 2 {
+	if readings != 1 || pictures[0].BuildingsLeftOut != 2 {
 		t.Errorf("%d readings, and %d buildings left out", readings, pictures[0].BuildingsLeftOut)
 	}
 	if bytes.Equal(pictures[2].PNG, pictures[3].PNG) || !bytes.Equal(pictures[2].PNG, pictures[4].PNG) {
 		t.Error("a title must be written, unless it would be a row of boxes")
+	}
+}
+
+func TestAMapTooLargeToRecordIsReadAgain(t *testing.T) {
+	zigzag := convert.Shape{Kind: uasset.Road}
+	for i := range 100_000 {
+		zigzag.Points = append(zigzag.Points, orb.Point{float64(i%2) * 1e7, float64(i%2) * 1e7}) // 10 bytes each
+	}
+	readings := 0
+	pictures, err := drawShapes(t.Context(), func(_ context.Context, visit func(convert.Shape)) error {
+		readings++
+		visit(convert.Shape{Kind: uasset.Park, Points: []orb.Point{{0, 0}, {9, 0}, {0, 9}, {0, 0}}})
+		if readings == 1 { // drawing them would only take time
+			for range maxRecordingBytes/1_000_000 + 1 {
+				visit(zigzag)
+			}
+		}
+		return nil
+	}, Small())
+	if err != nil || readings != 2 || len(pictures) != 1 {
+		t.Errorf("%d readings: %v", readings, err)
 	}
 }
 
@@ -220,8 +241,14 @@ func TestShapesCoverTheRightSamples(t *testing.T) {
 		line, area := newBitmap(image.Pt(100, 40)), newBitmap(image.Pt(100, 40))
 		a, b, radius := point(), point(), 0.5+5*random.Float64()
 		ring := orb.Ring{a, b, point(), point(), point(), a}
+		if random.IntN(2) == 0 { // narrow enough for fillSmall
+			shift := float64(random.IntN(90))
+			for i := range ring {
+				ring[i][0] = ring[i][0]/3 + shift
+			}
+		}
 		line.stroke(a, b, radius)
-		f.fill(t.Context(), &area, ring)
+		f.fill(t.Context(), &area, ring, ring.Bound())
 		for i := range 100 * 40 {
 			x, y := i%100, i/100
 			isSet := func(b bitmap) bool { return isSample(b, x, y) }
@@ -243,9 +270,9 @@ func TestACancelStopsWithinAShape(t *testing.T) {
 	c.frame(orb.Bound{Max: orb.Point{100, 100}})
 	for _, kind := range []uasset.Kind{uasset.Road, uasset.Park} {
 		s := convert.Shape{Kind: kind, Points: []orb.Point{{0, 0}, {100, 0}, {0, 100}, {0, 0}}}
-		c.add(ctx, s)
+		c.add(ctx, s, boundOf(s.Points))
 		stopped := isBlank(c.layers[layerOf(s)])
-		if c.add(t.Context(), s); !stopped || isBlank(c.layers[layerOf(s)]) {
+		if c.add(t.Context(), s, boundOf(s.Points)); !stopped || isBlank(c.layers[layerOf(s)]) {
 			t.Errorf("a %s: stopped %v", kind, stopped)
 		}
 	}
