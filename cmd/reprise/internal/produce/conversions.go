@@ -51,9 +51,13 @@ func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 	}
 	cities := r.chosenOf(view)
 	results := ordered.New(len(cities), opts.Finished, opts.InOrder)
+	var converted []*state.City
 	ran, err := r.convert(ctx, cities, r.redo, opts.Progress, func(c *state.City, conversion convert.City) {
 		if state.IsOutOfDate(conversion.Err) {
 			conversion.Err = hint.Wrap(conversion.Err, state.RedoAdvice(c))
+		}
+		if conversion.Err == nil {
+			converted = append(converted, c)
 		}
 		results.Put(slices.Index(cities, c), City{Name: c.Name, Err: conversion.Err, Conversion: conversion})
 	})
@@ -62,6 +66,9 @@ func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 	}
 	for _, city := range results.Close() {
 		result.Cities = append(result.Cities, city.Conversion)
+	}
+	if err == nil && r.given.On(options.Report) {
+		err = r.locate(ctx, converted)
 	}
 	last.Unfinished, last.Problems = ctx.Err() != nil, r.unknownCities()
 	r.store.SetLastRun(last)

@@ -53,25 +53,25 @@ func (n *Night) convertTasks(ctx context.Context, end func(*task, City)) ([]*tas
 
 // locate keeps where each converted city is, for the engine's .osm, the report and the players' window.
 // A city that can't be located still gets its pack.
-func (n *Night) locate(ctx context.Context, converted []*task) error {
+func (r *run) locate(ctx context.Context, converted []*state.City) error {
 	plan := &convert.Plan{}
-	for _, t := range converted {
-		plan.Cities = append(plan.Cities, t.Planned)
+	for _, c := range converted {
+		plan.Cities = append(plan.Cities, c.Planned)
 	}
-	if n.dryRun || ctx.Err() != nil || len(plan.Cities) == 0 {
+	if r.dryRun || ctx.Err() != nil || len(plan.Cities) == 0 {
 		return ctx.Err()
 	}
 	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return winname.Compare(a.Name, b.Name) })
 	located, err := convert.Locate(ctx, plan, convert.LocateOptions{
-		Dir: n.store.Work, Jobs: n.given.Count(options.Jobs), Hash: n.store.Hashes.Hash,
-		Places: n.given.Text(options.Places), OSM: n.given.List(options.OSM),
-		Note: func(text string) { n.note(text) },
+		Dir: r.store.Work, Jobs: r.given.Count(options.Jobs), Hash: r.store.Hashes.Hash,
+		Places: r.given.Text(options.Places), OSM: r.given.List(options.OSM),
+		Note: func(text string) { r.note(text) },
 	})
 	for _, city := range located {
 		if city.Err != nil && ctx.Err() == nil {
-			n.opts.Say(fmt.Sprintf("note: %s is not located: %v", city.Name, city.Err))
+			r.opts.Say(fmt.Sprintf("note: %s is not located: %v", city.Name, city.Err))
 		} else if city.Warning != "" {
-			n.opts.Say("warning: " + city.Name + ": " + city.Warning)
+			r.opts.Say("warning: " + city.Name + ": " + city.Warning)
 		}
 	}
 	return err

@@ -152,7 +152,11 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 	}
 	converted, err := n.convertTasks(ctx, end)
 	// Locating and drawing go on beside the packs. Only the engine needs a city's location.
-	locate := sync.OnceValue(func() error { return n.locate(ctx, converted) })
+	var cities []*state.City
+	for _, t := range converted {
+		cities = append(cities, t.City)
+	}
+	locate := sync.OnceValue(func() error { return n.locate(ctx, cities) })
 	var beside errgroup.Group
 	beside.Go(func() error { return cmp.Or(locate(), n.draw(ctx, converted)) })
 	var jobs []queue.Job
