@@ -141,7 +141,7 @@ func (b *briefNight) end(result produce.Result, failures []failure, summary stri
 			if cities := b.newEntries(view); len(cities) > 0 {
 				l.names("written to the index:", cities, maxNames)
 			}
-			for _, note := range slices.Concat(result.Index.Notes, packfacts.UnreadNotes(result.Index.Unread)) {
+			for _, note := range slices.Concat(result.Index.Notes, result.Index.Doubts, packfacts.UnreadNotes(result.Index.Unread)) {
 				b.held = append(b.held, "note: "+note)
 			}
 		}

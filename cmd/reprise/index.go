@@ -23,7 +23,7 @@ func indexCommand() *cobra.Command {
 		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
 	}
 	outputFlag(cmd, &path, "FILE", "the index to write or rewrite")
-	flags := optionFlags(cmd, options.Packs, options.EngineVersion, options.InheritedText, options.DryRun, options.Config)
+	flags := optionFlags(cmd, options.Packs, options.EngineVersion, options.InheritedText, options.Withdraw, options.DryRun, options.Config)
 	flags.AddFlags(cmd.Flags(), options.OfIndex...)
 	require(cmd, options.Packs)
 	reword(cmd, options.Packs, "a folder of packs; may be repeated")
@@ -34,7 +34,8 @@ func indexCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := produce.Index(cmd.Context(), path, call)
+		result, err := produce.Index(cmd.Context(), path, call, c.proving)
+		c.bar.Close()
 		if err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func (c *console) printIndex(result index.Result) {
 		c.fail(p.City, p.Err)
 		c.result(block{fmt.Sprintf("INDEX %s: %s: %s", p.City, p.State, p.Zip)})
 	}
-	for _, note := range slices.Concat(result.Notes, packfacts.UnreadNotes(result.Unread)) {
+	for _, note := range slices.Concat(result.Notes, result.Doubts, packfacts.UnreadNotes(result.Unread)) {
 		c.note(note)
 	}
 	if result.ToUploadFile != "" {

@@ -65,7 +65,7 @@ func TestEveryStatusTellsOfReissuesAndTheDisk(t *testing.T) {
 	v.Reissues, v.Disk = []string{"2 cities go to 1.0.3"}, state.Disk{Packs: 9e9, PublishedPacks: 8e9, Checkpoints: 3e9, SpareCheckpoints: 2e9}
 	for _, lines := range []block{statusBlock(v), briefStatus(v, 200)} {
 		testkit.Has(t, lines.String(), v.Reissues[0], "disk: packs 9.0 GB, checkpoints 3.0 GB\n",
-			"safe to delete: the engine folders of finished packs (2.0 GB); published packs (8.0 GB), but a reissue")
+			"safe to delete: the engine folders of finished packs (2.0 GB); packs whose link is confirmed (8.0 GB), but a reissue")
 	}
 	if j := newStatusJSON(v); len(j.Reissues) != 1 || j.Disk.SpareCheckpoints != 2e9 {
 		t.Errorf("the JSON is %+v", j)

@@ -19,7 +19,7 @@ func rootCommand() *cobra.Command {
   reprise convert "NEW Maps" -o work`,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(demoCommand(), initCommand(), produceCommand(), statusCommand(), bundleCommand(),
+	root.AddCommand(demoCommand(), initCommand(), produceCommand(), statusCommand(), publishCommand(), bundleCommand(),
 		convertCommand(), inspectCommand(), verifyCommand(), previewCommand(), reportCommand(), locateCommand(), exportCommand(),
 		recipeCommand(), packCommand(), checkCommand(), indexCommand())
 	return root

@@ -13,7 +13,7 @@ func statusCommand() *cobra.Command {
 		Use:   "status [DIR]",
 		Short: "Show each city's state and why, and the next thing to do",
 		Long: `Show each city of a folder of produce or convert: not started, converted, out of date, failed,
-packed, published or base. DIR is by default the output of reprise.toml, else the current folder.`,
+packed, published, withdrawn or base. DIR is by default the output of reprise.toml, else the current folder.`,
 		Example: "  reprise status night\n  reprise status --json",
 		Args:    oneFolderAtMost,
 	}

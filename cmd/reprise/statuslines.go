@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
@@ -44,6 +47,11 @@ func statusBlock(v *state.View) block {
 	for _, p := range v.Problems {
 		lines.add(fmt.Sprintf("FAILED %s: %v", p.Subject, p.Err()))
 	}
+	for _, c := range v.Cities {
+		for _, link := range c.Standing.Links {
+			lines.add(fmt.Sprintf("LINK %s: %s: %s", c.Name, linkVerdict(link), link.Address))
+		}
+	}
 	lines.addEach("NOTE ", slices.Concat(v.Notes, v.Reissues, diskLines(v.Disk)))
 	if v.Interrupted {
 		lines.add(interruptedLine)
@@ -52,7 +60,7 @@ func statusBlock(v *state.View) block {
 	return lines
 }
 
-var worstFirst = []state.State{state.Failed, state.OutOfDate, state.NotStarted, state.Converted, state.Packed, state.Published, state.Base}
+var worstFirst = []state.State{state.Failed, state.OutOfDate, state.NotStarted, state.Converted, state.Packed, state.Published, state.Withdrawn, state.Base}
 
 // briefStatus is statusBlock for a terminal: cities of the same state and like reasons are listed together.
 func briefStatus(v *state.View, width int) block {
@@ -78,6 +86,7 @@ func briefStatus(v *state.View, width int) block {
 		}
 	}
 	l.lines.add("")
+	l.links(v.Cities)
 	for _, p := range v.Problems {
 		l.advice("", fmt.Sprintf("failed: %s: %v", p.Subject, p.Err()))
 	}
@@ -102,6 +111,28 @@ func briefStatus(v *state.View, width int) block {
 	l.wrap("", summary)
 	l.advice("", "Next: "+v.Next())
 	return l.lines
+}
+
+func linkVerdict(link index.Link) string {
+	if link.Cause != "" {
+		return fmt.Sprintf("%s (%s)", link.Check, link.Cause)
+	}
+	return link.Check.String()
+}
+
+// links lists the cities by what is known of their links. A dead one has a line of its own among the failures.
+func (l *layout) links(cities []*state.City) {
+	byVerdict := map[string][]string{}
+	for _, c := range cities {
+		for _, link := range c.Standing.Links {
+			if link.Verdict != linkrecord.Dead {
+				byVerdict[linkVerdict(link)] = append(byVerdict[linkVerdict(link)], c.Name)
+			}
+		}
+	}
+	for _, verdict := range slices.Sorted(maps.Keys(byVerdict)) {
+		l.names(cli.Count(len(byVerdict[verdict]), "link", "links")+" "+verdict+":", slices.Compact(byVerdict[verdict]), maxNames)
+	}
 }
 
 const interruptedLine = "The last run was interrupted, or is still going."
@@ -135,7 +166,7 @@ func diskLines(d state.Disk) (lines []string) {
 	}
 	add("disk: ", ", ", part{d.Packs, "packs %s"}, part{d.Checkpoints, "checkpoints %s"}, part{d.Archive, "_ancien %s"})
 	add("safe to delete: ", "; ", part{d.Archive, "_ancien (%s)"}, part{d.SpareCheckpoints, "the engine folders of finished packs (%s)"},
-		part{d.PublishedPacks, "published packs (%s), but a reissue or --redo needs them back"})
+		part{d.PublishedPacks, "packs whose link is confirmed (%s), but a reissue or --redo needs them back"})
 	return lines
 }
 
@@ -149,6 +180,7 @@ type statusJSON struct {
 	Next        string              `json:"next"`
 	Reissues    []string            `json:"reissues,omitempty"`
 	Disk        diskJSON            `json:"disk,omitzero"`
+	Hosted      string              `json:"hosted_index,omitempty"`
 }
 
 type diskJSON struct {
@@ -170,12 +202,26 @@ type cityStatusJSON struct {
 	Date     string      `json:"date,omitempty"`
 	Link     string      `json:"link,omitempty"`
 	Warnings []string    `json:"warnings,omitempty"`
+	Links    []linkJSON  `json:"links,omitempty"`
+}
+
+type linkJSON struct {
+	Link string `json:"link"`
+	linkrecord.Check
+}
+
+func newLinksJSON(links []index.Link) (all []linkJSON) {
+	for _, link := range links {
+		link.Ends = ""
+		all = append(all, linkJSON{link.Address, link.Check})
+	}
+	return all
 }
 
 func newStatusJSON(v *state.View) statusJSON {
-	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next(), v.Reissues, diskJSON(v.Disk)}
+	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next(), v.Reissues, diskJSON(v.Disk), v.Hosted}
 	for _, c := range v.Cities {
-		j.Cities = append(j.Cities, cityStatusJSON{c.Name, c.State, c.Reasons(), c.PackName, c.Failure.Next, c.Zip, c.ZipBytes, c.Date, c.Link(), c.Warnings})
+		j.Cities = append(j.Cities, cityStatusJSON{c.Name, c.State, c.Reasons(), c.PackName, c.Failure.Next, c.Zip, c.ZipBytes, c.Date, c.Link(), c.Warnings, newLinksJSON(c.Standing.Links)})
 		j.Counts[c.State]++
 	}
 	return j

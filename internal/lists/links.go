@@ -11,7 +11,7 @@ import (
 
 // CityLinks are the addresses of one city's pack.
 type CityLinks struct {
-	// City is spelled as on its first row.
+	// City is spelled as on its first row. It is empty for Mega links that stand alone.
 	City string
 	// URLs are https addresses, in the list's order, each once.
 	URLs []string
@@ -23,13 +23,15 @@ var (
 	cityWords = []string{"ville", "city", "villes", "cities", "nom", "name", "carte", "map"}
 	linkLike  = regexp.MustCompile(`(?i)://|^(https?:|www\.|mega\.)`)
 	linkStart = regexp.MustCompile(`(?i)^https?://`)
+	megaLink  = regexp.MustCompile(`(?i)^(https?://)?(www\.)?mega\.(nz|co\.nz|io|app)[/#]`)
 	gluedLink = regexp.MustCompile(`(?i)[;,](https?://|$)`)
 
 	linkShape = pairShape{
 		name: "ville", value: "lien",
-		nameWords:  cityWords,
-		valueWords: []string{"lien", "liens", "link", "links", "url", "urls", "adresse", "address", "miroir", "mirror"},
-		isValue:    linkLike.MatchString,
+		nameWords:   cityWords,
+		valueWords:  []string{"lien", "liens", "link", "links", "url", "urls", "adresse", "address", "miroir", "mirror"},
+		isValue:     linkLike.MatchString,
+		needsNoName: megaLink.MatchString,
 		isData: func(cells []string) bool {
 			return len(cells) > 1 && slices.ContainsFunc(cells, linkStart.MatchString)
 		},

@@ -19,6 +19,8 @@ type pairShape struct {
 	isValue func(cell string) bool
 	// isData tells a row of data from a title that happens to hold a value.
 	isData func(cells []string) bool
+	// needsNoName, if set, tells a value that says itself what it is for.
+	needsNoName func(value string) bool
 	// isName, if set, tells a cell that can only be the name, whatever the other columns hold.
 	isName func(cell string) bool
 }
@@ -60,12 +62,12 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 			columns, started = h, true
 			continue
 		}
-		if !started && !s.isData(r.filled()) && (i < firstHeader || !slices.ContainsFunc(r.cells, s.isValue)) {
+		if !started && !s.isData(r.filled()) && !s.isBare(r) && (i < firstHeader || !slices.ContainsFunc(r.cells, s.isValue)) {
 			continue // a title
 		}
 		started = true
 		var p pair
-		if columns != nil {
+		if columns != nil && !s.isBare(r) {
 			p = l.pairByColumn(r, s, *columns)
 		} else {
 			p = l.pairByLook(r, s)
@@ -77,7 +79,7 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		switch {
 		case len(p.values) == 0:
 			pairs = append(pairs, p)
-		case p.name == "":
+		case p.name == "" && (s.needsNoName == nil || !s.needsNoName(p.values[0])):
 			l.problem(r.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
 		case strings.ContainsFunc(p.name, unicode.IsControl):
 			l.problem(r.line, "%s holds a line break, a tab or another control character; remove it", quote(p.name))
@@ -98,6 +100,12 @@ func (s pairShape) onlyName(r row) string {
 		return ""
 	}
 	return names[0]
+}
+
+// isBare reports whether a row starts with a value that needs no name, and has only values.
+func (s pairShape) isBare(r row) bool {
+	cells := r.filled()
+	return s.needsNoName != nil && s.needsNoName(cells[0]) && !slices.ContainsFunc(cells, func(cell string) bool { return !s.isValue(cell) })
 }
 
 // header returns the columns that r names, or nil if it is no header.

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
 )
 
@@ -26,6 +27,7 @@ type bench struct {
 	pairs   int // for every case, unless 0
 
 	reprise, citymaps, floor string
+	forge                    *testforge.Forge // once a case has needed it
 }
 
 func main() {
@@ -101,6 +103,12 @@ func run(b bench, chosen []benchCase, onlyGenerate bool) error {
 	if err := b.generate(chosen); err != nil {
 		return err
 	}
+
+	defer func() {
+		if b.forge != nil {
+			b.forge.Close()
+		}
+	}()
 
 	var results []result
 	var failures []error

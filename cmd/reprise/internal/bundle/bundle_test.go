@@ -14,7 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-var index = `{"licences":{"osm":{"fichier":"Data\\Licenses\\OSM.txt"},"trees":{"fichier":"trees.txt"}},"villes":[{"ville":"Oslo",
+var indexText = `{"licences":{"osm":{"fichier":"Data\\Licenses\\OSM.txt"},"trees":{"fichier":"trees.txt"}},"villes":[{"ville":"Oslo",
 	"pack":"lpm_city_oslo","version":"1.0.2","zip":"o.zip","octets":1,"sha256":"` + strings.Repeat("a", 64) + `",
 	"urls":["https://a.example/o"],"licences":["osm","trees"]},{"ville":"Pau"}]}`
 
@@ -25,7 +25,7 @@ func newOptions(t *testing.T) Options {
 	} {
 		testkit.Write(t, filepath.Join(opts.Dir, name), name)
 	}
-	testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), index)
+	testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), indexText)
 	testkit.Write(t, opts.Program, "MZ")
 	for _, prefix := range []string{"citymaps-", "reprise-", ""} {
 		testkit.Write(t, filepath.Join(filepath.Dir(opts.Program), prefix+"THIRD-PARTY-LICENSES.txt"), prefix+"notices")
@@ -51,7 +51,7 @@ func TestABundleHasWhatPlayersNeedAndTheSameBytesEachTime(t *testing.T) {
 	}
 	files := testkit.Unzip(t, opts.Output)
 	want := []string{"Data/CityMaps/cities.json", "Data/Licenses/OSM.txt", "LPCityMaps.json", "README.txt", "citymaps-THIRD-PARTY-LICENSES.txt", ProgramName, "trees.txt"}
-	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) || files["LPCityMaps.json"] != index || files[ProgramName] != "MZ" {
+	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) || files["LPCityMaps.json"] != indexText || files[ProgramName] != "MZ" {
 		t.Errorf("got %q", got)
 	}
 	testkit.Has(t, files["README.txt"], odbl.Attribution, "citymaps.exe")
@@ -79,7 +79,7 @@ func TestAnIncompleteBundleIsNotWritten(t *testing.T) {
 		"not a city index":     {"{", "["},
 	} {
 		opts := newOptions(t)
-		testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), strings.Replace(index, change[0], change[1], 1))
+		testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), strings.Replace(indexText, change[0], change[1], 1))
 		_, err := Write(t.Context(), opts)
 		if testkit.Says(t, err, want); safefile.Exists(opts.Output) {
 			t.Errorf("%s: it was written", want)

@@ -18,7 +18,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/winname"
-	"github.com/lifeplay-revival/reprise/odbl"
 )
 
 //go:embed README.txt
@@ -48,17 +47,11 @@ func (b *bundle) add(f file) { b.files[winname.Fold(f.name)] = f }
 
 func gather(opts Options) (*bundle, error) {
 	b := &bundle{files: map[string]file{}}
-	credit := odbl.Attribution + ": " + odbl.LicenceURI
-	if facts, _ := gallery.Read(opts.Dir); facts.HasPlaces() { // citymaps shows nothing of a damaged file
-		credit += "\r\n" + gallery.PlacesCredit + ": " + gallery.PlacesLicenceURI
-	}
-	text := strings.NewReplacer("{{credit}}", credit, "\r\n", "\r\n", "\n", "\r\n").Replace(readme)
-	b.add(file{name: "README.txt", data: []byte(text)})
 	index, err := b.addIndex(filepath.Join(opts.Dir, installer.IndexName))
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(b.addFolder(opts.Dir, licenceFolder), b.addFolder(opts.Dir, gallery.Folder)); err != nil {
+	if err := cmp.Or(b.addHosted(opts.Dir), b.addFolder(opts.Dir, licenceFolder), b.addFolder(opts.Dir, gallery.Folder)); err != nil {
 		return nil, err
 	}
 	return b, errors.Join(b.addLicenceTexts(opts.Dir, index), b.addProgram(opts.Program))

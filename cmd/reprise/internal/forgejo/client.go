@@ -50,6 +50,12 @@ func ParseAddress(text string) (Address, error) {
 	return Address{"https://" + strings.ToLower(u.Host) + parts[1], parts[2]}, nil
 }
 
+// CheckAddress says why text is not the address of a repository, or returns nil.
+func CheckAddress(text string) error {
+	_, err := ParseAddress(text)
+	return err
+}
+
 // A StatusError is the forge's refusal of a request.
 type StatusError struct {
 	Code    int

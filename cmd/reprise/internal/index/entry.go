@@ -40,6 +40,8 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	e.Zip, e.Size, e.SHA256 = c.zip(), c.size, c.sha256
 	outcome := func(state State, err error) Outcome { return Outcome{City: e.City, Zip: e.Zip, State: state, Err: err} }
 	switch {
+	case namesCity(u.withdrawn, e):
+		return outcome(Withdrawn, nil)
 	case pack.CompareVersions(old.Version, c.Version) > 0:
 		u.note(e.City, fmt.Sprintf("its entry is for %s, newer than %s, and is kept", old.Version, e.Zip))
 		return outcome(Kept, nil)
@@ -47,6 +49,9 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		return outcome(Withheld, c.verdict.Withheld)
 	case c.err != nil:
 		return outcome(Failed, c.err)
+	case old.SHA256 != e.SHA256 && pack.CompareVersions(old.Version, c.Version) == 0 && u.isFromOthers(old):
+		return outcome(Failed, hint.New(fmt.Sprintf("another folder has published its own %s pack of it", old.Version),
+			"delete "+c.Path+" to keep that one, or replace it with a later --version"))
 	}
 	wanted := c.verdict.EngineVersion
 	if c.verdict.Sound {
@@ -75,6 +80,7 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		// Both are worth knowing before the upload.
 		u.warn(e.City, gameErr)
 		u.noteOlderGames(e, old, "will lose this map once "+e.Zip+" is published")
+		u.result.Unlinked = append(u.result.Unlinked, Pack{e, c.Path})
 		if u.UploadsFrom == "" || filepath.Dir(c.Path) == filepath.Clean(u.UploadsFrom) {
 			u.result.ToUpload = append(u.result.ToUpload, lists.Upload{City: e.City, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256})
 		}

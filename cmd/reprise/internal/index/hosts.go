@@ -14,11 +14,11 @@ var (
 	// Mega's links are /file/<id>#<key>, or #!<id>!<key> in their older form. Folders are alike.
 	megaWithoutKey = regexp.MustCompile(`^/(?:(?:file|folder|embed)/[^#!]*(?:#(?:/.*)?)?|#F?![^!]*!?)$`)
 	megaOwnDrive   = regexp.MustCompile(`^/#?fm(?:/|#|$)`)
-	gitHubPage     = regexp.MustCompile(`^/[^/]+/[^/]+/(?:blob/|tree/|releases(?:/tag/|/latest/?$|/?$))`)
+	gitHubPage     = regexp.MustCompile(`^/[^/]+/[^/]+(?:/?$|/blob/|/tree/|/releases(?:/tag/|/latest/?$|/?$))`)
 )
 
-// checkLink says why a player who follows link can't get a file, or returns nil.
-func checkLink(link string) error {
+// CheckLink says why a player who follows link can't get a file, or returns nil.
+func CheckLink(link string) error {
 	u, err := url.Parse(link)
 	if err != nil || !installer.IsPageOnly(link) {
 		return nil //nolint:nilerr // only Mega's links can be judged by their form
@@ -44,7 +44,12 @@ func isPage(link string) bool {
 		return installer.IsPageOnly(link)
 	}
 	query := u.Query()
-	switch strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.") {
+	host := strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.")
+	switch host {
+	case "1drv.ms", "onedrive.live.com":
+		return true
+	case "mediafire.com":
+		return strings.HasPrefix(u.Path, "/file") || strings.HasPrefix(u.Path, "/folder/")
 	case "drive.google.com":
 		return !strings.HasSuffix(u.Path, "/uc")
 	case "dropbox.com":
@@ -52,7 +57,14 @@ func isPage(link string) bool {
 	case "github.com":
 		return gitHubPage.MatchString(u.Path) && !query.Has("raw")
 	}
-	return installer.IsPageOnly(link)
+	return strings.HasSuffix(host, ".itch.io") || installer.IsPageOnly(link)
+}
+
+// isPageFor is isPage for a pack of some size. Google Drive shows a virus-scan notice in place of a large file.
+func isPageFor(link string, size int64) bool {
+	const maxScannedBytes = 100_000_000
+	u, err := url.Parse(link)
+	return isPage(link) || err == nil && strings.EqualFold(u.Hostname(), "drive.google.com") && size > maxScannedBytes
 }
 
 // CheckBaseURL says why the packs can't be served from below address, or returns nil.

@@ -29,10 +29,16 @@ func TestLinksAreJudgedAsPlayersMeetThem(t *testing.T) {
 		"github.com/a/b/blob/main/o.zip?raw=true":           "url",
 		"github.com/a/blob/releases/download/v1/o.zip":      "url",
 		"github.com/a/b/releases/latest/download/o.zip":     "url",
+		"github.com/a/b":                                    "page",
+		"www.mediafire.com/file/Ab/o.zip/file":              "page",
+		"download12.mediafire.com/Ab/o.zip":                 "url",
+		"lifeplay.itch.io/maps":                             "page",
+		"1drv.ms/u/Ab":                                      "page",
+		"onedrive.live.com/?cid=Ab":                         "page",
 		"a.example/fm/blob/view?dl=0&from=drive.google.com": "url",
 	} {
 		got := "url"
-		if err := checkLink("https://" + link); err != nil {
+		if err := CheckLink("https://" + link); err != nil {
 			got = err.Error()
 		} else if isPage("https://" + link) {
 			got = "page"
@@ -40,6 +46,9 @@ func TestLinksAreJudgedAsPlayersMeetThem(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", link, got, want)
 		}
+	}
+	if drive := "https://drive.google.com/uc?id=Ab"; isPageFor(drive, 90e6) || !isPageFor(drive, 130e6) {
+		t.Error("only a large file gets Google's virus-scan notice")
 	}
 	testkit.Says(t, CheckBaseURL("https://github.com/a/b/tree/main"), "share page")
 	testkit.OK(t, CheckBaseURL("https://github.com/a/b/releases/download/v1"))

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -47,6 +48,15 @@ type Options struct {
 	Facts       *packfacts.Cache
 	// Verdicts, if set, gives what a folder of produce knows of a city's newest pack.
 	Verdicts func(packPath string) Verdict
+
+	// Withdraw, unless it is nil, replaces the cities that are kept out of the index. Cities are the other names that it may have.
+	Withdraw, Cities []string
+	// Hosted, if set, is the hosted index, whose changes are taken in first.
+	Hosted *installer.Index
+	// Record, if set, is the index's, already open.
+	Record *linkrecord.Record
+	// Proving, if set, hears how many Mega links are done, as each pass over a pack starts.
+	Proving func(done, total int)
 }
 
 // A Verdict is what is known of a pack before it is read.
@@ -65,6 +75,7 @@ const (
 	ToUpload  State = "to upload"
 	Kept      State = "old entry kept"
 	Withheld  State = "withheld" // by its Verdict
+	Withdrawn State = "withdrawn"
 	Failed    State = "failed"
 )
 
@@ -75,11 +86,21 @@ type Outcome struct {
 	Err       error // if Failed or Withheld
 }
 
+// A Pack is a sound pack's file, and the entry that it has or would have.
+type Pack struct {
+	installer.Entry
+	Path string
+}
+
 // A Result tells what the index now holds.
 type Result struct {
-	Packs   []Outcome
-	Notes   []string
-	Entries int
+	Index    *installer.Index
+	Texts    []string // the paths of the licence texts that are copied beside it
+	Packs    []Outcome
+	Notes    []string
+	Doubts   []string // of links; a Standing tells them too
+	Unlinked []Pack   // of any folder
+	Entries  int
 	// Unread are the cities whose pack has passed, although its cooked files were not read.
 	Unread []string
 	// Changed is false if the index was left as it was. In a dry run it tells what would happen.
@@ -102,6 +123,13 @@ type update struct {
 	wordings  []wording
 	gameMaxes []string // of the packs
 	result    Result
+
+	record     *linkrecord.Record
+	owners     map[string]string // see findOwners
+	present    map[string]string // the pack.IDKey of each entry and each pack, by hash
+	withdrawn  []string
+	aside      *installer.Index // their entries
+	fromOthers []string         // the hashes of the packs that other folders have published
 }
 
 // Check reads all that Update needs but the packs, so that a night finds a typo at its start.
@@ -135,11 +163,29 @@ func prepare(opts Options) (*update, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &update{Options: opts, index: index, stored: stored, places: map[string]int{}}
-	for i, e := range slices.Backward(index.Entries) {
+	u := &update{Options: opts, index: index, stored: stored}
+	return u, cmp.Or(u.readLinks(), u.readLicenceTexts())
+}
+
+// readRecord completes the index with the entries that were withdrawn, and with those of the hosted one.
+func (u *update) readRecord() (err error) {
+	if u.record = u.Record; u.record == nil {
+		if u.record, err = linkrecord.Open(u.Index, u.DryRun); err != nil {
+			return err
+		}
+	}
+	if u.record.Damage != "" {
+		u.result.Notes = append(u.result.Notes, u.record.Damage)
+	}
+	u.record.SetWithdraw(u.Withdraw)
+	u.withdrawn, u.fromOthers = u.record.WithdrawnCities(), slices.Clone(u.record.Hosted.FromOthers)
+	addWithdrawn(u.index, u.record)
+	u.mergeHosted()
+	u.places = map[string]int{}
+	for i, e := range slices.Backward(u.index.Entries) {
 		u.places[pack.IDKey(e.Pack)] = i
 	}
-	return u, cmp.Or(u.readLinks(), u.readLicenceTexts())
+	return nil
 }
 
 // Update writes the index, and the list of packs to upload. A pack that can't be published stays
@@ -157,7 +203,8 @@ func Update(ctx context.Context, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if len(packs) == 0 {
+	// A folder of produce whose packs are all deleted still has an index to keep.
+	if len(packs) == 0 && (opts.UploadsFrom == "" || u.stored == nil && opts.Hosted == nil) {
 		return Result{}, hint.Wrap(fmt.Errorf("%w in %s", ErrNoPack, strings.Join(opts.Packs, ", ")),
 			"give the folder that holds the lpm_city_….zip files")
 	}
@@ -175,9 +222,14 @@ func Update(ctx context.Context, opts Options) (Result, error) {
 		}
 	}
 	u.result.Notes = append(u.result.Notes, found.Notes...)
-	u.addAll(packs)
-	if len(u.LinksFiles) > 0 || u.BaseURL != "" || u.stored != nil {
-		if err := u.write(); err != nil {
+	if err := u.readRecord(); err != nil {
+		return Result{}, err
+	}
+	if err := u.addAll(ctx, packs); err != nil {
+		return Result{}, err
+	}
+	if len(u.LinksFiles) > 0 || u.BaseURL != "" || u.stored != nil || u.Hosted != nil {
+		if err := u.write(ctx, packs); err != nil {
 			return Result{}, safefile.Explain(err)
 		}
 	}
@@ -185,13 +237,19 @@ func Update(ctx context.Context, opts Options) (Result, error) {
 	return u.result, safefile.Explain(err)
 }
 
-func (u *update) addAll(packs []*candidate) {
+func (u *update) addAll(ctx context.Context, packs []*candidate) error {
 	u.findWordings(packs)
-	rows, withoutPack := u.matchLinks(packs)
+	rows, claims, withoutPack := u.matchLinks(packs)
+	if err := u.prove(ctx, packs, claims); err != nil {
+		return err
+	}
+	u.findOwners(packs, claims, rows)
 	for _, c := range packs {
 		u.result.Packs = append(u.result.Packs, u.add(c, rows[c]))
 	}
 	u.result.Notes = append(u.result.Notes, withoutPack...)
+	u.correctEntries()
+	u.takeOutWithdrawn(packs)
 	u.dropUnusedWordings()
 	for _, city := range pack.BaseCities {
 		if !slices.Contains(u.index.Base, city) {
@@ -201,7 +259,8 @@ func (u *update) addAll(packs []*candidate) {
 	for _, l := range odbl.IndexLicences(false) {
 		u.define(l)
 	}
-	u.result.Entries = len(u.index.Entries)
+	u.result.Index, u.result.Entries, u.result.Texts = u.index, len(u.index.Entries), slices.Sorted(maps.Keys(u.texts))
+	return nil
 }
 
 func (u *update) note(city, text string) {
@@ -218,7 +277,7 @@ func (u *update) warn(city string, err error) {
 	}
 }
 
-func (u *update) write() error {
+func (u *update) write(ctx context.Context, packs []*candidate) error {
 	u.result.Notes = append(u.result.Notes, u.gameMaxNote())
 	data, err := u.index.Encode()
 	if err != nil {
@@ -228,12 +287,23 @@ func (u *update) write() error {
 	}
 	u.result.Changed = !bytes.Equal(u.stored, data)
 	// The index goes last, so that it never names a text that isn't there.
-	for _, name := range slices.Sorted(maps.Keys(u.texts)) {
+	for _, name := range u.result.Texts {
 		if err := u.writeIfChanged(filepath.Join(filepath.Dir(u.Index), name), u.texts[name]); err != nil {
 			return err
 		}
 	}
-	return u.writeIfChanged(u.Index, data)
+	// An entry that is withdrawn, or that comes back, is at all times in the record or in the index.
+	both := withoutEntries(u.aside)
+	both.Entries = slices.Clone(u.aside.Entries)
+	addWithdrawn(both, u.record)
+	if err := u.setAside(ctx, both); err != nil {
+		return err
+	}
+	if err := u.writeIfChanged(u.Index, data); err != nil {
+		return err
+	}
+	u.rememberHosted(packs)
+	return u.setAside(ctx, u.aside)
 }
 
 func (u *update) writeIfChanged(path string, data []byte) error {

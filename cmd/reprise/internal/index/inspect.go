@@ -31,6 +31,7 @@ type candidate struct {
 	catalog.Pack
 	facts  packfacts.Pack
 	cooked cooked.Facts
+	info   os.FileInfo
 	size   int64
 	sha256 string
 
@@ -90,7 +91,7 @@ func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known 
 	if err != nil {
 		return err
 	}
-	c.size = before.Size()
+	c.info, c.size = before, before.Size()
 	passed := false
 	if len(known) > 0 && c.verdict.Withheld == nil {
 		if c.sha256, err = hashes.Hash(ctx, c.Path); err != nil {

@@ -1,12 +1,14 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
@@ -25,33 +27,52 @@ func (u *update) readLinks() error {
 	return nil
 }
 
-// matchLinks gives each row of the lists to its pack, and returns a note for each city that has none.
-func (u *update) matchLinks(packs []*candidate) (rows map[*candidate][]lists.CityLinks, notes []string) {
-	byID, byName := map[string]*candidate{}, map[string]*candidate{}
+// matchLinks gives each row of the lists to its pack. It returns all that they claim, and a note for each city that has no pack.
+func (u *update) matchLinks(packs []*candidate) (rows map[*candidate][]lists.CityLinks, claims []claim, notes []string) {
+	byID, byName := map[string]claim{}, map[string]claim{}
+	for _, e := range u.index.Entries {
+		to := claim{city: e.City, key: pack.IDKey(e.Pack)}
+		byID[to.key], byName[names.Key(e.City)] = to, to
+	}
 	var known []string
 	for _, c := range packs {
 		old := u.entry(c)
-		byID[pack.IDKey(c.ID)], byName[names.Key(old.City)] = c, c
-		known = append(known, cityName(c, nil, old))
+		to := claim{city: cityName(c, nil, old), key: pack.IDKey(c.ID), pack: c}
+		byID[to.key], byName[names.Key(old.City)] = to, to
+		known = append(known, to.city)
 	}
 	for _, c := range packs {
-		byName[names.Key(c.facts.City)] = c
+		byName[names.Key(c.facts.City)] = byID[pack.IDKey(c.ID)]
 	}
+	delete(byName, "")
 	rows = map[*candidate][]lists.CityLinks{}
-	noted := map[string]bool{}
+	noted := map[string]bool{"": true}
 	for _, row := range u.links {
 		key := names.Key(row.City)
 		// The zip's name is the surest, since Excel may rewrite a city's.
 		zip, _ := pack.ParseName(row.Zip)
-		matches := []*candidate{byID[pack.IDKey(zip.ID)], byID[key], byName[key], byID[pack.CityKey(row.City)]}
-		if i := slices.IndexFunc(matches, func(c *candidate) bool { return c != nil }); i >= 0 {
-			rows[matches[i]] = append(rows[matches[i]], row)
-		} else if !noted[key] {
+		to := cmp.Or(byID[pack.IDKey(zip.ID)], byID[key], byName[key], byID[pack.CityKey(row.City)])
+		to.city, to.sha256 = cmp.Or(to.city, row.City), row.SHA256
+		for _, link := range row.URLs {
+			if to.link = link; !namesAnotherCity(link, to.key) {
+				claims = append(claims, to)
+			}
+		}
+		if to.pack != nil {
+			rows[to.pack] = append(rows[to.pack], row)
+		} else if !noted[key] && !u.needsNoPack(row, to.key) {
 			noted[key] = true
 			notes = append(notes, row.City+": it has a link but no pack; "+noPackAdvice(row.City, known, len(notes)))
 		}
 	}
-	return rows, notes
+	return rows, claims, notes
+}
+
+// needsNoPack reports whether a row's city is withdrawn, or has the row's links already: its pack may then be deleted.
+func (u *update) needsNoPack(row lists.CityLinks, key string) bool {
+	place, ok := u.places[key]
+	lacks := func(link string) bool { return !ok || !hasLink(u.index.Entries[place], link) }
+	return !slices.ContainsFunc(row.URLs, lacks) || namesCity(u.withdrawn, installer.Entry{City: row.City})
 }
 
 func noPackAdvice(city string, known []string, given int) string {
@@ -70,23 +91,25 @@ func (u *update) link(e *installer.Entry, old installer.Entry, rows []lists.City
 	changed := old.SHA256 != "" && old.SHA256 != e.SHA256
 	var stale []string
 	e.URLs, e.Page = nil, ""
-	if !changed && slices.Contains(links, old.Page) {
-		e.Page = old.Page // an older row of the list doesn't take its place
-	}
+	links = slices.DeleteFunc(links, func(link string) bool { return u.isOfAnotherCity(link, *e) })
 	for _, link := range links {
-		retired := u.Served[link] != "" && u.Served[link] != e.SHA256
-		if !u.SameLinks && (changed && hasLink(old, link) || retired || namesAnotherPack(link, e.Zip)) {
+		switch {
+		case u.record.Keys[link].Fits == e.SHA256:
+			u.addLink(e, link, old)
+		case u.isOfAnotherFile(link, *e), !u.SameLinks && (changed && hasLink(old, link) || u.isRetired(link, *e) || namesAnotherPack(link, e.Zip)):
 			stale = append(stale, link)
-		} else {
-			u.addLink(e, link, isPage(link))
+		default:
+			u.addLink(e, link, old)
 		}
 	}
 	if !isLinked(*e) && old.SHA256 == e.SHA256 {
-		u.addLink(e, old.Page, true)
-		for _, link := range old.URLs {
-			u.addLink(e, link, isPage(link))
+		for _, link := range Links(old) {
+			if !u.isOfAnotherCity(link, *e) && !u.isOfAnotherFile(link, *e) {
+				u.addLink(e, link, old)
+			}
 		}
 	}
+	u.addUploads(e, old)
 	const next = "upload it and change the link, or pass --same-links if it replaced the old file in place"
 	switch {
 	case !isLinked(*e) && len(stale) > 0 && changed:
@@ -101,6 +124,14 @@ func (u *update) link(e *installer.Entry, old installer.Entry, rows []lists.City
 		return ToUpload
 	}
 	return Published
+}
+
+// isRetired reports whether a link was last published for a pack that is gone. One that another
+// city's present pack had was a mistake, which the lists now correct.
+func (u *update) isRetired(link string, e installer.Entry) bool {
+	served := u.Served[link]
+	city, isPresent := u.present[served]
+	return served != "" && served != e.SHA256 && (!isPresent || city == pack.IDKey(e.Pack))
 }
 
 // listedLinks returns the links given for e's pack, and those whose rows name another file.
@@ -122,17 +153,45 @@ func (u *update) listedLinks(e, old installer.Entry, rows []lists.CityLinks) (li
 	return links, outdated
 }
 
-func (u *update) addLink(e *installer.Entry, link string, page bool) {
-	switch err := checkLink(link); {
-	case link == "" || hasLink(*e, link):
+func (u *update) addLink(e *installer.Entry, link string, old installer.Entry) {
+	switch err := CheckLink(link); {
+	case hasLink(*e, link):
 	case err != nil:
 		u.warn(e.City, fmt.Errorf("left out %s: %w", link, err))
-	case page && e.Page != "":
-		u.note(e.City, "an entry has one page, so this second one is left out: "+link)
-	case page:
+	case !isPageFor(link, e.Size) && link != old.Page:
+		e.URLs = append(e.URLs, link)
+	case e.Page == "":
 		e.Page = link
 	default:
-		e.URLs = append(e.URLs, link)
+		if u.rankOfPage(link, *e, old) > u.rankOfPage(e.Page, *e, old) {
+			e.Page, link = link, e.Page
+		}
+		u.note(e.City, "an entry has one page, so this second one is left out: "+link)
+	}
+}
+
+// rankOfPage is highest for the surest page, and of equals for the one that the entry has.
+func (u *update) rankOfPage(link string, e, old installer.Entry) int {
+	check := u.record.Of(link, e.SHA256)
+	rank := map[linkrecord.Verdict]int{linkrecord.Dead: 0, linkrecord.Unconfirmed: 2, linkrecord.Confirmed: 4}[check.Verdict]
+	if link == old.Page && check.Cause == "" {
+		rank++
+	}
+	return rank
+}
+
+// Links returns an entry's addresses, in the order in which a player gets them.
+func Links(e installer.Entry) []string {
+	if e.Page == "" {
+		return e.URLs
+	}
+	return append(slices.Clip(e.URLs), e.Page)
+}
+
+func removeLink(e *installer.Entry, link string) {
+	e.URLs = slices.DeleteFunc(slices.Clone(e.URLs), func(other string) bool { return other == link })
+	if e.Page == link {
+		e.Page = ""
 	}
 }
 
@@ -142,11 +201,22 @@ func hasLink(e installer.Entry, link string) bool {
 	return link == e.Page || slices.Contains(e.URLs, link)
 }
 
-func namesAnotherPack(link, zipName string) bool {
-	u, err := url.Parse(link)
-	if err != nil {
-		return false
+// packNamedBy returns the name of the pack's file that a link ends in, or the zero Name.
+func packNamedBy(link string) (name pack.Name) {
+	if u, err := url.Parse(link); err == nil {
+		if parsed, err := pack.ParseName(path.Base(u.Path)); err == nil {
+			return parsed
+		}
 	}
-	_, err = pack.ParseName(path.Base(u.Path))
-	return err == nil && !strings.EqualFold(path.Base(u.Path), zipName)
+	return name
+}
+
+func namesAnotherPack(link, zipName string) bool {
+	name := packNamedBy(link)
+	return name.ID != "" && !strings.EqualFold(name.String(), zipName)
+}
+
+func namesAnotherCity(link, key string) bool {
+	name := packNamedBy(link)
+	return name.ID != "" && pack.IDKey(name.ID) != key
 }

@@ -25,11 +25,13 @@ const (
 
 // Content is the stored file.
 type Content struct {
-	Format    int                         `json:"format"`
-	Keys      map[string]Key              `json:"keys,omitempty"`   // by Mega link
-	Checks    map[string]map[string]Check `json:"checks,omitempty"` // by the pack's hash, then by link
-	Withdrawn Index                       `json:"withdrawn,omitzero"`
-	Hosted    Hosted                      `json:"hosted,omitzero"`
+	Format int                         `json:"format"`
+	Keys   map[string]Key              `json:"keys,omitempty"`   // by Mega link
+	Checks map[string]map[string]Check `json:"checks,omitempty"` // by the pack's hash, then by link
+	// Withdraw are the cities that this folder withdraws, and Withdrawn the entries that were taken out of the index.
+	Withdraw  []string `json:"withdraw,omitempty"`
+	Withdrawn Index    `json:"withdrawn,omitzero"`
+	Hosted    Hosted   `json:"hosted,omitzero"`
 }
 
 // Hosted is what publish last saw in the repository.

@@ -3,6 +3,7 @@
 package options
 
 import (
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/recipe"
@@ -74,11 +75,13 @@ var (
 	Packs  = declare(Option{Name: "packs", Kind: Path, List: true, Scope: Folder, Group: folders, Value: "DIR", Usage: "a folder of earlier packs"})
 	Config = declare(Option{Name: "config", Kind: Path, Required: true, Group: folders, Value: "FILE", Usage: "the settings (default: reprise.toml in the current folder)"})
 
-	Only  = declare(Option{Name: "only", Kind: Names, List: true, Scope: Run, Required: true, Check: checkNames, Group: choice, Value: "A,B", Usage: "only these cities, matched on letters and digits"})
-	Lot   = declare(Option{Name: "lot", Kind: Path, Scope: Run, Group: choice, Value: "FILE", Usage: "only the cities that this file lists, in its order"})
-	Limit = declare(Option{Name: "limit", Scope: Run, Required: true, Check: checkCount, Group: choice, Value: "N", Usage: "work on the next N cities that need a pack, and leave the rest"})
-	Until = declare(Option{Name: "until", Scope: Run, Required: true, Check: checkTime, Group: choice, Value: "HH:MM", Usage: "start no new city after this time"})
-	Jobs  = declare(Option{Name: "jobs", Scope: Run, Required: true, Check: checkCount, Group: choice, Value: "N", Usage: "cities at a time (default: one for each processor)"})
+	Only = declare(Option{Name: "only", Kind: Names, List: true, Scope: Run, Required: true, Check: checkNames, Group: choice, Value: "A,B", Usage: "only these cities, matched on letters and digits"})
+	Lot  = declare(Option{Name: "lot", Kind: Path, Scope: Run, Group: choice, Value: "FILE", Usage: "only the cities that this file lists, in its order"})
+	// The record of the index remembers Withdraw.
+	Withdraw = declare(Option{Name: "withdraw", Kind: Names, List: true, Scope: Run, Check: checkNames, Group: choice, Value: "A,B", Usage: "keep these cities out of the index and of every night, until the list is given again"})
+	Limit    = declare(Option{Name: "limit", Scope: Run, Required: true, Check: checkCount, Group: choice, Value: "N", Usage: "work on the next N cities that need a pack, and leave the rest"})
+	Until    = declare(Option{Name: "until", Scope: Run, Required: true, Check: checkTime, Group: choice, Value: "HH:MM", Usage: "start no new city after this time"})
+	Jobs     = declare(Option{Name: "jobs", Scope: Run, Required: true, Check: checkCount, Group: choice, Value: "N", Usage: "cities at a time (default: one for each processor)"})
 
 	DryRun    = declare(Option{Name: "dry-run", Kind: Switch, Group: thisRun, Usage: "check everything, say what would be done, and write nothing (also --a-blanc)"})
 	Redo      = declare(Option{Name: "redo", Kind: Switch, Group: thisRun, Usage: "make again what is out of date, and keep what it replaces in _ancien"})
@@ -116,6 +119,7 @@ var (
 	Licences = declare(Option{Name: "licences", Kind: Path, Scope: Repeated, Group: publishing, Value: "DIR", Usage: "the licence texts, to copy to Data/Licenses beside the index"})
 	GameMax  = declare(Option{Name: "game-max", Scope: Repeated, Check: installer.CheckVersion, Group: publishing, Value: "V", Usage: "jeu_max, the last game that may get the packs (default: the end of each one's year)"})
 
+	To      = declare(Option{Name: "to", Scope: Run, Required: true, Check: forgejo.CheckAddress, Value: "URL", Usage: "the public Forgejo repository that publish writes to (default: the last one)"})
 	Program = declare(Option{Name: "program", Kind: Path, Scope: Run, Required: true, Value: "FILE", Usage: "the players' citymaps.exe (default: the one beside reprise)"})
 )
 
@@ -141,7 +145,7 @@ func Of(matches func(*Option) bool) (some []*Option) {
 
 // The options that several commands share.
 var (
-	OfProduce  = Of(func(o *Option) bool { return o != Inputs && o != Program })
+	OfProduce  = Of(func(o *Option) bool { return o != Inputs && o != Program && o != To })
 	Provenance = Of(func(o *Option) bool { return o.Group == provenance })
 	OfRecipes  = Of(func(o *Option) bool { return o.Group == recipes })
 	OfEngine   = Of(func(o *Option) bool { return o.Group == engine })

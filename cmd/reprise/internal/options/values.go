@@ -60,6 +60,14 @@ func (v Values) List(o *Option) []string {
 	return v[o.Name]
 }
 
+// IfGiven is List, but nil only for an option that was left out.
+func (v Values) IfGiven(o *Option) []string {
+	if !v.Has(o) {
+		return nil
+	}
+	return append([]string{}, v.List(o)...)
+}
+
 // Text returns the value of an option that takes one, or "".
 func (v Values) Text(o *Option) string { return strings.Join(v[o.Name], "") }
 

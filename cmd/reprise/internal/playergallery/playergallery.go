@@ -99,7 +99,7 @@ func (u update) read(ctx context.Context, c *state.City) (facts gallery.City, pi
 	id, converted := c.Entry.Pack, c.Conversion.GeoJSON.SHA256
 	facts = u.writer.City(id)
 	// Only a pack that is what its inputs give is known to hold the conversion's map.
-	fromConversion := c.InIndex && c.Newest != nil && c.Newest.Done
+	fromConversion := c.Newest != nil && c.Newest.Done && c.Entry.SHA256 == c.Pack().SHA256
 	hasPicture := u.writer.HasPicture(id, facts.Picture.From)
 	isCurrent := hasPicture && facts.Picture.From == drawnFrom(mapOf(facts))
 	drawAgain := !fromConversion && !isCurrent && (facts.Picture.File != "" || facts.Width > 0)

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
@@ -63,12 +62,8 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
-	opts := n.indexOptions()
-	opts.Verdicts, opts.Hashes, opts.Served, opts.InheritedTexts = n.store.Verdicts(view), n.store.Hashes, n.store.ServedLinks(view), view.Wordings()
-	opts.Facts = n.store.Facts
-	if wording, _ := index.ReadWording(n.given.Text(options.InheritedText)); wording != "" { // it was read as the night started
-		opts.InheritedTexts = slices.Insert(opts.InheritedTexts, 0, wording)
-	}
+	opts := IndexOptions(n.store, view, n.given)
+	opts.Proving = n.opts.Proving
 	result, err := index.Update(ctx, opts)
 	if errors.Is(err, index.ErrNoPack) {
 		return nil, nil

@@ -3,10 +3,12 @@ package produce
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -14,27 +16,37 @@ import (
 func indexOptions(v options.Values) index.Options {
 	return index.Options{
 		LinksFiles: v.List(options.Links), BaseURL: v.Text(options.BaseURL), SameLinks: v.On(options.SameLinks),
-		GameMax: v.Text(options.GameMax), LicencesDir: v.Text(options.Licences), DryRun: v.On(options.DryRun),
+		GameMax: v.Text(options.GameMax), LicencesDir: v.Text(options.Licences), DryRun: v.On(options.DryRun), Withdraw: v.IfGiven(options.Withdraw),
 	}
 }
 
-func (n *Night) writesIndex() bool {
-	return len(n.given.List(options.Links))+len(n.given.List(options.BaseURL)) > 0
+func writesIndex(given options.Values) bool {
+	return len(given.List(options.Links))+len(given.List(options.BaseURL)) > 0
 }
 
-func (n *Night) indexOptions() index.Options {
-	opts := indexOptions(n.given)
-	opts.Index, opts.Packs, opts.UploadsFrom = filepath.Join(n.store.Dir, installer.IndexName), []string{n.store.PacksDir()}, n.store.PacksDir()
-	if n.writesIndex() {
-		opts.Packs = append(opts.Packs, n.store.EarlierPacks()...)
+// IndexOptions returns the options of a folder's own index, for a run that is given some.
+func IndexOptions(store *state.Store, view *state.View, given options.Values) index.Options {
+	opts := indexOptions(given)
+	opts.Index, opts.Packs, opts.UploadsFrom = filepath.Join(store.Dir, installer.IndexName), []string{store.PacksDir()}, store.PacksDir()
+	if writesIndex(given) {
+		opts.Packs = append(opts.Packs, store.EarlierPacks()...)
+	}
+	opts.Verdicts, opts.Hashes, opts.Served, opts.InheritedTexts = store.Verdicts(view), store.Hashes, store.ServedLinks(view), view.Wordings()
+	opts.Facts = store.Facts
+	if wording, _ := index.ReadWording(given.Text(options.InheritedText)); wording != "" { // a night reads it as it starts
+		opts.InheritedTexts = slices.Insert(opts.InheritedTexts, 0, wording)
+	}
+	for _, c := range view.Cities {
+		opts.Cities = append(opts.Cities, c.Name)
 	}
 	return opts
 }
 
 // Index writes the index at path, of the folders of packs that the flags name. Of a folder that
 // produce wrote, it fails the packs that produce would withhold. The settings serve only to judge such a folder.
-func Index(ctx context.Context, path string, call options.Call) (index.Result, error) {
+func Index(ctx context.Context, path string, call options.Call, proving func(done, total int)) (index.Result, error) {
 	opts := indexOptions(call.Flags)
+	opts.Proving = proving
 	opts.Index, opts.Packs, opts.EngineVersion = path, call.Flags.List(options.Packs), call.Flags.Text(options.EngineVersion)
 	wording, err := index.ReadWording(call.Flags.Text(options.InheritedText))
 	if err != nil {

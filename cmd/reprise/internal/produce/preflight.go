@@ -41,8 +41,12 @@ const (
 // newTasks returns the chosen cities in the lot's order, else by name. Those that failed before
 // come last where they could take the place of others: under a limit, and at the engine.
 func (n *Night) newTasks(view *state.View) (tasks []*task) {
-	for place, c := range n.chosenOf(view) {
-		tasks = append(tasks, &task{City: c, place: place})
+	for _, c := range n.chosenOf(view) {
+		if c.State == state.Withdrawn {
+			n.note(c.Name + ": it is withdrawn, and left as it is")
+		} else {
+			tasks = append(tasks, &task{City: c, place: len(tasks)})
+		}
 	}
 	rank := map[string]int{}
 	for i, name := range slices.Backward(n.cities.Order) {

@@ -34,6 +34,7 @@ type Options struct {
 	Say               func(string)
 	Finished, InOrder func(City)
 	Progress          func(convert.Progress)
+	Proving           func(done, total int) // as for the index
 	Steps             func(progress.Steps)
 }
 
@@ -134,8 +135,8 @@ func (n *Night) read(ctx context.Context) error {
 			return safefile.ExplainRead(err)
 		}
 	}
-	if n.writesIndex() {
-		if err := index.Check(n.indexOptions()); err != nil {
+	if writesIndex(n.given) {
+		if err := index.Check(IndexOptions(n.store, &state.View{}, n.given)); err != nil {
 			return err
 		}
 	}

@@ -77,7 +77,7 @@ func (n *Night) start(ctx context.Context, view *state.View) error {
 	if !n.dryRun {
 		n.store.BeginRecooks(recooks)
 		n.store.SetLastRun(records.LastRun{Unfinished: true, Remaining: n.remaining(), Notes: n.warnings})
-		if err := cmp.Or(n.save(ctx), n.store.WriteNight()); err != nil {
+		if err := cmp.Or(n.save(ctx), n.store.WriteNight(), index.RememberWithdrawn(ctx, n.store.Dir, n.given.IfGiven(options.Withdraw))); err != nil {
 			return err
 		}
 		pictures.Sweep(n.store.Dir)

@@ -209,3 +209,15 @@ func (r *progressReader) Read(p []byte) (int, error) {
 	r.report(r.done)
 	return n, err
 }
+
+// checkPublic sees that a forge serves a file, and not its page for signing in.
+func (p player) checkPublic(ctx context.Context, link string) error {
+	resp, err := p.get(ctx, link, "")
+	if err != nil {
+		return err
+	}
+	if strings.HasSuffix(resp.Request.URL.Path, "/user/login") {
+		err = errors.New("it asks them to sign in")
+	}
+	return cmp.Or(err, resp.Body.Close())
+}

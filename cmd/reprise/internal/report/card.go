@@ -123,7 +123,9 @@ func (c card) MapLink() string {
 }
 
 // Offered reports whether the index offers players a pack of the city, which it may do in any state.
-func (c card) Offered() bool { return c.InIndex || c.Entry.Zip != "" && c.Entry.Check() == nil }
+func (c card) Offered() bool {
+	return c.InIndex || c.Entry.Zip != "" && c.Entry.Check() == nil && c.Standing.Unreachable == ""
+}
 
 // MapFault is what to know of the map before its pack is uploaded, or "".
 func (c card) MapFault() string {
@@ -165,13 +167,15 @@ func (c card) IndexHas() string {
 		return "has " + c.Entry.Zip
 	case c.Entry.Check() != nil:
 		return "has an entry that players can't use"
+	case c.Standing.Unreachable != "":
+		return "players can't get it"
 	}
 	return "has another file of this name"
 }
 
-// LinkHost returns the host of the index's link, or "" if that is no web address.
-func (c card) LinkHost() string {
-	if u, err := url.Parse(c.Link()); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
+// hostOf returns the host of a link, or "" if that is no web address.
+func hostOf(link string) string {
+	if u, err := url.Parse(link); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
 		return u.Hostname()
 	}
 	return ""

@@ -69,7 +69,7 @@ func newPage(view *state.View, drawings []drawing) page {
 		}
 	}
 	start := 0
-	for _, s := range []state.State{state.Failed, state.OutOfDate, state.Published, state.Packed, state.Converted, state.NotStarted, state.Base} {
+	for _, s := range []state.State{state.Failed, state.OutOfDate, state.Published, state.Packed, state.Converted, state.NotStarted, state.Withdrawn, state.Base} {
 		if n := view.Count(s); n > 0 {
 			p.States = append(p.States, stateCount{s, start, n})
 			start += n

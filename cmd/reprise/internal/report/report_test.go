@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
@@ -105,6 +106,7 @@ func TestThePageTellsAllOfTheView(t *testing.T) {
 	tokyo.Newest.Pack.Posed = recipe.Size{Plain: 40_000_000, Compressed: 9_000_000}
 	tokyo.Warnings = []string{"placeholder map"}
 	tokyo.Entry = installer.Entry{Zip: "tokyo-1.0.1.zip", Page: "https://mega.example/file"}
+	tokyo.Standing.Links = []index.Link{{Address: tokyo.Entry.Page}}
 	tokyo.Location = convert.Location{From: "osm", Lat: 35.68123456, Lon: 139.7671, Country: "JP"}
 	empty := converted(t, dir, "Empty", 0)
 	empty.Warnings = []string{"the map is empty"}

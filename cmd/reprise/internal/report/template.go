@@ -39,6 +39,7 @@ var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
 	"number":      func(n int) string { return humanize.Comma(int64(n)) },
 	"size":        func(n int64) string { return humanize.Bytes(uint64(n)) },
 	"date":        func(t time.Time) string { return t.Format("Monday 2 January 2006, 15:04 MST") },
+	"host":        hostOf,
 	"count":       cli.Count,
 }).Parse(pageText))
 

@@ -90,5 +90,7 @@ func examplesFor(values options.Values) options.Values {
 	examples.Set(options.EngineArg, "-File", cookScript)
 	examples.Set(options.Links, path.Join(filepath.ToSlash(values.Text(options.Output)), index.ToUploadName))
 	examples.Set(options.Licences, `D:\LifePlay\Content\Data\Licenses`)
+	examples.Set(options.Withdraw, "Beaverton")
+	examples.Set(options.To, "https://HOST/OWNER/REPO")
 	return examples
 }

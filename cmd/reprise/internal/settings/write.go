@@ -32,7 +32,7 @@ func Encode(path string, given options.Values) ([]byte, error) {
 	}
 	addFound(values, dir)
 
-	out := bytes.NewBufferString("# Settings for reprise produce, status and bundle. A key is a long flag of 'reprise produce --help',\n" +
+	out := bytes.NewBufferString("# Settings for reprise produce, status, publish and bundle. A key is a long flag of theirs,\n" +
 		"# and the command line wins. Paths start from this file; keep them in single quotes.\n" +
 		formatKey + " = " + format + "\n")
 	examples := examplesFor(values)

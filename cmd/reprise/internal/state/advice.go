@@ -161,6 +161,10 @@ func (v *View) Next() string {
 		return fmt.Sprintf("%s failed, first %s: %s", count(failed), failed[0].Name, cmp.Or(failed[0].Failure.Next, "fix the cause, and run again"))
 	case len(v.Remaining) > 0 && v.Produced:
 		return fmt.Sprintf("%s of the last run to do: run it again", cli.Count(len(v.Remaining), "city", "cities"))
+	case len(v.ToUpload()) > 0 && v.PublishCommand != "":
+		return fmt.Sprintf("%s to publish: run %s", count(v.ToUpload()), v.PublishCommand)
+	case v.Behind != "":
+		return v.Behind + ": run " + cmp.Or(v.PublishCommand, v.Cities[0].command)
 	case len(v.ToUpload()) > 0:
 		return fmt.Sprintf("%s to upload: put the links in %s, and run produce with --links", count(v.ToUpload()), cmp.Or(v.UploadList, "to-upload.csv"))
 	case len(todo) > 0 && !v.Produced:
@@ -171,6 +175,8 @@ func (v *View) Next() string {
 		return fmt.Sprintf("%s to do, first %s: %v", count(blocked), blocked[0].Name, blocked[0].Obstacle())
 	case len(lacking) > 0:
 		return fmt.Sprintf("%s listed without a zip, first %s: put %s among the inputs, or withdraw the city", count(lacking), lacking[0].Name, lacking[0].lackedZip)
+	case v.Hosted != "":
+		return "nothing is left to produce: players who have a bundle get the hosted index; reprise bundle writes one"
 	case v.Produced:
 		return "nothing is left to produce: reprise bundle writes what players unzip"
 	}

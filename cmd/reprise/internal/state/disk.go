@@ -20,7 +20,7 @@ func (v *View) MeasureDisk() {
 		v.Disk.Archive += bytesBelow(filepath.Join(v.Work, archive.FolderName))
 	}
 	for _, c := range v.Cities {
-		if c.InIndex {
+		if c.InIndex && c.Standing.Confirmed() {
 			v.Disk.PublishedPacks += c.Pack().Bytes
 		}
 		if c.Recipe() == nil {

@@ -82,6 +82,9 @@ func (p Plan) EngineSteps() int { return cmp.Or(p.Find(Pack), &Action{}).EngineS
 
 // plan works out a city's actions from what was read of it. It reads nothing itself.
 func plan(c *City) (p Plan) {
+	if c.Standing.Withdrawn != "" {
+		return Plan{Skip: "it is withdrawn"}
+	}
 	if err := c.Conversion.Err; err != nil {
 		a := Action{Kind: Convert, Err: c.provenance.lost}
 		if changed, ok := errors.AsType[*convert.OutOfDateError](err); ok {
@@ -123,10 +126,11 @@ func (p *Plan) addPack(c *City, e *Edition) {
 
 	// What is published is never cooked twice.
 	gone := c.publishedButGone()
+	unchanged := gone == e && len(p.Changes())+len(build.Changes) == 0 && (c.Standing.FromOthers || !c.entryIsReplaced(e))
 	switch {
-	case gone == e && (packing.EngineSteps > 0 || !c.canRemake(e)):
-		if len(p.Changes())+len(build.Changes) == 0 && !c.entryIsReplaced(e) {
-			p.Skip = "its published pack is gone from " + records.PacksFolder + ", and players still get it"
+	case gone == e && (packing.EngineSteps > 0 || !c.canRemake(e)), unchanged && (c.Standing.Confirmed() || c.Standing.FromOthers):
+		if unchanged {
+			p.Skip = "its published pack is gone from " + records.PacksFolder + ", and " + cmp.Or(c.Standing.Unreachable, "players still get it")
 			return
 		}
 		p.Actions = append(p.Actions, build)

@@ -30,6 +30,7 @@ type reader struct {
 	notes     []string
 	problems  []records.Problem
 
+	listing  *index.Listing
 	own      *catalog.Catalog
 	dates    dateLists
 	builders map[string]earlierPacks // by their folders
@@ -38,7 +39,7 @@ type reader struct {
 
 func (s *Store) newReader() (r *reader, err error) {
 	r = &reader{
-		Store: s, cities: map[string]*City{}, byKey: map[string]*City{}, cityNotes: map[string][]string{}, notes: slices.Clone(s.Notes),
+		Store: s, listing: &index.Listing{}, cities: map[string]*City{}, byKey: map[string]*City{}, cityNotes: map[string][]string{}, notes: slices.Clone(s.Notes),
 		dates: dateLists{}, builders: map[string]earlierPacks{}, texts: map[string]text{},
 	}
 	var own []string
@@ -227,10 +228,8 @@ func (r *reader) readIndex() error {
 	if !r.Produced {
 		return nil
 	}
-	x, err := index.Read(filepath.Join(r.Dir, installer.IndexName))
-	if err != nil {
-		return err
-	}
+	x, err := index.List(r.Dir, r.call.Given().IfGiven(options.Withdraw))
+	r.listing = x
 	entries := map[string]installer.Entry{}
 	for _, e := range x.Entries {
 		key := pack.IDKey(e.Pack)
@@ -248,7 +247,7 @@ func (r *reader) readIndex() error {
 		}
 	}
 	for _, c := range r.cities {
-		c.Entry = entries[pack.CityKey(c.Name)]
+		c.Entry, c.Standing = x.Of(c.Name, entries[pack.CityKey(c.Name)])
 	}
-	return nil
+	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
@@ -25,12 +26,13 @@ const (
 	OutOfDate  State = "out of date"
 	Failed     State = "failed"
 	Packed     State = "packed"    // its newest pack is what its inputs give
-	Published  State = "published" // and the index has that very file
+	Published  State = "published" // and players can get that very file
+	Withdrawn  State = "withdrawn" // from the index and from every night
 	Base       State = "base"      // it comes with the game
 )
 
 // States are all the states, in the order in which they are counted.
-var States = []State{NotStarted, Converted, OutOfDate, Failed, Packed, Published, Base}
+var States = []State{NotStarted, Converted, OutOfDate, Failed, Packed, Published, Withdrawn, Base}
 
 // A View is a folder as it is now.
 type View struct {
@@ -44,14 +46,17 @@ type View struct {
 	Remaining   []string
 	Interrupted bool // the last run was stopped, or is still going
 	// Reissues says of each reissue under way, in a sentence, how many cities, to what, and how to call it off.
-	Reissues   []string
-	UploadList string // the path of the list of packs to upload, or ""
-	Disk       Disk
+	Reissues       []string
+	UploadList     string // the path of the list of packs to upload, or ""
+	Disk           Disk
+	Hosted         string // the address of the live index, or ""
+	Behind         string // what players don't get yet, or ""
+	PublishCommand string // if the folder has a repository
 }
 
 // Disk is what a folder's large files take, in bytes.
 type Disk struct {
-	// PublishedPacks are part of Packs. They can be deleted, but a reissue or a --redo needs them back.
+	// PublishedPacks are the part of Packs whose links are confirmed. They can be deleted, but a reissue or a --redo needs them back.
 	Packs, PublishedPacks int64
 	// SpareCheckpoints are part of Checkpoints. They belong to finished packs, and can be deleted at no cost.
 	Checkpoints, SpareCheckpoints int64
@@ -85,7 +90,8 @@ type City struct {
 	// PackName is the file name of its newest pack here, in the earlier packs or in the index.
 	PackName string
 	Entry    installer.Entry // zero if the index lacks it
-	InIndex  bool            // the entry has the hash of the pack that PackName names
+	InIndex  bool            // the entry has the hash of the pack that PackName names, and players can get it
+	Standing index.Standing
 
 	Finished time.Time
 	Seconds  int
@@ -162,7 +168,9 @@ func (c *City) Link() string {
 }
 
 // ToUpload reports whether the city has a sound pack that the index lacks.
-func (c *City) ToUpload() bool { return c.Newest != nil && c.Newest.Done && !c.InIndex }
+func (c *City) ToUpload() bool {
+	return c.Newest != nil && c.Newest.Done && !c.InIndex && c.State != Withdrawn
+}
 
 // NeedsWork reports whether produce has anything to make for the city, or to refuse.
 func (c *City) NeedsWork() bool { return c.Planned.Name != "" && len(c.Plan.Actions) > 0 }

@@ -43,8 +43,15 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
 		c.Warnings = r.warnings(c)
 		r.decide(ctx, c)
+		for _, err := range c.Standing.Dead(func() bool { return v.EntryPack(ctx, c, s.Hashes) != "" }) {
+			v.Problems = append(v.Problems, records.Problem{Subject: c.Name, Failure: records.NewFailure(err)})
+		}
 	}
-	for _, note := range slices.Concat(r.notes, v.UnusedOptions(), v.unreadNotes(), run.Notes) {
+	v.Hosted, v.Behind = r.listing.Hosted, r.listing.Behind
+	if v.Hosted != "" || s.call.Given().Has(options.To) {
+		v.PublishCommand = "reprise publish " + options.Quote(s.Dir)
+	}
+	for _, note := range slices.Concat(r.notes, r.listing.Notes, v.UnusedOptions(), v.unreadNotes(), run.Notes) {
 		if !slices.Contains(v.Notes, note) {
 			v.Notes = append(v.Notes, note)
 		}
@@ -63,7 +70,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 
 func (r *reader) findEntry(ctx context.Context, c *City) {
 	entry := c.Entry
-	c.PackName, c.InIndex = entry.Zip, entry.Check() == nil
+	c.PackName, c.InIndex = entry.Zip, entry.Check() == nil && c.Standing.Unreachable == ""
 	if own := c.Pack(); own.Path != "" {
 		c.PackName, c.InIndex = filepath.Base(own.Path), c.InIndex && entry.SHA256 == own.SHA256
 		return
@@ -81,7 +88,7 @@ func (r *reader) findEntry(ctx context.Context, c *City) {
 }
 
 func (r *reader) warnings(c *City) []string {
-	warnings := slices.Concat(c.Conversion.Cautions(), r.cityNotes[winname.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes)
+	warnings := slices.Concat(c.Conversion.Cautions(), r.cityNotes[winname.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes, c.Standing.Doubts())
 	if c.Conversion.GeoJSON.SHA256 != "" && c.Conversion.Totals == (odbl.Counts{}) {
 		warnings = append(warnings, "the map is empty")
 	}
@@ -104,6 +111,8 @@ func (r *reader) decide(ctx context.Context, c *City) {
 	was := r.Memory.Of(c.Name)
 	c.Finished, c.Seconds, c.Failure = was.Finished, was.Seconds, r.standingFailure(ctx, c, was)
 	switch {
+	case c.Standing.Withdrawn != "":
+		c.State, c.Why, c.Failure = Withdrawn, []string{c.Standing.Withdrawn}, records.Failure{}
 	case len(c.Plan.Changes()) > 0:
 		c.State, c.Why = OutOfDate, c.Plan.Changes()
 		if c.Failure.Cause != "" && c.Plan.Err() == nil {
@@ -119,6 +128,10 @@ func (r *reader) decide(ctx context.Context, c *City) {
 	case c.Entry.Zip == "" || c.InIndex && c.State == Published:
 	case c.Entry.Check() != nil:
 		c.Why = append(c.Why, "its entry in the index is faulty: "+c.Entry.Check().Error())
+	case c.Standing.Unreachable != "" && c.Entry.Zip == c.PackName:
+		if !strings.Contains(c.Reasons(), c.Standing.Unreachable) {
+			c.Why = append(c.Why, c.Standing.Unreachable)
+		}
 	case c.Entry.Zip == c.PackName && !c.InIndex:
 		c.Why = append(c.Why, "the index has another file of that name")
 	default:
@@ -194,6 +207,8 @@ func (r *reader) progress(c *City) (state State, why []string) {
 		return Base, []string{"it comes with the game"}
 	case c.Newest != nil && c.Newest.Done && c.InIndex:
 		return Published, why
+	case c.Newest != nil && c.Newest.Done && c.Entry.SHA256 == c.Pack().SHA256 && c.Standing.Unreachable != "":
+		return Packed, why
 	case c.Newest != nil && c.Newest.Done:
 		return Packed, append(why, "it has no link in the index yet")
 	case c.Newest != nil && c.Conversion.Err != nil:

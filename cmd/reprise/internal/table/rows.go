@@ -24,7 +24,7 @@ func rows(v *state.View) (rows []records.Row) {
 			r.State = string(state.Packed)
 		case from.Err != nil && made.Path == "":
 			continue
-		case c.Target.Choice.Skip != "":
+		case c.Target.Choice.Skip != "" && c.State != state.Withdrawn:
 			r.Cause = "not packed: " + c.Target.Choice.Skip
 		default:
 			r.Cause = c.Reasons()
