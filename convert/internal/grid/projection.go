@@ -1,7 +1,3 @@
-// Package grid recovers a map's origin from OpenStreetMap's grid of 1e-7 degrees, which
-// survives in the map's stored points. docs/locating.md explains the method.
-//
-// A stored point is in centimetres, X east and Y south. A position is a longitude and a latitude.
 package grid
 
 import (

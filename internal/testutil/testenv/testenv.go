@@ -42,6 +42,9 @@ func Shared(t testing.TB, elem ...string) string {
 func GeoNames(t testing.TB) string {
 	t.Helper()
 	const path = "/usr/share/libtimezonemap/ui/cities15000.txt"
+	if runtime.GOOS == "windows" {
+		t.Skip("the GeoNames dump is Debian's")
+	}
 	if !safefile.Exists(path) {
 		missing(t, "the GeoNames dump "+path)
 	}
