@@ -17,7 +17,7 @@ const (
 
 func (l *locator) wantsPlaces(c *locating) bool {
 	r := &c.record
-	return l.Places != "" && r.TriedPlaces != l.placesStamp && (c.rough() || c.Err == nil && r.From == fromOSM && r.Place.Name == "")
+	return l.Places != "" && r.TriedPlaces != l.placesStamp && (c.rough() || c.Err == nil && r.From == fromOSM && r.Name == "")
 }
 
 func (l *locator) matchPlaces(ctx context.Context) error {

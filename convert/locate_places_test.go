@@ -36,7 +36,7 @@ func TestWordsOfANameFindItsPlaceAtTheMapsLatitude(t *testing.T) {
 	for _, c := range cases {
 		r := locationRecord{From: fromGrid, Lat: &c.lat}
 		r.setPlace(found[c.city])
-		if r.Place.Name != c.place || (r.Warning != "") != c.warns {
+		if r.Name != c.place || (r.Warning != "") != c.warns {
 			t.Errorf("%s at %v: got %+v", c.city, c.lat, r)
 		}
 	}

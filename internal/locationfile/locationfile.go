@@ -22,8 +22,12 @@ const Name = "location.json"
 // Format is the number of the file's format.
 const Format = 1
 
-// The values of Record.From: a latitude alone, with a rough longitude, and the exact origin.
-const FromGrid, FromPlaces, FromOSM = "grid", "places", "osm"
+// The values of Record.From.
+const (
+	FromGrid   = "grid"   // a latitude alone
+	FromPlaces = "places" // with a rough longitude
+	FromOSM    = "osm"    // the exact origin
+)
 
 // CountryCode matches a code of ISO 3166.
 var CountryCode = regexp.MustCompile(`^[A-Z]{2}$`)
