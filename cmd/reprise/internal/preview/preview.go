@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image/png"
 	"math"
+	"runtime"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
@@ -104,8 +105,12 @@ func drawShapes(ctx context.Context, shapes shapeSource, opts ...Options) ([]Pic
 		return nil, err
 	}
 
+	if recorded.bytes > 1<<20 {
+		runtime.GC() // so that the pictures take the recording's place, and don't add to the peak
+	}
 	pictures := make([]Picture, len(opts))
 	for i, c := range canvases {
+		canvases[i] = nil // so that it is freed once encoded
 		pictures[i].Width, pictures[i].Height = int(math.Round(area.Right()-area.Left())), int(math.Round(area.Top()-area.Bottom()))
 		pictures[i].Buildings, pictures[i].BuildingsLeftOut = f.buildingCount, c.buildingsLeftOut
 		if pictures[i].PNG, err = encode(c, opts[i], found); err != nil {
@@ -122,6 +127,9 @@ func encode(c *canvas, o Options, hasShapes bool) ([]byte, error) {
 	}
 	for shades := maxShades; ; shades /= 2 {
 		picture := c.flatten(shades)
+		if o.TargetBytes == 0 {
+			c.layers = [layerCount]bitmap{} // megabytes, which no second try will need
+		}
 		if err := annotate(picture, o.Title, c.scale/float64(c.samples), hasShapes); err != nil {
 			return nil, err
 		}
