@@ -119,6 +119,8 @@ func (c *console) progress(p convert.Progress) {
 	c.bar.Set(fmt.Sprintf("%d/%d cities", p.Cities, p.TotalCities), p.Bytes, p.TotalBytes)
 }
 
+func (c *console) steps(label string, done, total int) { c.bar.SetSteps(label, done, total, 0) }
+
 // finish prints the closing summary, and returns the error that sets the exit code. It names
 // the failures without their causes, which stdout and stderr have each had once.
 func (c *console) finish(summary string, err error) error {

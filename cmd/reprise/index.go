@@ -34,7 +34,7 @@ func indexCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := produce.Index(cmd.Context(), path, call, c.proving)
+		result, err := produce.Index(cmd.Context(), path, call, c.steps)
 		c.bar.Close()
 		if err != nil {
 			return err

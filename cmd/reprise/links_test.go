@@ -15,21 +15,21 @@ func TestMegaLinksAreConfirmedOrFoundWrong(t *testing.T) {
 	linkOf := func(city string) string { return testmega.Link(city, []byte(w.read(packOf(city)))) }
 	w.write("links.txt", linkOf("Oslo")+"\nPau;"+testmega.Link("other", []byte("another file")))
 	testkit.Has(t, w.produce(0, "--links", "links.txt"), "Pau: warning: its link is unconfirmed")
-	testkit.Has(t, w.run(0, "status", "night"), "LINK Oslo: confirmed by its key on 20", "LINK Pau: unconfirmed (its key fits no pack)")
+	testkit.Has(t, w.run(0, "status", "night"), "LINK Oslo: confirmed by key on 20", "LINK Pau: unconfirmed (its key fits no pack)")
 	w.is("Pau", state.Published)
 	if spare, want := w.folderStatus().Disk.PublishedPacks, len(w.read(packOf("Oslo"))); spare != int64(want) {
 		t.Errorf("%d bytes of packs may be deleted, want %d", spare, want)
 	}
 
 	w.remove(packOf("Oslo"))
-	testkit.Has(t, w.run(1, "publish", "night", "--check"), "CHECK Oslo: confirmed by its key", "CHECK Pau: dead", "its key doesn't fit the pack")
-	w.produce(0, "--links", "links.txt")
+	testkit.Has(t, w.run(1, "publish", "night", "--check"), "CHECK Oslo: confirmed by key", "CHECK Pau: dead", "its key doesn't fit the pack")
+	testkit.Has(t, w.produce(0, "--links", "links.txt"), "INDEX Pau: dead link", "1 published, 1 to upload")
 	if w.exists(packOf("Oslo")) {
 		t.Error("a confirmed pack was made again")
 	}
 	w.is("Oslo", state.Published)
 	w.is("Pau", state.Packed, "its link is dead")
-	testkit.Has(t, w.read("night/report.html"), "its key doesn&#39;t fit the pack", "confirmed by its key on 20")
+	testkit.Has(t, w.read("night/report.html"), "its key doesn&#39;t fit the pack", "confirmed by key on 20")
 
 	w.write("links.txt", w.read("links.txt")+"\n"+linkOf("Pau"))
 	w.produce(0, "--links", "links.txt")

@@ -6,10 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
-func main() { os.Exit(cli.Main(rootCommand())) }
+// forgeToken is taken out of the environment, which the engine inherits and may write to its log.
+var forgeToken string
+
+func main() {
+	forgeToken = os.Getenv(forgejo.TokenVariable)
+	_ = os.Unsetenv(forgejo.TokenVariable) // only an invalid name fails
+	os.Exit(cli.Main(rootCommand()))
+}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

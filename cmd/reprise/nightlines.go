@@ -21,7 +21,7 @@ import (
 func (c *console) produce(ctx context.Context, opts produce.Options) (produce.Result, error) {
 	defer c.bar.Close()
 	dryRun, jobs := opts.Given().On(options.DryRun), opts.Given().Count(options.Jobs)
-	opts.Say, opts.Progress, opts.Proving = c.say, c.progress, c.proving
+	opts.Say, opts.Progress, opts.Proving = c.say, c.progress, c.steps
 	opts.Steps = func(s progress.Steps) { c.bar.SetSteps("engine", s.Done, s.Total, s.Left) }
 	opts.InOrder = func(city produce.City) { c.result(nightBlock(city, dryRun)) }
 	opts.Finished = func(city produce.City) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,7 +19,7 @@ import (
 func publishCommand() *cobra.Command {
 	var c console
 	var check, full bool
-	opts := publish.Options{Progress: c.bar.Set, Proving: c.proving}
+	opts := publish.Options{Progress: c.bar.Set, Steps: c.steps}
 	cmd := &cobra.Command{
 		Use:   "publish [DIR] [--to https://HOST/OWNER/REPO | --check]",
 		Short: "Upload the packs to a Forgejo repository and commit the index, or check every link",
@@ -39,7 +38,7 @@ comes from ` + forgejo.TokenVariable + `. DIR is by default the output of the se
 			return errors.New("--full goes with --check")
 		}
 		opts.Call, err = withSettings(cmd, flags)
-		opts.Dir, opts.Token, c.asJSON = folderOf(opts.Call, args), os.Getenv(forgejo.TokenVariable), flags.On(options.JSON)
+		opts.Dir, opts.Token, c.asJSON = folderOf(opts.Call, args), forgeToken, flags.On(options.JSON)
 		return err
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -52,7 +51,7 @@ comes from ` + forgejo.TokenVariable + `. DIR is by default the output of the se
 		}
 		opts.Ended = func(o publish.Outcome) { c.printOutcome("PUBLISH", o) }
 		result, err := publish.Publish(cmd.Context(), opts)
-		if result.Index != "" {
+		if result.Index != "" && !flags.On(options.DryRun) {
 			c.result(block{"HOSTED " + result.Index})
 		}
 		return c.finishPublish(result, publishSummary(result, flags.On(options.DryRun)), err)
@@ -60,12 +59,10 @@ comes from ` + forgejo.TokenVariable + `. DIR is by default the output of the se
 	return cmd
 }
 
-func (c *console) proving(done, total int) { c.bar.SetSteps("proving links", done, total, 0) }
-
 func (c *console) printOutcome(word string, o publish.Outcome) {
 	what := string(o.State)
 	if o.By != "" {
-		what += " by its " + o.By
+		what += " by " + o.By
 	}
 	c.result(block{fmt.Sprintf("%s %s: %s: %s", word, o.City, what, cmp.Or(o.Link, o.Zip))})
 	c.fail(o.City, o.Err)

@@ -50,8 +50,8 @@ func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
 	if out, err := exec.Command("go", "build", "-o", citymaps, "../citymaps").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	w.write("later/"+filepath.Base(packAt("Pau", "1.0.1")), w.read("old/"+filepath.Base(packAt("Pau", "1.0.1"))))
-	w.remove("old/" + filepath.Base(packAt("Pau", "1.0.1")))
+	base := fixtures.PackOptions{City: "Pau"}
+	w.remove("old/" + base.ZipName()) // or it would be published as an earlier pack
 	w.produce(0, "--only", "Oslo")
 
 	before := testkit.Tree(t, w.path("night"))
@@ -72,8 +72,8 @@ func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
 	r.offers("Oslo", "Riga")
 	w.is("Oslo", state.Published)
 	w.viewsAgree(map[string]cityStatusJSON{"Oslo": w.status()["Oslo"]})
-	testkit.Has(t, w.run(0, "status", "night"), "LINK Oslo: confirmed by its hash on 20")
-	testkit.Has(t, w.read("night/report.html"), "confirmed by its hash on 20")
+	testkit.Has(t, w.run(0, "status", "night"), "LINK Oslo: confirmed by hash on 20")
+	testkit.Has(t, w.read("night/report.html"), "confirmed by hash on 20")
 
 	w.run(0, "bundle", "night", "-o", "first.zip", "--program", citymaps)
 	bundle, err := zip.OpenReader(w.path("first.zip"))
@@ -95,7 +95,8 @@ func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
 
 	// A confirmed pack may be deleted. The second lot needs no --to.
 	w.remove(packOf("Oslo"))
-	w.produce(0, "--packs", "later")
+	w.base(base)
+	w.produce(0)
 	if w.exists(packOf("Oslo")) {
 		t.Error("a confirmed pack was made again")
 	}
@@ -219,6 +220,7 @@ func killsAndCutsLeaveNoDuplicate(t *testing.T, r repository) {
 
 	kill(isCommit, 50)
 	r.offers("Oslo")
+	testkit.Has(t, w.produce(0), "INDEX Pau: to publish")
 	w.is("Pau", state.Packed, "the hosted index doesn't have it yet")
 	kill(isCommit, 100)
 	testkit.Has(t, w.run(0, r.publishArgs()...), "up to date")
@@ -290,7 +292,7 @@ func deadLinksAreShownAndRestored(t *testing.T, r repository) {
 		}
 		gitea.ServeHTTP(w, req)
 	})
-	testkit.Has(t, w.run(1, "publish", "night", "--check"), "CHECK Oslo: dead", "404 Not Found", "CHECK Pau: confirmed by its size and ends")
+	testkit.Has(t, w.run(1, "publish", "night", "--check"), "CHECK Oslo: dead", "404 Not Found", "CHECK Pau: confirmed by size and ends")
 	r.forge.SetHook(func(_ http.ResponseWriter, req *http.Request, _ http.Handler) { t.Errorf("%s is asked for", req.URL) })
 	w.produce(0)
 	w.is("Oslo", state.Packed, "its link is dead")

@@ -43,7 +43,9 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	case namesCity(u.withdrawn, e):
 		return outcome(Withdrawn, nil)
 	case pack.CompareVersions(old.Version, c.Version) > 0:
-		u.note(e.City, fmt.Sprintf("its entry is for %s, newer than %s, and is kept", old.Version, e.Zip))
+		if u.isOwn(c) { // else it is only the base of a pack that was deleted once published
+			u.note(e.City, fmt.Sprintf("its entry is for %s, newer than %s, and is kept", old.Version, e.Zip))
+		}
 		return outcome(Kept, nil)
 	case c.verdict.Withheld != nil:
 		return outcome(Withheld, c.verdict.Withheld)
@@ -81,9 +83,7 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 		u.warn(e.City, gameErr)
 		u.noteOlderGames(e, old, "will lose this map once "+e.Zip+" is published")
 		u.result.Unlinked = append(u.result.Unlinked, Pack{e, c.Path})
-		if u.UploadsFrom == "" || filepath.Dir(c.Path) == filepath.Clean(u.UploadsFrom) {
-			u.result.ToUpload = append(u.result.ToUpload, lists.Upload{City: e.City, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256})
-		}
+		u.listToUpload(c, e)
 		return outcome(state, nil)
 	}
 	if err := cmp.Or(gameErr, e.Check()); err != nil {
@@ -99,7 +99,25 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	} else {
 		u.index.Entries = append(u.index.Entries, e)
 	}
+	switch {
+	case !u.hasLiveLink(e):
+		u.listToUpload(c, e)
+		return outcome(DeadLink, nil)
+	case u.hostedByPack != nil && u.hostedByPack[pack.IDKey(c.ID)].SHA256 != e.SHA256:
+		return outcome(ToPublish, nil)
+	}
 	return outcome(Published, nil)
+}
+
+func (u *update) listToUpload(c *candidate, e installer.Entry) {
+	if u.isOwn(c) {
+		u.result.ToUpload = append(u.result.ToUpload, lists.Upload{City: e.City, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256})
+	}
+}
+
+// isOwn is false for an earlier pack of a folder of produce.
+func (u *update) isOwn(c *candidate) bool {
+	return u.UploadsFrom == "" || filepath.Dir(c.Path) == filepath.Clean(u.UploadsFrom)
 }
 
 // judgeCooked refuses cooked files that the game can't use, and notes what is doubtful in others.

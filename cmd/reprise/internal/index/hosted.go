@@ -36,10 +36,11 @@ func (u *update) mergeHosted() {
 	if u.Hosted == nil {
 		return
 	}
-	mine := byPack(u.index.Entries)
-	u.index = merge(cmp.Or(u.record.Hosted.Index.Index, emptyIndex()), u.index, u.Hosted)
+	base := cmp.Or(u.record.Hosted.Index.Index, emptyIndex())
+	mine, seen := byPack(u.index.Entries), byPack(base.Entries)
+	u.index = merge(base, u.index, u.Hosted)
 	for key, e := range byPack(u.index.Entries) {
-		if e.SHA256 != mine[key].SHA256 {
+		if e.SHA256 != mine[key].SHA256 && e.SHA256 != seen[key].SHA256 {
 			u.fromOthers = append(u.fromOthers, e.SHA256)
 		}
 	}
@@ -47,9 +48,11 @@ func (u *update) mergeHosted() {
 
 // isFromOthers reports whether another folder has published an entry, which players can still get.
 func (u *update) isFromOthers(e installer.Entry) bool {
-	return slices.Contains(u.fromOthers, e.SHA256) && slices.ContainsFunc(Links(e), func(link string) bool {
-		return u.record.Of(link, e.SHA256).Verdict != linkrecord.Dead
-	})
+	return slices.Contains(u.fromOthers, e.SHA256) && u.hasLiveLink(e)
+}
+
+func (u *update) hasLiveLink(e installer.Entry) bool {
+	return slices.ContainsFunc(Links(e), func(link string) bool { return u.record.Of(link, e.SHA256).Verdict != linkrecord.Dead })
 }
 
 // rememberHosted records the hosted index as seen. That must follow the writing of the index that has taken it in.

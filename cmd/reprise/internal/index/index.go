@@ -20,6 +20,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
@@ -55,8 +56,8 @@ type Options struct {
 	Hosted *installer.Index
 	// Record, if set, is the index's, already open.
 	Record *linkrecord.Record
-	// Proving, if set, hears how many Mega links are done, as each pass over a pack starts.
-	Proving func(done, total int)
+	// Steps, if set, hears how many Mega links are proved, as each pass over a pack starts.
+	Steps func(label string, done, total int)
 }
 
 // A Verdict is what is known of a pack before it is read.
@@ -76,6 +77,8 @@ const (
 	Kept      State = "old entry kept"
 	Withheld  State = "withheld" // by its Verdict
 	Withdrawn State = "withdrawn"
+	DeadLink  State = "dead link"
+	ToPublish State = "to publish" // it has its entry, which the hosted index lacks
 	Failed    State = "failed"
 )
 
@@ -124,12 +127,13 @@ type update struct {
 	gameMaxes []string // of the packs
 	result    Result
 
-	record     *linkrecord.Record
-	owners     map[string]string // see findOwners
-	present    map[string]string // the pack.IDKey of each entry and each pack, by hash
-	withdrawn  []string
-	aside      *installer.Index // their entries
-	fromOthers []string         // the hashes of the packs that other folders have published
+	record       *linkrecord.Record
+	hostedByPack map[string]installer.Entry // nil unless the folder has a live index
+	owners       map[string]string          // see findOwners
+	present      map[string]string          // the pack.IDKey of each entry and each pack, by hash
+	withdrawn    []string
+	aside        *installer.Index // their entries
+	fromOthers   []string         // the hashes of the packs that other folders have published
 }
 
 // Check reads all that Update needs but the packs, so that a night finds a typo at its start.
@@ -181,6 +185,9 @@ func (u *update) readRecord() (err error) {
 	u.withdrawn, u.fromOthers = u.record.WithdrawnCities(), slices.Clone(u.record.Hosted.FromOthers)
 	addWithdrawn(u.index, u.record)
 	u.mergeHosted()
+	if safefile.Exists(filepath.Join(filepath.Dir(u.Index), hosted.Name)) {
+		u.hostedByPack = byPack(u.record.Hosted.Index.All())
+	}
 	u.places = map[string]int{}
 	for i, e := range slices.Backward(u.index.Entries) {
 		u.places[pack.IDKey(e.Pack)] = i

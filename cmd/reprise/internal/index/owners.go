@@ -53,8 +53,8 @@ func (u *update) prove(ctx context.Context, packs []*candidate, claims []claim) 
 		// The links of an earlier version would each cost a pass over every pack.
 		gone := func(sha256 string) bool { return sha256 != "" && !here[sha256] }
 		guess.Only = gone(c.sha256) || gone(u.Served[c.link])
-		if u.Proving != nil {
-			prover.Trying = func(string) { u.Proving(i, len(claims)) }
+		if u.Steps != nil {
+			prover.Trying = func(string) { u.Steps("proving links", i, len(claims)) }
 		}
 		if _, err := prover.Prove(ctx, c.link, guess); err != nil {
 			return errors.Join(err, u.record.Save(ctx))

@@ -57,7 +57,7 @@ func TestAMegaLinkGoesToThePackThatItProves(t *testing.T) {
 	s := newScene(t, oslo, pau, riga)
 	o, p, r := s.megaLink(oslo), s.megaLink(pau), s.megaLink(riga)
 	passes := 0
-	s.Proving = func(int, int) { passes++ }
+	s.Steps = func(string, int, int) { passes++ }
 	said := s.has("Oslo;"+p+"\nPau;"+p+"\nRiga;"+p, map[string]string{"pau": p})
 	testkit.Has(t, said, "Oslo: its row has the link of "+pau.ZipName(), "Riga: to upload")
 	s.has("Oslo;"+r+"\nRiga;"+o, map[string]string{"oslo": o, "pau": p, "riga": r})
@@ -75,7 +75,7 @@ func TestAMegaLinkGoesToThePackThatItProves(t *testing.T) {
 func TestBareLinksInNameOrderCostOnePassEach(t *testing.T) {
 	s := newScene(t, oslo, pau, riga)
 	passes := 0
-	s.Proving = func(int, int) { passes++ }
+	s.Steps = func(string, int, int) { passes++ }
 	s.LinksFiles = []string{testkit.Write(t, filepath.Join(t.TempDir(), "links.txt"), s.megaLink(oslo)+"\r\n"+s.megaLink(pau)+"\r\n"+s.megaLink(riga))}
 	if entries, said := s.run(); len(entries) != 3 || passes != 3 {
 		t.Errorf("%d entries in %d passes:\n%s", len(entries), passes, said)

@@ -1,7 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"slices"
 
@@ -31,25 +33,23 @@ type Listing struct {
 }
 
 // List reads the index in dir, with no network. If withdraw is not nil, it stands for the cities that the folder withdraws.
-// With an error, the listing has no entry.
+// Even with an error, the listing has all that could be read, so that nothing published is taken for unmade.
 func List(dir string, withdraw []string) (*Listing, error) {
-	l := &Listing{Index: emptyIndex(), record: &linkrecord.Record{}}
 	path := filepath.Join(dir, installer.IndexName)
-	record, err := linkrecord.Open(path, true)
-	if err != nil {
-		return l, err
-	}
+	x, indexErr := Read(path)
+	x = cmp.Or(x, emptyIndex())
+	record, recordErr := linkrecord.Open(path, true)
+	record = cmp.Or(record, &linkrecord.Record{})
 	record.SetWithdraw(withdraw)
-	l.record, l.withdrawn = record, record.WithdrawnCities()
+	l := &Listing{record: record, withdrawn: record.WithdrawnCities()}
 	if record.Damage != "" {
 		l.Notes = append(l.Notes, record.Damage)
 	}
-	if l.Hosted, err = hosted.Read(dir); err != nil {
-		return l, err
-	}
-	x, err := Read(path)
-	if err != nil {
-		return l, err
+	address, hostedErr := hosted.Read(dir)
+	l.Hosted = address
+	if hostedErr != nil {
+		cause, _ := hint.Split(hostedErr)
+		l.Hosted, hostedErr = record.Hosted.Address, hint.New(cause, "run publish with --to, which writes it again")
 	}
 	if l.Hosted == record.Hosted.Address {
 		l.hostedByPack = byPack(record.Hosted.Index.All())
@@ -57,14 +57,19 @@ func List(dir string, withdraw []string) (*Listing, error) {
 	l.Index, l.written = x, byPack(x.Entries)
 	addWithdrawn(x, record)
 	l.Behind = l.behind()
-	return l, nil
+	return l, cmp.Or(indexErr, recordErr, hostedErr)
+}
+
+// offered returns the entries that players get, and what that index is called.
+func (l *Listing) offered() (entries map[string]installer.Entry, where string) {
+	if l.Hosted != "" {
+		return l.hostedByPack, "the hosted index"
+	}
+	return l.written, "the index"
 }
 
 func (l *Listing) behind() string {
-	offered, where := l.written, "the index"
-	if l.Hosted != "" {
-		offered, where = l.hostedByPack, "the hosted index"
-	}
+	offered, where := l.offered()
 	for _, e := range l.Entries {
 		has, isOffered := offered[pack.IDKey(e.Pack)]
 		switch withdrawn := namesCity(l.withdrawn, e); {
@@ -90,7 +95,7 @@ func (l Link) Doubt() string {
 
 // A Standing is how a city stands with players.
 type Standing struct {
-	Withdrawn   string // says that it is, and how to bring it back; or ""
+	Withdrawn   string // what to know of its withdrawal, or "" if it is not withdrawn
 	Links       []Link
 	Unreachable string // why players can't get its entry's pack, or ""
 	FromOthers  bool   // another folder has published that pack, and this one may not replace it
@@ -102,9 +107,11 @@ func (l *Listing) Of(city string, e installer.Entry) (installer.Entry, Standing)
 	isNamed := func(cities []string) bool {
 		return namesCity(cities, installer.Entry{City: city}) || e.Pack != "" && namesCity(cities, e)
 	}
-	switch {
+	switch offered, where := l.offered(); {
+	case isNamed(l.withdrawn) && offered[pack.IDKey(e.Pack)].Pack != "":
+		return installer.Entry{}, Standing{Withdrawn: where + " still has it"}
 	case isNamed(l.record.Withdraw):
-		return installer.Entry{}, Standing{Withdrawn: "withdraw names it; a list without it, or an empty one, brings it back"}
+		return installer.Entry{}, Standing{Withdrawn: "to bring it back, give withdraw a list without it, or an empty one"}
 	case isNamed(l.withdrawn):
 		return installer.Entry{}, Standing{Withdrawn: "another folder has withdrawn it, in the repository's " + HostedWithdrawnName}
 	case e.Pack == "":
@@ -143,21 +150,20 @@ func (s Standing) Doubts() (warnings []string) {
 	return warnings
 }
 
-// Dead returns an error for each dead link.
-func (s Standing) Dead(packIsHere func() bool) (faults []error) {
-	for _, l := range s.Links {
-		if l.Verdict == linkrecord.Dead {
-			faults = append(faults, l.Fault(packIsHere()))
-		}
-	}
-	return faults
+// Dead returns the links that are dead.
+func (s Standing) Dead() []Link {
+	return slices.DeleteFunc(slices.Clone(s.Links), func(l Link) bool { return l.Verdict != linkrecord.Dead })
 }
 
-// Fault returns the error for a dead link.
-func (l Link) Fault(packIsHere bool) error {
-	next := "run reprise publish, or upload the pack again and correct its link"
+// Fault returns the error for a dead link, given the command that publishes its folder.
+func (l Link) Fault(publish string, packIsHere bool) error {
+	next := "run " + publish + ", or upload the pack again and correct its link"
 	if !packIsHere {
-		next = "put the pack back in the folder packs and run reprise publish, or withdraw the city"
+		next = "get the pack back or produce it again, then run " + publish + "; or withdraw the city"
 	}
-	return hint.Wrap(fmt.Errorf("%s was found %s: %s", l.Address, l.Check, l.Cause), next+"; if the host was only down, run reprise publish --check")
+	host := l.Address
+	if u, err := url.Parse(l.Address); err == nil {
+		host = u.Host
+	}
+	return hint.Wrapf(fmt.Errorf("its link to %s was found %s: %s", host, l.Check, l.Cause), "%s; if the host was only down, run %s --check", next, publish)
 }

@@ -33,14 +33,15 @@ type Check struct {
 	By      string    `json:"by,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 	Cause   string    `json:"cause,omitempty"`       // why it is dead, or in doubt
+	Wrong   bool      `json:"wrong_file,omitempty"`  // it has served another file, so only a whole read clears it
 	Ends    string    `json:"ends_sha256,omitempty"` // of the pack, for when that is deleted
 }
 
-// String returns the verdict and its day, such as "confirmed by its key on 2026-10-02".
+// String returns the verdict and its day, such as "confirmed by key on 2026-10-02".
 func (c Check) String() string {
 	text := string(c.Verdict)
 	if c.By != "" {
-		text += " by its " + c.By
+		text += " by " + c.By
 	}
 	if c.Verdict != Unconfirmed && !c.Time.IsZero() {
 		text += " on " + c.Time.Format(time.DateOnly)

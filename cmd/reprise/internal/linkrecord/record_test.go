@@ -1,6 +1,8 @@
 package linkrecord
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -136,4 +138,17 @@ func TestADamagedRecordIsSaidAndANewerOneRefused(t *testing.T) {
 	testkit.Write(t, Path(f.index), `{"format": 2}`)
 	_, err := Open(f.index, false)
 	testkit.Says(t, err, "has format 2")
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	r, err := Open(filepath.Join("testdata", "format1.json"), true)
+	testkit.OK(t, err)
+	testkit.Has(t, fmt.Sprint(r.Of("https://mega.nz/file/a#key", "aa"), r.Of("https://a.example/2", "aa"), r.WithdrawnCities()),
+		"confirmed by key on 2026-10-02 dead on 2026-10-04 [Lyon Riga]")
+	written, err := json.Marshal(r.Content)
+	testkit.OK(t, err)
+	var stored bytes.Buffer
+	if testkit.OK(t, json.Compact(&stored, []byte(testkit.Read(t, r.path)))); string(written) != stored.String() {
+		t.Errorf("got %s", written)
+	}
 }

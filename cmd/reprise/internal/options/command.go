@@ -34,6 +34,9 @@ func Command(name string, values, settings Values) string {
 	return strings.Join(words, " ")
 }
 
+// PublishCommand spells the command that publishes a folder.
+func PublishCommand(dir string) string { return "reprise publish " + Quote(dir) }
+
 var (
 	plainWord   = regexp.MustCompile(`^[\pL\pN_./\\:=+-]+$`)
 	plainPhrase = regexp.MustCompile(`^[\pL\pN\pM_./\\:=+,;()#&' -]*$`)

@@ -63,7 +63,7 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
 	opts := IndexOptions(n.store, view, n.given)
-	opts.Proving = n.opts.Proving
+	opts.Steps = n.opts.Proving
 	result, err := index.Update(ctx, opts)
 	if errors.Is(err, index.ErrNoPack) {
 		return nil, nil

@@ -44,9 +44,9 @@ func IndexOptions(store *state.Store, view *state.View, given options.Values) in
 
 // Index writes the index at path, of the folders of packs that the flags name. Of a folder that
 // produce wrote, it fails the packs that produce would withhold. The settings serve only to judge such a folder.
-func Index(ctx context.Context, path string, call options.Call, proving func(done, total int)) (index.Result, error) {
+func Index(ctx context.Context, path string, call options.Call, steps func(label string, done, total int)) (index.Result, error) {
 	opts := indexOptions(call.Flags)
-	opts.Proving = proving
+	opts.Steps = steps
 	opts.Index, opts.Packs, opts.EngineVersion = path, call.Flags.List(options.Packs), call.Flags.Text(options.EngineVersion)
 	wording, err := index.ReadWording(call.Flags.Text(options.InheritedText))
 	if err != nil {

@@ -34,7 +34,7 @@ type Options struct {
 	Say               func(string)
 	Finished, InOrder func(City)
 	Progress          func(convert.Progress)
-	Proving           func(done, total int) // as for the index
+	Proving           func(label string, done, total int) // see index.Options.Steps
 	Steps             func(progress.Steps)
 }
 

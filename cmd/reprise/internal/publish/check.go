@@ -12,6 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/mega"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/hosted"
@@ -32,8 +33,16 @@ func Check(ctx context.Context, opts Options, full bool) (Result, error) {
 	if len(x.Entries) == 0 {
 		return Result{}, hint.Wrap(fmt.Errorf("%s has no link to check", r.indexPath()), "run publish, or produce with --links, first")
 	}
+	for _, e := range x.Entries {
+		if full {
+			r.transfer.total += e.Size * int64(len(e.URLs))
+		}
+	}
 	for i, e := range x.Entries {
-		r.step = fmt.Sprintf("%d/%d %s", i+1, len(x.Entries), e.City)
+		r.transfer.label = fmt.Sprintf("%d/%d %s", i+1, len(x.Entries), e.City)
+		if !full {
+			r.opts.Steps("checking links", i, len(x.Entries))
+		}
 		if err := r.checkEntry(ctx, x, e, full); err != nil {
 			return r.finish(ctx, err)
 		}
@@ -55,7 +64,7 @@ func (r *run) checkEntry(ctx context.Context, x *installer.Index, e installer.En
 		}
 		outcome := Outcome{City: e.City, Zip: e.Zip, State: State(check.Verdict), By: check.By, Link: link}
 		if check.Verdict == linkrecord.Dead {
-			outcome.Err = index.Link{Address: link, Check: check}.Fault(r.packOf(ctx, e) != "")
+			outcome.Err = index.Link{Address: link, Check: check}.Fault(options.PublishCommand(r.dir), r.packOf(ctx, e) != "")
 		}
 		if slices.Contains(links, link) {
 			r.end(outcome)
@@ -84,7 +93,8 @@ func (r *run) checkLink(ctx context.Context, x *installer.Index, e installer.Ent
 	}
 	if fault != nil {
 		cause, _ := hint.Split(fault)
-		check = linkrecord.Check{Verdict: linkrecord.Dead, Cause: cause, Ends: r.record.Of(link, e.SHA256).Ends}
+		was := r.record.Of(link, e.SHA256)
+		check = linkrecord.Check{Verdict: linkrecord.Dead, Cause: cause, Wrong: was.Wrong || errors.Is(fault, errWrongFile), Ends: was.Ends}
 	}
 	r.record.Put(link, e.SHA256, check)
 	return r.record.Of(link, e.SHA256), r.record.SaveSoon(ctx)
@@ -104,7 +114,6 @@ func (r *run) prove(ctx context.Context, x *installer.Index, e installer.Entry, 
 		}
 		r.prover = r.record.NewProver(packs)
 	}
-	r.opts.Progress(r.step, 0, e.Size)
 	_, err := r.prover.Prove(ctx, link, linkrecord.Guess{Likely: e.SHA256})
 	return err
 }
@@ -133,17 +142,16 @@ func (r *run) request(ctx context.Context, e installer.Entry, link string, full 
 		return check, errors.New(u.Host + " doesn't answer")
 	}
 	was := r.record.Of(link, e.SHA256)
-	want := r.target(e, r.packOf(ctx, e), r.step)
+	want := r.target(e, r.packOf(ctx, e))
 	if want.ends == "" {
 		want.ends = was.Ends
 	}
 	switch {
 	case link == e.Page:
 		check, err = r.player.checkPage(ctx, link)
-	case full || was.Verdict == linkrecord.Dead: // its fault may lie between its ends
+	case full || was.Wrong: // its fault may lie between its ends
 		check, err = r.player.checkWhole(ctx, link, want)
 	default:
-		r.opts.Progress(r.step, 0, e.Size)
 		check, err = r.player.checkEnds(ctx, link, want)
 	}
 	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
@@ -154,8 +162,8 @@ func (r *run) request(ctx context.Context, e installer.Entry, link string, full 
 	return check, err
 }
 
-func (r *run) target(e installer.Entry, path, label string) target {
-	return target{e, hashEnds(path, e.Size), func(done int64) { r.opts.Progress(label, done, e.Size) }}
+func (r *run) target(e installer.Entry, path string) target {
+	return target{e, hashEnds(path, e.Size), r.transfer.counter()}
 }
 
 // checkHostedIndex reads the index that the folder's bundles name, if any.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
@@ -48,13 +49,13 @@ func (r *run) findDead(ctx context.Context) (packs []index.Pack, err error) {
 		if replaced || e.Check() != nil {
 			continue
 		}
-		r.step = fmt.Sprintf("%d/%d %s", i+1, len(x.Entries), e.City)
 		var dead index.Link
 		for _, link := range index.Links(e) {
 			check := r.record.Of(link, e.SHA256)
 			isGone := strings.HasPrefix(link, r.repo.String()+"/releases/download/") && assets[link] != e.Size
 			isUnsure := link != e.Page && (check.Verdict == linkrecord.Unconfirmed || !isHosted[link])
 			if isGone || isUnsure || check.Verdict == linkrecord.Dead {
+				r.opts.Steps("checking links", i, len(x.Entries))
 				if check, err = r.checkLink(ctx, x, e, link, false); err != nil {
 					return nil, err
 				}
@@ -69,7 +70,7 @@ func (r *run) findDead(ctx context.Context) (packs []index.Pack, err error) {
 		if path := r.packOf(ctx, e); path != "" {
 			packs = append(packs, index.Pack{Entry: e, Path: path})
 		} else {
-			r.end(Outcome{City: e.City, Zip: e.Zip, State: Failed, Link: dead.Address, Err: dead.Fault(false)})
+			r.end(Outcome{City: e.City, Zip: e.Zip, State: Failed, Link: dead.Address, Err: dead.Fault(options.PublishCommand(r.dir), false)})
 		}
 	}
 	return packs, nil

@@ -84,7 +84,7 @@ func (f *folder) updateIndex(ctx context.Context, opts Options, hosted *installe
 	}
 	update := produce.IndexOptions(f.store, f.view, given)
 	update.Packs = slices.DeleteFunc(append([]string{f.store.PacksDir()}, f.store.EarlierPacks()...), func(dir string) bool { return !safefile.Exists(dir) })
-	update.Record, update.Hosted, update.Proving = f.record, hosted, opts.Proving
+	update.Record, update.Hosted, update.Steps = f.record, hosted, opts.Steps
 	return index.Update(ctx, update)
 }
 

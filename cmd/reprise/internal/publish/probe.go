@@ -90,8 +90,8 @@ func (p player) readSmall(ctx context.Context, link string, limit int64) ([]byte
 // A target is the pack that a link must serve.
 type target struct {
 	installer.Entry
-	ends     string           // the hash of its two ends, or "" if they are not known
-	progress func(done int64) // of a whole read
+	ends     string    // the hash of its two ends, or "" if they are not known
+	progress io.Writer // gets the bytes of a whole read
 }
 
 // checkWhole reads all of a link, and compares its hash.
@@ -109,7 +109,7 @@ func readWhole(resp *http.Response, want target) (linkrecord.Check, error) {
 		return linkrecord.Check{}, wrongSize(resp.ContentLength, want)
 	}
 	digest := safefile.NewDigest()
-	if _, err := io.Copy(digest, &progressReader{Reader: io.LimitReader(resp.Body, want.Size+1), report: want.progress}); err != nil {
+	if _, err := io.Copy(digest, io.TeeReader(io.LimitReader(resp.Body, want.Size+1), want.progress)); err != nil {
 		return linkrecord.Check{}, err
 	}
 	if digest.Sum() != want.SHA256 {
@@ -195,19 +195,6 @@ func (p player) checkPage(ctx context.Context, link string) (linkrecord.Check, e
 		return linkrecord.Check{Verdict: linkrecord.Unconfirmed}, nil
 	}
 	return linkrecord.Check{}, err
-}
-
-type progressReader struct {
-	io.Reader
-	report func(done int64)
-	done   int64
-}
-
-func (r *progressReader) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
-	r.done += int64(n)
-	r.report(r.done)
-	return n, err
 }
 
 // checkPublic sees that a forge serves a file, and not its page for signing in.

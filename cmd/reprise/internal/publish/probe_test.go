@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 
 func TestCheckADirectLink(t *testing.T) {
 	pack := testkit.Zip(t, testkit.File("LifePlay/Mods/lpm_city_oslo/map", make([]byte, 4*endBytes)))
-	known := target{Entry: installer.Entry{Pack: "lpm_city_oslo", Size: int64(len(pack)), SHA256: safefile.HashBytes(pack)}, progress: func(int64) {}}
+	known := target{Entry: installer.Entry{Pack: "lpm_city_oslo", Size: int64(len(pack)), SHA256: safefile.HashBytes(pack)}, progress: io.Discard}
 	unknown := known
 	known.ends = hashEnds(testkit.Write(t, filepath.Join(t.TempDir(), "pack.zip"), pack), known.Size)
 	serve := func(data []byte) http.HandlerFunc {
@@ -32,7 +33,7 @@ func TestCheckADirectLink(t *testing.T) {
 		data[at]++
 		return serve(data)
 	}
-	const hash, ends, size = "confirmed by its hash", "confirmed by its size and ends", "confirmed by its size"
+	const hash, ends, size = "confirmed by hash", "confirmed by size and ends", "confirmed by size"
 	for name, c := range map[string]struct {
 		host                    http.HandlerFunc
 		quick, withoutPack, all string

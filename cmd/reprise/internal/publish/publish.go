@@ -29,7 +29,7 @@ type Options struct {
 	Dir      string
 	Token    string
 	Progress func(label string, done, total int64)
-	Proving  func(done, total int) // as for the index
+	Steps    func(label string, done, total int)
 	Ended    func(Outcome)
 	// Report writes the report of a folder of produce, while other runs are still kept out of it.
 	Report func(*state.View) error
@@ -73,7 +73,7 @@ type run struct {
 	*folder
 	opts     Options
 	result   Result
-	step     string // for the progress bar
+	transfer transfer
 	player   player
 	prover   *linkrecord.Prover
 	timeouts map[string]int // in a row, by host
@@ -86,7 +86,7 @@ type run struct {
 
 func start(ctx context.Context, opts Options) (*run, error) {
 	f, err := openFolder(ctx, opts)
-	return &run{folder: f, opts: opts, player: newPlayer(newTransport(hostSilence)), timeouts: map[string]int{}}, err
+	return &run{folder: f, opts: opts, transfer: transfer{show: opts.Progress}, player: newPlayer(newTransport(hostSilence)), timeouts: map[string]int{}}, err
 }
 
 func (r *run) end(outcome Outcome) {
@@ -156,8 +156,15 @@ func (r *run) publish(ctx context.Context) error {
 	if r.dryRun {
 		return r.reportDryRun(packs)
 	}
+	// Each pack is sent, and then read back.
+	for _, p := range packs {
+		r.transfer.total += 2 * p.Size
+	}
+	var done int64
 	for i, p := range packs {
-		r.step = fmt.Sprintf("%d/%d %s", i+1, len(packs), p.City)
+		r.transfer.label = fmt.Sprintf("%d/%d %s", i+1, len(packs), p.City)
+		r.transfer.done.Store(done)
+		done += 2 * p.Size
 		link, state, err := r.upload(ctx, p)
 		if ctx.Err() != nil {
 			return ctx.Err()

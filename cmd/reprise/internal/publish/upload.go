@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 
@@ -29,7 +30,7 @@ func (r *run) upload(ctx context.Context, p index.Pack) (link string, state Stat
 		if err != nil {
 			return "", Failed, err
 		}
-		check, err := r.player.checkWhole(ctx, link, r.target(p.Entry, p.Path, r.step+", reading back"))
+		check, err := r.player.checkWhole(ctx, link, r.target(p.Entry, p.Path))
 		switch isWrong := errors.Is(err, errWrongFile); {
 		case err == nil && sent == nil:
 			state = Found
@@ -86,9 +87,7 @@ func (r *run) send(ctx context.Context, release forgejo.Release, p index.Pack) (
 		return forgejo.Asset{}, err
 	}
 	defer f.Close()
-	step := r.step
-	content := &progressReader{Reader: f, report: func(done int64) { r.opts.Progress(step, done, p.Size) }}
-	asset, err := r.repo.Upload(ctx, release, p.Zip, content, p.Size)
+	asset, err := r.repo.Upload(ctx, release, p.Zip, io.TeeReader(f, r.transfer.counter()), p.Size)
 	if _, refused := errors.AsType[*forgejo.StatusError](err); refused && !hint.Has(err) {
 		err = hint.Wrap(err, "ask the forge's administrator to allow a .zip of this size in a release")
 	}

@@ -43,13 +43,14 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		c.Location, _ = convert.ReadLocation(c.Conversion.Dir, c.Conversion.Source.SHA256) // produce reports one that is damaged
 		c.Warnings = r.warnings(c)
 		r.decide(ctx, c)
-		for _, err := range c.Standing.Dead(func() bool { return v.EntryPack(ctx, c, s.Hashes) != "" }) {
+		for _, link := range c.Standing.Dead() {
+			err := link.Fault(options.PublishCommand(s.Dir), v.EntryPack(ctx, c, s.Hashes) != "")
 			v.Problems = append(v.Problems, records.Problem{Subject: c.Name, Failure: records.NewFailure(err)})
 		}
 	}
 	v.Hosted, v.Behind = r.listing.Hosted, r.listing.Behind
 	if v.Hosted != "" || s.call.Given().Has(options.To) {
-		v.PublishCommand = "reprise publish " + options.Quote(s.Dir)
+		v.PublishCommand = options.PublishCommand(s.Dir)
 	}
 	for _, note := range slices.Concat(r.notes, r.listing.Notes, v.UnusedOptions(), v.unreadNotes(), run.Notes) {
 		if !slices.Contains(v.Notes, note) {
