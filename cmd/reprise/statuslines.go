@@ -117,7 +117,7 @@ func linkVerdict(link index.Link) string {
 	if link.Cause != "" {
 		return fmt.Sprintf("%s (%s)", link.Check, link.Cause)
 	}
-	return link.Check.String()
+	return link.String()
 }
 
 // links lists the cities by what is known of their links. A dead one has a line of its own among the failures.

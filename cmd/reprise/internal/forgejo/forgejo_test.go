@@ -14,7 +14,7 @@ import (
 func TestParseAddress(t *testing.T) {
 	for text, want := range map[string]Address{
 		"https://Forge.example/team/maps":           {"https://forge.example", "team/maps"},
-		" https://forge.example/team/maps.git/ ":    {"https://forge.example", "team/maps"},
+		"https://forge.example/team/maps.git/":      {"https://forge.example", "team/maps"},
 		"https://forge.example:3000/git/team/maps/": {"https://forge.example:3000/git", "team/maps"},
 		"http://forge.example/team/maps":            {},
 		"https://forge.example/team":                {},

@@ -192,7 +192,7 @@ func (p player) checkPage(ctx context.Context, link string) (linkrecord.Check, e
 	}
 	status, answered := errors.AsType[statusError](err)
 	if err == nil || errors.Is(err, errNotForPrograms) || answered && status != http.StatusNotFound && status != http.StatusGone {
-		return linkrecord.Check{Verdict: linkrecord.Unconfirmed}, nil
+		return linkrecord.Check{Verdict: linkrecord.Unconfirmed}, nil //nolint:nilerr // a browser may still get it
 	}
 	return linkrecord.Check{}, err
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -85,6 +86,8 @@ type run struct {
 }
 
 func start(ctx context.Context, opts Options) (*run, error) {
+	// A run mostly waits for the network, so it can afford to collect garbage often.
+	debug.SetGCPercent(25)
 	f, err := openFolder(ctx, opts)
 	return &run{folder: f, opts: opts, transfer: transfer{show: opts.Progress}, player: newPlayer(newTransport(hostSilence)), timeouts: map[string]int{}}, err
 }
