@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
@@ -69,7 +70,7 @@ func (c *convertCall) run(ctx context.Context) error {
 		summary += "; add --resume to do the rest"
 	}
 	if flags.On(options.Report) && !flags.On(options.DryRun) {
-		view, lookErr := produce.Status(context.WithoutCancel(ctx), flags.Text(options.Output), options.Call{})
+		view, lookErr := state.Status(context.WithoutCancel(ctx), flags.Text(options.Output), options.Call{})
 		if err = errors.Join(err, lookErr); lookErr == nil {
 			err = errors.Join(err, c.writeReport(ctx, view, flags.Count(options.Jobs), false))
 		}

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/folderindex"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
@@ -34,7 +34,7 @@ func indexCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := produce.Index(cmd.Context(), path, call, c.steps)
+		result, err := folderindex.Write(cmd.Context(), path, call, c.steps)
 		c.bar.Close()
 		if err != nil {
 			return err

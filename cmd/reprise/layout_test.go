@@ -8,6 +8,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/diskspace"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -43,15 +44,16 @@ func TestStatusGroupsLikeCitiesAndFitsAnyWidth(t *testing.T) {
 	v := publishedView(20)
 	v.Cities = append(v.Cities, shownCity("São Lago", state.OutOfDate, "São Lago.zip has changed"),
 		shownCity("東京", state.OutOfDate, "東京.zip has changed"), shownCity("Pau", state.Failed, strings.Repeat("東京", 20)))
-	got := briefStatus(v, 60)
+	got := briefStatus(v, diskspace.Use{}, 60)
 	wantLines(t, got[:10],
 		"1 failed: Pau", margin+strings.Repeat("東京", 14), margin+strings.Repeat("東京", 6),
 		"2 out of date: São Lago, 東京", "    e.g. São Lago.zip has changed",
 		"20 published: Town0, Town1, Town2, Town3, Town4, Town5,", "  Town6, Town7, Town8, Town9, Town10, Town11, and 8 more", "",
 		"23 cities: 2 out of date, 1 failed, 20 published; --verbose", "    shows each")
-	v.Disk, v.Notes = state.Disk{Packs: 9e9, PublishedPacks: 8e9, Archive: 1e6}, []string{strings.Repeat("a note ", 30)}
+	disk := diskspace.Use{Packs: 9e9, PublishedPacks: 8e9, Archive: 1e6}
+	v.Notes = []string{strings.Repeat("a note ", 30)}
 	for width := 20; width <= 120; width += 7 {
-		for _, line := range briefStatus(v, width) {
+		for _, line := range briefStatus(v, disk, width) {
 			if uniseg.StringWidth(line) > width && !strings.Contains(line, "reprise produce") { // a command stays whole
 				t.Errorf("%q is wider than %d", line, width)
 			}
@@ -61,13 +63,14 @@ func TestStatusGroupsLikeCitiesAndFitsAnyWidth(t *testing.T) {
 
 func TestEveryStatusTellsOfReissuesAndTheDisk(t *testing.T) {
 	v := publishedView(1)
-	wantLines(t, diskLines(v.Disk))
-	v.Reissues, v.Disk = []string{"2 cities go to 1.0.3"}, state.Disk{Packs: 9e9, PublishedPacks: 8e9, Checkpoints: 3e9, SpareCheckpoints: 2e9}
-	for _, lines := range []block{statusBlock(v), briefStatus(v, 200)} {
+	wantLines(t, diskLines(diskspace.Use{}))
+	v.Reissues = []string{"2 cities go to 1.0.3"}
+	disk := diskspace.Use{Packs: 9e9, PublishedPacks: 8e9, Checkpoints: 3e9, SpareCheckpoints: 2e9}
+	for _, lines := range []block{statusBlock(v, disk), briefStatus(v, disk, 200)} {
 		testkit.Has(t, lines.String(), v.Reissues[0], "disk: packs 9.0 GB, checkpoints 3.0 GB\n",
 			"safe to delete: the engine folders of finished packs (2.0 GB); packs whose link is confirmed (8.0 GB), but a reissue")
 	}
-	if j := newStatusJSON(v); len(j.Reissues) != 1 || j.Disk.SpareCheckpoints != 2e9 {
+	if j := newStatusJSON(v, disk); len(j.Reissues) != 1 || j.Disk.SpareCheckpoints != 2e9 {
 		t.Errorf("the JSON is %+v", j)
 	}
 }

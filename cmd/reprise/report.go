@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/cli"
@@ -30,7 +29,7 @@ func reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		view, err := produce.Status(cmd.Context(), folderOf(call, args), call)
+		view, err := state.Status(cmd.Context(), folderOf(call, args), call)
 		if err != nil {
 			return err
 		}

@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/diskspace"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 )
 
 func statusCommand() *cobra.Command {
@@ -25,13 +26,13 @@ packed, published, withdrawn or base. DIR is by default the output of reprise.to
 		if err != nil {
 			return err
 		}
-		view, err := produce.Status(cmd.Context(), folderOf(call, args), call)
+		view, err := state.Status(cmd.Context(), folderOf(call, args), call)
 		if err != nil {
 			return err
 		}
-		view.MeasureDisk()
-		c.printStatus(view)
-		return printJSON(&c, newStatusJSON(view))
+		disk := diskspace.Measure(view)
+		c.printStatus(view, disk)
+		return printJSON(&c, newStatusJSON(view, disk))
 	}
 	return cmd
 }

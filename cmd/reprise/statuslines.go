@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/alike"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/diskspace"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
@@ -19,15 +20,15 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
 
-func (c *console) printStatus(v *state.View) {
+func (c *console) printStatus(v *state.View, disk diskspace.Use) {
 	if c.brief() {
-		c.result(briefStatus(v, cli.Width(os.Stdout)))
+		c.result(briefStatus(v, disk, cli.Width(os.Stdout)))
 	} else {
-		c.result(statusBlock(v))
+		c.result(statusBlock(v, disk))
 	}
 }
 
-func statusBlock(v *state.View) block {
+func statusBlock(v *state.View, disk diskspace.Use) block {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "VILLE\tSTATE\tZIP\tSIZE\tDATE\tPACK\tLINK\tWHY")
@@ -52,7 +53,7 @@ func statusBlock(v *state.View) block {
 			lines.add(fmt.Sprintf("LINK %s: %s: %s", c.Name, linkVerdict(link), link.Address))
 		}
 	}
-	lines.addEach("NOTE ", slices.Concat(v.Notes, v.Reissues, diskLines(v.Disk)))
+	lines.addEach("NOTE ", slices.Concat(v.Notes, v.Reissues, diskLines(disk)))
 	if v.Interrupted {
 		lines.add(interruptedLine)
 	}
@@ -63,7 +64,7 @@ func statusBlock(v *state.View) block {
 var worstFirst = []state.State{state.Failed, state.OutOfDate, state.NotStarted, state.Converted, state.Packed, state.Published, state.Withdrawn, state.Base}
 
 // briefStatus is statusBlock for a terminal: cities of the same state and like reasons are listed together.
-func briefStatus(v *state.View, width int) block {
+func briefStatus(v *state.View, disk diskspace.Use, width int) block {
 	l := layout{width: width}
 	for _, s := range worstFirst {
 		var items []alike.Item
@@ -98,7 +99,7 @@ func briefStatus(v *state.View, width int) block {
 	for _, reissue := range v.Reissues {
 		l.advice("", "note: "+reissue)
 	}
-	for _, line := range diskLines(v.Disk) {
+	for _, line := range diskLines(disk) {
 		l.wrap("", line)
 	}
 	if v.Interrupted {
@@ -148,7 +149,7 @@ func stateCounts(v *state.View) string {
 }
 
 // diskLines says what the large files take, and which of them can be deleted.
-func diskLines(d state.Disk) (lines []string) {
+func diskLines(d diskspace.Use) (lines []string) {
 	type part struct {
 		bytes  int64
 		format string
@@ -218,8 +219,8 @@ func newLinksJSON(links []index.Link) (all []linkJSON) {
 	return all
 }
 
-func newStatusJSON(v *state.View) statusJSON {
-	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next(), v.Reissues, diskJSON(v.Disk), v.Hosted}
+func newStatusJSON(v *state.View, disk diskspace.Use) statusJSON {
+	j := statusJSON{jsonFormat, []cityStatusJSON{}, map[state.State]int{}, v.Problems, v.Notes, v.Interrupted, v.Next(), v.Reissues, diskJSON(disk), v.Hosted}
 	for _, c := range v.Cities {
 		j.Cities = append(j.Cities, cityStatusJSON{c.Name, c.State, c.Reasons(), c.PackName, c.Failure.Next, c.Zip, c.ZipBytes, c.Date, c.Link(), c.Warnings, newLinksJSON(c.Standing.Links)})
 		j.Counts[c.State]++

@@ -3,9 +3,13 @@
 package options
 
 import (
+	"fmt"
+	"io/fs"
+
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -154,3 +158,8 @@ var (
 
 // Excludes returns the option that does o's job in another way, or nil.
 func (o *Option) Excludes() *Option { return map[*Option]*Option{Only: Lot, Lot: Only}[o] }
+
+// Lost returns the error for a file that a folder remembers as o's value, and that is gone.
+func (o *Option) Lost(path string) error {
+	return hint.Wrapf(fmt.Errorf("%s, the --%s of an earlier run: %w", path, o.Name, fs.ErrNotExist), "put it back, give another, or clear it with --%s=", o.Name)
+}

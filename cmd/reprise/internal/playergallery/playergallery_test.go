@@ -70,7 +70,7 @@ func (f folder) produce(publish bool) *state.View {
 }
 
 func (f folder) look() *state.View {
-	view, err := produce.Status(f.Context(), f.path("night"), options.Call{})
+	view, err := state.Status(f.Context(), f.path("night"), options.Call{})
 	testkit.OK(f, err)
 	return view
 }

@@ -3,16 +3,12 @@ package produce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 )
 
 // pack executes the rest of a converted city's plan, and records how that went.
@@ -41,7 +37,7 @@ func (n *Night) pack(ctx context.Context, t *task) City {
 		n.store.Worked(t.Name, t.elapsed+time.Since(start))
 	}
 	if cooks {
-		n.engine.ended(city.Err)
+		n.engine.Ended(city.Err)
 		_ = n.save(ctx) // so that a kill hours later keeps this outcome; the last save reports a fault
 	}
 	return city
@@ -113,38 +109,4 @@ func (n *Night) setAside(path string) error {
 		remark = "which is already published"
 	}
 	return n.archive.Move(path, remark)
-}
-
-// engineHealth tells an engine that is down from cities that fail.
-type engineHealth struct {
-	mu     sync.Mutex
-	last   *cook.Failure
-	inARow int
-}
-
-func (h *engineHealth) ended(err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	failure, failed := errors.AsType[*cook.Failure](err)
-	switch {
-	case err == nil:
-		h.last, h.inARow = nil, 0
-	case !failed: // the engine had no part in it
-	case h.last != nil && h.last.Step == failure.Step && h.last.Cause == failure.Cause:
-		h.inARow++
-	default:
-		h.last, h.inARow = failure, 1
-	}
-}
-
-// down returns why the engine is started no more, or nil.
-func (h *engineHealth) down() error {
-	const limit = 3
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.inARow < limit {
-		return nil
-	}
-	return hint.Wrap(fmt.Errorf("the engine is down: %d cities in a row failed in %s with the same cause, so it was started no more", limit, h.last.Step),
-		"fix that cause, and run again")
 }

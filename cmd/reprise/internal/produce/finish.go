@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/folderindex"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -62,7 +63,7 @@ func changedSince(cities []City, view *state.View) (changed []City) {
 
 // updateIndex returns nil if there is no pack. Without links it only lists the packs to upload.
 func (n *Night) updateIndex(ctx context.Context, view *state.View) (*index.Result, error) {
-	opts := IndexOptions(n.store, view, n.given)
+	opts := folderindex.Options(n.store, view, n.given)
 	opts.Steps = n.opts.Proving
 	result, err := index.Update(ctx, opts)
 	if errors.Is(err, index.ErrNoPack) {

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/diskspace"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // A task is a chosen city.
@@ -97,11 +95,11 @@ func (n *Night) schedule() {
 // preflight says at once what the night will do, and what will fail.
 func (n *Night) preflight(view *state.View) {
 	n.note(slices.Concat(view.UnusedOptions(), view.Reissues)...)
-	var workBytes, packBytes, largest int64
+	var toDo []*state.City
 	var toPack, toCook, willFail, done, remaining int
 	for _, t := range n.tasks {
-		if t.fate == taken && t.Plan.Find(state.Convert) != nil {
-			workBytes += t.Planned.MapBytes * 6 / 10
+		if t.fate == taken {
+			toDo = append(toDo, t.City)
 		}
 		switch {
 		case t.fate == deferred:
@@ -119,11 +117,8 @@ func (n *Night) preflight(view *state.View) {
 		case t.Plan.Skip == "":
 			n.sayPlanNotes(t)
 			toPack++
-			size := t.packBytes()
-			packBytes, largest = packBytes+size, max(largest, size)
 			if t.Plan.EngineSteps() > 0 {
 				toCook++
-				workBytes += size
 			}
 		}
 	}
@@ -131,8 +126,10 @@ func (n *Night) preflight(view *state.View) {
 		len(n.tasks), toPack, toCook, willFail, done, remaining))
 	n.sayWhatToSet()
 	n.checkOutputs()
-	// A pack is posed into a scratch game before it gets its name.
-	n.checkSpace(workBytes, packBytes+2*largest)
+	// Only a warning: the sizes are estimates, and a full disk fails a city cleanly.
+	for _, err := range diskspace.Check(n.store.Folder, toDo) {
+		n.opts.Say(fmt.Sprintf("some cities will likely fail for want of disk space: %v", err))
+	}
 }
 
 // sayWhatToSet names, once each, the settings that cities wait for and those that their credits would lack.
@@ -143,7 +140,7 @@ func (n *Night) sayWhatToSet() {
 			waiting[t.Lacks()]++
 		}
 		if t.fate == taken && t.expected == nil && t.Plan.Find(state.Pack) != nil {
-			for _, o := range t.Uncredited() {
+			for _, o := range t.Provenance.Lacks() {
 				uncredited[o]++
 			}
 		}
@@ -175,28 +172,5 @@ func (n *Night) checkOutputs() {
 	}
 	if err := report.Check(n.store.Dir); err != nil {
 		n.opts.Say("the report will fail: " + err.Error())
-	}
-}
-
-// packBytes estimates a pack from its base, or else from the legacy zip, and its map.
-func (t *task) packBytes() int64 {
-	size := t.ZipBytes
-	if info, err := os.Stat(t.Target.Choice.Base); err == nil {
-		size = info.Size()
-	}
-	return size + t.Planned.MapBytes/8
-}
-
-// checkSpace only warns: the sizes are estimates, and a full disk fails a city cleanly.
-func (n *Night) checkSpace(workBytes, packBytes int64) {
-	dir, work := n.store.Dir, n.store.Work
-	needs := map[string]int64{work: workBytes, dir: packBytes}
-	if filepath.VolumeName(safefile.NearestExisting(work)) == filepath.VolumeName(safefile.NearestExisting(dir)) {
-		needs = map[string]int64{dir: workBytes + packBytes}
-	}
-	for dir, bytes := range needs {
-		if err := safefile.NeedSpace(dir, bytes); err != nil {
-			n.opts.Say(fmt.Sprintf("some cities will likely fail for want of disk space: %v", err))
-		}
 	}
 }

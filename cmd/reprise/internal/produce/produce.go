@@ -14,10 +14,12 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/archive"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/folderindex"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/keepawake"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/progress"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/queue"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
@@ -91,7 +93,7 @@ type Night struct {
 	until     time.Time // when to start no new city; zero is never
 	packer    *recipe.Packer
 	progress  *progress.Night
-	engine    engineHealth
+	engine    queue.EngineHealth
 	tasks     []*task         // in the order in which they are taken
 	published map[string]bool // the zips that the index named when the night started
 	cleanup   []func()
@@ -135,8 +137,8 @@ func (n *Night) read(ctx context.Context) error {
 			return safefile.ExplainRead(err)
 		}
 	}
-	if writesIndex(n.given) {
-		if err := index.Check(IndexOptions(n.store, &state.View{}, n.given)); err != nil {
+	if folderindex.HasLinks(n.given) {
+		if err := index.Check(folderindex.Options(n.store, &state.View{}, n.given)); err != nil {
 			return err
 		}
 	}

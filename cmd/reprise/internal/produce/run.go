@@ -130,7 +130,7 @@ func (n *Night) remaining() (cities []string) {
 // mayStart reports whether the night still starts a city that has work to do.
 func (n *Night) mayStart(t *task) bool {
 	tooLate := !n.until.IsZero() && !time.Now().Before(n.until)
-	return !tooLate && (t.Plan.EngineSteps() == 0 || n.engine.down() == nil)
+	return !tooLate && (t.Plan.EngineSteps() == 0 || n.engine.Down() == nil)
 }
 
 // produce converts the cities, which takes minutes at most, and then packs them in order.
@@ -178,5 +178,5 @@ func (n *Night) produce(ctx context.Context) ([]City, error) {
 		}})
 	}
 	queue.Run(ctx, n.given.Count(options.Jobs), jobs)
-	return results.Close(), cmp.Or(err, beside.Wait(), ctx.Err(), n.engine.down())
+	return results.Close(), cmp.Or(err, beside.Wait(), ctx.Err(), n.engine.Down())
 }

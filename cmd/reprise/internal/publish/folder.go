@@ -8,11 +8,11 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/folderindex"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/playergallery"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/table"
@@ -45,7 +45,7 @@ func openFolder(ctx context.Context, opts Options) (f *folder, err error) {
 	}
 	f.record, err = linkrecord.Open(f.indexPath(), f.dryRun)
 	if err == nil && produced {
-		f.store, f.view, err = produce.Look(ctx, f.dir, opts.Call)
+		f.store, f.view, err = state.Look(ctx, f.dir, opts.Call)
 	}
 	if err != nil {
 		f.close()
@@ -82,7 +82,7 @@ func (f *folder) updateIndex(ctx context.Context, opts Options, hosted *installe
 			given.Set(o, slices.DeleteFunc(slices.Clone(given.List(o)), func(path string) bool { return !safefile.Exists(path) })...)
 		}
 	}
-	update := produce.IndexOptions(f.store, f.view, given)
+	update := folderindex.Options(f.store, f.view, given)
 	update.Packs = slices.DeleteFunc(append([]string{f.store.PacksDir()}, f.store.EarlierPacks()...), func(dir string) bool { return !safefile.Exists(dir) })
 	update.Record, update.Hosted, update.Steps = f.record, hosted, opts.Steps
 	return index.Update(ctx, update)

@@ -115,17 +115,6 @@ func (c *City) Lacks() string {
 	return ""
 }
 
-// Uncredited returns the options without which the credits of a city's next pack would lack a date or an address.
-func (c *City) Uncredited() (lacking []*options.Option) {
-	if c.Date == "" && !isLoose(c.Zip) {
-		lacking = append(lacking, options.Sources)
-	}
-	if c.provenance.url == "" && !isLoose(c.Zip) {
-		lacking = append(lacking, options.CollectionURL)
-	}
-	return lacking
-}
-
 // Count returns how many cities are in a state.
 func (v *View) Count(state State) int {
 	return len(v.where(func(c *City) bool { return c.State == state }))
@@ -163,7 +152,7 @@ func (v *View) Next() string {
 		return fmt.Sprintf("%s of the last run to do: run it again", cli.Count(len(v.Remaining), "city", "cities"))
 	case len(v.ToUpload()) > 0 && v.PublishCommand != "":
 		return fmt.Sprintf("%s to publish: run %s", count(v.ToUpload()), v.PublishCommand)
-	case v.Behind != "":
+	case v.Behind != "" && len(v.Cities) > 0:
 		return v.Behind + ": run " + cmp.Or(v.PublishCommand, v.Cities[0].command)
 	case len(v.ToUpload()) > 0:
 		return fmt.Sprintf("%s to upload: put the links in %s, and run produce with --links", count(v.ToUpload()), cmp.Or(v.UploadList, "to-upload.csv"))

@@ -49,7 +49,7 @@ func (r *reader) prepareBuilders() error {
 		}
 		packs := earlierPacks{Builder: b}
 		if gone := missing(dirs); len(gone) > 0 {
-			packs.lost = lostFile(options.Packs, gone[0])
+			packs.lost = options.Packs.Lost(gone[0])
 		}
 		r.builders[packsKey(c.Options)] = packs
 	}
@@ -62,7 +62,7 @@ func (r *reader) readText(o *options.Option, path string) {
 	}
 	content, err := index.ReadWording(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = lostFile(o, path)
+		err = o.Lost(path)
 	}
 	if err != nil {
 		r.note("not compared: " + err.Error())

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/provenance"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/lists"
@@ -67,7 +68,7 @@ func (s *Store) give(given options.Values, found []convert.Planned, chosen []str
 	if given.On(options.Recook) {
 		s.recook = isChosen
 	}
-	converted, dates := map[string]string{}, dateLists{}
+	converted, dates := map[string]string{}, provenance.Dates{}
 	conversions, _ := convert.Load(s.Work) // before the first run there is no work folder
 	for _, city := range conversions {
 		converted[winname.Fold(city.Name)] = city.Source.File
@@ -85,8 +86,8 @@ func (s *Store) give(given options.Values, found []convert.Planned, chosen []str
 				continue
 			}
 			zip, list := cmp.Or(zip, converted[key]), given.Text(options.Sources)
-			now, _ := dates.of(list, zip)
-			was, _ := dates.of(c.Options.Text(options.Sources), zip)
+			now, _ := dates.Of(list, zip)
+			was, _ := dates.Of(c.Options.Text(options.Sources), zip)
 			unlisted := list != "" && now == "" && was != ""
 			c.Options = options.Resolve(c.Options, given, options.Role{Found: isFound, Chosen: isChosen[key], Unlisted: unlisted})
 		}

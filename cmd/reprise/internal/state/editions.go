@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/provenance"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
 	"github.com/lifeplay-revival/reprise/internal/pack/cook"
@@ -76,7 +77,7 @@ func (r *reader) sourceHash(ctx context.Context, c *City) string {
 	if !IsOutOfDate(c.Conversion.Err) || c.Planned.Input == "" {
 		return c.Conversion.Source.SHA256
 	}
-	if c.Planned.InnerZip == "" && !isLoose(c.Zip) {
+	if c.Planned.InnerZip == "" && !provenance.IsLoose(c.Zip) {
 		sum, _ := r.Hashes.Hash(ctx, c.Planned.Input) // one that can't be read is unknown
 		return sum
 	}

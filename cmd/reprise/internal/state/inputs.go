@@ -1,10 +1,13 @@
 package state
 
 import (
+	"archive/zip"
 	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -154,4 +157,28 @@ func (r *reader) addListed() {
 			c.lackedZip = file
 		}
 	}
+}
+
+// innerSizes holds, for each zip of zips, the sizes of its members by file name.
+type innerSizes map[string]map[string]int64
+
+// of returns the size of a city's source, or 0.
+func (s innerSizes) of(p convert.Planned) int64 {
+	if p.InnerZip == "" {
+		info, err := os.Stat(p.Input)
+		if err != nil {
+			return 0
+		}
+		return info.Size()
+	}
+	if s[p.Input] == nil {
+		s[p.Input] = map[string]int64{}
+		if outer, err := zip.OpenReader(p.Input); err == nil {
+			defer outer.Close()
+			for _, member := range outer.File {
+				s[p.Input][path.Base(member.Name)] = member.FileInfo().Size()
+			}
+		}
+	}
+	return s[p.Input][p.InnerZip]
 }

@@ -86,7 +86,7 @@ func plan(c *City) (p Plan) {
 		return Plan{Skip: "it is withdrawn"}
 	}
 	if err := c.Conversion.Err; err != nil {
-		a := Action{Kind: Convert, Err: c.provenance.lost}
+		a := Action{Kind: Convert, Err: c.Provenance.Lost}
 		if changed, ok := errors.AsType[*convert.OutOfDateError](err); ok {
 			a.Changes, a.SetsAside = changed.Reasons, []string{filepath.Join(changed.Dir, "ODbL")}
 		} else if !errors.Is(err, convert.ErrNotConverted) {

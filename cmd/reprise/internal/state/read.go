@@ -3,6 +3,8 @@ package state
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"runtime"
@@ -13,11 +15,12 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/provenance"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
+	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -32,7 +35,7 @@ type reader struct {
 
 	listing  *index.Listing
 	own      *catalog.Catalog
-	dates    dateLists
+	dates    provenance.Dates
 	builders map[string]earlierPacks // by their folders
 	texts    map[string]text         // the files of wording, by path
 }
@@ -40,7 +43,7 @@ type reader struct {
 func (s *Store) newReader() (r *reader, err error) {
 	r = &reader{
 		Store: s, listing: &index.Listing{}, cities: map[string]*City{}, byKey: map[string]*City{}, cityNotes: map[string][]string{}, notes: slices.Clone(s.Notes),
-		dates: dateLists{}, builders: map[string]earlierPacks{}, texts: map[string]text{},
+		dates: provenance.Dates{}, builders: map[string]earlierPacks{}, texts: map[string]text{},
 	}
 	var own []string
 	if s.Produced {
@@ -146,11 +149,16 @@ func (r *reader) compareConversions(ctx context.Context, conversions []convert.C
 	}
 	for key, c := range r.cities {
 		c.Zip = SourceName(c.Planned)
-		c.provenance = r.provenanceOf(ctx, c, recorded[key])
-		c.ZipBytes = sizes.of(c.Planned)
-		if c.provenance.faulty != nil {
-			c.provenance.list, c.provenance.keep = "", true
+		was := recorded[key].Source
+		if packs := r.own.Of(c.Name); was.SHA256 == "" && len(packs) > 0 {
+			stated, _ := mount.ReadStatement(ctx, packs[0].Path) // a damaged pack is reported as such
+			was = stated.Source
 		}
+		c.Provenance = r.dates.Resolve(c.Zip, c.Options, was, recorded[key])
+		if errors.Is(c.Provenance.Lost, fs.ErrNotExist) {
+			r.note("not compared: " + c.Provenance.Lost.Error())
+		}
+		c.ZipBytes = sizes.of(c.Planned)
 	}
 	return r.ByProvenance(slices.Collect(maps.Values(r.cities)), func(cities []*City, opts convert.Options) error {
 		plan := &convert.Plan{}
@@ -162,10 +170,25 @@ func (r *reader) compareConversions(ctx context.Context, conversions []convert.C
 			compared, _ = convert.Compare(ctx, plan, convert.Options{Dir: opts.Dir, KeepOptions: true, Hash: opts.Hash})
 		}
 		for i, c := range cities {
-			c.Conversion, c.Date = compared[i], cmp.Or(c.provenance.date, compared[i].Source.Date)
-			c.Conversion.Err = cmp.Or(c.Planned.Err, faulty, c.provenance.faulty, c.Conversion.Err)
+			c.Conversion, c.Date = compared[i], cmp.Or(c.Provenance.Date, compared[i].Source.Date)
+			c.Conversion.Err = cmp.Or(c.Planned.Err, faulty, c.Provenance.Faulty, c.Conversion.Err)
 		}
 		return ctx.Err()
+	})
+}
+
+// ByProvenance calls do with the cities that one call of convert can serve, and with its options.
+func (s *Store) ByProvenance(cities []*City, do func([]*City, convert.Options) error) error {
+	var all []provenance.City
+	for _, c := range cities {
+		all = append(all, c.Provenance)
+	}
+	return provenance.Group(all, convert.Options{Dir: s.Work, Hash: s.Hashes.Hash}, func(places []int, opts convert.Options) error {
+		var group []*City
+		for _, i := range places {
+			group = append(group, cities[i])
+		}
+		return do(group, opts)
 	})
 }
 
@@ -221,33 +244,4 @@ func (r *reader) addPacks() error {
 		}
 	}
 	return nil
-}
-
-// readIndex gives each city its entry, and adds the cities that only the index tells of.
-func (r *reader) readIndex() error {
-	if !r.Produced {
-		return nil
-	}
-	x, err := index.List(r.Dir, r.call.Given().IfGiven(options.Withdraw))
-	r.listing = x
-	entries := map[string]installer.Entry{}
-	for _, e := range x.Entries {
-		key := pack.IDKey(e.Pack)
-		c := cmp.Or(r.byKey[key], r.byKey[pack.CityKey(e.City)])
-		if c == nil {
-			c = r.add(cmp.Or(e.City, e.Pack))
-		} else if c.unnamed && pack.CityKey(e.City) == key {
-			c.Name = e.City
-		}
-		entries[pack.CityKey(c.Name)] = e
-	}
-	for _, name := range x.Base {
-		if r.byKey[pack.CityKey(name)] == nil {
-			r.add(name)
-		}
-	}
-	for _, c := range r.cities {
-		c.Entry, c.Standing = x.Of(c.Name, entries[pack.CityKey(c.Name)])
-	}
-	return err
 }

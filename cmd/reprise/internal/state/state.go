@@ -9,6 +9,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/provenance"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
@@ -48,19 +49,9 @@ type View struct {
 	// Reissues says of each reissue under way, in a sentence, how many cities, to what, and how to call it off.
 	Reissues       []string
 	UploadList     string // the path of the list of packs to upload, or ""
-	Disk           Disk
 	Hosted         string // the address of the live index, or ""
 	Behind         string // what players don't get yet, or ""
 	PublishCommand string // if the folder has a repository
-}
-
-// Disk is what a folder's large files take, in bytes.
-type Disk struct {
-	// PublishedPacks are the part of Packs whose links are confirmed. They can be deleted, but a reissue or a --redo needs them back.
-	Packs, PublishedPacks int64
-	// SpareCheckpoints are part of Checkpoints. They belong to finished packs, and can be deleted at no cost.
-	Checkpoints, SpareCheckpoints int64
-	Archive                       int64 // _ancien, which nothing needs
 }
 
 // A City is a row of the View.
@@ -72,8 +63,9 @@ type City struct {
 	Failure  records.Failure
 	Warnings []string
 
-	Options options.Values
-	Plan    Plan
+	Options    options.Values
+	Provenance provenance.City
+	Plan       Plan
 
 	Planned  convert.Planned // its Name is empty if no input gives the city
 	Zip      string          // the name of its source
@@ -97,7 +89,6 @@ type City struct {
 	Seconds  int
 
 	command       string // that works on it, less the choice of cities
-	provenance    provenance
 	source        string // the hash of its source as it is now, or "" until that is converted
 	recook        recook
 	recookVersion string   // that an earlier --recook has set aside

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -67,25 +66,6 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		v.UploadList = index.UploadList(v.Dir, v.uploads())
 	}
 	return v
-}
-
-func (r *reader) findEntry(ctx context.Context, c *City) {
-	entry := c.Entry
-	c.PackName, c.InIndex = entry.Zip, entry.Check() == nil && c.Standing.Unreachable == ""
-	if own := c.Pack(); own.Path != "" {
-		c.PackName, c.InIndex = filepath.Base(own.Path), c.InIndex && entry.SHA256 == own.SHA256
-		return
-	}
-	if c.external == "" || pack.CompareVersions(entry.Version, versionOf(c.external)) > 0 {
-		return
-	}
-	c.PackName = filepath.Base(c.external)
-	if info, err := os.Stat(c.external); err != nil || info.Size() != entry.Size {
-		c.InIndex = false
-	} else if c.InIndex {
-		sum, _ := r.Hashes.Hash(ctx, c.external) // one that can't be read isn't the entry's
-		c.InIndex = sum == entry.SHA256
-	}
 }
 
 func (r *reader) warnings(c *City) []string {

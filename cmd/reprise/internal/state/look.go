@@ -1,4 +1,4 @@
-package produce
+package state
 
 import (
 	"context"
@@ -6,13 +6,12 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // Status is Look for a folder that must hold something.
-func Status(ctx context.Context, dir string, call options.Call) (*state.View, error) {
+func Status(ctx context.Context, dir string, call options.Call) (*View, error) {
 	_, view, err := Look(ctx, dir, call)
 	if err == nil && len(view.Cities)+len(view.Problems) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("%s holds no conversion", dir), "give the folder that convert or produce wrote to")
@@ -22,13 +21,13 @@ func Status(ctx context.Context, dir string, call options.Call) (*state.View, er
 
 // Look reads dir, and writes nothing. If the call's settings write to dir, it is planned as a plain
 // produce would plan it, and need not exist yet.
-func Look(ctx context.Context, dir string, call options.Call) (*state.Store, *state.View, error) {
+func Look(ctx context.Context, dir string, call options.Call) (*Store, *View, error) {
 	folder, settings := records.FolderAt(dir), call.Settings
 	applies := settings.Has(options.Output) && len(settings.List(options.Inputs)) > 0 && safefile.Same(dir, settings.Text(options.Output))
 	if applies && (settings.Text(options.Work) != "" || !folder.Produced) {
 		folder = records.ProducedBy(settings)
 	}
-	store, err := state.Open(folder, call)
+	store, err := Open(folder, call)
 	if err == nil && applies {
 		_, err = store.Choose(ctx, settings)
 	}
