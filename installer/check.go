@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
@@ -50,8 +52,10 @@ func CheckPack(ctx context.Context, zipPath string, opts CheckOptions) (*PackInf
 // openForGame opens a pack that passes the game's mod guard, by its manifest and by its cooked files.
 func openForGame(ctx context.Context, zipPath string, want pack.Name, engine string) (*pack.Archive, error) {
 	p, err := pack.OpenAs(zipPath, want, engine)
-	if err != nil {
+	if errors.As(err, new(*fs.PathError)) {
 		return nil, err
+	} else if err != nil {
+		return nil, cause.Tag(cause.BadPack, err)
 	}
 	if err := checkEngine(ctx, cooked.InArchive(p), engine); err != nil {
 		_ = p.Close()
@@ -63,7 +67,7 @@ func openForGame(ctx context.Context, zipPath string, want pack.Name, engine str
 func checkEngine(ctx context.Context, files []cooked.File, engine string) error {
 	err := cooked.CheckEngine(ctx, files, engine)
 	if errors.As(err, new(*cooked.Error)) {
-		return hint.Wrap(fmt.Errorf("%w, so it would crash the game", err), "get a pack made for this game")
+		return cause.Tag(cause.OtherEngine, hint.Wrap(fmt.Errorf("%w, so it would crash the game", err), "get a pack made for this game"))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/privateapi"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
@@ -56,13 +57,14 @@ type City struct {
 	InstalledSHA256 string `json:"installed_sha256,omitempty"`
 	// Damaged is true if a quick look, or an earlier [Installer.Verify], has found a file missing or changed.
 	Damaged bool `json:"damaged,omitempty"`
-	// Downgrade is true if the index's version is older than the installed one.
+	// Downgrade is true if the index's pack is older than the installed one, by its version or else by its build.
 	Downgrade bool `json:"downgrade,omitempty"`
 	// Warning tells of a second copy of the pack in the game.
 	Warning string `json:"warning,omitempty"`
 
-	entry  Entry
-	source *source // of entry
+	entry   Entry
+	source  *source // of entry
+	details privateapi.Details
 }
 
 // IsInstalled reports whether the game has the city's pack, be it the newest or not.
@@ -75,7 +77,7 @@ func (in *Installer) Cities() []City {
 	add := func(c City) {
 		id := strings.ToLower(c.Pack)
 		if p, ok := installed[id]; ok {
-			c.compareWith(p)
+			in.compare(&c, p)
 		}
 		_, c.CanRollBack = backups[id]
 		c.Warning = duplicateWarning(duplicates[id])
@@ -152,6 +154,7 @@ func (in *Installer) describe(s *source, e Entry) City {
 	if len(e.addresses()) == 0 {
 		c.Page = e.browserLink()
 	}
+	c.details = privateapi.Details{SHA256: e.SHA256, Needs: e.needs()}
 	c.Licences = s.licenceTitles(e.Licences)
 	if err := e.Check(); err != nil {
 		c.State, c.Reason = StateUnavailable, "faulty entry in the index: "+err.Error()
@@ -169,19 +172,54 @@ func (c City) isBetterThan(other City) bool {
 	return other.State != StateBase && cmp.Or(CompareVersions(c.Version, other.Version), CompareVersions(c.entry.GameMin, other.entry.GameMin)) > 0
 }
 
-func (c *City) compareWith(p pose.Installed) {
+// compare completes c from its installed pack.
+func (in *Installer) compare(c *City, p pose.Installed) {
 	c.State, c.InstalledVersion, c.InstalledSHA256, c.Damaged = StateInstalled, p.Version, p.ZipSHA256, p.Damaged
+	c.details.InstalledNeeds, c.details.Stamp = p.Manifest.GameVersion, p.Stamp
+	isOffered := p.ZipSHA256 != "" && strings.EqualFold(p.ZipSHA256, c.entry.SHA256)
+	c.details.Unfit = p.Manifest.Fits(in.engineVersion, in.gameVersion)
+	if err := c.entry.fits(in.gameVersion); c.details.Unfit == nil && isOffered && err != nil {
+		c.details.Unfit = fmt.Errorf("it %w", err)
+	}
 	if c.Reason != "" {
 		return
 	}
 	order := CompareVersions(c.Version, p.Version)
-	rebuilt := order == 0 && p.ZipSHA256 != "" && !strings.EqualFold(p.ZipSHA256, c.entry.SHA256)
-	if c.Downgrade = order < 0; order > 0 || rebuilt {
+	if order == 0 && p.ZipSHA256 != "" && !isOffered {
+		order = in.compareBuilds(c.entry, p)
+		if c.Downloaded == c.Size && c.entry.isForGameOf(p.Manifest) {
+			c.Downloaded = 0 // the zip of that name is most likely the installed one
+		}
+	}
+	c.Downgrade = order < 0
+	if order > 0 {
 		c.State = StateUpdateAvailable
 	}
-	if rebuilt && c.Downloaded == c.Size {
-		c.Downloaded = 0 // the zip of that name is most likely the installed one
+}
+
+// compareBuilds orders two packs of one version: by the game that they are made for, else by
+// the order in which this game had them. With nothing to go by, the index's is the newer.
+func (in *Installer) compareBuilds(e Entry, p pose.Installed) int {
+	switch {
+	case !e.isForGameOf(p.Manifest):
+		return CompareVersions(e.needs(), p.Manifest.GameVersion)
+	case in.game.CameBefore(p, e.SHA256):
+		return -1
 	}
+	return 1
+}
+
+// needs returns the oldest game that the pack runs on, going by jeu_min and by its zip's name; "" if neither tells.
+func (e Entry) needs() string {
+	if name, _ := pack.ParseName(e.Zip); CompareVersions(name.GameVersion, e.GameMin) > 0 {
+		return name.GameVersion
+	}
+	return e.GameMin
+}
+
+// isForGameOf is also true if either doesn't tell.
+func (e Entry) isForGameOf(m pack.Manifest) bool {
+	return e.needs() == "" || m.GameVersion == "" || CompareVersions(e.needs(), m.GameVersion) == 0
 }
 
 func unlisted(id, name string) City {
@@ -211,7 +249,7 @@ func (in *Installer) City(name string) (City, error) {
 		}
 	}
 	// Any pack that was uninstalled can come back by its id.
-	if b, err := in.game.NewestBackup(name); err == nil {
+	if b, err := in.game.FindVersion(name, ""); err == nil {
 		c := unlisted(b.ID, name)
 		c.CanRollBack = true
 		return c, nil

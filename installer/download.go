@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 )
 
@@ -62,6 +63,9 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 	if err := c.CheckAvailable(); err != nil {
 		return Result{}, err
 	}
+	if err := in.game.CheckPresent(); err != nil {
+		return Result{}, failure{"Download", err}
+	}
 	path, err := in.fetch(ctx, c.entry, opts)
 	if err == nil {
 		return Result{Message: "Downloaded: " + path, Zip: path}, nil
@@ -82,8 +86,13 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 // afterFailedDownload returns the next step once every address has failed.
 func (in *Installer) afterFailedDownload(c City, err error) string {
 	var steps []string
-	if errors.Is(err, ErrMismatch) || errors.As(err, new(fetch.LengthError)) {
+	switch {
+	case errors.Is(err, ErrMismatch) || errors.As(err, new(fetch.LengthError)):
 		steps = append(steps, "the file on the server is not the one that the index describes: get a newer index")
+	case cause.Of(err) == cause.NotOnHost:
+		steps = append(steps, "the server doesn't offer that file: get a newer index, or tell the maps' maker")
+	case cause.Of(err) == cause.HostBusy:
+		steps = append(steps, "the fault is the server's: try again later")
 	}
 	if held := in.store.Held(request(c.entry, GetOptions{})); held > 0 {
 		steps = append(steps, fmt.Sprintf("%s of %s are kept, and the next try goes on from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(c.Size))))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/gallery"
@@ -22,14 +23,21 @@ type Facts struct {
 // Facts returns the cities' facts by [City].Pack. They are optional: an error only tells why some are missing.
 func (in *Installer) Facts(ctx context.Context) (map[string]Facts, error) {
 	facts := map[string]Facts{}
+	cities, err := private{in}.Gallery(ctx)
+	for id, c := range cities {
+		facts[id] = Facts{c.Country, c.Width, c.Height, c.Buildings, c.Picture.File != ""}
+	}
+	return facts, err
+}
+
+func (in private) Gallery(ctx context.Context) (gallery.Gallery, error) {
+	cities := gallery.Gallery{}
 	var failures []error
 	for _, s := range slices.Backward(in.sources.all()) {
-		for id, c := range in.galleryOf(ctx, s) {
-			facts[id] = Facts{c.Country, c.Width, c.Height, c.Buildings, c.Picture.File != ""}
-		}
+		maps.Copy(cities, in.galleryOf(ctx, s))
 		failures = append(failures, s.galleryErr)
 	}
-	return facts, errors.Join(failures...)
+	return cities, errors.Join(failures...)
 }
 
 // galleryOf reads an index's gallery when it is first needed, since that may take a request.

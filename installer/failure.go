@@ -41,6 +41,8 @@ func (e *BrowserError) Unwrap() error { return e.Cause }
 // explain puts the cause in the player's words before the system's, and the next step after.
 func (in *Installer) explain(err error) error {
 	switch {
+	case in.game.CheckPresent() != nil:
+		return in.game.CheckPresent() // whatever failed, this is why
 	case safefile.IsDiskFull(err):
 		return hint.Wrap(fmt.Errorf("disk full (%w)", err), "free some space and try again")
 	case errors.Is(err, safefile.ErrBusy) && safefile.IsReadOnly(err):

@@ -12,12 +12,14 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
+	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 func TestCausesInThePlayersWords(t *testing.T) {
-	in := &Installer{GameDir: filepath.Join("game", "LifePlay")}
+	in := &Installer{GameDir: filepath.Join("game", "LifePlay"), game: pose.NewScratchGame("")}
 	intoMods := func(err error) error {
 		return &os.LinkError{Op: "rename", Old: "stage", New: filepath.Join(in.GameDir, "Mods", "p"), Err: err}
 	}
@@ -44,6 +46,7 @@ func TestAFailedDownloadSaysWhatIsKept(t *testing.T) {
 	in := &Installer{store: fetch.NewStore(dir, nil, "")}
 	c := City{Size: 20_000, entry: Entry{Pack: "p", Zip: "p.zip", Size: 20_000}}
 	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "nothing has come yet")
+	testkit.Has(t, in.afterFailedDownload(c, cause.Tag(cause.NotOnHost, io.EOF)), "get a newer index")
 	testkit.Write(t, filepath.Join(dir, "p", "p.zip.part"), make([]byte, 12_000))
 	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "12 kB of 20 kB are kept")
 	testkit.Has(t, in.afterFailedDownload(c, fetch.ExhaustedError{fetch.LengthError{}}), "get a newer index")

@@ -41,8 +41,6 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	}
 	outcome, manifest, err := in.pose(ctx, c.entry, downloaded.Zip, opts)
 	if err != nil {
-		err = in.explain(err)
-		in.log.InstallFailed(c.Name, err, !errors.Is(err, pose.ErrNotUndone))
 		return Result{}, failure{"Install", err}
 	}
 	if outcome.Unchanged {
@@ -55,7 +53,13 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	}, nil
 }
 
-func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (pose.Outcome, pack.Manifest, error) {
+func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (_ pose.Outcome, _ pack.Manifest, err error) {
+	defer func() {
+		if err != nil {
+			err = in.explain(err)
+			in.log.InstallFailed(e.City, err, !errors.Is(err, pose.ErrNotUndone))
+		}
+	}()
 	p, err := openForGame(ctx, zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
 	if err != nil {
 		return pose.Outcome{}, pack.Manifest{}, err

@@ -10,11 +10,12 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
-// CheckLinks refuses a game whose Mods, Content or Saved is a link to a drive that isn't connected.
-// What it has installed can't be known then.
+// CheckLinks refuses a game whose Mods, Content or Saved is a link to a drive that isn't connected,
+// or that has been moved since [Open]. What it has installed can't be known then.
 func (in *Installer) CheckLinks() error { return in.game.CheckLinks() }
 
 // Verify reads the city's installed files and compares them with the receipt written at
@@ -33,7 +34,7 @@ func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
 	case err != nil:
 		return Result{}, fmt.Errorf("%s: %w", c.Name, err)
 	case len(report.Faults) > 0:
-		return Result{}, fmt.Errorf("%s is damaged; install it again to mend it:\n  %s", name, strings.Join(report.Faults, "\n  "))
+		return Result{}, cause.Tag(cause.Damaged, fmt.Errorf("%s is damaged; install it again to mend it:\n  %s", name, strings.Join(report.Faults, "\n  ")))
 	}
 	message := fmt.Sprintf("%s is intact: %d files checked.", name, report.Files)
 	if len(report.Extra) > 0 {

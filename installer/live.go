@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
-	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -162,7 +161,7 @@ func (in *Installer) fetchFiles(ctx context.Context, s *source) map[string][]byt
 
 // keep stores a file of a live index if it can: a Saved that is read-only only costs the copy.
 func (in *Installer) keep(path string, data []byte) {
-	if layout.IsDir(in.GameDir) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
+	if in.game.CheckPresent() == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
 		_ = safefile.Write(path, data)
 	}
 }

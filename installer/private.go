@@ -7,4 +7,7 @@ type private struct{ *Installer }
 
 func init() {
 	privateapi.Of = func(in interface{ IndexPaths() []string }) privateapi.Installer { return private{in.(*Installer)} }
+	privateapi.DetailsOf = func(c interface{ IsInstalled() bool }) privateapi.Details { return c.(City).details }
 }
+
+func (in private) CheckPresent() error { return in.game.CheckPresent() }

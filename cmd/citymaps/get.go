@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/hint"
@@ -119,6 +120,10 @@ func (g *getter) updatesAmong(in *installer.Installer, named []installer.City) [
 
 func (g *getter) get(ctx context.Context, in *installer.Installer, cities []installer.City) error {
 	cities = slices.DeleteFunc(cities, func(c installer.City) bool {
+		if g.action == queue.Install && status.MustRepair(c) && (c.Reason != "" || !g.downgrade) {
+			g.out.result(queue.RepairOrder(in, c, g.file, g.watchDir).Work(ctx, g.withProgress(c)))
+			return true
+		}
 		err := cmp.Or(c.CheckAvailable(), g.checkFile(c), g.checkDowngrade(ctx, c))
 		g.out.fail(err)
 		return err != nil
@@ -157,7 +162,7 @@ func (g *getter) checkDowngrade(ctx context.Context, c installer.City) error {
 	if !c.Downgrade || g.downgrade || g.action != queue.Install {
 		return nil
 	}
-	fact := fmt.Sprintf("%s %s is installed, and the index has the older %s", c.Name, c.InstalledVersion, c.Version)
+	fact := fmt.Sprintf("%s %s is installed, and the index has %s", c.Name, c.InstalledVersion, status.OlderPack(c))
 	if g.confirm(ctx, fact+". Replace it?") {
 		return nil
 	}
@@ -167,7 +172,7 @@ func (g *getter) checkDowngrade(ctx context.Context, c installer.City) error {
 func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
 	var total int64
 	for _, c := range cities {
-		g.describe(c)
+		g.describe(status.City{City: c, Game: status.GameOf(in, g.options.GameVersion)})
 		total += c.Size
 	}
 	for _, terms := range in.Terms(ctx, cities...) {
@@ -192,7 +197,7 @@ func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities
 	return cmp.Or(ctx.Err(), fmt.Errorf("%s: the licence was not accepted, so nothing was fetched", subject))
 }
 
-func (g *getter) describe(c installer.City) {
+func (g *getter) describe(c status.City) {
 	lines := []string{
 		fmt.Sprintf("City map: %s, version %s", c.Name, c.Version),
 		"  Size:       " + humanize.Bytes(uint64(max(c.Size, 0))),
@@ -202,9 +207,17 @@ func (g *getter) describe(c installer.City) {
 	for _, title := range c.Licences {
 		lines = append(lines, "  Licence:    "+title)
 	}
+	if needs := c.Needs(); needs != "" {
+		lines = append(lines, "  Needs:      "+needs)
+	}
 	for _, line := range lines {
 		say(cli.Line(line))
 	}
+	warn(cli.Line(c.NewerGameWarning()))
+}
+
+func (g *getter) withProgress(c installer.City) installer.GetOptions {
+	return installer.GetOptions{Progress: func(stage string, done, total int64) { g.out.progress(stage+" "+c.Name, done, total) }}
 }
 
 func (g *getter) fromFile(ctx context.Context, in *installer.Installer, c installer.City) (installer.Result, error) {
@@ -213,7 +226,8 @@ func (g *getter) fromFile(ctx context.Context, in *installer.Installer, c instal
 		return installer.Result{}, err
 	}
 	defer f.Close()
-	opts := installer.GetOptions{File: f, Progress: func(stage string, done, total int64) { g.out.progress(stage+" "+c.Name, done, total) }}
+	opts := g.withProgress(c)
+	opts.File = f
 	if g.action == queue.Install {
 		return in.Install(ctx, c, opts)
 	}

@@ -20,7 +20,7 @@ func TestOnATerminalOnlyYesFetches(t *testing.T) {
 			t.Fatal(err)
 		}
 		oslo, _ := in.City("Oslo")
-		g := getter{action: queue.Download, watchDir: host.Path("Downloads"), answers: bufio.NewReader(strings.NewReader(answer))}
+		g := getter{app: new(app), action: queue.Download, watchDir: host.Path("Downloads"), answers: bufio.NewReader(strings.NewReader(answer))}
 		if err := g.get(t.Context(), in, []installer.City{oslo}); len(host.Requests()) != requests || (err == nil) != (requests > 0) {
 			t.Errorf("%q: %d requests, %v", answer, len(host.Requests()), err)
 		}

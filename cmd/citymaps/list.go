@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 )
@@ -20,8 +21,40 @@ type listing struct {
 	Index                string             `json:"index"`
 	Indexes              []string           `json:"indexes"`
 	CompatibilityChecked bool               `json:"compatibility_checked"`
-	Cities               []installer.City   `json:"cities"`
+	Cities               []listedCity       `json:"cities"`
 	SetAside             []installer.Folder `json:"set_aside"`
+}
+
+type listedCity struct {
+	installer.City
+	Status listedStatus `json:"status"`
+}
+
+// A listedStatus is the part of the window's status that a terminal can use.
+type listedStatus struct {
+	State    status.State `json:"state"`
+	Messages []string     `json:"messages,omitempty"`
+	Actions  []string     `json:"actions,omitempty"`
+
+	warnings []string
+}
+
+func (a *app) listed(in *installer.Installer) []listedCity {
+	cities, game := []listedCity{}, status.GameOf(in, a.options.GameVersion)
+	for _, c := range in.Cities() {
+		s := status.Of(status.City{City: c, Game: game})
+		listed := listedStatus{State: s.State, warnings: s.Warnings()}
+		for _, n := range s.Notes {
+			listed.Messages = append(listed.Messages, n.Text)
+		}
+		for _, action := range s.Actions {
+			if action.Route != "" {
+				listed.Actions = append(listed.Actions, action.ID)
+			}
+		}
+		cities = append(cities, listedCity{c, listed})
+	}
+	return cities
 }
 
 func (a *app) listCommand() *cobra.Command {
@@ -36,7 +69,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPaths()[0], in.IndexPaths(), a.options.GameVersion != "", in.Cities(), in.SetAside()}
+			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPaths()[0], in.IndexPaths(), a.options.GameVersion != "", a.listed(in), in.SetAside()}
 			if asJSON {
 				return printJSON(l)
 			}
@@ -59,6 +92,9 @@ func (l listing) print() error {
 		if c.State == installer.StateUnavailable {
 			state += ": " + c.Reason
 		}
+		if c.Status.State != status.State(c.State) {
+			state += " (" + string(c.Status.State) + ")"
+		}
 		if c.Size > 0 {
 			size = humanize.Bytes(uint64(c.Size))
 		}
@@ -68,11 +104,8 @@ func (l listing) print() error {
 		return err
 	}
 	for _, c := range l.Cities {
-		if c.Damaged {
-			warn(cli.Line(c.Name) + " is damaged: install it again")
-		}
-		if c.Warning != "" {
-			warn(cli.Line(c.Name + ": " + c.Warning))
+		for _, text := range c.Status.warnings {
+			warn(cli.Line(text))
 		}
 	}
 	for _, f := range l.SetAside {

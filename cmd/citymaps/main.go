@@ -65,11 +65,16 @@ func (a *app) checkVersions() error {
 	return nil
 }
 
+// recallSetup asks nothing, since scripts run these commands: the game that a command is run in is the one meant.
 func (a *app) recallSetup() {
-	s, err := setup.Recall(setup.Path(), &a.options)
-	if err != nil {
+	s, err := setup.Read(setup.Path(), a.options)
+	switch nearby := s.OtherGame(); {
+	case err != nil:
 		warn("the saved set-up was not used: " + err.Error())
-	} else if s.Game != "" {
+	case nearby != "":
+		warn(fmt.Sprintf("using the game in %s, not the one chosen in the window, %s; name another with --game", nearby, s.Game))
+	case s.Game != "":
+		a.options = s.Apply(a.options)
 		note("Using the set-up that was saved in the window: " + strings.TrimSpace(s.Game+" "+s.GameVersion))
 	}
 }
@@ -79,7 +84,7 @@ func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, [
 	a.recallSetup()
 	in, err := installer.Open(cmd.Context(), a.options)
 	if err != nil {
-		return nil, nil, withFlagHint(err)
+		return nil, nil, withFlagHint(a.explainLoneProgram(err))
 	}
 	a.readLiveIndex(cmd.Context(), in)
 	warn(strings.Join(in.Warnings(), "\n"))
@@ -109,12 +114,20 @@ func (a *app) readLiveIndex(ctx context.Context, in *installer.Installer) {
 	}
 }
 
+// explainLoneProgram is for a program that was started from inside its zip, and so finds no game either.
+func (a *app) explainLoneProgram(err error) error {
+	if errors.Is(err, installer.ErrNoGame) && a.options.Game == "" && setup.LacksIndex(a.options) {
+		return fmt.Errorf("%w (if it was started from a zip, extract the whole zip into the game's folder)", err)
+	}
+	return err
+}
+
 func withFlagHint(err error) error {
 	switch {
 	case errors.Is(err, installer.ErrNoGame):
 		return hint.Wrap(err, "name the folder that holds LifePlay with --game")
 	case errors.Is(err, installer.ErrNoIndex):
-		return hint.Wrap(err, "put it beside this program, or name it with --index")
+		return hint.Wrap(err, "extract the whole zip that this program came in, or name the index with --index")
 	}
 	return err
 }

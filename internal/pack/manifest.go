@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -100,11 +101,11 @@ func (m Manifest) Warning() string {
 func (m Manifest) Fits(engine, game string) error {
 	switch {
 	case m.EngineVersion != "" && CompareVersions(majorAndMinor.FindString(m.EngineVersion), majorAndMinor.FindString(engine)) != 0:
-		return hint.Wrap(fmt.Errorf("the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, engine),
-			"get a pack made for this game")
+		return cause.Tag(cause.OtherEngine, hint.Wrap(fmt.Errorf("the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, engine),
+			"get a pack made for this game"))
 	case game != "" && CompareVersions(m.GameVersion, game) > 0:
-		return hint.Wrap(fmt.Errorf("the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game),
-			"update the game first")
+		return cause.Tag(cause.NewerGame, hint.Wrap(fmt.Errorf("the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game),
+			"update the game first"))
 	}
 	return nil
 }

@@ -7,8 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -131,5 +133,9 @@ func (s *Store) readSmall(ctx context.Context, link string, header http.Header, 
 }
 
 func statusError(code int) error {
-	return fmt.Errorf("the server answered %d %s", code, http.StatusText(code))
+	kind := cause.HostBusy
+	if slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone}, code) {
+		kind = cause.NotOnHost
+	}
+	return cause.Tag(kind, fmt.Errorf("the server answered %d %s", code, http.StatusText(code)))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -43,7 +44,7 @@ func (t transfer) download(ctx context.Context) error {
 	var failures ExhaustedError
 	for i, link := range t.URLs {
 		if err := safefile.NeedSpace(t.dir, t.Size-t.partSize()); err != nil {
-			return err
+			return cause.Tag(cause.DiskFull, err)
 		}
 		last := i == len(t.URLs)-1
 		resumed, err := t.fromAddress(ctx, link, last)
@@ -54,7 +55,11 @@ func (t transfer) download(ctx context.Context) error {
 		if !errors.Is(err, ErrMismatch) && !errors.As(err, new(*failedTry)) {
 			return err
 		}
-		failures = append(failures, fmt.Errorf("%s: %w", Host(link), err))
+		kind := cause.NoConnection // unless err has a kind of its own
+		if errors.Is(err, ErrMismatch) || errors.As(err, new(LengthError)) {
+			kind = cause.OtherFileOnHost
+		}
+		failures = append(failures, cause.Tag(kind, fmt.Errorf("%s: %w", Host(link), err)))
 	}
 	return failures
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -26,14 +27,17 @@ func (r Request) CheckSize(size int64) error {
 	if size > r.Size {
 		than = "longer"
 	}
-	return hint.Wrap(fmt.Errorf("%w: the file is not %s, which has %d bytes: it is %s", ErrMismatch, r.Zip, r.Size, than),
-		"choose that one, completely downloaded")
+	return wrongFile(fmt.Sprintf("the file is not %s, which has %d bytes: it is %s", r.Zip, r.Size, than), "choose that one, completely downloaded")
+}
+
+func wrongFile(how, next string) error {
+	return cause.Tag(cause.WrongFile, hint.Wrap(fmt.Errorf("%w: %s", ErrMismatch, how), next))
 }
 
 // copyIn hashes the very bytes that it copies, so that the file can't change between the two.
 func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	if err := safefile.NeedSpace(t.dir, t.Size); err != nil {
-		return err
+		return cause.Tag(cause.DiskFull, err)
 	}
 	draft, err := open(safefile.DraftName(t.packDir()), os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err != nil {
@@ -46,7 +50,7 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	case err != nil:
 		return err
 	case !t.matches(sum) && size == t.Size:
-		return hint.Wrap(fmt.Errorf("%w: the file has the size of %s but other content", ErrMismatch, t.Zip), "download it again")
+		return wrongFile("the file has the size of "+t.Zip+" but other content", "download it again")
 	case size != t.Size:
 		return t.CheckSize(size)
 	}

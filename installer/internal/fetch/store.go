@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/gamelog"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -88,7 +89,7 @@ func (t transfer) run(work func() error) (string, error) {
 	if got, err := lock.TryLock(); err != nil {
 		return "", err
 	} else if !got {
-		return "", hint.Wrap(fmt.Errorf("another citymaps is fetching %s", t.City), "try again when it has finished")
+		return "", cause.Tag(cause.Locked, hint.Wrap(fmt.Errorf("another citymaps is fetching %s", t.City), "try again when it has finished"))
 	}
 	safefile.Sweep(t.packDir())
 	if err := work(); err != nil {

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -121,7 +122,7 @@ func checkContent(resp *http.Response, body *bufio.Reader, start int64) error {
 	isPage := strings.Contains(strings.ToLower(resp.Header.Get("Content-Type")+sniffed), "html") ||
 		resp.ContentLength < 0 && strings.HasPrefix(sniffed, "text/")
 	if isPage && !bytes.HasPrefix(head, []byte("PK")) {
-		return &failedTry{error: errors.New("the server sent a web page instead of the pack")}
+		return &failedTry{error: cause.Tag(cause.PageOnHost, errors.New("the server sent a web page instead of the pack"))}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return &failedTry{error: err}

@@ -48,7 +48,10 @@ func (l Log) InstallFailed(city string, cause error, undone bool) {
 
 // write keeps an event on one line. A log that can't be written is no reason to stop an install.
 func (l Log) write(event string) {
-	_ = os.MkdirAll(filepath.Dir(string(l)), 0o777)
+	// Only Saved and Logs are made: the folder above them may be a game that has just been moved.
+	logs := filepath.Dir(string(l))
+	_ = os.Mkdir(filepath.Dir(logs), 0o777)
+	_ = os.Mkdir(logs, 0o777)
 	f, err := os.OpenFile(string(l), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return

@@ -39,7 +39,7 @@ func Find(game, saved string) (f Folders, err error) {
 	if err != nil {
 		return f, err
 	}
-	f.Unmarked = !isGame(f.Game) && !IsWorkingCopy(f.Game)
+	f.Unmarked = !isMarked(f.Game)
 	switch local := os.Getenv("LOCALAPPDATA"); {
 	case saved != "":
 	case local != "" && IsDir(filepath.Join(local, "LifePlay-Revival", "Saved")):

@@ -32,6 +32,8 @@ type Backup struct {
 	ID   string
 	Dir  string // the folder that holds its Mods part
 	Time time.Time
+
+	searched []string // the BackupDirs, which may hold its other parts
 }
 
 // BackupDirs returns the _ancien folders that this game may have used.
@@ -43,10 +45,10 @@ func (g *Game) BackupDirs() []string {
 	return dirs
 }
 
-// Backups returns the copy that Rollback would bring back of each pack, by its id in lower case.
-func (g *Game) Backups() map[string]Backup {
-	newest := map[string]Backup{}
-	for _, ancien := range g.BackupDirs() {
+// allBackups returns each pack's copies, from the newest, by its id in lower case.
+func (g *Game) allBackups() map[string][]Backup {
+	all, dirs := map[string][]Backup{}, g.BackupDirs()
+	for _, ancien := range dirs {
 		entries, _ := os.ReadDir(ancien)
 		for _, e := range entries {
 			dir := filepath.Join(ancien, e.Name())
@@ -54,14 +56,16 @@ func (g *Game) Backups() map[string]Backup {
 			for _, p := range packs {
 				at, named := backupTimeOf(e, p.Name())
 				key := strings.ToLower(p.Name())
-				if named && at.After(newest[key].Time) && pack.CheckID(p.Name()) == nil &&
-					hasFiles(inFolder(dir, partMods, p.Name())) && !g.belongsToAnother(dir) {
-					newest[key] = Backup{p.Name(), dir, at}
+				if named && pack.CheckID(p.Name()) == nil && hasFiles(inFolder(dir, partMods, p.Name())) && !g.belongsToAnother(dir) {
+					all[key] = append(all[key], Backup{p.Name(), dir, at, dirs})
 				}
 			}
 		}
 	}
-	return newest
+	for _, backups := range all {
+		slices.SortStableFunc(backups, func(a, b Backup) int { return b.Time.Compare(a.Time) })
+	}
+	return all
 }
 
 // backupTimeOf returns when a folder of _ancien was made, if it is named after the pack.
@@ -102,10 +106,10 @@ func (g *Game) newBackup(workDirs folders, id string) folders {
 // foldersOf finds the parts of a backup.
 func (g *Game) foldersOf(b Backup) folders {
 	found := folders{}
-	for _, ancien := range slices.Insert(g.BackupDirs(), 0, filepath.Dir(b.Dir)) {
+	for _, ancien := range append([]string{filepath.Dir(b.Dir)}, b.searched...) {
 		dir := filepath.Join(ancien, filepath.Base(b.Dir))
 		for _, p := range leavingOrder {
-			if found[p] == "" && safefile.Exists(inFolder(dir, p, b.ID)) && !g.belongsToAnother(dir) {
+			if found[p] == "" && safefile.Exists(inFolder(dir, p, b.ID)) && (dir == b.Dir || !g.belongsToAnother(dir)) {
 				found[p] = dir
 			}
 		}

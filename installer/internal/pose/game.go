@@ -13,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/lifeplay-revival/reprise/installer/internal/layout"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -21,6 +23,8 @@ import (
 type Game struct {
 	root      string // the LifePlay folder
 	downloads string // Saved/Downloads, which other copies may share
+	identity  layout.Identity
+	changing  chan struct{} // holds a token while this program changes the game
 	disk      disk
 	now       func() time.Time
 	scratch   bool     // the game has no links, and is never recovered
@@ -29,7 +33,9 @@ type Game struct {
 
 // NewGame returns the game whose LifePlay folder is root. Both paths are absolute.
 func NewGame(root, downloads string) *Game {
-	return &Game{root: root, downloads: downloads, disk: disk{sleep: time.Sleep}, now: time.Now}
+	g := &Game{root: root, downloads: downloads, changing: make(chan struct{}, 1), disk: disk{sleep: time.Sleep}, now: time.Now}
+	g.identity = layout.Identify(root)
+	return g
 }
 
 // NewScratchGame returns a game that will be thrown away, and so keeps no journal and never waits for the disk.
@@ -45,10 +51,25 @@ func (g *Game) statePath(elem ...string) string {
 	return filepath.Join(g.root, "Saved", "CityMaps", filepath.Join(elem...))
 }
 
-var errLocked = hint.New("another citymaps is changing this game", "try again when it has finished")
+var errLocked = cause.Tag(cause.Locked, hint.New("another citymaps is changing this game", "try again when it has finished"))
+
+// CheckPresent refuses a game that has been moved or deleted, in whose place any write would make a new folder.
+func (g *Game) CheckPresent() error {
+	if g.scratch || g.identity.IsAt(g.root) {
+		return nil
+	}
+	return cause.Tag(cause.GameGone, hint.Wrap(errors.New("the game is no longer in "+g.root), "say where it is now"))
+}
 
 // locked runs change with the game to itself, after settling what a crash left.
 func (g *Game) locked(ctx context.Context, change func() error) error {
+	// The file lock is only waited for 20 s, which one of our own installs may outlast.
+	select {
+	case g.changing <- struct{}{}:
+		defer func() { <-g.changing }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	if err := g.CheckLinks(); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package pose
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -82,7 +84,7 @@ func needSpace(p *pack.Archive, workDirs folders) error {
 	}
 	for _, dir := range workDirs.distinct() {
 		if err := safefile.NeedSpace(dir, need[dir]+spaceForRecords); err != nil {
-			return err
+			return cause.Tag(cause.DiskFull, err)
 		}
 	}
 	return nil
@@ -113,7 +115,7 @@ func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage location, r *re
 		err := g.disk.create(stage.file(f.Path), func(w io.Writer) error {
 			return copyMember(ctx, io.MultiWriter(w, counter), f)
 		})
-		if err != nil {
+		if err = cmp.Or(g.CheckPresent(), err); err != nil {
 			return err
 		}
 	}
@@ -130,7 +132,7 @@ func copyMember(ctx context.Context, w io.Writer, f pack.File) error {
 		err = errors.Join(err, r.Close())
 	}
 	if fromDisk := errors.As(err, new(*fs.PathError)); err != nil && !fromDisk && ctx.Err() == nil {
-		return hint.Wrap(fmt.Errorf("%s is damaged in the zip (%w)", f.Path, err), "the pack's maker must build it again")
+		return cause.Tag(cause.BadPack, hint.Wrap(fmt.Errorf("%s is damaged in the zip (%w)", f.Path, err), "the pack's maker must build it again"))
 	}
 	return err
 }

@@ -1,36 +1,52 @@
 package pose
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // An Installed is a pack that the game has. One without a receipt is labelled from its .uplugin, and has no hash.
 type Installed struct {
 	ID string
 	Label
-	Damaged bool // as far as a quick look tells; Verify has the last word
+	Time     time.Time // of its install
+	Manifest pack.Manifest
+	Damaged  bool   // as far as a quick look tells; Verify has the last word
+	Stamp    uint32 // changes with its files
 }
 
-// Installed returns the packs that the game has, by their ids in lower case.
+// Installed returns the packs that the game has, whole or not, by their ids in lower case.
 func (g *Game) Installed() map[string]Installed {
-	packs := map[string]Installed{}
 	entries, _ := os.ReadDir(g.parentOf(partMods))
+	// A pack may have lost its Mods half, but that can't be told while a drive is unplugged.
+	if g.CheckLinks() == nil {
+		modules, _ := os.ReadDir(g.parentOf(partModules))
+		entries = append(entries, slices.DeleteFunc(modules, func(e os.DirEntry) bool { return !g.hasReceipt(e.Name()) })...)
+	}
+	packs := map[string]Installed{}
 	for _, e := range entries {
+		key := strings.ToLower(e.Name())
+		if _, met := packs[key]; met {
+			continue
+		}
 		l := g.locate(e.Name())
 		if r, err := l.open(); !errors.Is(err, ErrNotInstalled) {
-			packs[strings.ToLower(l.id)] = Installed{l.id, r.Label, g.looksDamaged(l, r)}
+			damaged, stamp := g.quickLook(l, r)
+			packs[key] = Installed{l.id, r.Label, r.Time, r.manifest, damaged, stamp}
 		}
 	}
 	return packs
 }
+
+func (g *Game) hasReceipt(id string) bool { return safefile.Exists(g.inGame(partReceipt, id)) }
 
 // Label returns the label of an installed pack, or the zero Label.
 func (g *Game) Label(id string) Label {
@@ -46,30 +62,6 @@ func (g *Game) BackupLabel(b Backup) Label {
 
 // File returns where a file of an installed pack lies, given its path below LifePlay/.
 func (g *Game) File(id, path string) string { return g.locate(id).file(path) }
-
-// A fileState is a file of a receipt at one time of its life.
-type fileState struct {
-	receiptFile
-	modified int64
-}
-
-// Files up to this size are read by a quick look, if they were written after their receipt.
-const maxQuickRead = 1 << 20
-
-// looksDamaged is quick enough for a list of every city: it compares sizes, and recalls what Verify has found.
-func (g *Game) looksDamaged(l location, r *receipt) bool {
-	written, err := os.Stat(l.parts[partReceipt])
-	return err == nil && slices.ContainsFunc(r.Files, func(f receiptFile) bool {
-		info, err := os.Stat(l.file(f.Path))
-		if err != nil || info.Size() != f.Size {
-			return !winname.IsSystemFile(f.Path)
-		}
-		if same, known := g.verdicts.Load(fileState{f, info.ModTime().UnixNano()}); known {
-			return !same.(bool)
-		}
-		return f.Size <= maxQuickRead && info.ModTime().After(written.ModTime()) && g.checkFile(context.Background(), l, f) != nil
-	})
-}
 
 const maxPluginDepth = 4
 

@@ -5,14 +5,17 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 // A kill keeps the system's cache and a power cut doesn't, so only the order of the syncs can show this.
@@ -156,8 +159,11 @@ func TestCopiesOfTheGameKeepTheirOwnBackups(t *testing.T) {
 	if len(second.Backups()) > 0 || second.rollback() == nil {
 		t.Error("one game took another's backup")
 	}
-	moved := first.root + " moved"
+	moved := filepath.Join(memoryDir(t), "LifePlay")
 	must(t, os.Rename(first.root, moved))
+	if _, err := first.install(oldVersion); cause.Of(err) != cause.GameGone || safefile.Exists(first.root) {
+		t.Errorf("an install where the game was: %v", err)
+	}
 	first.root = moved
 	must(t, first.rollback())
 }
@@ -319,6 +325,70 @@ func TestRecordsThatCannotBeTrusted(t *testing.T) {
 		w.write("Saved/CityMaps/journal.json", journal)
 		if _, err := w.Recover(t.Context()); err == nil || !strings.Contains(err.Error(), want) || !safefile.Exists(w.journalPath()) {
 			t.Errorf("%s: got %v, want %q", journal, err, want)
+		}
+	}
+}
+
+func TestAGameThatIsMovedDuringTheUnzippingIsNotInstalledInto(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows doesn't move a folder whose lock is open")
+	}
+	w := newWorld(t, writePacks(t))
+	moved := filepath.Join(memoryDir(t), "LifePlay")
+	w.disk.fault = func(op, path string) error {
+		if op == "sync" && strings.HasSuffix(path, ".ucas") {
+			must(t, os.Rename(w.root, moved))
+		}
+		return nil
+	}
+	if _, err := w.install(oldVersion); cause.Of(err) != cause.GameGone || safefile.Exists(w.root) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPackThatHasLostItsModsHalfIsDamaged(t *testing.T) {
+	w := newWorld(t, writePacks(t))
+	w.mustInstall(oldVersion)
+	must(t, os.RemoveAll(w.inGame(partMods, oslo)))
+	report, err := w.Verify(t.Context(), oslo)
+	if p := w.Installed()[oslo]; err != nil || !p.Damaged || p.Version != oldVersion || len(report.Faults) == 0 {
+		t.Errorf("%+v, %+v, %v", p, report, err)
+	}
+}
+
+func TestDamageIsRememberedUntilItIsRepaired(t *testing.T) {
+	w := newWorld(t, writePacks(t))
+	w.mustInstall(oldVersion)
+	// With the size and the time of the right file, as a failing disk leaves it.
+	path := filepath.Join(w.root, pack.ModulesDir(oslo), "CREDITS.txt")
+	testkit.Write(t, path, strings.ToUpper(testkit.Read(t, path)))
+	must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	isDamaged := func() bool { return openWorld(t, filepath.Dir(w.root), "").Installed()[oslo].Damaged }
+	before := isDamaged()
+	_, err := w.Verify(t.Context(), oslo)
+	must(t, err)
+	found := isDamaged()
+	w.mustInstall(oldVersion)
+	if before || !found || isDamaged() {
+		t.Errorf("damaged at first: %v; once verified: %v; once repaired: %v", before, found, isDamaged())
+	}
+}
+
+func TestRollbackPassesOverWhatARepairReplaced(t *testing.T) {
+	w := newWorld(t, writePacks(t))
+	w.mustInstall(oldVersion)
+	for range 3 {
+		w.mustInstall(newVersion)
+		w.write("Content/Modules/"+oslo+"/CREDITS.txt", "")
+	}
+	w.mustInstall(newVersion)
+	for _, want := range []string{oldVersion, newVersion} {
+		if versions := w.Versions(oslo); len(versions) != 1 {
+			t.Errorf("before going to %s: %+v", want, versions)
+		}
+		must(t, w.rollback())
+		if p := w.Installed()[oslo]; p.Version != want || p.Damaged {
+			t.Errorf("rolled back to %+v, want %s", p, want)
 		}
 	}
 }

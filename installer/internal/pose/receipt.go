@@ -24,6 +24,8 @@ type receipt struct {
 	PluginVersion string        `json:"plugin_version"`
 	Time          time.Time     `json:"time"`
 	Files         []receiptFile `json:"files"`
+
+	manifest pack.Manifest // as it is on the disk now
 }
 
 // A receiptFile repeats the zip's own record of a member. SHA-256 has vouched for that zip;
@@ -56,19 +58,21 @@ func (l location) readReceipt() (*receipt, error) {
 		err = ErrNoReceipt
 	}
 	if err != nil {
-		return &receipt{Label: Label{City: m.Title, Version: m.Version}}, err
+		return &receipt{Label: Label{City: m.Title, Version: m.Version}, manifest: m}, err
 	}
+	r.manifest = m
 	return r, nil
 }
 
 // open is readReceipt for a copy that may not be there, in which case the error is ErrNotInstalled.
+// With a receipt, either half is enough.
 func (l location) open() (*receipt, error) {
-	if pack.CheckID(l.id) != nil || !hasFiles(l.parts[partMods]) {
+	if pack.CheckID(l.id) != nil || !hasFiles(l.parts[partMods]) && !hasFiles(l.parts[partModules]) {
 		return new(receipt), ErrNotInstalled
 	}
 	r, err := l.readReceipt()
 	if err != nil && !safefile.Exists(l.file(pack.PluginPath(l.id))) {
-		return r, ErrNotInstalled
+		return new(receipt), ErrNotInstalled
 	}
 	return r, err
 }
@@ -86,10 +90,11 @@ func hasFiles(dir string) bool {
 
 // A Report compares a copy of a pack with its receipt.
 type Report struct {
-	Label           // also set with ErrNoReceipt
-	Files  int      // in the receipt
-	Faults []string // a line for each that is missing or changed
-	Extra  []string // files in the pack's folders that the install did not place
+	Label    // also set with ErrNoReceipt
+	Manifest pack.Manifest
+	Files    int      // in the receipt
+	Faults   []string // a line for each that is missing or changed
+	Extra    []string // files in the pack's folders that the install did not place
 }
 
 // Verify reads every installed file of the pack.
@@ -104,7 +109,7 @@ func (g *Game) VerifyBackup(ctx context.Context, b Backup) (Report, error) {
 
 func (g *Game) verify(ctx context.Context, l location) (Report, error) {
 	r, err := l.open()
-	report := Report{Label: r.Label, Files: len(r.Files)}
+	report := Report{Label: r.Label, Manifest: r.manifest, Files: len(r.Files)}
 	if err != nil {
 		return report, err
 	}
@@ -115,6 +120,7 @@ func (g *Game) verify(ctx context.Context, l location) (Report, error) {
 			report.Faults = append(report.Faults, err.Error())
 		}
 	}
+	g.rememberDamage(l, r)
 	for _, tree := range []string{pack.ModsDir(r.Pack), pack.ModulesDir(r.Pack)} {
 		// A folder that can't be read is among the faults already.
 		_ = fs.WalkDir(os.DirFS(l.file(tree)), ".", func(name string, d fs.DirEntry, err error) error {

@@ -7,15 +7,14 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // ErrNotInstalled is the answer for a pack that the game doesn't have.
-var ErrNotInstalled = errors.New("it is not installed")
+var ErrNotInstalled = cause.Tag(cause.CityChanged, errors.New("it is not installed"))
 
 // Uninstall moves the pack to a new folder of _ancien, which it returns.
 func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err error) {
@@ -35,28 +34,16 @@ func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err err
 	return backup, err
 }
 
-// NewestBackup returns the copy that Rollback would bring back.
-func (g *Game) NewestBackup(id string) (Backup, error) {
-	b, found := g.Backups()[strings.ToLower(id)]
-	if !found {
-		return b, fmt.Errorf("no earlier version in %s", filepath.Join(g.downloads, backupFolder))
-	}
-	return b, nil
-}
-
 // A Guard refuses a pack, given its manifest and its folder for the engine.
 type Guard func(m pack.Manifest, modsDir string) error
 
-// Rollback swaps the pack with its newest backup, unless guard refuses that one, or its folder is
-// not the one expected. It returns the folder that holds what was installed, if anything was.
-func (g *Game) Rollback(ctx context.Context, id, expected string, guard Guard) (backup string, err error) {
+// Rollback swaps the pack with the one of its Versions whose folder is dir, unless guard
+// refuses that. It returns the folder that holds what was installed, if anything was.
+func (g *Game) Rollback(ctx context.Context, id, dir string, guard Guard) (backup string, err error) {
 	err = g.locked(ctx, func() error {
-		b, err := g.NewestBackup(id)
+		b, err := g.FindVersion(id, dir)
 		if err != nil {
 			return err
-		}
-		if b.Dir != expected {
-			return hint.New("it has been changed since that earlier version was shown, so nothing was done", "look at it again")
 		}
 		source := g.foldersOf(b)
 		// A damaged pack may come back too: it is what the player had.

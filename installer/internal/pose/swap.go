@@ -68,6 +68,9 @@ func (g *Game) swap(id string, source, workDirs folders) (backup string, err err
 }
 
 func (g *Game) apply(c change) error {
+	if err := g.CheckPresent(); err != nil {
+		return err
+	}
 	if err := g.writeJournal(c); err != nil {
 		return err
 	}

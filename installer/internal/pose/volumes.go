@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -91,16 +92,18 @@ func (g *Game) linkAbove(dir string) (link, target string) {
 }
 
 // CheckLinks refuses a game with a drive unplugged, whose missing files would be taken for moved ones.
+// It also refuses what CheckPresent does.
 func (g *Game) CheckLinks() error {
 	if g.scratch {
 		return nil
 	}
 	for _, p := range leavingOrder {
 		if link, target := g.linkAbove(g.parentOf(p)); link != "" && !layout.IsDir(link) {
-			return hint.Wrap(errors.New(link+" is a link to "+target+", which can't be reached"), "connect that drive, or remove the link")
+			err := hint.Wrap(errors.New(link+" is a link to "+target+", which can't be reached"), "connect that drive, or remove the link")
+			return cause.Tag(cause.Unplugged, err)
 		}
 	}
-	return nil
+	return g.CheckPresent()
 }
 
 // followLinks is filepath.EvalSymlinks, but follows Windows' junctions too, and takes a path that doesn't exist.

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,17 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 )
+
+// A refusal remembers why a file of the browser's folder was not taken.
+type refusal struct {
+	FileProblem
+	looks int // since
+}
+
+// A file that could not be copied is tried again after this many looks.
+const looksBeforeRetry = 5
 
 // Look takes from the browser's folder the zip of every city that still needs one, and reports near misses.
 func (q *Queue) Look() {
@@ -23,109 +34,110 @@ func (q *Queue) Look() {
 func (q *Queue) look(jobs ...*job) {
 	q.mu.Lock()
 	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return !j.needsZip() })
-	q.mu.Unlock()
-	if len(jobs) == 0 {
-		return
-	}
 	cities := make([]installer.City, len(jobs))
 	for i, j := range jobs {
 		cities[i] = j.order.City
 	}
+	q.mu.Unlock()
+	if len(jobs) == 0 {
+		return
+	}
 	for i, sightings := range installer.FindZips(q.opts.WatchDir, cities) {
+		var problem FileProblem
 		for _, seen := range sightings {
-			q.examine(jobs[i], seen)
+			problem = cmp.Or(q.examine(jobs[i], cities[i], seen), problem)
 		}
+		q.update(jobs[i], func() { jobs[i].noteNearMiss(problem) })
 	}
 }
 
 func (j *job) needsZip() bool {
 	c := j.order.City
-	return !j.hasZip && (j.Phase == Waiting || j.Phase == Queued && c.Downloaded < c.Size && c.State != installer.StateInstalled)
+	hasPack := c.State == installer.StateInstalled && !c.Damaged && !c.Downgrade && c.InstalledSHA256 != ""
+	return j.IsTransfer() && !j.hasZip && (j.Phase == Waiting || j.Phase == Queued && c.Downloaded < c.Size && !hasPack)
 }
 
-// examine deals with each state of a file once.
-func (q *Queue) examine(j *job, seen installer.Sighting) {
-	q.mu.Lock()
-	skip := j.seen[seen] || !j.needsZip()
-	q.mu.Unlock()
-	name := filepath.Base(seen.Path)
-	// Two packs may well have one size.
-	if other, err := installer.ParsePackName(name); skip || err == nil && other.ID != j.order.City.Pack && name != j.order.City.Zip {
+// noteNearMiss shows what is wrong in the browser's folder now. A chosen file's problem stays until there is a newer one.
+func (j *job) noteNearMiss(p FileProblem) {
+	if j.Phase != Waiting || p == j.nearMiss {
 		return
 	}
+	j.nearMiss = p
+	if p.Text != "" || !j.File.Chosen {
+		j.setFileProblem(p)
+	}
+}
+
+func (j *job) setFileProblem(p FileProblem) { j.File, j.Message = p, cmp.Or(p.Text, j.Cause) }
+
+// examine copies the file if it may be the job's zip, and otherwise returns what is wrong with it.
+func (q *Queue) examine(j *job, c installer.City, seen installer.Sighting) FileProblem {
+	name := filepath.Base(seen.Path)
+	// Two packs may well have one size.
+	if other, err := installer.ParsePackName(name); err == nil && other.ID != c.Pack && name != c.Zip {
+		return FileProblem{}
+	}
 	if seen.Problem != "" {
-		q.update(j, func() {
-			if j.Phase == Waiting {
-				j.seen[seen], j.Message = true, seen.Problem
-			}
-		})
-		return
+		return FileProblem{Name: name, Text: seen.Problem, NearMiss: true}
+	}
+	if problem, refused := q.recallRefusal(j, seen); refused {
+		return problem
 	}
 	f, err := os.Open(seen.Path)
 	if err != nil {
-		return // the browser or an antivirus still holds it
+		return FileProblem{} // the browser or an antivirus still holds it
 	}
 	defer f.Close()
+	problem := q.copyIn(j, name, f)
 	q.mu.Lock()
-	before := j.Phase
-	run := q.begin(j)
-	j.seen[seen] = run != nil
-	q.mu.Unlock()
-	if run != nil {
-		run(q.copyIn(j, name, f), func(_ installer.Result, err error) { j.afterCopy(before, err) })
+	defer q.mu.Unlock()
+	if problem.Text != "" {
+		j.tried[seen] = &refusal{FileProblem: problem}
 	}
+	return problem
 }
 
-// ErrNotWaiting is the answer to a file that no job asks for.
-var ErrNotWaiting = errors.New("no map is waiting for a file")
-
-// Receive checks a file that the player has chosen for a Waiting job. The job's status tells the outcome.
-// A size that is known, and wrong, refuses the file before any of it is read.
-func (q *Queue) Receive(id int, name string, size int64, file io.Reader) error {
-	if s := q.Status(id); s.Link == "" || s.IsOver() {
-		return ErrNotWaiting
+func (q *Queue) recallRefusal(j *job, seen installer.Sighting) (p FileProblem, refused bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	r := j.tried[seen]
+	if r == nil {
+		return p, false
 	}
-	copyFile := func() {}
-	err := ErrNotWaiting
-	// A file of the browser's folder may be under examination.
-	q.whenIdle(id, func(*job) {}, func(j *job) {
-		if j.Phase != Waiting {
-			return
-		}
-		if err = nil; size >= 0 && j.order.City.CheckSize(size) != nil {
-			j.Message = fmt.Sprintf("%s: %v", name, j.order.City.CheckSize(size))
-		} else if run := q.begin(j); run != nil {
-			copyFile = func() {
-				run(q.copyIn(j, name, file), func(_ installer.Result, err error) { j.afterCopy(Waiting, err) })
-			}
+	r.looks++
+	return r.FileProblem, !r.isCopyFailure() || r.looks < looksBeforeRetry
+}
+
+// copyIn gives the job a turn if file is its zip. Otherwise the job goes on as before.
+func (q *Queue) copyIn(j *job, name string, file io.Reader) (problem FileProblem) {
+	q.mu.Lock()
+	before, c := j.Phase, j.order.City
+	var run runner
+	if j.needsZip() {
+		run = q.begin(j)
+	}
+	q.mu.Unlock()
+	if run == nil {
+		return problem
+	}
+	run(func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
+		opts.File = file
+		return q.in.Download(ctx, c, opts)
+	}, func(j *job, _ installer.Result, err error) {
+		switch {
+		case err == nil:
+			j.Status = Status{ID: j.ID, City: j.City, Action: j.Action, Phase: Queued}
+			j.due, j.hasZip = true, true
+		case errors.Is(err, context.Canceled):
+			q.conclude(j, installer.Result{}, err)
+		default:
+			j.Phase, problem = before, problemOf(name, err)
+			j.setFileProblem(j.File)
 		}
 	})
-	copyFile()
-	return err
+	return problem
 }
 
-func (q *Queue) copyIn(j *job, name string, file io.Reader) Work {
-	return func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
-		opts.File = file
-		result, err := q.in.Download(ctx, j.order.City, opts)
-		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
-		}
-		return result, err
-	}
-}
-
-// afterCopy gives the job a turn if it now has its zip. Otherwise it goes on as before.
-func (j *job) afterCopy(before Phase, err error) {
-	switch {
-	case err == nil:
-		j.Status = Status{ID: j.ID, City: j.City, Action: j.Action, Phase: Queued}
-		j.due, j.hasZip = true, true
-	case errors.Is(err, context.Canceled):
-		j.conclude(installer.Result{}, err, "")
-	case before == Queued:
-		j.Phase = Queued // the player has not been asked for a file
-	default:
-		j.Phase, j.Message = before, err.Error()
-	}
+func problemOf(name string, err error) FileProblem {
+	return FileProblem{Name: name, Text: fmt.Sprintf("%s: %v", name, err), Kind: cause.Of(err)}
 }

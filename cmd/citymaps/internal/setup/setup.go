@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 const format = 1
@@ -57,9 +58,8 @@ func UsesLiveIndex(path string) bool {
 	return path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && !s.NoLiveIndex
 }
 
-// Recall completes opts from the file at path, and returns the Setup if it was used. It is not used
-// if opts names a game, or if the program now lies in another game, which is then the one that is meant.
-func Recall(path string, opts *installer.Options) (Setup, error) {
+// Read returns the Setup at path. It is the zero Setup if there is none, or if opts names a game.
+func Read(path string, opts installer.Options) (Setup, error) {
 	if path == "" || opts.Game != "" {
 		return Setup{}, nil
 	}
@@ -69,11 +69,32 @@ func Recall(path string, opts *installer.Options) (Setup, error) {
 	} else if err != nil {
 		return Setup{}, err
 	}
-	if nearby, marked, _ := installer.FindGame(""); marked && nearby != s.Game {
-		if _, _, err := installer.FindGame(s.Game); err != nil || nearby != s.InsteadOf {
-			return Setup{}, nil //nolint:nilerr // a game that is gone gives way to the one nearby
-		}
-	}
-	opts.Game, opts.ExtraIndex, opts.GameVersion = s.Game, s.Index, cmp.Or(opts.GameVersion, s.GameVersion)
 	return s, nil
+}
+
+// Apply returns opts, completed from s.
+func (s Setup) Apply(opts installer.Options) installer.Options {
+	opts.Game, opts.ExtraIndex, opts.GameVersion = cmp.Or(opts.Game, s.Game), cmp.Or(opts.ExtraIndex, s.Index), cmp.Or(opts.GameVersion, s.GameVersion)
+	return opts
+}
+
+// Exists reports whether the chosen game is still there.
+func (s Setup) Exists() bool {
+	_, _, err := installer.FindGame(s.Game)
+	return err == nil
+}
+
+// OtherGame returns the game near the program if it is not the chosen one, unless the player has turned it down for that.
+func (s Setup) OtherGame() string {
+	nearby, marked, _ := installer.FindGame("")
+	if s.Game == "" || !marked || nearby == s.Game || nearby == s.InsteadOf && s.Exists() {
+		return ""
+	}
+	return nearby
+}
+
+// LacksIndex reports whether no index is named and none lies beside the program, as when that is started from inside its zip.
+func LacksIndex(opts installer.Options) bool {
+	program, err := os.Executable()
+	return opts.Index == "" && opts.ExtraIndex == "" && err == nil && !safefile.Exists(filepath.Join(filepath.Dir(program), installer.IndexName))
 }

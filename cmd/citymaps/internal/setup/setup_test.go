@@ -9,7 +9,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-func TestRecall(t *testing.T) {
+func TestTheChosenGameAndOneNearby(t *testing.T) {
 	dir := t.TempDir()
 	for _, name := range []string{"chosen", "turned down", "new"} {
 		testkit.OK(t, fixtures.WriteGame(filepath.Join(dir, name)))
@@ -21,16 +21,17 @@ func TestRecall(t *testing.T) {
 	for _, c := range []struct {
 		from       string
 		opts, want installer.Options
+		other      string
 	}{
 		{from: ".", want: remembered},
 		{from: "chosen", want: remembered},
 		{from: "turned down", want: remembered},
-		{from: "new"},
-		{".", installer.Options{Game: "named"}, installer.Options{Game: "named"}},
+		{from: "new", want: remembered, other: filepath.Join(dir, "new", "LifePlay")},
+		{from: "new", opts: installer.Options{Game: "named"}, want: installer.Options{Game: "named"}},
 	} {
 		t.Chdir(filepath.Join(dir, c.from))
-		if _, err := Recall(path, &c.opts); err != nil || c.opts != c.want {
-			t.Errorf("from %s: %+v, %v", c.from, c.opts, err)
+		if s, err := Read(path, c.opts); err != nil || s.Apply(c.opts) != c.want || s.OtherGame() != c.other {
+			t.Errorf("from %s: %+v, %q, %v", c.from, s.Apply(c.opts), s.OtherGame(), err)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 )
 
@@ -63,70 +64,88 @@ func findCities(in *installer.Installer, names ...string) ([]installer.City, err
 
 // start begins one action on one city, and refuses another until that is over.
 func (s *session) start(r request) error {
-	cities, err := findCities(s.in, r.City)
+	orders, err := s.orders(r, r.City)
 	if err != nil {
 		return err
-	}
-	c, work := cities[0], s.localWork(cities[0], r)
-	if work == nil {
-		if err := checkOrder(c, r); err != nil {
-			return err
-		}
 	}
 	if last := s.queue.Status(s.jobOf(0)); last.ID != 0 && !last.IsOver() {
 		return refusal{http.StatusConflict, "One thing at a time: " + last.City + " is not finished."}
 	}
-	var id int
-	if work != nil {
-		id = s.queue.Start(c.Name, r.Action, work)
-	} else {
-		id = s.queue.Add(queue.Order{City: c, Action: r.Action, Downgrade: r.Downgrade})
-	}
+	id := s.begin(orders[0])
 	if id == 0 {
-		return refusal{http.StatusConflict, c.Name + " is in the queue: wait for it, or cancel it."}
+		return refusal{http.StatusConflict, orders[0].City.Name + " is in the queue: wait for it, or cancel it."}
 	}
 	s.started.Store(int64(id))
 	return nil
 }
 
-// localWork returns the work of an action that needs no zip, or nil.
-func (s *session) localWork(c installer.City, r request) queue.Work {
-	do := map[string]func(context.Context, installer.City) (installer.Result, error){
-		"verify":    s.in.Verify,
-		"uninstall": s.in.Uninstall,
-		"rollback": func(ctx context.Context, c installer.City) (installer.Result, error) {
-			return s.in.RollbackTo(ctx, c, r.Backup)
-		},
-	}[r.Action]
-	if do == nil {
-		return nil
+// begin returns the job's id, or 0. Work that needs no download doesn't wait for others' downloads.
+func (s *session) begin(o queue.Order) int {
+	if o.Work != nil {
+		return s.queue.Start(o)
 	}
-	return func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) { return do(ctx, c) }
-}
-
-func checkOrder(c installer.City, r request) error {
-	switch {
-	case r.Action != queue.Download && r.Action != queue.Install:
-		return refusal{http.StatusBadRequest, fmt.Sprintf("There is no action %q.", r.Action)}
-	case !r.Accepted:
-		return refusal{http.StatusForbidden, "Accept the licence of this map first."}
-	case r.Action == queue.Install && c.Downgrade && !r.Downgrade:
-		return refusal{http.StatusConflict, fmt.Sprintf("%s %s is installed, which is newer than %s.", c.Name, c.InstalledVersion, c.Version)}
-	}
-	return nil
+	return s.queue.Add(o)
 }
 
 // enqueue adds cities to the queue, except those that are in it already.
 func (s *session) enqueue(r request) error {
-	cities, err := findCities(s.in, r.Cities...)
-	for _, c := range cities {
-		err = cmp.Or(err, checkOrder(c, r))
+	orders, err := s.orders(r, r.Cities...)
+	if len(orders) == 1 {
+		s.begin(orders[0])
+		return nil
 	}
+	for _, o := range orders {
+		s.queue.Add(o)
+	}
+	return err
+}
+
+// orders returns the request's order for each city, or none if any is refused.
+func (s *session) orders(r request, names ...string) ([]queue.Order, error) {
+	cities, err := findCities(s.in, names...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, c := range cities {
-		s.queue.Add(queue.Order{City: c, Action: r.Action, Downgrade: r.Downgrade})
+	orders := make([]queue.Order, len(cities))
+	for i, c := range cities {
+		if orders[i], err = s.order(c, r); err != nil {
+			return nil, err
+		}
+	}
+	return orders, nil
+}
+
+func (s *session) order(c installer.City, r request) (queue.Order, error) {
+	o := queue.Order{City: c, Action: r.Action, Downgrade: r.Downgrade}
+	switch r.Action {
+	case queue.Download, queue.Install:
+		return o, checkConsent(c, r)
+	case queue.Repair:
+		return queue.RepairOrder(s.in, c, "", s.watchDir), nil
+	case queue.Verify:
+		o.Work = func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) {
+			return s.in.Verify(ctx, c)
+		}
+	case queue.Uninstall:
+		o.Work = func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) {
+			return s.in.Uninstall(ctx, c)
+		}
+	case queue.Rollback:
+		o.Work = func(ctx context.Context, _ installer.GetOptions) (installer.Result, error) {
+			return s.in.RollbackTo(ctx, c, r.Backup)
+		}
+	default:
+		return o, refusal{http.StatusBadRequest, fmt.Sprintf("There is no action %q.", r.Action)}
+	}
+	return o, nil
+}
+
+func checkConsent(c installer.City, r request) error {
+	switch {
+	case !r.Accepted:
+		return refusal{http.StatusForbidden, "Accept the licence of this map first."}
+	case r.Action == queue.Install && c.Downgrade && !r.Downgrade:
+		return refusal{http.StatusConflict, fmt.Sprintf("%s %s is installed, and the index has %s.", c.Name, c.InstalledVersion, status.OlderPack(c))}
 	}
 	return nil
 }
@@ -134,7 +153,7 @@ func (s *session) enqueue(r request) error {
 func (s *session) jobOf(named int) int { return cmp.Or(named, int(s.started.Load())) }
 
 func (s *session) retry(r request) error {
-	s.queue.Retry(r.Job)
+	s.queue.Retry(append(r.Jobs, r.Job)...)
 	return nil
 }
 
@@ -156,7 +175,7 @@ func (s *session) dismiss(r request) {
 }
 
 // chooseFile gives the request's body to a waiting job. The page states the file's size, and sends
-// no body if that is wrong: a browser takes an upload that is cut off for a failure, and sends it again.
+// no body if no job wants that: a browser takes an upload that is cut off for a failure, and sends it again.
 func (w *window) chooseFile(rw http.ResponseWriter, r *http.Request) {
 	s, query := w.current(), r.URL.Query()
 	id, _ := strconv.Atoi(query.Get("job"))

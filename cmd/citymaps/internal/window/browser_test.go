@@ -63,6 +63,9 @@ func (p *player) click(selectors ...string) {
 
 func card(city string) string { return fmt.Sprintf("[data-city=%q]", city) }
 
+func button(action string) string   { return fmt.Sprintf("[data-action=%q]", action) }
+func inDialog(action string) string { return "dialog " + button(action) }
+
 func tick(city string) string { return card(city) + " + .tick" }
 func row(city string) string  { return fmt.Sprintf("[data-job=%q]", city) }
 
@@ -76,6 +79,25 @@ func (p *player) installElsewhere(pack fixtures.PackOptions) {
 	testkit.OK(p.t, err)
 	_, err = in.Install(p.t.Context(), c, installer.GetOptions{})
 	testkit.OK(p.t, err)
+}
+
+// chooseFile answers the file picker that the row's button opens.
+func (p *player) chooseFile(city, path string) {
+	p.t.Helper()
+	p.sees(row(city), "Choose file…")
+	p.run(fmt.Sprintf(`document.querySelector(%q).click()`, row(city)+" "+button("choose")))
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
+}
+
+// inView waits until the middle of the element can be seen, with nothing over it.
+func (p *player) inView(selector string) {
+	p.t.Helper()
+	p.until(fmt.Sprintf(`((e) => { const r = e?.getBoundingClientRect(); return r && e.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2)) })(document.querySelector(%q))`, selector))
+}
+
+func (p *player) resize(width, height int64) {
+	p.do(chromedp.EmulateViewport(width, height))
+	p.t.Cleanup(func() { p.do(chromedp.EmulateViewport(1280, 900)) })
 }
 
 func (p *player) run(script string) {
@@ -104,6 +126,8 @@ func TestInBrowser(t *testing.T) {
 		"consent and install": consentAndInstall, "cancel and resume": cancelAndResume, "chosen file": chosenFile,
 		"queue with a failure": queueWithAFailure, "update then verify": updateThenVerify, "double click": doubleClick,
 		"states on cards": statesOnCards, "markup": markup, "set-up": rememberedSetup, "keyboard": keyboard,
+		"failed downloads": failedDownloads, "consent takes a click of its own": consentTakesItsOwnClick, "moved game": movedGame,
+		"roll back past a repair": rollBackPastARepair, "search": searchByPlace,
 	} {
 		t.Run(name, func(t *testing.T) { story(&player{Host: testhost.New(t, t.TempDir()), t: t, tab: tab}) })
 	}

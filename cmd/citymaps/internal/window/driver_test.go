@@ -3,15 +3,21 @@ package window
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -49,7 +55,7 @@ func (d *driver) serveFiles(w http.ResponseWriter, r *http.Request) {
 
 func silence(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 
-func answer(code int, body string) http.HandlerFunc {
+func respond(code int, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.WriteHeader(code)
 		_, _ = io.WriteString(w, body)
@@ -119,4 +125,93 @@ func (d *driver) city(name string) city {
 		d.t.Fatalf("%s is not listed. %s", name, st.Problem)
 	}
 	return st.Cities[i]
+}
+
+func (d *driver) status(name string) status.Status {
+	d.t.Helper()
+	return d.city(name).Status
+}
+
+// press does what the page does with an action, accepting whatever is asked. pick chooses among kept versions.
+func (d *driver) press(a status.Action, pick func(n int) int) {
+	d.t.Helper()
+	body := struct {
+		status.Request
+		Accepted bool   `json:"accepted"`
+		Backup   string `json:"backup"`
+	}{Request: a.Request, Accepted: a.Consent}
+	if a.ID == queue.Rollback {
+		var q status.Question
+		testkit.OK(d.t, json.Unmarshal(d.get("versions?city="+a.Request.Cities[0]), &q))
+		body.Backup = q.Choices[pick(len(q.Choices))].Backup
+	}
+	data, err := json.Marshal(body)
+	testkit.OK(d.t, err)
+	d.post(a.Route, string(data))
+}
+
+// click presses the action with that label.
+func (d *driver) click(actions []status.Action, label string) {
+	d.t.Helper()
+	i := slices.IndexFunc(actions, func(a status.Action) bool { return a.Label == label })
+	if i < 0 {
+		d.t.Fatalf("no %q among %+v", label, actions)
+	}
+	d.press(actions[i], func(int) int { return 0 })
+}
+
+func (d *driver) install(names ...string) {
+	d.t.Helper()
+	d.press(status.Action{Route: "queue", Consent: true, Request: status.Request{Cities: names, Action: queue.Install}}, nil)
+}
+
+// choose gives a file to the city's job.
+func (d *driver) choose(name, content string) {
+	d.t.Helper()
+	d.post(fmt.Sprintf("file?job=%d&name=chosen.zip", d.status(name).Row.Job), content)
+}
+
+// wait lets time pass, and the window work.
+func wait(duration time.Duration) {
+	time.Sleep(duration)
+	synctest.Wait()
+}
+
+// textOf returns the sentences of a status, without their details.
+func textOf(s status.Status) (text string) {
+	for _, n := range s.Notes {
+		text += n.Text + "\n"
+	}
+	return text
+}
+
+func (d *driver) expect(name string, state status.State, texts ...string) {
+	d.t.Helper()
+	s := d.status(name)
+	if s.State != state {
+		d.t.Errorf("%s is %s, not %s: %+v", name, s.State, state, s.Notes)
+	}
+	testkit.Has(d.t, textOf(s), texts...)
+}
+
+// play runs a test in a bubble, with a window that reads the host's own index.
+func play(t *testing.T, test func(*testing.T, *driver)) {
+	host := testhost.New(t, memoryDir(t))
+	synctest.Test(t, func(t *testing.T) {
+		d := drive(t, host)
+		d.options.Index = host.Path(installer.IndexName)
+		d.restart()
+		test(t, d)
+	})
+}
+
+// memoryDir is t.TempDir, but in memory where Linux offers that, since every install waits for the disk.
+func memoryDir(t *testing.T) string {
+	if runtime.GOOS == "linux" {
+		if dir, err := os.MkdirTemp("/dev/shm", "citymaps"); err == nil {
+			t.Cleanup(func() { _ = os.RemoveAll(dir) })
+			return dir
+		}
+	}
+	return t.TempDir()
 }

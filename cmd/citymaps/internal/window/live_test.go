@@ -49,8 +49,8 @@ func TestTheLiveIndexAndItsLastGoodCopy(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := drive(t, host)
 		failures := map[string]http.HandlerFunc{
-			"503":              answer(http.StatusServiceUnavailable, ""),
-			"not a city index": answer(http.StatusOK, "<html>Sign in"),
+			"503":              respond(http.StatusServiceUnavailable, ""),
+			"not a city index": respond(http.StatusOK, "<html>Sign in"),
 			"has not answered": silence,
 		}
 		expect := func(offers, says string) {

@@ -2,40 +2,73 @@ package window
 
 import (
 	"net/http"
+	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/search"
+	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-func licences(in *installer.Installer, r *http.Request) ([]installer.LicenceText, error) {
-	cities, err := findCities(in, r.FormValue("city"))
+func (s *session) licences(r *http.Request) ([]installer.LicenceText, error) {
+	cities, err := findCities(s.in, r.FormValue("city"))
 	if err != nil {
 		return nil, err
 	}
-	return append([]installer.LicenceText{}, in.Licences(r.Context(), cities[0])...), nil
+	return append([]installer.LicenceText{}, s.in.Licences(r.Context(), cities[0])...), nil
 }
 
-func terms(in *installer.Installer, r *http.Request) ([]installer.Terms, error) {
-	cities, err := findCities(in, r.URL.Query()["city"]...)
-	return in.Terms(r.Context(), cities...), err
+func (s *session) terms(r *http.Request) ([]installer.Terms, error) {
+	cities, err := findCities(s.in, r.URL.Query()["city"]...)
+	return s.in.Terms(r.Context(), cities...), err
 }
 
-func newestBackup(in *installer.Installer, r *http.Request) (installer.Backup, error) {
-	cities, err := findCities(in, r.FormValue("city"))
+func (s *session) newestBackup(r *http.Request) (installer.Backup, error) {
+	cities, err := findCities(s.in, r.FormValue("city"))
 	if err != nil {
 		return installer.Backup{}, err
 	}
-	return in.NewestBackup(r.Context(), cities[0])
+	return s.in.NewestBackup(r.Context(), cities[0])
 }
 
-// suggestion returns the city or country that a search which found nothing is a slip for, or "".
-func suggestion(in *installer.Installer, r *http.Request) (string, error) {
-	facts, _ := in.Facts(r.Context()) // the state tells why some are missing
-	var cities, countries []string
-	for _, c := range in.Cities() {
-		cities, countries = append(cities, c.Name), append(countries, facts[c.Pack].Country)
+// named returns the cities that the request names, in its order, and passes over those that are gone.
+func (s *session) named(r *http.Request) (cities []status.City) {
+	all, _ := s.list(r.Context())
+	for _, name := range r.URL.Query()["city"] {
+		if i := slices.IndexFunc(all, func(c status.City) bool { return c.Name == name }); i >= 0 {
+			cities = append(cities, all[i])
+		}
 	}
-	return names.Nearest(r.FormValue("typed"), append(cities, countries...)), nil
+	return cities
+}
+
+func (s *session) selection(r *http.Request) (status.Status, error) {
+	return status.OfSeveral(s.named(r)), nil
+}
+
+// versions returns the question that comes before a rollback.
+func (s *session) versions(r *http.Request) (status.Question, error) {
+	cities := s.named(r)
+	if len(cities) == 0 || !cities[0].CanRollBack {
+		return status.Question{}, refusal{http.StatusNotFound, "No other version of this map is kept."}
+	}
+	versions, err := s.private.Versions(r.Context(), cities[0].Pack)
+	return status.RollbackQuestion(cities[0], versions), err
+}
+
+// searchIndex doesn't read the disk again at each letter that is typed.
+func (s *session) searchIndex(r *http.Request) *search.Index {
+	if s.searched.Load() == nil {
+		s.list(r.Context())
+	}
+	return search.New(*s.searched.Load())
+}
+
+func (s *session) search(r *http.Request) (search.Result, error) {
+	return s.searchIndex(r).Find(r.FormValue("typed"), r.FormValue("country")), nil
+}
+
+func (s *session) suggestion(r *http.Request) (string, error) {
+	return s.searchIndex(r).Nearest(r.FormValue("typed")), nil
 }
 
 func (w *window) servePicture(rw http.ResponseWriter, r *http.Request) {

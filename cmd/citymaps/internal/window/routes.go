@@ -7,8 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"path"
-
-	"github.com/lifeplay-revival/reprise/installer"
 )
 
 //go:embed page
@@ -30,10 +28,13 @@ func (w *window) routes() http.Handler {
 	mux.HandleFunc("GET /{file}", func(rw http.ResponseWriter, r *http.Request) { servePage(rw, r, r.PathValue("file")) })
 	mux.HandleFunc("GET /api/state", w.serveState)
 	mux.HandleFunc("GET /api/events", w.serveEvents)
-	mux.HandleFunc("GET /api/licences", get(w, licences))
-	mux.HandleFunc("GET /api/terms", get(w, terms))
-	mux.HandleFunc("GET /api/backup", get(w, newestBackup))
-	mux.HandleFunc("GET /api/suggestion", get(w, suggestion))
+	mux.HandleFunc("GET /api/licences", get(w, (*session).licences))
+	mux.HandleFunc("GET /api/terms", get(w, (*session).terms))
+	mux.HandleFunc("GET /api/backup", get(w, (*session).newestBackup))
+	mux.HandleFunc("GET /api/versions", get(w, (*session).versions))
+	mux.HandleFunc("GET /api/selection", get(w, (*session).selection))
+	mux.HandleFunc("GET /api/search", get(w, (*session).search))
+	mux.HandleFunc("GET /api/suggestion", get(w, (*session).suggestion))
 	mux.HandleFunc("GET /api/picture", w.servePicture)
 	mux.HandleFunc("POST /api/setup", withRequest(w.setUp))
 	mux.HandleFunc("POST /api/start", w.post((*session).start))
@@ -74,6 +75,7 @@ func (w *window) post(do func(*session, request) error) http.HandlerFunc {
 		w.changing.Lock()
 		defer w.changing.Unlock()
 		if s := w.ready(); s != nil {
+			defer s.store.Save()
 			return do(s, r)
 		}
 		return errNotSetUp
@@ -85,18 +87,19 @@ func (w *window) postWithoutLock(do func(*session, request)) http.HandlerFunc {
 	return withRequest(func(_ context.Context, r request) error {
 		if s := w.current(); s != nil {
 			do(s, r)
+			s.store.Save()
 		}
 		return nil
 	})
 }
 
 // get answers a question about the game with JSON.
-func get[T any](w *window, answer func(*installer.Installer, *http.Request) (T, error)) http.HandlerFunc {
+func get[T any](w *window, answer func(*session, *http.Request) (T, error)) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
 		s := w.listable()
 		if s == nil {
 			reply(rw, errNotSetUp)
-		} else if v, err := answer(s.in, r); err != nil {
+		} else if v, err := answer(s, r); err != nil {
 			reply(rw, err)
 		} else {
 			sendJSON(rw, v)

@@ -5,66 +5,90 @@ import (
 	"errors"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/setup"
 	"github.com/lifeplay-revival/reprise/installer"
 )
 
 var errNotSetUp = refusal{http.StatusConflict, "Say where the game is first."}
 
-// An unmarkedError asks whether a folder really is the game's.
-type unmarkedError string
-
-func (dir unmarkedError) Error() string {
-	return string(dir) + " doesn't look like the game: it has no Binaries or Content\\Paks folder, and no LifePlay.exe beside it"
+// settings are what the flags and the Set-up form say.
+type settings struct {
+	installer.Options
+	confirmed bool // Game, although it has none of a game's marks
+	live      bool // the live index may be asked for
 }
 
 func (w *window) openAtLaunch(opts installer.Options) {
-	remembered, err := setup.Recall(w.setupFile, &opts)
+	chosen, err := setup.Read(w.setupFile, opts)
 	if err != nil {
 		w.setupWarning = "The saved set-up was not used: " + err.Error()
 	}
-	in, err := open(w.ctx, opts, remembered.Confirmed)
-	w.use(opts, setup.UsesLiveIndex(w.setupFile), in, err)
+	set := settings{chosen.Apply(opts), chosen.Confirmed, setup.UsesLiveIndex(w.setupFile)}
+	if nearby := chosen.OtherGame(); nearby != "" {
+		w.use(set, nil, otherGameError{chosen, nearby})
+		return
+	}
+	in, err := set.open(w.ctx)
+	w.use(set, in, err)
 }
 
 // open returns an unmarkedError for a folder that must be confirmed, with the installer if there can be one.
-func open(ctx context.Context, opts installer.Options, confirmed bool) (*installer.Installer, error) {
-	in, err := installer.Open(ctx, opts)
-	if dir, marked, notFound := installer.FindGame(opts.Game); notFound == nil && !marked && !confirmed {
+func (set settings) open(ctx context.Context) (*installer.Installer, error) {
+	in, err := installer.Open(ctx, set.Options)
+	if dir, marked, notFound := installer.FindGame(set.Game); notFound == nil && !marked && !set.confirmed {
 		err = unmarkedError(dir)
 	}
 	return in, err
 }
 
-// ready returns the session, unless the player has yet to say where things are. One that is only
-// to be confirmed can be read, but not changed.
+// lookForIndexAgain lets the window go on by itself once the player has put the index in place.
+func (w *window) lookForIndexAgain() {
+	if !w.changing.TryLock() {
+		return
+	}
+	defer w.changing.Unlock()
+	if w.ctx.Err() != nil || !errors.Is(w.openError, installer.ErrNoIndex) {
+		return
+	}
+	if in, err := w.settings.open(w.ctx); err == nil {
+		w.use(w.settings, in, nil)
+	}
+}
+
+// problem says why the player has yet to say where things are. The caller holds the mutex.
+func (w *window) problem() error {
+	if w.openError != nil {
+		return w.openError
+	}
+	return w.session.private.CheckPresent()
+}
+
+// ready returns the session, unless there is a problem. One that is only to be confirmed can be read, but not changed.
 func (w *window) ready() *session {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.openError != nil {
+	if w.problem() != nil {
 		return nil
 	}
 	return w.session
 }
 
 // use makes the window show a game, or why it can't.
-func (w *window) use(opts installer.Options, live bool, in *installer.Installer, openError error) {
+func (w *window) use(set settings, in *installer.Installer, openError error) {
+	old, passed := w.current(), 0
+	if old != nil {
+		old.close() // first, so that the next session finds its queue
+		_, passed = old.queue.Statuses()
+	}
 	var next *session
 	if in != nil {
-		next = w.newSession(in, live)
-	}
-	passed := 0
-	if old := w.current(); old != nil {
-		old.close()
-		_, passed = old.queue.Statuses()
+		next = w.newSession(in, set)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.options, w.live, w.session, w.openError = opts, live, next, openError
+	w.settings, w.session, w.openError = set, next, openError
 	w.revision += passed + 1
 }
 
@@ -72,57 +96,72 @@ func (w *window) use(opts installer.Options, live bool, in *installer.Installer,
 func (w *window) setUp(ctx context.Context, r request) error {
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	opts, old := w.options, w.ready() // options only change with the lock that is held
-	if old != nil && !r.Replace {
+	old, set := w.ready(), w.settings.answered(r) // settings only change with the lock that is held
+	switch {
+	case old == nil:
+	case !r.Replace:
 		return refusal{http.StatusConflict, "The game has been found already."}
-	}
-	if old != nil && old.isBusy() {
+	case old.has(set):
+		w.remember(old.in, set)
+		return nil
+	case old.isWorking():
 		return refusal{http.StatusConflict, "Wait for the queue to finish, or cancel it."}
 	}
-	live := w.live
-	if r.Live != nil {
-		live = *r.Live
-	}
-	// Explorer's "Copy as path" adds quotes.
-	const around = "\" \t"
-	index := strings.Trim(r.Index, around)
-	exclusive := index == opts.Index // as --index is
-	opts.Game, opts.GameVersion = strings.Trim(r.Game, around), strings.Trim(r.GameVersion, around)
 	// Named alone, an index that can't be read is an error rather than a warning.
-	opts.Index, opts.ExtraIndex = index, index
-	in, err := open(ctx, opts, r.Anyway)
-	if !exclusive {
-		if opts.Index = ""; err == nil && index != "" {
-			in, err = open(ctx, opts, r.Anyway)
-		}
+	alone := set
+	alone.Index = set.ExtraIndex
+	in, err := alone.open(ctx)
+	if err == nil && alone.Index != set.Index {
+		in, err = set.open(ctx)
 	}
 	switch {
+	case ctx.Err() != nil:
+		return ctx.Err() // the player has cancelled
 	case err == nil:
-		w.remember(in, opts, live)
+		w.remember(in, set)
 	case old != nil && errors.As(err, new(unmarkedError)):
 		return refusal{http.StatusPreconditionRequired, err.Error()}
 	case old != nil:
 		return refusal{http.StatusUnprocessableEntity, err.Error()}
 	}
-	w.use(opts, live, in, err)
+	w.use(set, in, err)
 	return nil
 }
 
-func (s *session) isBusy() bool {
-	all, _ := s.queue.Statuses()
-	return slices.ContainsFunc(all, func(job queue.Status) bool { return !job.IsOver() })
+// answered returns the settings with the form's answers.
+func (set settings) answered(r request) settings {
+	const around = "\" \t" // Explorer's "Copy as path" adds quotes
+	set.Game, set.ExtraIndex, set.GameVersion = strings.Trim(r.Game, around), strings.Trim(r.Index, around), strings.Trim(r.GameVersion, around)
+	// --index stays the only one that is read, until the player names another.
+	if set.ExtraIndex != set.Index {
+		set.Index = ""
+	}
+	set.confirmed = r.Anyway
+	if r.Live != nil {
+		set.live = *r.Live
+	}
+	return set
 }
 
-func (w *window) remember(in *installer.Installer, opts installer.Options, live bool) {
+// has reports whether the settings would change nothing.
+func (s *session) has(set settings) bool {
+	game, _, _ := installer.FindGame(set.Game)
+	was := s.settings
+	sameIndex := set.Index == was.Index && (set.Index != "" || set.ExtraIndex == was.ExtraIndex)
+	return game == s.in.GameDir && sameIndex && set.GameVersion == was.GameVersion && set.live == was.live
+}
+
+func (w *window) remember(in *installer.Installer, set settings) {
 	_, marked, _ := installer.FindGame(in.GameDir)
-	s := setup.Setup{Game: in.GameDir, Index: opts.ExtraIndex, GameVersion: opts.GameVersion, Confirmed: !marked, NoLiveIndex: !live}
+	s := setup.Setup{Game: in.GameDir, Index: set.ExtraIndex, GameVersion: set.GameVersion, Confirmed: !marked, NoLiveIndex: !set.live}
 	if s.Index != "" && !strings.Contains(s.Index, "://") {
 		s.Index, _ = filepath.Abs(s.Index)
 	}
 	err := setup.Save(w.setupFile, s)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.setupWarning = ""; err != nil {
+	w.setupWarning = ""
+	if err != nil {
 		w.setupWarning = "The set-up could not be saved for next time: " + err.Error()
 	}
 }

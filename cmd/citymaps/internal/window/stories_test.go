@@ -36,14 +36,14 @@ func consentAndInstall(p *player) {
 		testhost.LicenceTitle, "The usual terms", odbl.PackLicence, "Licence text not found: Data/lost.txt"} {
 		p.sees("dialog", text)
 	}
-	p.until(`!document.querySelector("#accept").checked && document.querySelectorAll("#download:disabled, #install:disabled").length === 2`)
+	p.until(`!document.querySelector("#accept").checked && document.querySelectorAll("#consents :disabled").length === 2`)
 	p.click("#terms summary")
 	p.sees("#terms", testhost.LicenceText)
 	if len(p.Requests()) > 0 {
 		p.t.Error("something was fetched before consent")
 	}
 
-	p.click("#accept", "#install")
+	p.click("#accept", inDialog("install"))
 	p.sees(row("Oslo"), "Installed. Restart the game to play Oslo.")
 	p.sees(row("Oslo"), "has no EngineVersion")
 	p.checkInstalled(oslo, true)
@@ -56,7 +56,7 @@ func cancelAndResume(p *player) {
 	e := p.Add(fixtures.PackOptions{City: "Oslo", PayloadSize: 1_000_000})
 	serveHalf(p.Host)
 	p.visit(p.Options())
-	p.click(card("Oslo"), "#accept", "#download")
+	p.click(card("Oslo"), "#accept", inDialog("download"))
 	p.window.waitFor("half of the pack", func(s queue.Status) bool { return s.Done == e.Size/2 })
 	p.do(chromedp.Reload())
 	p.sees(row("Oslo"), "0.5 MB of 1.0 MB · 0 kB/s")
@@ -65,13 +65,13 @@ func cancelAndResume(p *player) {
 	p.sees(card("Oslo"), "% downloaded")
 
 	p.Serve(nil)
-	p.click(row("Oslo") + " .retry")
+	p.click(row("Oslo") + " " + button("retry"))
 	p.sees(row("Oslo"), "Downloaded: "+p.Path("saved", "Downloads", e.Zip))
 	p.sees(card("Oslo"), "Downloaded")
 	if want := []string{"", fmt.Sprintf("bytes=%d-", e.Size/2)}; !slices.Equal(p.Requests(), want) {
 		p.t.Errorf("asked for %q, want %q", p.Requests(), want)
 	}
-	p.click(row("Oslo") + " .folder")
+	p.click(row("Oslo") + " " + button("folder"))
 	if got := <-p.window.folders; got != p.Path("saved", "Downloads") {
 		p.t.Errorf("opened %s", got)
 	}
@@ -85,18 +85,20 @@ func chosenFile(p *player) {
 	p.Write("packs/"+e.Zip, "PK"+strings.Repeat("\x00", int(e.Size)-2))
 	p.Write("large.zip", strings.Repeat("x", 8<<20))
 	p.visit(p.Options())
-	p.click(card("Oslo"), "#accept", "#install")
-	for _, text := range []string{"Download failed: 127.0.0.1: SHA-256 mismatch", "get a newer index", "Try again"} {
+	p.click(card("Oslo"), "#accept", inDialog("install"))
+	for _, text := range []string{"Download failed", "127.0.0.1 has another file", "Try again"} {
 		p.sees(row("Oslo"), text)
 	}
+	p.until(`!document.querySelector("#queue").innerText.includes("SHA-256")`)
+	p.click(row("Oslo") + " summary")
+	p.sees(row("Oslo"), "Download failed: 127.0.0.1: SHA-256 mismatch")
 	p.sees(fmt.Sprintf("a[href=%q]", e.URLs[0]), "Open in browser")
 	p.checkInstalled(e, false)
 
 	larger := [2]string{p.Path("large.zip"), "large.zip: SHA-256 mismatch: the file is not " + e.Zip}
 	for _, step := range [][2]string{larger, {served, "other content"}, larger, {good, "Installed."}} {
-		p.sees(".choose", "Choose file…")
-		p.do(chromedp.SetUploadFiles(chromedp.CSS("#queue input"), []string{step[0]}))
-		p.sees(row("Oslo"), step[1])
+		p.chooseFile("Oslo", step[0])
+		p.until(fmt.Sprintf(`document.querySelector("#queue").textContent.includes(%q)`, step[1]))
 	}
 	p.checkInstalled(e, true)
 	p.sees("footer", "MB in "+p.Path("saved", "Downloads", "_rejet"))
@@ -116,7 +118,7 @@ func queueWithAFailure(p *player) {
 		p.sees("dialog", text)
 	}
 	p.until(`document.querySelectorAll("#terms details").length === 1`)
-	p.click("#accept", "#install")
+	p.click("#accept", inDialog("install"))
 	p.sees(row("Rome"), "Installed.")
 	p.sees(row("Oslo"), "would crash the game")
 	p.sees(row("Lima"), lima.Zip)
@@ -147,14 +149,14 @@ func updateThenVerify(p *player) {
 	p.Add(fixtures.PackOptions{City: "Lima"})
 	p.visit(p.Options())
 	p.sees(card("Rome"), "Update: new build")
-	p.sees("#update-all", "Update all (2)")
-	p.click("#update-all", "#accept", "#install")
+	p.sees("#for-all "+button("open"), "Update all (2)")
+	p.click("#for-all "+button("open"), "#accept", inDialog("install"))
 	p.sees("#restart .count", "2")
-	p.click(card("Oslo"), "#verify")
-	p.sees("#message", "Oslo 1.0.2 is intact")
+	p.click(card("Oslo"), inDialog("verify"))
+	p.sees("#notes", "Oslo 1.0.2 is intact")
 
 	p.window.expectPost(http.StatusConflict, "queue", `{"cities": ["Lima"], "action": "install", "accepted": true}`)
-	p.click("#close", card("Lima"), "#accept", "#install")
+	p.click("#close", card("Lima"), "#accept", inDialog("install"))
 	p.sees("#confirm", "Version 1.0.3 is installed")
 	p.click("#confirm-yes")
 	p.sees("#restart "+card("Lima"), "Version 1.0.1")
@@ -168,29 +170,29 @@ func doubleClick(p *player) {
 	p.Publish()
 	p.visit(p.Options())
 	// A mouse's two clicks, and two at once, as from a key that bounces.
-	twice := func(id string) {
-		p.sees("#"+id+":not([aria-disabled=true])", "")
-		p.run(fmt.Sprintf(`[1, 2, 0].forEach((detail) => document.getElementById(%q).dispatchEvent(new MouseEvent("click", {detail, bubbles: true, cancelable: true})))`, id))
+	twice := func(selector string) {
+		p.sees(selector+":not([aria-disabled=true])", "")
+		p.run(fmt.Sprintf(`[1, 2, 0].forEach((detail) => document.querySelector(%q).dispatchEvent(new MouseEvent("click", {detail, bubbles: true, cancelable: true})))`, selector))
 	}
 	p.click(card("Oslo"))
-	twice("rollback")
-	p.sees("#confirm", "This brings back version 1.0.1")
+	twice(inDialog("rollback"))
+	p.sees("#confirm", "Version 1.0.1")
 	p.sees("#confirm", "That copy is damaged")
 	shown, err := p.window.current().in.NewestBackup(p.t.Context(), installer.City{Pack: "lpm_city_oslo"})
 	testkit.OK(p.t, err)
-	twice("confirm-yes")
-	p.sees("#message", "Rolled back to 1.0.1")
+	twice("#confirm-yes")
+	p.sees("#notes", "Rolled back to 1.0.1")
 	// A second tab that showed the same copy.
 	p.window.expectPost(http.StatusNoContent, "start", fmt.Sprintf(`{"city": "Oslo", "action": "rollback", "backup": %q}`, shown.Path))
-	p.sees("#message", "so nothing was done")
+	p.sees("#notes", "so nothing was done")
 	p.sees(card("Oslo"), "Version 1.0.1")
 
-	p.click("#uninstall", "#confirm-no")
+	p.click(inDialog("uninstall"), "#confirm-no")
 	p.checkInstalled(installer.Entry{Pack: "lpm_city_oslo"}, true)
-	p.click("#uninstall", "#confirm-yes")
-	p.sees("#message", "Uninstalled Oslo")
-	p.click("#close", "#unavailable "+card("Oslo"), "#rollback", "#confirm-yes")
-	p.sees("#restart "+card("Oslo"), "Damaged")
+	p.click(inDialog("uninstall"), "#confirm-yes")
+	p.sees("#notes", "Uninstalled Oslo")
+	p.click("#close", "#unavailable "+card("Oslo"), inDialog("rollback"), "#confirm-yes")
+	p.sees("#installed "+card("Oslo"), "Damaged")
 }
 
 func statesOnCards(p *player) {
@@ -224,7 +226,7 @@ func markup(p *player) {
 	for selector, want := range map[string]string{"h2": "City map: " + text, "#facts": text + ".zip", "h4": text, "article": "Own: " + text, "pre": "Terms: " + text} {
 		p.sees("dialog "+selector, want)
 	}
-	p.click("#accept", "#install")
+	p.click("#accept", inDialog("install"))
 	p.sees("#queue", "play "+text)
 	p.until(`!document.querySelector("b, img[src=x]") && document.title !== "1"`)
 }
@@ -244,11 +246,12 @@ func rememberedSetup(p *player) {
 	p.sees("#setup", "Is this the game?")
 	p.window.expectPost(http.StatusConflict, "start", installOslo)
 	answer("#setup-game", `"`+p.Path("game", "LifePlay.exe")+`"`)
-	p.sees("#setup-problem", "LPCityMaps.json was not found")
+	p.sees("#setup-problem", "extract the whole zip")
 	answer("#setup-index", p.Dir)
 	p.sees("#downloadable", "Oslo")
 	p.window.end()
 	p.sees("#ended", "City maps has ended")
+	p.until(`!document.querySelector("#list").checkVisibility()`)
 
 	p.visit(unset)
 	p.sees("footer", p.Path(installer.IndexName))
@@ -293,11 +296,28 @@ func keyboard(p *player) {
 	p.sees("#downloadable .count", "140")
 
 	p.do(chromedp.Focus(chromedp.CSS("#search")), chromedp.KeyEvent("lodx"))
-	p.sees("#no-match", "No city in Peru matches “lodx”. Did you mean Łódź?")
-	p.do(chromedp.KeyEvent(kb.Enter + strings.Repeat(kb.Backspace, 4) + "lodz" + kb.Enter))
+	p.sees("#no-match", "No city in Peru matches “lodx”.")
+	p.do(chromedp.KeyEvent(kb.Tab+kb.Home), chromedp.Focus(chromedp.CSS("#search")))
+	p.sees("#no-match", "Showing “Łódź” instead.")
+	p.do(chromedp.KeyEvent(kb.End + strings.Repeat(kb.Backspace, 4) + "lodz" + kb.Enter))
 	p.sees("dialog", testhost.LicenceTitle)
+	p.sees("#accept:enabled", "")
 	// From the last licence, since Tab also stops at a column that is long enough to scroll.
 	p.do(chromedp.Focus(chromedp.CSS("#terms summary")), chromedp.KeyEvent(kb.Tab+" "+kb.Tab+kb.Tab+kb.Enter))
 	p.sees("#queue", "Installed.")
 	focused("#restart " + card("Łódź"))
+}
+
+func searchByPlace(p *player) {
+	facts := gallery.Gallery{}
+	for name, place := range map[string]string{"NYC": "New York City", "AWestNewYork": "A West New York", "Oslo": ""} {
+		facts[p.Add(fixtures.PackOptions{City: name}).Pack] = gallery.City{Place: place}
+	}
+	p.Describe(facts)
+	p.visit(p.Options())
+	p.sees(card("NYC")+" .name", "New York City")
+	p.sees(card("NYC")+" .detail", "NYC")
+	p.sees("footer", gallery.PlacesCredit)
+	p.do(chromedp.KeyEvent("new york"))
+	p.until(`[...document.querySelectorAll("button.city")].map((b) => b.dataset.city).join() === "NYC,AWestNewYork"`)
 }

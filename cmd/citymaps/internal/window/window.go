@@ -34,11 +34,11 @@ type window struct {
 	ctx       context.Context
 	end       context.CancelFunc
 	setupFile string
-	changing  sync.Mutex // held by a request that changes the set-up or begins work
+	changing  sync.Mutex          // held by a request that changes the set-up or begins work
+	changes   map[string]*changes // by game; guarded by changing
 
 	mu           sync.Mutex
-	options      installer.Options
-	live         bool     // the live index may be asked for
+	settings     settings
 	session      *session // nil while the player has to say where things are
 	openError    error
 	setupWarning string
@@ -82,7 +82,7 @@ func (w *window) serve(ctx context.Context, opts Options) error {
 
 func (w *window) open(ctx context.Context, opts Options) {
 	w.ctx, w.end = context.WithCancel(ctx)
-	w.setupFile = opts.SetupFile
+	w.setupFile, w.changes = opts.SetupFile, map[string]*changes{}
 	w.openAtLaunch(opts.Installer)
 }
 

@@ -159,11 +159,11 @@ func TestItNeverEndsInAPose(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
 	l := launch(t, host, host.Options(), time.Hour)
 	finish := make(chan struct{})
-	l.current().queue.Start("Oslo", "install", func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
+	l.current().queue.Start(queue.Order{City: installer.City{Name: "Oslo"}, Action: queue.Repair, Work: func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
 		opts.Progress(installer.StageInstalling, 1, 2)
 		<-finish
 		return installer.Result{}, ctx.Err()
-	})
+	}})
 	l.waitFor("the pose", func(s queue.Status) bool { return s.Posing })
 	l.end()
 	select {

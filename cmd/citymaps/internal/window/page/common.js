@@ -42,18 +42,21 @@ const oneDecimal = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maxim
 export const size = (bytes) => (bytes >= 1e9 ? `${oneDecimal.format(bytes / 1e9)} GB` : `${oneDecimal.format(bytes > 0 ? Math.max(bytes / 1e6, 0.1) : 0)} MB`);
 export const totalSize = (cities) => size(cities.reduce((sum, c) => sum + c.bytes, 0));
 export const countCities = (n) => (n === 1 ? "1 city" : `${n} cities`);
-export const extent = (c) => c.width_m && c.height_m && `${oneDecimal.format(c.width_m / 1000)} × ${oneDecimal.format(c.height_m / 1000)} km`;
 export const percent = (done, total) => `${Math.floor((100 * done) / total)}%`;
 export const sentence = (text = "") => text.replace(/^./gm, (first) => first.toUpperCase());
 
+export class Unreachable extends Error {}
+
 async function call(route, options) {
-  const response = await fetch(`api/${route}`, options);
+  const response = await fetch(`api/${route}`, options).catch((error) => {
+    throw error instanceof TypeError ? new Unreachable("City maps did not answer.") : error;
+  });
   if (!response.ok) throw Object.assign(new Error((await response.text()).trim()), { status: response.status });
   return response;
 }
 
 export const get = async (route, query = {}) => (await call(`${route}?${new URLSearchParams(query)}`)).json();
-export const post = (route, request = {}) => call(route, { method: "POST", body: JSON.stringify(request) });
+export const post = (route, request, signal) => call(route, { method: "POST", body: JSON.stringify(request), signal });
 export const upload = (query, body) => call(`file?${new URLSearchParams(query)}`, { method: "POST", body });
 
 export function showError(error) {

@@ -1,14 +1,20 @@
-import { $, setText } from "./common.js";
+import { $, element, setText } from "./common.js";
 
-// confirm asks a question, and resolves to whether the player chose the button named yes.
-export function confirm({ title, text, warning, yes }) {
+function choiceElement({ backup, label, warning }, i) {
+  const radio = Object.assign(element("input"), { type: "radio", name: "backup", value: backup, checked: i === 0 });
+  return element("label", "", radio, element("span", "", label, ...(warning ? [element("span", "note warn", warning)] : [])));
+}
+
+// confirm asks one of the program's questions. It resolves to the fields that the answer adds to the request, or to null.
+export function confirm({ title, text, yes, choices = [] }) {
   const dialog = $("confirm");
-  if (dialog.open) return Promise.resolve(false);
+  if (dialog.open) return Promise.resolve(null);
   setText($("confirm-title"), title);
   setText($("confirm-text"), text);
-  setText($("confirm-warning"), warning);
   setText($("confirm-yes"), yes);
+  $("choices").replaceChildren(...choices.map(choiceElement));
   dialog.returnValue = "";
   dialog.showModal();
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+  const answer = () => (dialog.returnValue === "yes" ? { backup: $("choices").querySelector(":checked")?.value } : null);
+  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(answer()), { once: true }));
 }

@@ -1,37 +1,30 @@
 import { Card } from "./card.js";
-import { $, countCities, element, get, redraw, setChildren, setText, showError, totalSize } from "./common.js";
+import { $, countCities, get, redraw, setChildren, setText, showError, totalSize } from "./common.js";
 import { openDialog } from "./dialog.js";
-import { canTick, model } from "./model.js";
+import { model } from "./model.js";
+import { drawActions } from "./parts.js";
 
 const groups = ["installed", "restart", "downloadable", "unavailable"];
 const byName = new Intl.Collator("en", { sensitivity: "base", numeric: true });
 const cards = new Map(); // by city
 const ticked = new Set();
 let sorted = [];
+let found; // what the program has found for the search box, from the best; undefined while that is empty
+let searching = Promise.resolve();
 let tabStop; // the one card that Tab lands on; the arrow keys reach the others
-
-const groupOf = (c) => (c.restart_required ? "restart" : groups.includes(c.state) ? c.state : "installed");
-const updates = () => sorted.filter((c) => c.state === "update available" && canTick(c));
-
-// The program's keys spell ł as l, and these keep it, so both "lodz" and "łódź" find Łódź.
-const keyOf = (text = "") => text.toLowerCase().normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "");
-const matches = (c, key) => [...c.keys, keyOf(c.city), keyOf(c.country)].some((known) => known.includes(key));
 
 export function drawCities(isAnotherSetup) {
   if (isAnotherSetup) cards.clear();
-  sorted = model.state.cities.toSorted((a, b) => byName.compare(a.city, b.city));
+  sorted = model.state.cities.toSorted((a, b) => byName.compare(a.status.title, b.status.title));
   for (const c of sorted) if (!cards.has(c.city)) cards.set(c.city, new Card(c, { open: (name) => openDialog([name]), tick }));
-  const focused = document.activeElement;
-  for (const group of groups) {
-    setChildren($(group).querySelector("ul"), sorted.filter((c) => groupOf(c) === group).map((c) => cards.get(c.city).item));
-  }
   const hasPictures = sorted.some((c) => c.has_picture);
   $("list").classList.toggle("pictures", hasPictures);
   setText($("list").querySelector(".attribution"), hasPictures && model.state.attribution);
   drawCountries();
+  drawActions($("for-all"), model.state.for_all);
   $("search").placeholder = `Search ${sorted.length > 1 ? sorted.length : "the"} cities`;
-  filter();
-  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
+  arrange();
+  search();
 }
 
 function drawCountries() {
@@ -46,11 +39,10 @@ function drawCountries() {
 
 // drawCards shows what changes with the jobs and the ticks.
 export function drawCards() {
-  for (const name of ticked) if (!model.cities.has(name) || !canTick(model.cities.get(name))) ticked.delete(name);
+  for (const name of ticked) if (!model.cities.get(name)?.status.can_tick) ticked.delete(name);
   for (const c of sorted) cards.get(c.city).draw(c, ticked.has(c.city));
   $("selection").hidden = ticked.size === 0;
   setText($("selection-size"), `${countCities(ticked.size)} · ${totalSize([...ticked].map((name) => model.cities.get(name)))}`);
-  setText($("update-all"), updates().length > 0 && `Update all (${updates().length})`);
 }
 
 function tick(name) {
@@ -58,40 +50,36 @@ function tick(name) {
   drawCards();
 }
 
-function filter() {
-  const key = keyOf($("search").value);
-  const country = $("country").value;
-  for (const c of sorted) cards.get(c.city).item.hidden = !matches(c, key) || Boolean(country && c.country !== country);
+const query = () => ({ typed: $("search").value.trim(), country: $("country").value });
+
+function search() {
+  const asked = query();
+  const answer = asked.typed && !model.state.problem ? get("search", asked) : Promise.resolve();
+  searching = answer.then((result) => {
+    if (JSON.stringify(asked) !== JSON.stringify(query())) return;
+    found = result && { ...result, ...asked };
+    arrange();
+  }, showError);
+}
+
+// arrange puts each card that is to be shown in its group.
+function arrange() {
+  const { country } = query();
+  const shown = found ? found.cities.flatMap((name) => model.cities.get(name) ?? []) : sorted.filter((c) => !country || c.country === country);
+  const focused = document.activeElement;
   for (const group of groups) {
-    const shown = $(group).querySelectorAll("li:not([hidden])").length;
-    $(group).hidden = shown === 0;
-    $(group).querySelector(".count").textContent = shown;
+    const items = shown.filter((c) => c.status.group === group).map((c) => cards.get(c.city).item);
+    setChildren($(group).querySelector("ul"), items);
+    $(group).hidden = items.length === 0;
+    $(group).querySelector(".count").textContent = items.length;
   }
   setTabStop(buttons().includes(tabStop) ? tabStop : buttons()[0]);
-  explainEmptyList().catch(showError);
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
+  const noMatch = found ? `No city${country && ` in ${country}`} matches “${found.typed}”.` : "The index lists no city.";
+  setText($("no-match"), found?.instead ? `${noMatch} Showing “${found.instead}” instead.` : shown.length === 0 && noMatch);
 }
 
-async function explainEmptyList() {
-  const asked = () => [$("search").value.trim(), $("country").value];
-  const [typed, country] = asked();
-  if (!groups.every((group) => $(group).hidden)) return redraw($("no-match"), "", () => []);
-  const suggestion = typed && (await get("suggestion", { typed }));
-  if (asked().join() !== [typed, country].join()) return;
-  redraw($("no-match"), [typed, country, suggestion], () => {
-    if (!typed) return ["The index lists no city."];
-    const link = Object.assign(element("button", "link", suggestion), { onclick: () => search(suggestion) });
-    return [`No city${country && ` in ${country}`} matches “${typed}”.`, ...(suggestion ? [" Did you mean ", link, "?"] : [])];
-  });
-}
-
-function search(text) {
-  $("search").value = text;
-  $("country").value = "";
-  $("search").focus();
-  filter();
-}
-
-const buttons = () => [...$("list").querySelectorAll("li:not([hidden]) > button")];
+const buttons = () => [...$("list").querySelectorAll("li > button")];
 
 function setTabStop(button) {
   tabStop = button;
@@ -114,10 +102,9 @@ function neighbour(from, direction) {
 }
 
 $("search").oninput = $("country").onchange = () => {
-  filter();
+  search();
   scrollTo(0, 0);
 };
-$("update-all").onclick = () => openDialog(updates().map((c) => c.city));
 $("install-ticked").onclick = () => openDialog([...ticked]);
 $("clear-ticked").onclick = () => {
   ticked.clear();
@@ -125,13 +112,13 @@ $("clear-ticked").onclick = () => {
   focusCity(tabStop?.dataset.city);
 };
 
-$("search").onkeydown = (event) => {
+$("search").onkeydown = async (event) => {
   if (event.key !== "ArrowDown" && event.key !== "Enter") return;
   event.preventDefault();
-  const found = buttons();
-  const first = found[0] ?? $("no-match").querySelector("button");
-  first?.focus();
-  if (event.key === "Enter" && found.length <= 1) first?.click();
+  if (query().typed !== (found?.typed ?? "")) await searching;
+  const all = buttons();
+  all[0]?.focus();
+  if (event.key === "Enter" && all.length === 1) all[0].click();
 };
 
 $("list").addEventListener("focusin", ({ target }) => target.matches("button.city") && setTabStop(target));

@@ -1,5 +1,5 @@
-import { $, get, setText, showError } from "./common.js";
-import { drawDialog } from "./dialog.js";
+import { $, get, setText, showError, Unreachable } from "./common.js";
+import { drawDialog, loadDialog } from "./dialog.js";
 import { drawCards, drawCities } from "./list.js";
 import { model } from "./model.js";
 import { drawQueue } from "./queue.js";
@@ -7,10 +7,11 @@ import { drawSetup } from "./setup.js";
 
 const pollEvery = 3000; // ms
 
-const setupOf = (state) => JSON.stringify([state.game, state.named_index, state.game_version, state.problem]);
+const setupOf = (state) => JSON.stringify([state.game, state.named_index, state.game_version, state.live, state.problem]);
 
 async function loadState() {
   const state = await get("state");
+  setEnded(false);
   if (JSON.stringify(state) === JSON.stringify(model.state)) return;
   const isAnotherSetup = setupOf(state) !== setupOf(model.state);
   model.state = state;
@@ -19,59 +20,65 @@ async function loadState() {
   setText($("warnings"), state.warnings?.join("\n"));
   drawCities(isAnotherSetup);
   drawSetup(isAnotherSetup);
+  await loadDialog();
 }
 
-// Updates are made in order, since a job is shown against the cities of its time.
+// Updates are made in order, so that an older state never replaces a newer one.
 let updated = Promise.resolve();
 function update(change) {
   updated = updated.then(change).then(() => {
     drawCards();
     drawDialog();
     drawQueue();
-  }).catch((error) => error instanceof TypeError && events.readyState !== EventSource.OPEN || showError(error));
+  }).catch((error) => (error instanceof Unreachable ? setEnded(true) : showError(error)));
   return updated;
+}
+
+// Once the program has ended, nothing that the page shows is known to be true.
+function setEnded(ended) {
+  $("ended").hidden = !ended;
+  if (ended) for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
 let revision;
 let latest; // the event to show next; those that it overtakes are dropped
-const events = new EventSource("api/events");
-events.onmessage = ({ data }) => {
-  latest = JSON.parse(data);
-  update(async () => {
-    const event = latest;
-    $("ended").hidden = true;
-    if (event.revision !== revision) await loadState();
-    revision = event.revision;
-    model.jobs = new Map(event.jobs.map((job) => [job.city, job]));
-  });
-};
+let events;
+function listen() {
+  events = new EventSource("api/events");
+  events.onmessage = ({ data }) => {
+    latest = JSON.parse(data);
+    update(async () => {
+      const event = latest;
+      if (event.revision !== revision) await loadState();
+      revision = event.revision;
+      model.progress = new Map(event.jobs.filter((job) => job.phase === "running").map((job) => [job.city, job]));
+    });
+  };
+  // Leaving the page also breaks the stream, so it is a request that tells whether the program has ended.
+  events.onerror = () => setTimeout(refresh, 200);
+}
+listen();
 
-// The game can also be changed from a terminal, or by hand. A slow disk is asked less often.
+// The program ends soon after its last stream does, and a browser may close that of a page that it keeps for Back.
+async function refresh() {
+  await update(loadState);
+  if ($("ended").hidden && events.readyState === EventSource.CLOSED) listen();
+}
+
+// The game and the index can also be changed from a terminal, or by hand. A slow disk is asked less often.
 async function poll() {
   const start = performance.now();
-  if (!document.hidden && events.readyState === EventSource.OPEN) await update(loadState);
+  if (!document.hidden) await refresh();
   setTimeout(poll, Math.max(pollEvery, 20 * (performance.now() - start)));
 }
 setTimeout(poll, pollEvery);
-addEventListener("focus", () => update(loadState));
+addEventListener("focus", refresh);
+addEventListener("pageshow", ({ persisted }) => persisted && refresh());
 
 // The second click of a double click would land on whatever the first has brought up.
 addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button")) return;
+  if (event.detail < 2 || !event.target.closest("button, a, dialog label")) return;
   event.stopPropagation();
   event.preventDefault();
 }, true);
 $("page-error").onclick = () => setText($("page-error"));
-
-// Leaving the page also breaks the stream, so only a second failure means that the program has ended.
-let failures = 0;
-events.onopen = () => { failures = 0; };
-events.onerror = () => {
-  if (++failures < 2 && events.readyState !== EventSource.CLOSED || !$("ended").hidden) return;
-  $("confirm").close();
-  $("dialog").close();
-  model.jobs.clear();
-  update(() => {});
-  $("ended").hidden = false;
-  $("ended").scrollIntoView({ block: "center" });
-};

@@ -1,113 +1,93 @@
-import { $, post, sentence, setChildren, setText, showError, size, upload } from "./common.js";
-import { dialogJob } from "./dialog.js";
+import { act } from "./actions.js";
+import { $, element, redraw, setChildren, setText, size } from "./common.js";
 import { focusCity } from "./list.js";
-import { isOver, isTransfer, model } from "./model.js";
+import { model } from "./model.js";
+import { drawActions, noteElement } from "./parts.js";
 
 const rateWindow = 4000; // ms
-const phases = { queued: "Queued", waiting: "Needs its file", done: "Done", failed: "Failed", cancelled: "Cancelled" };
 const rows = new Map(); // by job id
-
-const shownJobs = () => [...model.jobs.values()].filter((job) => job !== dialogJob());
-const idsOf = (jobs) => ({ jobs: jobs.map((job) => job.id) });
+let needy = 0; // rows that needed the player when last drawn
 
 class Row {
   constructor() {
     this.item = $("job").content.firstElementChild.cloneNode(true);
     this.samples = [];
-    const send = (route) => post(route, { job: this.job.id, folder: this.job.folder }).catch(showError);
-    this.part(".stop").onclick = () => send(isOver(this.job) ? "dismiss" : "cancel");
-    this.part(".retry").onclick = () => send("retry");
-    this.part(".folder").onclick = () => send("folder");
-    this.part(".choose").onclick = () => this.part("input").click();
-    this.part("input").onchange = ({ target }) => {
-      if (target.files.length > 0) this.offer(target.files[0]);
-      target.value = "";
-    };
+    this.part(".stop").onclick = () => act(this.row.stop);
   }
 
   part(selector) {
     return this.item.querySelector(selector);
   }
 
-  // offer sends only the size of a file that has the wrong one. The outcome arrives as an event.
-  offer(file) {
-    const fits = file.size === model.cities.get(this.job.city).bytes;
-    upload({ job: this.job.id, name: file.name, size: file.size }, fits ? file : "").catch((error) => {
-      if (!isOver(this.job)) this.refusal = `${file.name} could not be read: ${error.message}`;
-      this.draw(this.job);
-    });
-  }
-
-  draw(job) {
-    if (job.stage !== this.job?.stage || job.done < this.job?.done) this.samples = [];
-    if (job.message !== this.job?.message || job.phase !== this.job?.phase) this.refusal = undefined;
-    this.job = job;
-    const waiting = job.phase === "waiting";
-    this.item.className = job.phase;
-    this.item.dataset.job = job.city;
-    setText(this.part(".name"), job.city);
-    setText(this.part(".phase"), waiting && job.cause ? "Stopped" : phases[job.phase] ?? `${job.stage ?? "Working"}…`);
-    this.part(".stop").ariaLabel = this.part(".stop").title = isOver(job) ? `Take ${job.city} off the list` : `Cancel ${job.city}`;
-    this.part(".stop").disabled = Boolean(job.posing);
-    setText(this.part(".message"), this.refusal ?? job.message);
-    setText(this.part(".warning"), sentence(job.warning));
-    setText(this.part(".backup"), job.backup && "What was installed before is set aside.");
-    this.part(".backup").title = job.backup ?? "";
-    this.part(".retry").hidden = !(waiting ? job.cause : isTransfer(job) && isOver(job) && job.phase !== "done");
-    this.part(".folder").hidden = !job.folder;
-    for (const selector of [".fetch", ".open", ".choose"]) this.part(selector).hidden = !waiting;
-    if (waiting) {
-      this.part(".open").href = job.link;
-      setText(this.part(".host"), this.part(".open").hostname);
-      setText(this.part("code"), model.cities.get(job.city)?.zip);
-    }
+  draw(row) {
+    if (row.phase !== this.row?.phase) this.samples = [];
+    this.row = row;
+    this.item.dataset.job = row.city;
+    setText(this.part(".name"), row.title);
+    setText(this.part(".phase"), row.phase);
+    this.part(".phase").className = `phase ${row.tone}`;
+    this.part(".stop").ariaLabel = this.part(".stop").title = row.stop?.label ?? "";
+    this.part(".stop").disabled = !row.stop;
+    redraw(this.part(".notes"), row.notes, (notes) => notes.map(noteElement));
+    drawActions(this.part(".actions"), row.actions);
     this.drawProgress();
   }
 
   drawProgress() {
-    const { phase, done, total } = this.job;
-    this.part("progress").hidden = phase !== "running";
-    if (phase !== "running" || !total) {
+    const { done, total } = model.progress.get(this.row.city) ?? {};
+    this.part("progress").hidden = !this.row.running;
+    if (!this.row.running || !total) {
       this.part("progress").removeAttribute("value");
       return setText(this.part(".bytes"));
     }
     const now = performance.now();
-    this.samples = [...this.samples.filter((s) => now - s.at < rateWindow), { at: now, done }];
+    this.samples = [...this.samples.filter((s) => now - s.at < rateWindow && s.done <= done), { at: now, done }];
     const seconds = (now - this.samples[0].at) / 1000;
     const rate = (done - this.samples[0].done) / seconds;
     const speed = seconds > 0.2 ? ` · ${rate < 1e6 ? `${Math.round(rate / 1e3)} kB` : size(rate)}/s` : "";
     this.part("progress").value = done / total;
-    this.part("progress").ariaLabel = this.job.city;
+    this.part("progress").ariaLabel = this.row.title;
     setText(this.part(".bytes"), `${size(done)} of ${size(total)}${speed}`);
   }
 }
 
 export function drawQueue() {
-  const jobs = shownJobs();
+  const { queue } = model.state;
+  const list = $("queue").querySelector("ol");
   const focused = $("queue").contains(document.activeElement) && document.activeElement;
-  const ids = new Set(jobs.map((job) => job.id));
+  const focusedRow = focused && focused.closest("li");
+  const ids = new Set(queue.rows.map((row) => row.job));
   for (const id of rows.keys()) if (!ids.has(id)) rows.delete(id);
-  for (const job of jobs) {
-    if (!rows.has(job.id)) rows.set(job.id, new Row());
-    rows.get(job.id).draw(job);
+  for (const row of queue.rows) {
+    if (!rows.has(row.job)) rows.set(row.job, new Row());
+    rows.get(row.job).draw(row);
   }
-  setChildren($("queue").querySelector("ol"), jobs.map((job) => rows.get(job.id).item));
-  const count = (phase) => jobs.filter((job) => job.phase === phase).length;
-  setText($("queue-count"), `${count("done")} of ${jobs.length} done${count("failed") > 0 ? `, ${count("failed")} failed` : ""}`);
-  $("queue").hidden = jobs.length === 0;
-  $("cancel-all").hidden = $("keep-open").hidden = jobs.every(isOver);
-  $("clear-finished").hidden = !jobs.every(isOver);
-  $("watching").hidden = count("waiting") === 0;
-  setText($("watch-dir"), jobs.find((job) => job.watch_dir)?.watch_dir);
-  // The button that had the keyboard may be gone.
-  if (focused && !focused.checkVisibility()) {
-    if (focused.isConnected && focused.closest("li")) focused.closest("li").querySelector(".stop").focus();
+  setChildren(list, queue.rows.map((row) => rows.get(row.job).item));
+  setText($("queue-count"), queue.summary);
+  $("queue-count").className = queue.tone;
+  drawActions($("queue-actions"), queue.actions);
+  redraw($("queue-hints"), queue.hints, (hints) => hints.map((text) => element("p", "", text)));
+  $("queue").hidden = queue.rows.length === 0;
+  // The rows that need the player come first.
+  if (queue.needy > needy) {
+    setFolded(false);
+    list.scrollTop = 0;
+  }
+  needy = queue.needy;
+  // The button that had the keyboard may be gone, or its row moved.
+  if (focused && focused !== document.activeElement) {
+    if (focused.checkVisibility()) focused.focus({ preventScroll: true });
+    else if (focusedRow?.isConnected) focusedRow.querySelector(".stop").focus({ preventScroll: true });
     else focusCity();
   }
 }
 
-$("cancel-all").onclick = () => post("cancel", idsOf(shownJobs())).catch(showError);
-$("clear-finished").onclick = () => post("dismiss", idsOf(shownJobs().filter(isOver))).catch(showError);
+// Only a narrow window, in which the queue covers the list, has the button.
+function setFolded(folded) {
+  $("queue").classList.toggle("folded", folded);
+  $("fold").textContent = folded ? "Show" : "Hide";
+}
+$("fold").onclick = () => setFolded(!$("queue").classList.contains("folded"));
 
 // A stalled download sends no event, and its rate must fall all the same.
-setInterval(() => rows.forEach((row) => row.job.phase === "running" && row.drawProgress()), 500);
+setInterval(() => rows.forEach((row) => row.row.running && row.drawProgress()), 500);

@@ -1,0 +1,61 @@
+package pose
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/cause"
+	"github.com/lifeplay-revival/reprise/internal/hint"
+)
+
+// Versions returns the backups that a rollback may bring back, from the newest: the last copy
+// of each zip but the installed one, and every copy without a receipt.
+func (g *Game) Versions(id string) []Backup {
+	met := map[string]bool{strings.ToLower(g.Label(id).ZipSHA256): true}
+	var versions []Backup
+	for _, b := range g.allBackups()[strings.ToLower(id)] {
+		if zip := strings.ToLower(cmp.Or(g.BackupLabel(b).ZipSHA256, b.Dir)); !met[zip] {
+			met[zip], versions = true, append(versions, b)
+		}
+	}
+	return versions
+}
+
+// Backups returns the newest of each pack's Versions, by its id in lower case.
+func (g *Game) Backups() map[string]Backup {
+	newest := map[string]Backup{}
+	for id, backups := range g.allBackups() {
+		installed := g.Label(backups[0].ID).ZipSHA256
+		isAnother := func(b Backup) bool {
+			return installed == "" || !strings.EqualFold(g.BackupLabel(b).ZipSHA256, installed)
+		}
+		if i := slices.IndexFunc(backups, isAnother); i >= 0 {
+			newest[id] = backups[i]
+		}
+	}
+	return newest
+}
+
+// FindVersion returns the one of Versions whose folder is dir or, if that is empty, the newest.
+func (g *Game) FindVersion(id, dir string) (Backup, error) {
+	versions := g.Versions(id)
+	i := slices.IndexFunc(versions, func(b Backup) bool { return dir == "" || b.Dir == dir })
+	switch {
+	case i >= 0:
+		return versions[i], nil
+	case dir == "":
+		return Backup{}, fmt.Errorf("no earlier version in %s", filepath.Join(g.downloads, backupFolder))
+	}
+	return Backup{}, cause.Tag(cause.CityChanged, hint.New("it has been changed since that earlier version was shown, so nothing was done", "look at it again"))
+}
+
+// CameBefore reports whether this game had the zip with that hash before it had the installed one.
+func (g *Game) CameBefore(p Installed, zipSHA256 string) bool {
+	return slices.ContainsFunc(g.allBackups()[strings.ToLower(p.ID)], func(b Backup) bool {
+		r, _ := g.foldersOf(b).locate(b.ID).readReceipt()
+		return strings.EqualFold(r.ZipSHA256, zipSHA256) && r.Time.Before(p.Time)
+	})
+}
