@@ -48,6 +48,10 @@ func (a *app) installCommand() *cobra.Command {
 	cmd := g.command(&cobra.Command{
 		Use:   "install CITY...",
 		Short: "Full install: download a city, check it and place it in the game",
+		Long: `Full install: download a city, check it and place it in the game.
+
+It changes nothing if the same pack is there, intact. A damaged city is repaired, from the zip
+that it was installed from if the index no longer has its version.`,
 		Example: `  citymaps install Tokyo "Hong Kong"
   citymaps install Tokyo --file "C:\Users\me\Downloads\tokyo.zip"`,
 	})

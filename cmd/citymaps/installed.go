@@ -13,6 +13,10 @@ func (a *app) verifyCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify [CITY]",
 		Short: "Check installed files against the receipt written at install",
+		Long: `Check installed files against the receipt written at install, for one city or for all.
+
+A pack that was placed by hand has no receipt, and is not checked. desktop.ini, Thumbs.db and
+.DS_Store are ignored.`,
 		Example: `  citymaps verify
   citymaps verify Tokyo`,
 		Args: cobra.MaximumNArgs(1),
@@ -34,6 +38,9 @@ func (a *app) rollbackCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "rollback CITY",
 		Short:   "Bring back the version of a city that was last replaced or uninstalled",
+		Long: `Bring back the version of a city that was last replaced or uninstalled, even if the index no longer has it.
+
+Copies that a repair replaced are passed over. A second rollback undoes the first.`,
 		Example: "  citymaps rollback Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE:    a.onInstalled((*installer.Installer).Rollback),

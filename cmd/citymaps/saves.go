@@ -19,6 +19,11 @@ func (a *app) savesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "saves",
 		Short: "Show where each saved game is read from, and which would be lost with the game's folder",
+		Long: `Show where each saved game is read from, and which would be lost with the game's folder. It only reads.
+
+The game writes Saves/... under Saved, and any other path under Content. It reads a whole slot from
+Content if Content/Saves has that slot and Saved/Saves has not. Saves/_session, and files directly
+in Saves, are always in Saved.`,
 		Example: `  citymaps saves
   citymaps saves --resolve Saves/Slot1/Player.sav --write`,
 		Args: cobra.NoArgs,

@@ -12,7 +12,7 @@ import (
 // RepairOrder returns the order that installs a damaged city's own zip again. If the index no longer
 // offers that, it is file or, without one, is looked for in Saved/Downloads and in watchDir.
 func RepairOrder(in *installer.Installer, c installer.City, file, watchDir string) Order {
-	if c.Reason == "" && strings.EqualFold(privateapi.DetailsOf(c).SHA256, c.InstalledSHA256) {
+	if c.Reason == "" && !c.Downgrade && strings.EqualFold(privateapi.DetailsOf(c).SHA256, c.InstalledSHA256) {
 		return Order{City: c, Action: Install}
 	}
 	return Order{City: c, Action: Repair, Work: func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {

@@ -51,11 +51,10 @@ func Save(path string, s Setup) error {
 	return jsonfile.Write(path, s)
 }
 
-// UsesLiveIndex reports whether the live index may be asked for. A file that can't be read may
-// hold a refusal, and so counts as one.
+// UsesLiveIndex reports whether the live index may be asked for, which it may unless the file at path says no.
 func UsesLiveIndex(path string) bool {
-	s, err := jsonfile.Read[Setup](path, format)
-	return path == "" || errors.Is(err, fs.ErrNotExist) || err == nil && !s.NoLiveIndex
+	s, _ := Read(path, installer.Options{})
+	return !s.NoLiveIndex
 }
 
 // Read returns the Setup at path. It is the zero Setup if there is none, or if opts names a game.

@@ -43,7 +43,7 @@ func (c City) badges(row *Row) []Badge {
 	return badges
 }
 
-// lines describe the city, and then give the cause if its job needs the player.
+// lines describe the city. If its job needs the player, the cause takes the place of all but the first.
 func (c City) lines(s Status) []Note {
 	var texts []string
 	switch {
@@ -65,7 +65,7 @@ func (c City) lines(s Status) []Note {
 		lines = append(lines, Note{Tone: Plain, Text: text})
 	}
 	if s.State == Failed || c.Job.Phase == queue.Waiting && c.Job.File.Text != "" {
-		lines = append(lines, Note{Tone: s.Row.Notes[0].Tone, Text: s.Row.Notes[0].Text})
+		lines = append(lines[:min(1, len(lines))], Note{Tone: s.Row.Notes[0].Tone, Text: s.Row.Notes[0].Text})
 	}
 	return lines
 }

@@ -192,7 +192,7 @@ func (c City) nextSteps() (actions []Action) {
 // jobActions are nextSteps for the dialog, which has no × button.
 func (c City) jobActions() []Action {
 	if c.isBusy() && !c.Job.Posing {
-		return append(c.nextSteps(), onJobs("cancel", "Cancel", c.Job.ID))
+		return append(c.nextSteps(), onJobs("dismiss", "Remove from queue", c.Job.ID))
 	}
 	return c.nextSteps()
 }

@@ -50,7 +50,7 @@ func TestEachFailureOfAHostHasItsOwnSentence(t *testing.T) {
 			s := d.status("Oslo")
 			testkit.Has(t, s.Lines[len(s.Lines)-1].Text, text)
 			testkit.Has(t, s.Notes[0].Detail, "Download failed: ")
-			d.click(s.Actions, "Cancel")
+			d.click(s.Actions, "Remove from queue")
 		}
 	})
 }
@@ -84,7 +84,7 @@ func TestTheQueueIsOfferedAgainAtTheNextStart(t *testing.T) {
 		d.serve(silence)
 		d.state()
 		d.install("Oslo", "Pau", "Rome")
-		d.click(d.status("Pau").Actions, "Cancel")
+		d.click(d.status("Pau").Actions, "Remove from queue")
 		d.stop()
 		d.serve(nil)
 		d.host.Add(fixtures.PackOptions{City: "Rome", Version: "1.0.2"})
