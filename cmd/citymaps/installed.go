@@ -36,8 +36,8 @@ func (a *app) uninstallCommand() *cobra.Command {
 
 func (a *app) rollbackCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "rollback CITY",
-		Short:   "Bring back the version of a city that was last replaced or uninstalled",
+		Use:   "rollback CITY",
+		Short: "Bring back the version of a city that was last replaced or uninstalled",
 		Long: `Bring back the version of a city that was last replaced or uninstalled, even if the index no longer has it.
 
 Copies that a repair replaced are passed over. A second rollback undoes the first.`,

@@ -127,7 +127,7 @@ func TestInBrowser(t *testing.T) {
 		"queue with a failure": queueWithAFailure, "update then verify": updateThenVerify, "double click": doubleClick,
 		"states on cards": statesOnCards, "markup": markup, "set-up": rememberedSetup, "keyboard": keyboard,
 		"failed downloads": failedDownloads, "consent takes a click of its own": consentTakesItsOwnClick, "moved game": movedGame,
-		"roll back past a repair": rollBackPastARepair, "search": searchByPlace,
+		"roll back past a repair": rollBackPastARepair, "search": searchByPlace, "cancelled save": cancelledSave,
 	} {
 		t.Run(name, func(t *testing.T) { story(&player{Host: testhost.New(t, t.TempDir()), t: t, tab: tab}) })
 	}

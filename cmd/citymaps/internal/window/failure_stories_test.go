@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -136,4 +137,25 @@ func rollBackPastARepair(p *player) {
 	versions("1.0.3,1.0.1")
 	p.click("#choices label:last-child", "#confirm-yes")
 	p.sees("#notes", "Rolled back to 1.0.1")
+}
+
+func cancelledSave(p *player) {
+	asked, dropped := make(chan struct{}), make(chan struct{})
+	p.Serve(func(_ http.ResponseWriter, r *http.Request) {
+		close(asked)
+		<-r.Context().Done()
+		close(dropped)
+	})
+	p.visit(p.Options())
+	p.click("#change-setup")
+	p.do(chromedp.SetValue(chromedp.CSS("#setup-index"), p.Server.URL+"/"+installer.IndexName))
+	p.click("#setup-save")
+	<-asked
+	p.click("#setup-cancel")
+	select {
+	case <-dropped:
+	case <-time.After(20 * time.Second): // before the request ends by itself
+		p.t.Error("the Save goes on")
+	}
+	p.sees("#installed", "CentralLondon")
 }
