@@ -43,16 +43,16 @@ type model struct {
 }
 
 func TestEveryCityAgreesWithTheDiskAndLeadsOn(t *testing.T) {
-	count := *seeds
+	count, length := *seeds, *steps
 	if runtime.GOOS == "windows" {
-		count = min(count, 2) // files cost far more there
+		count, length = 1, min(length, 30) // files cost far more there
 	}
 	for seed := range count {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			play(t, func(_ *testing.T, d *driver) {
 				m := newModel(d, seed)
-				for range *steps {
+				for range length {
 					m.step()
 					m.check()
 				}
