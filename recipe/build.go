@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -56,6 +57,9 @@ func (b *Builder) Build(ctx context.Context, city convert.City, choice Choice) (
 	if choice.Base != "" {
 		pinning.Go(func() (err error) {
 			baseHash, err = hashFunc(b.opts.Hash).of(ctx, choice.Base)
+			if err == nil && b.opts.KeepCompressed && r.keepsCookedFiles() {
+				_, _ = cook.Facts(ctx, choice.Base, baseHash) // for the packer, which comes next and reports a failure
+			}
 			if err == nil && !choice.NeedsEngine {
 				_, err = r.checkBase(ctx, choice.Base, baseHash, b.opts.EngineVersion)
 			}
