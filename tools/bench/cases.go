@@ -35,13 +35,13 @@ var cases = []benchCase{
 	{"folder", "`convert` of 279 zips, 12 GB", "the floor's total", []input{folderInput}, 3, target{wall: 0.70, peakMiB: 48}, folderJobs},
 	{"resume", "`convert --resume` of them, all done", "the first run", []input{folderInput}, 3, target{wall: 0.1}, resumeJobs},
 	{"verify", "`verify` of Tokyo", "the floor", []input{tokyoInput}, 5, target{wall: 4, peakMiB: 48}, verifyJobs},
-	{"produce", "`produce` of Tokyo from nothing: 130 MB base, index and report", "the floor", []input{tokyoInput, baseInput}, 7, target{wall: 4, peakMiB: 48}, produceJobs},
+	{"produce", "`produce` of Tokyo from nothing: 130 MB base, index and report", "the floor", []input{tokyoInput, baseInput}, 7, target{wall: 3.5, peakMiB: 48}, produceJobs},
 	{"idle", "`produce` of it, with nothing to do", "the floor", []input{tokyoInput, baseInput}, 7, target{wall: 0.15}, idleJobs},
 	{"campaign", "`produce` of 279 small cities, with nothing to do", "the first run", []input{campaignInput, packsInput}, 1, target{}, campaignJobs},
 	{"status", "`status` of them", "the first run", []input{campaignInput, packsInput}, 1, target{}, statusJobs},
 	{"index", "`index` of 2,800 small packs", "280 packs", []input{packsInput, tenfoldPacksInput}, 3, target{wall: 11}, indexJobs},
 	{"pack", "`recipe` and `pack`, 1.0.1 to 1.0.2, 130 MB base", "`unzip` and `zip -r`", []input{tokyoInput, baseInput}, 5, target{wall: 0.5, peakMiB: 128}, packJobs},
-	{"check", "`check` of a 130 MB pack, every chunk hashed", "one with unreadable cooked files", []input{baseInput, unreadInput}, 7, target{wall: 1.25, peakMiB: 48}, checkJobs},
+	{"check", "`check` of a 130 MB pack, every chunk hashed", "release " + beforeCookedFiles + ", which read no cooked file", []input{baseInput}, 7, target{wall: 1.25, peakMiB: 48}, checkJobs},
 	{"prove", "`index` of a bare Mega link to Tokyo's pack", "`openssl enc -aes-128-cbc`", []input{tokyoInput, baseInput}, 11, target{wall: 1.5}, proveJobs},
 	{"publish", "`publish` of that pack, to a local Gitea", "`sha256sum`", []input{tokyoInput, baseInput}, 3, target{peakMiB: 48}, publishJobs},
 	{"releases", "`publish` of 280 small packs", "`sha256sum`", []input{campaignInput, packsInput}, 1, target{peakMiB: 48}, publishAllJobs},
@@ -146,10 +146,13 @@ func packJobs(b *bench, dir string) (ours, baseline job, err error) {
 	return ours, baseline, nil
 }
 
-func checkJobs(b *bench, _ string) (ours, baseline job, err error) {
+const beforeCookedFiles = "57407a9"
+
+func checkJobs(b *bench, dir string) (ours, baseline job, err error) {
+	released, err := b.buildCommit(beforeCookedFiles, dir)
 	ours.commands = []command{{Args: []string{b.reprise, "check", b.path(baseInput, basePack.ZipName())}}}
-	baseline.commands = []command{{Args: []string{b.reprise, "check", b.path(unreadInput, unreadPack.ZipName())}}}
-	return ours, baseline, nil
+	baseline.commands = []command{{Args: []string{released, "check", b.path(baseInput, basePack.ZipName())}}}
+	return ours, baseline, err
 }
 
 func installJobs(b *bench, dir string) (ours, baseline job, err error) {

@@ -44,14 +44,12 @@ var (
 	}}
 	folderInput   = input{"NEW Maps", writeFolder}
 	baseInput     = packInput("base-cooked", basePack)
-	unreadInput   = packInput("base", unreadPack)
 	downloadInput = input{"download", writeDownload}
 	regionInput   = input{"region", writeRegion}
 
 	tokyoOrigin = orb.Point{139.76543219, 35.68123456}
 
 	basePack     = fixtures.PackOptions{City: "Tokyo", PayloadSize: 130_000_000, Container: &fixtures.ContainerOptions{}}
-	unreadPack   = fixtures.PackOptions{City: "Tokyo", PayloadSize: basePack.PayloadSize}
 	downloadPack = fixtures.PackOptions{City: "Tokyo", PayloadSize: largestZip}
 )
 

@@ -171,3 +171,19 @@ func (b *bench) build() (commit string, err error) {
 	}
 	return commit, nil
 }
+
+// buildCommit builds the reprise of an earlier commit into dir.
+func (b *bench) buildCommit(commit, dir string) (string, error) {
+	tree, err := gobuild.Find(b.ctx)
+	if err != nil {
+		return "", err
+	}
+	source := filepath.Join(dir, commit)
+	if _, err := tree.Run(b.ctx, nil, "git", "clone", "--quiet", "--no-checkout", ".", source); err != nil {
+		return "", err
+	}
+	if _, err := gobuild.Tree(source).Run(b.ctx, nil, "git", "checkout", "--quiet", commit); err != nil {
+		return "", err
+	}
+	return gobuild.Tree(source).Build(b.ctx, "reprise", dir, gobuild.BuildOptions{})
+}
