@@ -15,6 +15,8 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    gocritic:
+      enabled-checks: [initClause]
     forbidigo:
       forbid:
         - pattern: ^fmt\.Print(f|ln)?$

@@ -62,7 +62,8 @@ func (j *job) compare(ctx context.Context) City {
 	if changed, ok := errors.AsType[*OutOfDateError](filesErr); ok {
 		reasons, filesErr = append(reasons, changed.Reasons...), nil
 	}
-	if city.Err = errors.Join(err, filesErr); city.Err == nil {
+	city.Err = errors.Join(err, filesErr)
+	if city.Err == nil {
 		city.Err = outOfDate(city.Dir, reasons...)
 	}
 	city.Resumed = city.Err == nil

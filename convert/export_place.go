@@ -36,7 +36,8 @@ func (e *exporter) place(m *export.Map, s *survey) error {
 	if err := e.checkFits(box, m.Origin, false); err != nil {
 		return err
 	}
-	if m.OnGrid = s.noFit == nil && s.fit.Allows(m.Origin.Lat()); m.OnGrid {
+	m.OnGrid = s.noFit == nil && s.fit.Allows(m.Origin.Lat())
+	if m.OnGrid {
 		m.Origin = s.fit.Align(m.Origin)
 	} else if s.noFit == nil {
 		e.result.Warnings = append(e.result.Warnings,

@@ -243,7 +243,8 @@ func TestAnExportWarnsOfTheArraysThatItLeavesOut(t *testing.T) {
 	plan := planOf(t, testenv.Shared(t, "faults", "Fork.uasset"))
 	for _, wgs84 := range []bool{false, true} {
 		warnings := exportAll(t, plan, convert.ExportOptions{WGS84: wgs84, Origin: &orb.Point{10, 50}})[0].Warnings
-		if testkit.Has(t, strings.Join(warnings, "\n"), "Railways", "MiscWays"); len(warnings) != 2 {
+		testkit.Has(t, strings.Join(warnings, "\n"), "Railways", "MiscWays")
+		if len(warnings) != 2 {
 			t.Errorf("got %q", warnings)
 		}
 	}

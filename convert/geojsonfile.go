@@ -27,7 +27,8 @@ func newGeoJSONFile(ctx context.Context, f *os.File) *geoJSONFile {
 // Write must be given the whole first line in its first call.
 func (g *geoJSONFile) Write(p []byte) (int, error) {
 	n, err := g.writer.Write(p)
-	if g.written += int64(n); err != nil {
+	g.written += int64(n)
+	if err != nil {
 		return n, err
 	}
 	if g.digest != nil {

@@ -115,7 +115,8 @@ func Locate(ctx context.Context, plan *Plan, opts LocateOptions) ([]Located, err
 	located := make([]Located, len(l.cities))
 	for i, c := range l.cities {
 		l.save(c)
-		if located[i] = (Located{Name: c.Name, Err: c.Err}); c.Err == nil {
+		located[i] = (Located{Name: c.Name, Err: c.Err})
+		if c.Err == nil {
 			located[i].Location, located[i].Queried = c.record.location(), c.queried
 		}
 	}
@@ -154,7 +155,8 @@ func (l *locator) start(ctx context.Context, c *locating, read func(int)) (err e
 		return err
 	}
 	if l.Dir != "" {
-		if c.saved, err = readLocationRecord(c.dir); err != nil {
+		c.saved, err = readLocationRecord(c.dir)
+		if err != nil {
 			return err
 		}
 	}
@@ -205,7 +207,8 @@ func (l *locator) readMap(ctx context.Context, c *locating, read func(int)) erro
 	if err != nil {
 		return err
 	}
-	if c.survey = s; c.record.Format == 0 {
+	c.survey = s
+	if c.record.Format == 0 {
 		c.record = locationRecord{Format: locationfile.Format, City: c.Name}
 		if s.noFit != nil {
 			c.record.Notes.Grid = "no latitude: " + s.noFit.Error()

@@ -90,7 +90,8 @@ type byteProgress struct {
 }
 
 func (b *byteProgress) Write(p []byte) (int, error) {
-	if b.Bytes += int64(len(p)); b.report != nil {
+	b.Bytes += int64(len(p))
+	if b.report != nil {
 		b.report(b.Progress)
 	}
 	return len(p), nil

@@ -167,7 +167,8 @@ func TestAnExportSavedAgainGivesNoExactOrigin(t *testing.T) {
 		text := testkit.Read(t, exportAll(t, plan, convert.ExportOptions{Work: work + from})[0].Path)
 		saved := testkit.Write(t, filepath.Join(dir, from+".osm"), strings.Replace(text, `generator="reprise"`, `generator="JOSM"`, 1))
 		got := locateOne(t, plan, convert.LocateOptions{Dir: work + from, OSM: []string{saved}})
-		if testkit.Has(t, strings.Join(got.Notes, "\n"), "an export of this map"); got.From != from {
+		testkit.Has(t, strings.Join(got.Notes, "\n"), "an export of this map")
+		if got.From != from {
 			t.Errorf("got %+v", got)
 		}
 	}

@@ -51,7 +51,8 @@ func checkFiles(ctx context.Context, c City, read reading) error {
 	} else {
 		compare(c.GeoJSON, sum)
 	}
-	if compare(c.Notice, safefile.HashBytes(notice)); reasons != nil {
+	compare(c.Notice, safefile.HashBytes(notice))
+	if reasons != nil {
 		return cmp.Or(ctx.Err(), outOfDate(c.Dir, reasons...))
 	}
 	return checkNoOtherFile(c)

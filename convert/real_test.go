@@ -125,7 +125,8 @@ func TestDamagedRealMapsGiveTheRightOutputOrAClearError(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for try := range *damageTries {
 			data, offset, cut := []byte(original), random.IntN(len(original)), try%3 == 0
-			if data[offset] ^= byte(1 + random.IntN(255)); cut {
+			data[offset] ^= byte(1 + random.IntN(255))
+			if cut {
 				data = data[:offset]
 			}
 			dir := filepath.Join(filepath.Dir(input), "out")

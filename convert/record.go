@@ -143,7 +143,8 @@ func Load(dir string) ([]City, error) {
 			city.Err = hint.Wrap(fmt.Errorf("%s has no %s folder: %w", folder, dataFolder, ErrNotConverted), "run convert --resume")
 		default:
 			var r record
-			if r, city.Err = readRecord(folder); city.Err == nil {
+			r, city.Err = readRecord(folder)
+			if city.Err == nil {
 				city = r.city(folder)
 			}
 		}
@@ -161,7 +162,8 @@ func Pick(cities []City, name string) City {
 		if winname.Compare(city.Name, name) == 0 {
 			return city
 		}
-		if known = append(known, city.Name); names.Key(city.Name) == names.Key(name) {
+		known = append(known, city.Name)
+		if names.Key(city.Name) == names.Key(name) {
 			match = &city
 		}
 	}

@@ -130,7 +130,8 @@ func workerCount(jobs int) int {
 
 func (b *batch) readOptions() (err error) {
 	if b.SourcesFile != "" {
-		if b.dates, err = lists.Sources(b.SourcesFile); err != nil {
+		b.dates, err = lists.Sources(b.SourcesFile)
+		if err != nil {
 			return err
 		}
 	}
@@ -142,7 +143,8 @@ func (b *batch) readOptions() (err error) {
 	if err != nil {
 		return err
 	}
-	if b.template, err = odbl.ParseTemplate(b.TemplateFile, wording); err != nil {
+	b.template, err = odbl.ParseTemplate(b.TemplateFile, wording)
+	if err != nil {
 		return hint.Wrap(err, "docs/formats.md lists the fields of a template")
 	}
 	b.templateHash = safefile.HashBytes([]byte(textfile.Decode(wording)))

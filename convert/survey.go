@@ -64,15 +64,18 @@ func surveyMap(ctx context.Context, open *source.Open, opts surveyOptions) (*sur
 			opts.streets.Add(f)
 		}
 		before := points
-		if points += len(f.Points); opts.mayStop && before < enoughPoints && points >= enoughPoints {
-			if s.fit, s.noFit = sample.Fit(); s.noFit == nil && s.fit.ErrorM <= grid.LeastErrorM {
+		points += len(f.Points)
+		if opts.mayStop && before < enoughPoints && points >= enoughPoints {
+			s.fit, s.noFit = sample.Fit()
+			if s.noFit == nil && s.fit.ErrorM <= grid.LeastErrorM {
 				return errEnough
 			}
 		}
 		return nil
 	}
 	_, err := open.Decode(ctx, decode)
-	if s.partial = errors.Is(err, errEnough); s.partial {
+	s.partial = errors.Is(err, errEnough)
+	if s.partial {
 		return s, nil, nil
 	} else if err != nil {
 		return nil, nil, err
@@ -98,7 +101,8 @@ func eachCity(ctx context.Context, plan *Plan, jobs, passes int, progress func(P
 	var cities, bytes atomic.Int64
 	sizes, order := make([]int64, len(plan.Cities)), make([]int, len(plan.Cities))
 	for place, city := range plan.Cities {
-		if order[place] = place; city.check() == nil {
+		order[place] = place
+		if city.check() == nil {
 			sizes[place] = city.source.Bytes
 		}
 		total.TotalCities, total.TotalBytes = place+1, total.TotalBytes+sizes[place]

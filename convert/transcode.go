@@ -50,7 +50,8 @@ func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 		if t.lose != nil && t.lose(f) {
 			return nil
 		}
-		if queue.Text, err = encoder.Append(queue.Text, f); err != nil {
+		queue.Text, err = encoder.Append(queue.Text, f)
+		if err != nil {
 			return err
 		}
 		return queue.Pass(ctx)
@@ -79,7 +80,8 @@ type unknownArrays struct {
 
 func (u *unknownArrays) add(name string, length int) {
 	const shown = 20
-	if u.count++; u.count <= shown {
+	u.count++
+	if u.count <= shown {
 		u.lines = append(u.lines, fmt.Sprintf("the map's array %.60q, of length %d, is not converted", name, length))
 	} else {
 		u.lines = append(u.lines[:shown], fmt.Sprintf("%d more of the map's arrays are not converted", u.count-shown))

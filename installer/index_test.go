@@ -99,7 +99,8 @@ func TestChangingAnIndexKeepsTheRest(t *testing.T) {
 			t.Errorf("want %s, and no lien, in\n%s", want, got)
 		}
 	}
-	if x.Entries[1].Size = 5; strings.Contains(encode(t, x), "lots") {
+	x.Entries[1].Size = 5
+	if strings.Contains(encode(t, x), "lots") {
 		t.Error("a corrected key is there twice")
 	}
 }

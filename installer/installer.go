@@ -79,10 +79,12 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 		sources:  &sources{opts: opts},
 		unmarked: unmarkedWarning(folders),
 	}
-	if in.Recovered, err = in.game.Recover(ctx); err != nil {
+	in.Recovered, err = in.game.Recover(ctx)
+	if err != nil {
 		return nil, in.explain(err)
 	}
-	if in.sources.reading, err = in.readIndexes(ctx); err != nil {
+	in.sources.reading, err = in.readIndexes(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if paths := in.IndexPaths(); len(paths) > 0 {

@@ -131,7 +131,8 @@ func (s *source) licenceTitles(keys []string) (titles []string) {
 	room := maxTitlesSize
 	for i, key := range keys {
 		title := s.licence(key).Title
-		if room -= len(title); room < 0 {
+		room -= len(title)
+		if room < 0 {
 			return append(titles, fmt.Sprintf("(%d with titles too long to list: read the licences)", len(keys)-i))
 		}
 		titles = append(titles, title)

@@ -104,7 +104,8 @@ func (in *Installer) ask(ctx context.Context, l *liveIndex) error {
 	}
 	l.mu.Unlock()
 	var err error
-	if next.Index, err = in.store.ReadFresh(ctx, next.Address, maxIndexSize); err == nil {
+	next.Index, err = in.store.ReadFresh(ctx, next.Address, maxIndexSize)
+	if err == nil {
 		err = l.use(next)
 	}
 	if err != nil {

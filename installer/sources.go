@@ -235,7 +235,8 @@ func (in *Installer) readIndex(ctx context.Context, path string, r *reading) (er
 	if isURL(path) {
 		return nil
 	}
-	if s.address, err = hosted.Read(filepath.Dir(path)); err != nil {
+	s.address, err = hosted.Read(filepath.Dir(path))
+	if err != nil {
 		r.warnings = append(r.warnings, "New cities won't appear by themselves: "+err.Error())
 	}
 	return nil

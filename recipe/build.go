@@ -103,7 +103,8 @@ func (b *Builder) start(city convert.City, choice Choice) (r *Recipe, err error)
 }
 
 func (r *Recipe) addStep(s schema.Step) {
-	if r.stored.Steps = append(r.stored.Steps, s); s.Old != "" {
+	r.stored.Steps = append(r.stored.Steps, s)
+	if s.Old != "" {
 		r.stored.Format = schema.Format
 	}
 }

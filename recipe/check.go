@@ -86,7 +86,8 @@ func readData(ctx context.Context, p *mount.Provenance) (odbl.Counts, error) {
 	writer.Go(func() { _ = w.CloseWithError(p.GeoJSON.Content(ctx, w)) })
 	totals, err := convert.CheckData(ctx, data, p.Notice)
 	_ = data.Close()
-	if writer.Wait(); err != nil {
+	writer.Wait()
+	if err != nil {
 		return totals, fmt.Errorf("%s: %w", path.Base(p.GeoJSON.Name), err)
 	}
 	return totals, nil

@@ -36,7 +36,8 @@ func (b *Builder) Compare(ctx context.Context, r *Recipe, city convert.City, cho
 	default:
 		reasons = slices.Concat(reasons, options, otherBase)
 	}
-	if reasons = append(reasons, base...); ctx.Err() == nil && len(reasons) > 0 {
+	reasons = append(reasons, base...)
+	if ctx.Err() == nil && len(reasons) > 0 {
 		return ignored, &OutOfDateError{r.path, reasons, len(base) > 0}
 	}
 	return ignored, ctx.Err()

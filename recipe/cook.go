@@ -28,7 +28,8 @@ type cooking struct {
 func (c *cooking) cook(ctx context.Context, packHash string) (*mount.Mount, error) {
 	steps := c.r.stored.EngineSteps()
 	var inPack, kept bool
-	if c.key, inPack, kept = c.keptCook(c.r, packHash); inPack {
+	c.key, inPack, kept = c.keptCook(c.r, packHash)
+	if inPack {
 		c.tellDone(steps)
 		return c.openFinished(ctx)
 	}
@@ -39,7 +40,8 @@ func (c *cooking) cook(ctx context.Context, packHash string) (*mount.Mount, erro
 	defer unlock()
 	done := len(steps)
 	if !kept {
-		if c.key, err = c.describeEngine(ctx, c.r); err != nil {
+		c.key, err = c.describeEngine(ctx, c.r)
+		if err != nil {
 			return nil, err
 		}
 		c.key.Checkpoint = filepath.Base(c.checkpoint(steps))

@@ -149,7 +149,8 @@ func (c cooking) dropTainted(ctx context.Context, steps []string, cause error) {
 	}
 	version := c.r.stored.Version
 	tainted := len(otherFiles(after, before, version))+len(otherFiles(before, after, version)) > 0
-	if after.Close(); tainted {
+	after.Close()
+	if tainted {
 		_ = os.Remove(c.checkpoint(steps))
 	}
 }

@@ -66,7 +66,8 @@ func (p *Packer) compare(ctx context.Context, r *Recipe) (made Pack, entry packR
 		return Pack{}, entry, false, fmt.Errorf("%s: %w", made.Path, ErrNotPacked)
 	}
 	made.Bytes = info.Size()
-	if made.SHA256, err = p.hash.of(ctx, made.Path); err != nil {
+	made.SHA256, err = p.hash.of(ctx, made.Path)
+	if err != nil {
 		return Pack{}, entry, false, safefile.ExplainRead(err)
 	}
 	if err := r.refuse(r.problems); err != nil {

@@ -69,7 +69,8 @@ func NewPacker(opts PackOptions) (*Packer, error) {
 		return p, nil
 	}
 	var err error
-	if p.unlock, err = safefile.Claim(opts.Dir); err != nil {
+	p.unlock, err = safefile.Claim(opts.Dir)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

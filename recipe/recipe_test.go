@@ -60,7 +60,8 @@ func FuzzRecipe(f *testing.F) {
 	f.Add([]byte(testkit.Read(f, format1)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := &Recipe{}
-		if r.stored, r.problems = schema.Parse(data); len(r.Steps()) == 0 || len(r.problems) > 0 {
+		r.stored, r.problems = schema.Parse(data)
+		if len(r.Steps()) == 0 || len(r.problems) > 0 {
 			return
 		}
 		if name := r.Pack().String(); filepath.Base(name) != name {

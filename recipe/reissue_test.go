@@ -26,7 +26,8 @@ func TestARespelledCityHasOneGeoJSON(t *testing.T) {
 	_, err = Check(t.Context(), made.Path, CheckOptions{Scratch: t.TempDir()})
 	testkit.OK(t, err)
 	credits := testkit.Unzip(t, made.Path)["LifePlay/Content/Modules/lpm_city_zurich/CREDITS.txt"]
-	if testkit.Has(t, credits, "ODbL/Zurich.geojson"); made.Files != 9 || strings.Contains(credits, "Zürich.geojson") {
+	testkit.Has(t, credits, "ODbL/Zurich.geojson")
+	if made.Files != 9 || strings.Contains(credits, "Zürich.geojson") {
 		t.Errorf("%d files, and these credits: %s", made.Files, credits)
 	}
 }

@@ -73,7 +73,8 @@ func (c cooking) editedFiles(ctx context.Context, cooked *mount.Mount) (files []
 		f := editedFile{Name: name}
 		if member := cooked.Find(name); member != nil && !member.Same(start.Find(name)) {
 			before, _ := start.Text(ctx, name) // the engine may have added it
-			if f.Cooked, err = cooked.Text(ctx, name); err != nil || len(f.Cooked) > maxCookedTextBytes {
+			f.Cooked, err = cooked.Text(ctx, name)
+			if err != nil || len(f.Cooked) > maxCookedTextBytes {
 				return nil
 			}
 			if bytes.Equal(f.Cooked, before) {

@@ -56,7 +56,8 @@ func (r *Recipe) engineCall(ctx context.Context, scratch string) (engine.Call, e
 	if err := os.MkdirAll(scratch, 0o777); err != nil {
 		return call, err
 	}
-	if call.Source = city.Input; city.InnerZip != "" {
+	call.Source = city.Input
+	if city.InnerZip != "" {
 		call.Source = filepath.Join(scratch, city.Name+".zip")
 		if err := createFile(call.Source, func(w io.Writer) error { return city.CopySource(ctx, w) }); err != nil {
 			return call, err

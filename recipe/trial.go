@@ -35,7 +35,8 @@ func (p *Packer) try(ctx context.Context, r *Recipe) *trial {
 	stale := make(chan []error, 1) // hashed while the base is
 	go func() { stale <- r.checkSources(ctx, p.hash) }()
 	var err error
-	if t.base, err = r.findBase(ctx, p.opts.Packs, p.hash); err == nil {
+	t.base, err = r.findBase(ctx, p.opts.Packs, p.hash)
+	if err == nil {
 		t.Mount, err = r.open(t.base, p.engineVersion(r), r.NeedsEngine())
 	}
 	if err == nil {

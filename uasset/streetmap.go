@@ -152,7 +152,8 @@ func (r *tagReader) readFeatures(array *tag, kind Kind, count int, visit func(*F
 	var f Feature
 	for i := range count {
 		f = Feature{Kind: kind, Index: i, Points: f.Points[:0], NodeIndices: f.NodeIndices[:0]}
-		if r.readFeature(&f, array.end); r.err != nil {
+		r.readFeature(&f, array.end)
+		if r.err != nil {
 			r.err.Field = fmt.Sprintf("%s[%d].%s", array.name.text, i, r.err.Field)
 			break
 		}

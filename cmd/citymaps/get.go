@@ -96,7 +96,8 @@ func (g *getter) run(cmd *cobra.Command, names []string) error {
 		}
 		cities = g.updatesAmong(in, cities)
 	}
-	if g.watchDir = installer.BrowserFolder(); cli.IsTerminal(os.Stdin) {
+	g.watchDir = installer.BrowserFolder()
+	if cli.IsTerminal(os.Stdin) {
 		g.answers = bufio.NewReader(os.Stdin)
 	}
 	return g.get(cmd.Context(), in, cities)

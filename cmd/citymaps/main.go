@@ -96,7 +96,8 @@ func (a *app) open(cmd *cobra.Command, names ...string) (*installer.Installer, [
 	}
 	cities := make([]installer.City, len(names))
 	for i, name := range names {
-		if cities[i], err = in.City(name); err != nil {
+		cities[i], err = in.City(name)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

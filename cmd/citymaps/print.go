@@ -46,7 +46,8 @@ func (p *printer) progress(label string, done, total int64) {
 }
 
 func (p *printer) result(r installer.Result, err error) {
-	if p.bar.Close(); err != nil {
+	p.bar.Close()
+	if err != nil {
 		p.fail(err)
 		return
 	}
@@ -58,7 +59,8 @@ func (p *printer) result(r installer.Result, err error) {
 }
 
 func (p *printer) fail(err error) {
-	if p.bar.Close(); err != nil && !errors.Is(err, context.Canceled) {
+	p.bar.Close()
+	if err != nil && !errors.Is(err, context.Canceled) {
 		note("citymaps: " + err.Error())
 		p.failed = true
 	}
@@ -66,7 +68,8 @@ func (p *printer) fail(err error) {
 
 // outcome returns the command's error.
 func (p *printer) outcome(ctx context.Context) error {
-	if p.bar.Close(); p.failed && ctx.Err() == nil {
+	p.bar.Close()
+	if p.failed && ctx.Err() == nil {
 		return cli.ErrReported
 	}
 	return ctx.Err()

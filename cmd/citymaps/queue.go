@@ -77,7 +77,8 @@ func (g *getter) noteUnfinished(q *queue.Queue) {
 			names = append(names, s.City)
 		}
 	}
-	if g.out.failed = g.out.failed || len(names) > 0; len(names) > 0 && len(all) > 1 {
+	g.out.failed = g.out.failed || len(names) > 0
+	if len(names) > 0 && len(all) > 1 {
 		note(cli.Line(fmt.Sprintf("%d of %d done. Not done: %s", len(all)-len(names), len(all), strings.Join(names, ", "))))
 	}
 }

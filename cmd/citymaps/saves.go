@@ -37,7 +37,8 @@ in Saves, are always in Saved.`,
 			if err != nil {
 				return withFlagHint(err)
 			}
-			if warn(saves.Warning); !resolve {
+			warn(saves.Warning)
+			if !resolve {
 				return printSlots(saves)
 			}
 			resolved, err := saves.Resolve(path, write)

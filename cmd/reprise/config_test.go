@@ -40,7 +40,8 @@ func TestGroupedHelpShowsEachFlagOnce(t *testing.T) {
 			t.Errorf("--%s is missing", f.Name)
 		}
 	})
-	if testkit.Has(t, help, "how long:\n      --only", "Other flags:", "work folder\n"); strings.Count(help, "--only A,B") != 1 {
+	testkit.Has(t, help, "how long:\n      --only", "Other flags:", "work folder\n")
+	if strings.Count(help, "--only A,B") != 1 {
 		t.Errorf("got %s", help)
 	}
 }

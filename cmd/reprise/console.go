@@ -167,7 +167,8 @@ func wrote(dryRun bool) string {
 
 // end prints a block, with its failure if err is one.
 func (c *console) end(name string, lines block, err error) {
-	if c.fail(name, err); err != nil {
+	c.fail(name, err)
+	if err != nil {
 		lines.addFailure(err)
 	}
 	c.result(lines)

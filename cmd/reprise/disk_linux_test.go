@@ -43,7 +43,8 @@ func TestAFullDiskAndAReadOnlyFolderLoseNothing(t *testing.T) {
 	out = w.onMount("mkdir night; mount -t tmpfs -o size=2m none night; cp -a roomy/. night", "rm -r roomy; cp -a night roomy", "--redo")
 	testkit.OK(t, os.Remove(w.path("night")))
 	testkit.OK(t, os.Rename(w.path("roomy"), w.path("night")))
-	if testkit.Has(t, out, "the disk is full", "exit 1"); strings.Contains(out, "Oslo: published") {
+	testkit.Has(t, out, "the disk is full", "exit 1")
+	if strings.Contains(out, "Oslo: published") {
 		t.Errorf("got %s", out)
 	}
 	w.is("Oslo", state.OutOfDate, "no space left")

@@ -43,7 +43,8 @@ Without one, the inputs and the work folder are those of reprise.toml.`,
 	}
 	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder to write to")
 	cmd.Flags().Var(checked{kind: "osm|wgs84", set: func(format string) error {
-		if call.opts.WGS84 = strings.EqualFold(format, "wgs84"); !call.opts.WGS84 && !strings.EqualFold(format, "osm") {
+		call.opts.WGS84 = strings.EqualFold(format, "wgs84")
+		if !call.opts.WGS84 && !strings.EqualFold(format, "osm") {
 			return errors.New("give osm or wgs84")
 		}
 		return nil
@@ -98,7 +99,8 @@ func (c *exportCall) run(ctx context.Context) error {
 	c.opts.Progress = c.progress
 	c.opts.Finished = func(city convert.Exported) { c.fail(city.Name, explainExport(city.Err)) }
 	c.opts.InOrder = func(city convert.Exported) {
-		if c.result(c.exportBlock(city)); city.Err == nil {
+		c.result(c.exportBlock(city))
+		if city.Err == nil {
 			printed = append(printed, exportedJSON{city.Name, city.Path, city.Bytes, city.Origin.Lat(), city.Origin.Lon(), city.Placement, city.PROJ, city.Warnings})
 		}
 	}

@@ -59,7 +59,8 @@ func (r repository) download(url string) []byte {
 	testkit.OK(r, err)
 	defer resp.Body.Close()
 	data, err := io.ReadAll(resp.Body)
-	if testkit.OK(r, err); resp.StatusCode != http.StatusOK {
+	testkit.OK(r, err)
+	if resp.StatusCode != http.StatusOK {
 		return nil
 	}
 	return data
@@ -118,7 +119,8 @@ func (r repository) releases() (all []forgejo.Release) {
 	r.Helper()
 	for page := 1; ; page++ {
 		var some []forgejo.Release
-		if testkit.OK(r, r.forge.API(http.MethodGet, fmt.Sprint(r.api, "/releases?limit=50&page=", page), "", &some)); len(some) == 0 {
+		testkit.OK(r, r.forge.API(http.MethodGet, fmt.Sprint(r.api, "/releases?limit=50&page=", page), "", &some))
+		if len(some) == 0 {
 			return all
 		}
 		all = append(all, some...)

@@ -90,7 +90,8 @@ func inspectMaps(ctx context.Context, c *console, inputs []string) ([]inspection
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if c.fail(city.Name, err); err == nil {
+		c.fail(city.Name, err)
+		if err == nil {
 			p := found.Package
 			cities = append(cities, inspectionJSON{city.Name, city.Input, p.Engine, p.Versioned, p.Cooked, p.Exports, newFactsJSON(found.Facts), newLocationJSON(at)})
 			c.result(inspectionBlock(city, found, at))

@@ -62,7 +62,8 @@ func (c *locateCall) run(ctx context.Context) error {
 	}
 	printed, located, exact := []locatedJSON{}, 0, 0
 	for _, city := range cities {
-		if c.fail(city.Name, city.Err); city.Err != nil {
+		c.fail(city.Name, city.Err)
+		if city.Err != nil {
 			continue
 		}
 		c.result(block{city.Name + ": " + strings.Join(append(locationParts(city.Location), city.Notes...), "; ")})

@@ -35,7 +35,8 @@ what the folder remembers; what you leave out stays, and an empty value, as in -
 	flags := optionFlags(cmd, options.OfProduce...)
 	// A fault in the settings is a wrong call, as one in the flags is.
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
-		if opts.Call, err = withSettings(cmd, withInputs(flags, args)); err != nil {
+		opts.Call, err = withSettings(cmd, withInputs(flags, args))
+		if err != nil {
 			return err
 		}
 		given := opts.Given()

@@ -327,7 +327,8 @@ func deadLinksAreShownAndRestored(t *testing.T, r repository) {
 	cmd := w.command("publish", "night", "--check", "--full", "--json")
 	out, err := cmd.Output()
 	var checked publishJSON
-	if testkit.OK(t, err); json.Unmarshal(out, &checked) != nil || len(checked.Links) != 2 || checked.Links[0].By != "hash" {
+	testkit.OK(t, err)
+	if json.Unmarshal(out, &checked) != nil || len(checked.Links) != 2 || checked.Links[0].By != "hash" {
 		t.Errorf("got %s", out)
 	}
 }

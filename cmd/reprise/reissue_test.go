@@ -89,7 +89,8 @@ func TestALinkOfAnEarlierVersionNeverComesBack(t *testing.T) {
 	}
 	w.write("links.csv", "Oslo;https://a.example/2\nOslo;https://a.example/3\n")
 	for range 2 {
-		if w.run(0, append(produce, "--version", "1.0.2")...); !slices.Equal(w.entry("Oslo").URLs, []string{"https://a.example/3"}) {
+		w.run(0, append(produce, "--version", "1.0.2")...)
+		if !slices.Equal(w.entry("Oslo").URLs, []string{"https://a.example/3"}) {
 			t.Errorf("got %v", w.entry("Oslo").URLs)
 		}
 	}

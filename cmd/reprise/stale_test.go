@@ -215,13 +215,15 @@ func TestANightIsBounded(t *testing.T) {
 	// A city that can't get a pack takes no place, and costs no conversion.
 	w.city("Agen.zip", "Agen", 3)
 	testkit.Has(t, w.run(1, "produce", "maps", "-o", "night", "--packs", "old", "--only", "Agen,Oslo", "--limit", "1"), "1 made, 0 already done, 1 failed")
-	if w.is("Agen", state.Failed, "no earlier pack"); safefile.Exists(w.path("night/work/MAPDL1-Agen")) {
+	w.is("Agen", state.Failed, "no earlier pack")
+	if safefile.Exists(w.path("night/work/MAPDL1-Agen")) {
 		t.Error("Agen was converted")
 	}
 }
 
 func TestTheReportIsWrittenAfterCtrlC(t *testing.T) {
-	if t.Parallel(); runtime.GOOS == "windows" {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
 		t.Skip("a test can't send Ctrl-C to one process on Windows")
 	}
 	w := newWorld(t, map[string]string{"Pau": "1.0.0"})

@@ -37,7 +37,8 @@ func newWorld(t *testing.T, bases map[string]string) world {
 	w := world{t, t.TempDir()}
 	testkit.OK(t, os.Mkdir(w.path("old"), 0o777))
 	for city, version := range bases {
-		if w.city(city+".zip", city, 3); version != "" {
+		w.city(city+".zip", city, 3)
+		if version != "" {
 			w.base(fixtures.PackOptions{City: city, Version: version})
 		}
 	}
@@ -235,7 +236,8 @@ func byCity(status statusJSON) map[string]cityStatusJSON {
 func (w world) is(city string, want state.State, why ...string) {
 	w.Helper()
 	got := w.status()[city]
-	if testkit.Has(w, got.Why, why...); got.State != want {
+	testkit.Has(w, got.Why, why...)
+	if got.State != want {
 		w.Errorf("%s is %q (%s), want %q", city, got.State, got.Why, want)
 	}
 }

@@ -47,7 +47,8 @@ func Wrap(words []string, width int, first, indent string) (lines []string) {
 
 func cutToWidth(line string, columns int) string {
 	for g := uniseg.NewGraphemes(line); g.Next(); {
-		if columns -= g.Width(); columns < 0 {
+		columns -= g.Width()
+		if columns < 0 {
 			start, _ := g.Positions()
 			return line[:start]
 		}

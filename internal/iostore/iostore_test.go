@@ -46,7 +46,8 @@ func loadParts(tocPath string) (parts [][]byte) {
 func readAll(t *testing.T, utoc []byte, parts ...[]byte) (*TOC, []Package, *Scan) {
 	t.Helper()
 	toc, err := ReadTOC(bytes.NewReader(utoc))
-	if checkKind(t, err); err != nil {
+	checkKind(t, err)
+	if err != nil {
 		return nil, nil, nil
 	}
 	scan := toc.ScanAll()

@@ -123,7 +123,8 @@ func cutCell(text, separator string) (cell, rest string, closed bool) {
 		if i < 0 {
 			break
 		}
-		if at += i; !strings.HasPrefix(quoted[at:], `""`) {
+		at += i
+		if !strings.HasPrefix(quoted[at:], `""`) {
 			cell, text, closed = strings.ReplaceAll(quoted[:at], `""`, `"`), quoted[at+1:], true
 		}
 	}

@@ -53,7 +53,8 @@ func TestAMisplacedLinkIsNeitherLostNorIgnored(t *testing.T) {
 		strings.Replace(blank, ";;", ";uploading since Monday;", 1): "is not a link",
 	} {
 		_, err := lists.Links(saved(t, text))
-		if wantError(t, text, err, want); lists.IsBlankUploads([]byte(text)) {
+		wantError(t, text, err, want)
+		if lists.IsBlankUploads([]byte(text)) {
 			t.Errorf("%q would be overwritten", text)
 		}
 	}

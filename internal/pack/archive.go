@@ -147,7 +147,8 @@ type limitedReaderAt struct {
 
 func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
 	if !r.lifted {
-		if r.left -= len(p); r.left < 0 {
+		r.left -= len(p)
+		if r.left < 0 {
 			return 0, errTooManyMembers
 		}
 	}

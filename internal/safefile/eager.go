@@ -26,7 +26,8 @@ func NewEagerWriter(f *os.File) *EagerWriter {
 
 func (w *EagerWriter) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p)
-	if w.unsynced += n; w.unsynced >= eagerBytes && w.syncs.TryGo(w.file.Sync) {
+	w.unsynced += n
+	if w.unsynced >= eagerBytes && w.syncs.TryGo(w.file.Sync) {
 		w.unsynced = 0
 	}
 	return n, err

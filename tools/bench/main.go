@@ -131,14 +131,16 @@ func run(b bench, chosen []benchCase, onlyGenerate bool) error {
 
 func (b *bench) makeFolders() (err error) {
 	if b.data != "" {
-		if b.data, err = filepath.Abs(b.data); err != nil {
+		b.data, err = filepath.Abs(b.data)
+		if err != nil {
 			return err
 		}
 		if err := os.MkdirAll(b.data, 0o777); err != nil {
 			return err
 		}
 	}
-	if b.scratch, err = os.MkdirTemp(b.data, "reprise-bench-"); b.data == "" {
+	b.scratch, err = os.MkdirTemp(b.data, "reprise-bench-")
+	if b.data == "" {
 		b.data = b.scratch
 	}
 	return err
@@ -153,16 +155,19 @@ func (b *bench) build() (commit string, err error) {
 	if b.shared == "" {
 		b.shared = tree.Path("../shared")
 	}
-	if b.shared, err = filepath.Abs(b.shared); err != nil {
+	b.shared, err = filepath.Abs(b.shared)
+	if err != nil {
 		return "", err
 	}
 	if commit, _, err = tree.Commit(b.ctx); err != nil {
 		commit = "unknown" // a copy without its history can still be measured
 	}
-	if b.reprise, err = tree.Build(b.ctx, "reprise", b.scratch, gobuild.BuildOptions{}); err != nil {
+	b.reprise, err = tree.Build(b.ctx, "reprise", b.scratch, gobuild.BuildOptions{})
+	if err != nil {
 		return "", err
 	}
-	if b.citymaps, err = tree.Build(b.ctx, "citymaps", b.scratch, gobuild.BuildOptions{}); err != nil {
+	b.citymaps, err = tree.Build(b.ctx, "citymaps", b.scratch, gobuild.BuildOptions{})
+	if err != nil {
 		return "", err
 	}
 	b.floor = filepath.Join(b.scratch, "floor")

@@ -91,7 +91,8 @@ func (b *bench) startForge() error {
 	if err != nil {
 		return fmt.Errorf("it needs Gitea: %w", err)
 	}
-	if b.forge, err = testforge.Start(gitea); err != nil {
+	b.forge, err = testforge.Start(gitea)
+	if err != nil {
 		return err
 	}
 	return errors.Join(os.Setenv("SSL_CERT_FILE", b.forge.CertFile), os.Setenv("REPRISE_TOKEN", b.forge.Token))

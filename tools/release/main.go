@@ -50,7 +50,8 @@ func run(out string) error {
 		return err
 	}
 	r := release{tree: tree}
-	if r.commit, r.time, err = tree.Commit(ctx); err != nil {
+	r.commit, r.time, err = tree.Commit(ctx)
+	if err != nil {
 		return err
 	}
 

@@ -116,7 +116,8 @@ func (o *osmWriter) appendWay(dst []byte, f *uasset.Feature) []byte {
 	var first int64
 	for i := range f.Points {
 		id, _ := o.node(f, i)
-		if ref(id); i == 0 {
+		ref(id)
+		if i == 0 {
 			first = id
 		}
 		if i < len(f.NodeIndices) && f.NodeIndices[i] >= 0 && o.junctions[f.NodeIndices[i]].node != id {
@@ -141,7 +142,8 @@ func (o *osmWriter) appendWay(dst []byte, f *uasset.Feature) []byte {
 
 func (o *osmWriter) warn(f *uasset.Feature, problem string) {
 	const shown = 5
-	if o.warnings.Count++; o.warnings.Count <= shown {
+	o.warnings.Count++
+	if o.warnings.Count <= shown {
 		o.warnings.First = append(o.warnings.First, normalize.Describe(f)+" "+problem)
 	}
 }

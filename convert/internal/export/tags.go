@@ -23,7 +23,8 @@ func appendTags(dst []byte, f *uasset.Feature) []byte {
 	}
 	switch f.Kind {
 	case uasset.Road:
-		if tag("highway", highways[f.RoadType]); f.OneWay {
+		tag("highway", highways[f.RoadType])
+		if f.OneWay {
 			tag("oneway", "yes")
 		}
 	case uasset.Park:
@@ -34,7 +35,8 @@ func appendTags(dst []byte, f *uasset.Feature) []byte {
 		// Shops and gyms are the buildings that the importer leaves without a kind of building.
 		switch {
 		case f.Building != "" || f.Amenity == "":
-			if tag("building", f.Building); f.Amenity != "" {
+			tag("building", f.Building)
+			if f.Amenity != "" {
 				tag("amenity", f.Amenity)
 			}
 		case f.Amenity == "fitness_centre" || f.Amenity == "sports_centre":

@@ -60,7 +60,8 @@ func (m *Map) writeWGS84(ctx context.Context, out *stream.Queue, encoder *geodat
 			beyond = beyond || max(p.X, -p.X) > 180*perDegree
 			shape = append(shape, normalize.Position{X: p.X - origin.X, Y: p.Y - origin.Y})
 		}
-		if out.Text, err = encoder.AppendAt(out.Text, f, shape, appendPositions); err == nil && beyond {
+		out.Text, err = encoder.AppendAt(out.Text, f, shape, appendPositions)
+		if err == nil && beyond {
 			out.Text, err = cutAtAntimeridian(out.Text)
 		}
 		if err != nil {

@@ -34,7 +34,8 @@ func Check(src io.Reader) (c Checked, err error) {
 		case normalize.Clockwise(f.Shape):
 			return errors.New("the ring is clockwise")
 		case outline.meetsItself(f.Shape):
-			if c.Warnings++; c.Warnings <= warningsShown {
+			c.Warnings++
+			if c.Warnings <= warningsShown {
 				c.FirstWarnings = append(c.FirstWarnings,
 					fmt.Sprintf("%s %d, on line %d, has an outline that crosses or touches itself", f.Kind, *count-1, r.number))
 			}

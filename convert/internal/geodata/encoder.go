@@ -44,7 +44,8 @@ var roadTypes = [...]string{uasset.Street: "street", uasset.MajorRoad: "major_ro
 
 // Append ends the line before, and appends f's in local metres.
 func (e *Encoder) Append(dst []byte, f *uasset.Feature) (_ []byte, err error) {
-	if e.shape, err = normalize.AppendLocal(e.shape[:0], f); err != nil {
+	e.shape, err = normalize.AppendLocal(e.shape[:0], f)
+	if err != nil {
 		return dst, err
 	}
 	e.extend(e.shape)
@@ -60,7 +61,8 @@ func (e *Encoder) AppendAt(dst []byte, f *uasset.Feature, shape []normalize.Posi
 	}
 	shape, warning := normalize.Shape(f.Kind, shape)
 	if warning != "" {
-		if e.Warnings++; e.Warnings <= warningsShown {
+		e.Warnings++
+		if e.Warnings <= warningsShown {
 			e.FirstWarnings = append(e.FirstWarnings, normalize.Describe(f)+" "+warning)
 		}
 	}

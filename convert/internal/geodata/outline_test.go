@@ -47,7 +47,8 @@ func TestTheSweepAgreesWithTryingEveryPair(t *testing.T) {
 		if len(o.corners) < 3 || o.doublesBack() {
 			continue
 		}
-		if found[want]++; o.sweep() != want || o.anyPairMeets() != want {
+		found[want]++
+		if o.sweep() != want || o.anyPairMeets() != want {
 			t.Fatalf("sweep %v, pairs %v for %v", o.sweep(), o.anyPairMeets(), ring)
 		}
 	}

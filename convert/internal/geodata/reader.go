@@ -132,7 +132,8 @@ func (f *Feature) unmarshal(line []byte) error {
 	kind, _ := read.Properties["kind"].(string)
 	roadType, _ := read.Properties["road_type"].(string)
 	var known bool
-	if f.Kind, known = kindNamed(kind); !known {
+	f.Kind, known = kindNamed(kind)
+	if !known {
 		return fmt.Errorf("unknown kind %.40q", kind)
 	}
 	f.RoadType, f.Shape = roadTypeNamed(roadType), f.Shape[:0]

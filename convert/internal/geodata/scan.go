@@ -84,7 +84,8 @@ func (s *scanner) text() []byte {
 			return text
 		}
 		if s.rest[i] == '\\' {
-			if i++; i == len(s.rest) || s.rest[i] != '"' && s.rest[i] != '\\' {
+			i++
+			if i == len(s.rest) || s.rest[i] != '"' && s.rest[i] != '\\' {
 				break
 			}
 		}

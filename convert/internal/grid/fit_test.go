@@ -117,8 +117,10 @@ func TestATownIsLocatedWithinItsStatedErrorOrNotAtAll(t *testing.T) {
 		if width <= 1000 {
 			continue
 		}
-		if located++; math.Abs(origin.Lat()) > 5 {
-			if ordinary++; off <= 1 {
+		located++
+		if math.Abs(origin.Lat()) > 5 {
+			ordinary++
+			if off <= 1 {
 				withinAMetre++
 			}
 		}

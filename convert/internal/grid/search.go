@@ -42,7 +42,8 @@ func search(points []point) []span {
 		for _, s := range spans {
 			open, bestScore := false, 0.0
 			for lat := s.low; lat < s.high; {
-				if trials++; trials > maxTrials {
+				trials++
+				if trials > maxTrials {
 					return nil
 				}
 				end := min(lat+pairs.step(lat), s.high)
@@ -53,7 +54,8 @@ func search(points []point) []span {
 				}
 				if open = score >= passingScore; open {
 					last := &kept[len(kept)-1]
-					if last.high = end; score > bestScore {
+					last.high = end
+					if score > bestScore {
 						last.best, bestScore = middle, score
 					}
 				}

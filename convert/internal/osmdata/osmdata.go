@@ -101,7 +101,8 @@ func (r *run) add(lat, lon float64) {
 		return
 	}
 	cell := grid.Cell{Row: int32(math.RoundToEven(lat * grid.PerDegree)), Column: int32(math.RoundToEven(lon * grid.PerDegree))}
-	if r.cells = append(r.cells, cell); len(r.cells) == length {
+	r.cells = append(r.cells, cell)
+	if len(r.cells) == length {
 		r.flush()
 		r.cells = append(r.cells, cell)
 	}

@@ -133,7 +133,8 @@ func (b *blockReader) fill(in io.Reader) (bool, error) {
 	}
 	var header fields
 	var err error
-	if b.blob, err = readSized(in, b.blob, uint64(length), maxBlobHeaderBytes); err != nil {
+	b.blob, err = readSized(in, b.blob, uint64(length), maxBlobHeaderBytes)
+	if err != nil {
 		return false, err
 	}
 	if header.read(b.blob) != nil || header[blobHeaderType].id == 0 {

@@ -99,7 +99,8 @@ func (m *Map) Open() (*Open, error) {
 		}
 	}
 	var err error
-	if o.Package, err = readHeader(o.parts[0]); err != nil {
+	o.Package, err = readHeader(o.parts[0])
+	if err != nil {
 		o.Close()
 		return nil, o.named(o.parts[0], err)
 	}
@@ -107,7 +108,8 @@ func (m *Map) Open() (*Open, error) {
 }
 
 func (o *Open) openZip() (err error) {
-	if o.zip, err = os.Open(o.Path); err != nil {
+	o.zip, err = os.Open(o.Path)
+	if err != nil {
 		return err
 	}
 	changed := hint.New("it changed during the run", "run again")

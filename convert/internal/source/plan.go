@@ -80,7 +80,8 @@ func (c *selection) resolve(ctx context.Context) []Entry {
 			failures = append(failures, Entry{City: fmt.Sprintf("%s (%s)", f.city, f.path), Err: f.err})
 		}
 	}
-	if c.candidates = sound; len(sound) > 0 {
+	c.candidates = sound
+	if len(sound) > 0 {
 		entries = append(entries, c.choose(ctx))
 	}
 	return append(entries, failures...)

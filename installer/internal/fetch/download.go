@@ -92,7 +92,8 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 		}
 		t.log.DownloadFailed(t.City, err)
 		wait, next := waits[fruitless], "trying the next address"
-		if fruitless++; t.partSize() > furthest {
+		fruitless++
+		if t.partSize() > furthest {
 			furthest, fruitless, wait = t.partSize(), 0, waits[0]
 		}
 		if fruitless < len(waits) {

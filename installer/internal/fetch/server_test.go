@@ -52,7 +52,8 @@ type fakeClock struct {
 func (*fakeClock) now() time.Time { return time.Date(2026, 10, 2, 12, 0, 0, 0, time.UTC) }
 
 func (c *fakeClock) sleep(ctx context.Context, d time.Duration) error {
-	if c.slept = append(c.slept, int(d.Seconds())); c.onSleep != nil {
+	c.slept = append(c.slept, int(d.Seconds()))
+	if c.onSleep != nil {
 		c.onSleep()
 	}
 	return ctx.Err()
@@ -132,7 +133,8 @@ func (b *bench) checkRejected(want ...[]byte) {
 	for _, e := range entries {
 		data, err := os.ReadFile(filepath.Join(b.RejectDir(), e.Name()))
 		must(b.t, err)
-		if got = append(got, data); !strings.HasPrefix(e.Name(), "20261002-120000-") {
+		got = append(got, data)
+		if !strings.HasPrefix(e.Name(), "20261002-120000-") {
 			b.t.Errorf("%s has no time stamp", e.Name())
 		}
 	}

@@ -83,7 +83,8 @@ func forEachScenario(t *testing.T, test func(*testing.T, trial)) {
 				return nil
 			}
 			must(t, s.change(w))
-			if tr.after = w.installed(); tr.after.equals(tr.before) || !slices.Contains(tr.ops, "rename") {
+			tr.after = w.installed()
+			if tr.after.equals(tr.before) || !slices.Contains(tr.ops, "rename") {
 				t.Fatal("the scenario changes nothing")
 			}
 			t.Logf("%d file operations", len(tr.ops))
@@ -115,7 +116,8 @@ func (tr trial) start(t *testing.T) *world {
 func (w *world) failOps(first, last int) (failed *bool) {
 	n, failed := -1, new(bool)
 	w.disk.fault = func(string, string) error {
-		if n++; n >= first && n <= last {
+		n++
+		if n >= first && n <= last {
 			*failed = true
 			return errInjected
 		}
@@ -244,7 +246,8 @@ func TestVictim(t *testing.T) {
 	must(t, err)
 	w := openWorld(t, args[1], args[2])
 	w.disk.fault = func(string, string) error {
-		if left--; left >= 0 {
+		left--
+		if left >= 0 {
 			return nil
 		}
 		fmt.Print(lastLogLine)

@@ -50,7 +50,8 @@ func (g *Game) Install(ctx context.Context, p *pack.Archive, label Label, progre
 		old, noReceipt := installed.readReceipt()
 		differs := func(f receiptFile) bool { return g.checkFile(ctx, installed, f) != nil }
 		// A build that only drops a file has more to do than write its receipt.
-		if o.Unchanged = r.covers(old) && !slices.ContainsFunc(r.Files, differs); o.Unchanged {
+		o.Unchanged = r.covers(old) && !slices.ContainsFunc(r.Files, differs)
+		if o.Unchanged {
 			if noReceipt == nil && old.Label == label {
 				return nil
 			}
@@ -143,7 +144,8 @@ type byteCounter struct {
 }
 
 func (c *byteCounter) Write(p []byte) (int, error) {
-	if c.done += int64(len(p)); c.report != nil {
+	c.done += int64(len(p))
+	if c.report != nil {
 		c.report(c.done)
 	}
 	return len(p), nil

@@ -81,7 +81,8 @@ func (g *Game) decodeFolders(common string, others folders) folders {
 	}
 	f := folders{}
 	for _, p := range leavingOrder {
-		if f[p] = cmp.Or(others[p], common); !filepath.IsAbs(f[p]) {
+		f[p] = cmp.Or(others[p], common)
+		if !filepath.IsAbs(f[p]) {
 			f[p] = filepath.Join(g.root, f[p])
 		}
 	}

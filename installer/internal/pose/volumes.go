@@ -120,7 +120,8 @@ func followLinks(path string) string {
 		if err != nil || hops == 64 {
 			return path
 		}
-		if hops++; !filepath.IsAbs(target) {
+		hops++
+		if !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
 		return follow(filepath.Clean(target))

@@ -31,7 +31,8 @@ func prepare(text []byte) error {
 		case '{', '[':
 			depth, values = depth+1, values+1
 		case '}', ']':
-			if depth--; comma >= 0 {
+			depth--
+			if comma >= 0 {
 				text[comma] = ' '
 			}
 		case ',':

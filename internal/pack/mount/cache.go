@@ -72,11 +72,13 @@ type chunkList struct {
 }
 
 func (l *chunkList) Write(p []byte) (int, error) {
-	if last := len(l.chunks) - 1; last >= 0 && len(l.chunks[last])+len(p) <= chunkBytes {
+	last := len(l.chunks) - 1
+	switch {
+	case last >= 0 && len(l.chunks[last])+len(p) <= chunkBytes:
 		l.chunks[last] = append(l.chunks[last], p...)
-	} else if l.overflowed = l.overflowed || len(l.chunks) == maxCachedChunks; l.overflowed {
-		l.chunks = nil
-	} else {
+	case l.overflowed || len(l.chunks) == maxCachedChunks:
+		l.chunks, l.overflowed = nil, true
+	default:
 		l.chunks = append(l.chunks, append(make([]byte, 0, chunkBytes), p...))
 	}
 	return len(p), nil

@@ -34,7 +34,8 @@ func (m *Mount) Provenance(ctx context.Context, version string) (p Provenance, e
 		if m.Find(m.Module(name)) == nil {
 			continue
 		}
-		if *text, err = m.Text(ctx, m.Module(name)); err != nil {
+		*text, err = m.Text(ctx, m.Module(name))
+		if err != nil {
 			return p, err
 		}
 	}

@@ -122,7 +122,8 @@ func (f *Forge) start() error {
 	if _, err := f.run("admin", "user", "create", "--username", Owner, "--random-password", "--email", "team@example.invalid", "--must-change-password=false"); err != nil {
 		return err
 	}
-	if f.Token, err = f.NewToken("write:repository,write:user"); err != nil {
+	f.Token, err = f.NewToken("write:repository,write:user")
+	if err != nil {
 		return err
 	}
 	var log bytes.Buffer

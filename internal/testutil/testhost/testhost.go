@@ -128,7 +128,8 @@ func (s *Host) Publish() {
 func (s *Host) Serve(handler http.HandlerFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.handler = handler; handler == nil {
+	s.handler = handler
+	if handler == nil {
 		s.handler = http.FileServer(http.Dir(s.Dir))
 	}
 }

@@ -55,7 +55,8 @@ func (f *errorFinder) add(raw []byte) {
 
 func (f *errorFinder) classifyPending() {
 	line, isError := f.pending, f.inPwshError
-	if f.pending, f.inPwshError = "", false; line == "" {
+	f.pending, f.inPwshError = "", false
+	if line == "" {
 		return
 	}
 	f.lastLine = line

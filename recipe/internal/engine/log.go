@@ -39,7 +39,10 @@ func (l *cappedLog) add(line []byte) {
 	if l.written < keptBytes {
 		l.written += len(line)
 		_, _ = l.file.Write(line)
-	} else if l.tail = append(l.tail, line...); len(l.tail) > 2*keptBytes {
+		return
+	}
+	l.tail = append(l.tail, line...)
+	if len(l.tail) > 2*keptBytes {
 		l.trimTail()
 	}
 }
@@ -59,7 +62,8 @@ func (l *cappedLog) trimTail() {
 }
 
 func (l *cappedLog) close() {
-	if l.trimTail(); l.skipped > 0 {
+	l.trimTail()
+	if l.skipped > 0 {
 		_, _ = fmt.Fprintf(l.file, "\n==== reprise: %d bytes of output are left out here\n", l.skipped)
 	}
 	_, _ = l.file.Write(l.tail)

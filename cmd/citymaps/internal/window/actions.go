@@ -108,7 +108,8 @@ func (s *session) orders(r request, names ...string) ([]queue.Order, error) {
 	}
 	orders := make([]queue.Order, len(cities))
 	for i, c := range cities {
-		if orders[i], err = s.order(c, r); err != nil {
+		orders[i], err = s.order(c, r)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -30,7 +30,8 @@ func (w *window) event() event {
 	e := event{Revision: w.revision + revision, Jobs: jobs}
 	if i := slices.IndexFunc(jobs, func(j queue.Status) bool { return j.ID == w.session.jobOf(0) }); i >= 0 {
 		// Those who follow this one job know of no turn to wait for.
-		if e.Job = new(jobs[i]); e.Job.Phase == queue.Queued {
+		e.Job = new(jobs[i])
+		if e.Job.Phase == queue.Queued {
 			e.Job.Phase = queue.Running
 		}
 	}

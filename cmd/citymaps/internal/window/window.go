@@ -117,7 +117,8 @@ func (w *window) countPage(change int) {
 	if w.idle != nil {
 		w.idle.Stop()
 	}
-	if w.pages += change; w.pages == 0 {
+	w.pages += change
+	if w.pages == 0 {
 		w.idle = time.AfterFunc(w.linger, w.end)
 	}
 }

@@ -92,7 +92,8 @@ func (b *bundle) zip(ctx context.Context, out io.Writer) error {
 	for _, key := range slices.Sorted(maps.Keys(b.files)) {
 		f := b.files[key]
 		header := &zip.FileHeader{Name: f.name, Method: zip.Deflate, Modified: time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)}
-		if header.SetMode(0o644); f.name == ProgramName {
+		header.SetMode(0o644)
+		if f.name == ProgramName {
 			header.SetMode(0o755)
 		}
 		w, err := z.CreateHeader(header)

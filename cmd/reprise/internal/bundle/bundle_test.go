@@ -81,7 +81,8 @@ func TestAnIncompleteBundleIsNotWritten(t *testing.T) {
 		opts := newOptions(t)
 		testkit.Write(t, filepath.Join(opts.Dir, "LPCityMaps.json"), strings.Replace(indexText, change[0], change[1], 1))
 		_, err := Write(t.Context(), opts)
-		if testkit.Says(t, err, want); safefile.Exists(opts.Output) {
+		testkit.Says(t, err, want)
+		if safefile.Exists(opts.Output) {
 			t.Errorf("%s: it was written", want)
 		}
 	}
@@ -95,7 +96,8 @@ func TestOnlyABundleIsReplaced(t *testing.T) {
 	opts := newOptions(t)
 	testkit.Write(t, opts.Output, testkit.Zip(t, testkit.File("Oslo.uasset", "map")))
 	_, err := Write(t.Context(), opts)
-	if testkit.Says(t, err, "is no bundle"); testkit.Unzip(t, opts.Output)["Oslo.uasset"] != "map" {
+	testkit.Says(t, err, "is no bundle")
+	if testkit.Unzip(t, opts.Output)["Oslo.uasset"] != "map" {
 		t.Error("it was replaced")
 	}
 }

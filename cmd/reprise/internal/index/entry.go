@@ -89,7 +89,8 @@ func (u *update) add(c *candidate, rows []lists.CityLinks) Outcome {
 	if err := cmp.Or(gameErr, e.Check()); err != nil {
 		return outcome(Failed, err)
 	}
-	if e.Source = cmp.Or(c.facts.Source, e.Source); e.Source == "" {
+	e.Source = cmp.Or(c.facts.Source, e.Source)
+	if e.Source == "" {
 		u.note(e.City, `warning: neither its ODbL.txt nor its CREDITS.txt gives a source, so its entry has no "source"`)
 	}
 	u.setLicences(&e, old, c)

@@ -173,8 +173,10 @@ func prepare(opts Options) (*update, error) {
 
 // readRecord completes the index with the entries that were withdrawn, and with those of the hosted one.
 func (u *update) readRecord() (err error) {
-	if u.record = u.Record; u.record == nil {
-		if u.record, err = linkrecord.Open(u.Index, u.DryRun); err != nil {
+	u.record = u.Record
+	if u.record == nil {
+		u.record, err = linkrecord.Open(u.Index, u.DryRun)
+		if err != nil {
 			return err
 		}
 	}

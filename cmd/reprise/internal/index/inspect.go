@@ -94,7 +94,8 @@ func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known 
 	c.info, c.size = before, before.Size()
 	passed := false
 	if len(known) > 0 && c.verdict.Withheld == nil {
-		if c.sha256, err = hashes.Hash(ctx, c.Path); err != nil {
+		c.sha256, err = hashes.Hash(ctx, c.Path)
+		if err != nil {
 			return err
 		}
 		c.facts, passed = known[c.factsKey()]
@@ -105,7 +106,8 @@ func (c *candidate) inspect(ctx context.Context, hashes *hashcache.Cache, known 
 		}
 	}
 	if c.verdict.Withheld == nil {
-		if c.cooked, err = cook.Facts(ctx, c.Path, c.sha256); err != nil {
+		c.cooked, err = cook.Facts(ctx, c.Path, c.sha256)
+		if err != nil {
 			return hint.Wrap(err, getAgain)
 		}
 	}

@@ -70,7 +70,8 @@ func (u *update) readLicenceTexts() error {
 			continue
 		}
 		const maxTextBytes = 4 << 20
-		if u.texts[file], err = safefile.ReadSmall(filepath.Join(u.LicencesDir, entries[i].Name()), maxTextBytes); err != nil {
+		u.texts[file], err = safefile.ReadSmall(filepath.Join(u.LicencesDir, entries[i].Name()), maxTextBytes)
+		if err != nil {
 			return err
 		}
 	}

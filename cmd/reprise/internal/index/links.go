@@ -54,7 +54,8 @@ func (u *update) matchLinks(packs []*candidate) (rows map[*candidate][]lists.Cit
 		to := cmp.Or(byID[pack.IDKey(zip.ID)], byID[key], byName[key], byID[pack.CityKey(row.City)])
 		to.city, to.sha256 = cmp.Or(to.city, row.City), row.SHA256
 		for _, link := range row.URLs {
-			if to.link = link; !namesAnotherCity(link, to.key) {
+			to.link = link
+			if !namesAnotherCity(link, to.key) {
 				claims = append(claims, to)
 			}
 		}

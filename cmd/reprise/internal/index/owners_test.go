@@ -142,11 +142,13 @@ func TestAWithdrawnEntryComesBackWithoutItsPack(t *testing.T) {
 	testkit.Has(t, s.has("Oslo;"+a, map[string]string{"pau": b}), "Oslo: withdrawn", "Pua: warning: withdraw names it, and there is no such city")
 	testkit.OK(t, os.Remove(s.path(legacy("Oslo", "1.0.3", ""))))
 	s.Withdraw = nil
-	if s.has("Oslo;"+a, map[string]string{"pau": b}); s.standing("oslo").Withdrawn == "" || len(s.result.ToUpload) > 0 {
+	s.has("Oslo;"+a, map[string]string{"pau": b})
+	if s.standing("oslo").Withdrawn == "" || len(s.result.ToUpload) > 0 {
 		t.Errorf("got %+v", s.standing("oslo"))
 	}
 	s.Withdraw = []string{}
-	if s.has("", map[string]string{"oslo": a, "pau": b}); testkit.Read(t, s.Index) != before {
+	s.has("", map[string]string{"oslo": a, "pau": b})
+	if testkit.Read(t, s.Index) != before {
 		t.Errorf("got %s\nwant %s", testkit.Read(t, s.Index), before)
 	}
 }

@@ -148,7 +148,8 @@ func TestFormat1OpensWhole(t *testing.T) {
 	written, err := json.Marshal(r.Content)
 	testkit.OK(t, err)
 	var stored bytes.Buffer
-	if testkit.OK(t, json.Compact(&stored, []byte(testkit.Read(t, r.path)))); string(written) != stored.String() {
+	testkit.OK(t, json.Compact(&stored, []byte(testkit.Read(t, r.path))))
+	if string(written) != stored.String() {
 		t.Errorf("got %s", written)
 	}
 }

@@ -23,7 +23,8 @@ func readPack(ctx context.Context, path string, entry installer.Entry, withMap b
 		return nil, err
 	}
 	defer m.Close()
-	if facts.Terms, err = readTerms(ctx, m); err != nil {
+	facts.Terms, err = readTerms(ctx, m)
+	if err != nil {
 		return nil, err
 	}
 	facts.PackSHA256 = entry.SHA256

@@ -90,7 +90,8 @@ func cityOf(view *state.View) *state.City {
 
 func TestTheGalleryFollowsThePublishedPack(t *testing.T) {
 	f := newFolder(t)
-	if f.update(t.Context(), f.produce(false)); safefile.Exists(f.path("night", "Data")) {
+	f.update(t.Context(), f.produce(false))
+	if safefile.Exists(f.path("night", "Data")) {
 		t.Error("a gallery was written where there is no index")
 	}
 
@@ -149,13 +150,15 @@ func TestAnEarlierPackGetsItsOwnTermsAndNoOtherMap(t *testing.T) {
 
 	cityOf(view).Entry = installer.Entry{Pack: oslo, Zip: base.ZipName(), Size: size, SHA256: sum}
 	got, notes := f.update(t.Context(), view)
-	if testkit.Has(t, notes, "Oslo", "holds no map"); !reflect.DeepEqual(got, gallery.City{PackSHA256: sum, Terms: "Old terms"}) {
+	testkit.Has(t, notes, "Oslo", "holds no map")
+	if !reflect.DeepEqual(got, gallery.City{PackSHA256: sum, Terms: "Old terms"}) {
 		t.Errorf("got %+v", got)
 	}
 
 	cityOf(view).Entry.SHA256 = safefile.HashBytes(nil)
 	got, notes = f.update(t.Context(), view)
-	if testkit.Has(t, notes, "Oslo", "not among the packs"); !reflect.DeepEqual(got, gallery.City{}) {
+	testkit.Has(t, notes, "Oslo", "not among the packs")
+	if !reflect.DeepEqual(got, gallery.City{}) {
 		t.Errorf("another zip of that name gave %+v", got)
 	}
 }

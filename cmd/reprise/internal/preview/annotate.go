@@ -33,7 +33,8 @@ func annotate(picture *image.Paletted, title string, pixelsPerMetre float64, has
 	}
 	size := picture.Rect.Max
 	p := pen{picture: picture, em: 7 + min(size.X, size.Y*4/3)/110}
-	if p.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(p.em), DPI: 72}); err != nil {
+	p.face, err = opentype.NewFace(typeface, &opentype.FaceOptions{Size: float64(p.em), DPI: 72})
+	if err != nil {
 		return err
 	}
 	defer p.face.Close()

@@ -101,7 +101,8 @@ func (f *filler) row(b *bitmap, y int) {
 		x := firstSample(e.x, b.size.X)
 		f.crossings[x>>6] ^= 1 << (x & 63)
 		first, last = min(first, x>>6), max(last, x>>6)
-		if e.x += e.slope; y+1 < e.bottom {
+		e.x += e.slope
+		if y+1 < e.bottom {
 			kept = append(kept, e)
 		}
 	}

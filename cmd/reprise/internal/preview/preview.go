@@ -113,7 +113,8 @@ func drawShapes(ctx context.Context, shapes shapeSource, opts ...Options) ([]Pic
 		canvases[i] = nil // so that it is freed once encoded
 		pictures[i].Width, pictures[i].Height = int(math.Round(area.Right()-area.Left())), int(math.Round(area.Top()-area.Bottom()))
 		pictures[i].Buildings, pictures[i].BuildingsLeftOut = f.buildingCount, c.buildingsLeftOut
-		if pictures[i].PNG, err = encode(c, opts[i], found); err != nil {
+		pictures[i].PNG, err = encode(c, opts[i], found)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -112,7 +112,8 @@ func TestTheScaleBarIsTrue(t *testing.T) {
 	for y := 550; y < 600; y++ {
 		run := 0
 		for x := range 400 {
-			if run++; picture.At(x, y) != ink {
+			run++
+			if picture.At(x, y) != ink {
 				run = 0
 			}
 			bar = max(bar, run)
@@ -180,7 +181,8 @@ func TestAMapIsDrawnAsItsGeoJSONIs(t *testing.T) {
 	testkit.OK(t, err)
 	fromMap, mapErr := drawInput(t.Context(), zip)
 	fromGeoJSON, err := drawInput(t.Context(), cities[0].GeoJSON.Path)
-	if testkit.OK(t, errors.Join(mapErr, err)); !bytes.Equal(fromMap, fromGeoJSON) {
+	testkit.OK(t, errors.Join(mapErr, err))
+	if !bytes.Equal(fromMap, fromGeoJSON) {
 		t.Error("the pictures differ")
 	}
 }
@@ -272,7 +274,8 @@ func TestACancelStopsWithinAShape(t *testing.T) {
 		s := convert.Shape{Kind: kind, Points: []orb.Point{{0, 0}, {100, 0}, {0, 100}, {0, 0}}}
 		c.add(ctx, s, boundOf(s.Points))
 		stopped := isBlank(c.layers[layerOf(s)])
-		if c.add(t.Context(), s, boundOf(s.Points)); !stopped || isBlank(c.layers[layerOf(s)]) {
+		c.add(t.Context(), s, boundOf(s.Points))
+		if !stopped || isBlank(c.layers[layerOf(s)]) {
 			t.Errorf("a %s: stopped %v", kind, stopped)
 		}
 	}

@@ -21,11 +21,13 @@ func (r *run) choose(ctx context.Context, given options.Values) (err error) {
 	if _, err := convert.Compare(ctx, &convert.Plan{}, convert.Options{SourcesFile: list, TemplateFile: template}); err != nil {
 		return err
 	}
-	if r.cities, err = r.store.Choose(ctx, given); err != nil {
+	r.cities, err = r.store.Choose(ctx, given)
+	if err != nil {
 		return err
 	}
 	if list != "" {
-		if r.warnings, err = lists.SourceWarnings(list, sourceNames(r.cities.Found), sourceNames(r.cities.Chosen)); err != nil {
+		r.warnings, err = lists.SourceWarnings(list, sourceNames(r.cities.Found), sourceNames(r.cities.Chosen))
+		if err != nil {
 			return err
 		}
 	}

@@ -81,7 +81,8 @@ func (n *Night) execute(ctx context.Context, t *task, city *City) (err error) {
 }
 
 func (n *Night) makePack(ctx context.Context, a state.Action, city *City) (err error) {
-	if city.Pack, err = n.packer.Pack(ctx, city.Recipe); err != nil {
+	city.Pack, err = n.packer.Pack(ctx, city.Recipe)
+	if err != nil {
 		return err
 	}
 	if !city.Pack.Existed && !n.dryRun {

@@ -34,9 +34,13 @@ func (n *Night) finish(ctx context.Context, result *Result, nightErr error) erro
 	}
 	result.Changed = changedSince(result.Cities, view)
 	if ctx.Err() == nil {
-		if result.Index, err = n.updateIndex(ctx, view); result.Index != nil {
+		result.Index, err = n.updateIndex(ctx, view)
+		switch {
+		case result.Index != nil:
 			run.Notes = append(run.Notes, result.Index.Notes...)
-		} else if run.Unfinished = ctx.Err() != nil; err != nil && !run.Unfinished {
+		case ctx.Err() != nil:
+			run.Unfinished = true
+		case err != nil:
 			run.Problems = append(run.Problems, records.Problem{Subject: installer.IndexName, Failure: records.NewFailure(err)})
 		}
 	}

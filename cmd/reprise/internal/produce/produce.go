@@ -107,7 +107,8 @@ func Prepare(ctx context.Context, opts Options) (n *Night, err error) {
 	if !given.On(options.DryRun) {
 		_ = report.Start(folder.Dir) // preflight tells of a report that can't be written
 	}
-	if n.run, err = newRun(folder, opts); err == nil {
+	n.run, err = newRun(folder, opts)
+	if err == nil {
 		err = n.read(ctx)
 	}
 	if err == nil {
@@ -156,7 +157,8 @@ func (n *Night) claim() (err error) {
 		n.cleanup = append(n.cleanup, unlock)
 	}
 	n.store.KeepCompressed = !n.dryRun
-	if n.packer, err = recipe.NewPacker(n.packOptions()); err != nil {
+	n.packer, err = recipe.NewPacker(n.packOptions())
+	if err != nil {
 		return err
 	}
 	n.cleanup = append(n.cleanup, n.packer.Close)

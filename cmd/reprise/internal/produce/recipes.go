@@ -84,7 +84,8 @@ func (r *run) build(ctx context.Context, c *state.City, city *City) (err error) 
 	}
 	e, a := *c.Target, c.Plan.Find(state.Build)
 	path := recipe.PathFor(c.Conversion.Dir, e.Version)
-	switch city.Skip = c.Plan.Skip; {
+	city.Skip = c.Plan.Skip
+	switch {
 	case city.Skip != "":
 		return nil
 	case r.dryRun && !r.redo && safefile.Exists(path):

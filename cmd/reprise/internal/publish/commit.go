@@ -108,7 +108,8 @@ func (r *run) dataFiles(ctx context.Context, next *installer.Index) (map[string]
 		return nil, err
 	}
 	var err error
-	if r.galleryNotes, err = r.updateGallery(ctx); err != nil {
+	r.galleryNotes, err = r.updateGallery(ctx)
+	if err != nil {
 		return nil, err
 	}
 	cities, err := gallery.Read(r.dir)
@@ -131,7 +132,8 @@ func (r *run) firstCommit(ctx context.Context) (err error) {
 		installer.IndexName, odbl.Attribution, odbl.LicenceURI)
 	refusal := r.repo.Commit(ctx, r.tree, "Say what this repository holds", []forgejo.Change{{Path: "README.md", Content: func() ([]byte, error) { return []byte(text), nil }}})
 	// A colleague's first commit serves as well.
-	if r.tree, err = r.repo.Head(ctx); err == nil && r.tree.Commit == "" && refusal != nil {
+	r.tree, err = r.repo.Head(ctx)
+	if err == nil && r.tree.Commit == "" && refusal != nil {
 		return refusal
 	}
 	return err

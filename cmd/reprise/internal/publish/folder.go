@@ -39,7 +39,8 @@ func openFolder(ctx context.Context, opts Options) (f *folder, err error) {
 		return nil, hint.Wrap(fmt.Errorf("%s holds no pack and no index", f.dir), "give the folder that produce wrote to")
 	}
 	if !f.dryRun {
-		if f.close, err = safefile.Claim(f.dir); err != nil {
+		f.close, err = safefile.Claim(f.dir)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -135,7 +135,8 @@ func (r *run) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if r.repo, err = forgejo.Open(ctx, address, r.opts.Token, newTransport(forgeSilence)); err != nil {
+	r.repo, err = forgejo.Open(ctx, address, r.opts.Token, newTransport(forgeSilence))
+	if err != nil {
 		return fmt.Errorf("%s: %w", address, err)
 	}
 	return nil

@@ -36,7 +36,8 @@ type withdrawnFile struct {
 
 // pull brings the repository's latest commit into the folder: its index, its withdrawals and its licence texts.
 func (r *run) pull(ctx context.Context) (err error) {
-	if r.tree, err = r.repo.Head(ctx); err != nil {
+	r.tree, err = r.repo.Head(ctx)
+	if err != nil {
 		return fmt.Errorf("%s: %w", r.repo, err)
 	}
 	hosted, err := readHosted(ctx, r, installer.IndexName, installer.ParseIndex)
@@ -55,7 +56,8 @@ func (r *run) pull(ctx context.Context) (err error) {
 		}
 		c.Hosted.Withdrawn = withdrawn
 	})
-	if r.local, err = r.updateIndex(ctx, r.opts, cmp.Or(hosted, &installer.Index{})); err != nil {
+	r.local, err = r.updateIndex(ctx, r.opts, cmp.Or(hosted, &installer.Index{}))
+	if err != nil {
 		return err
 	}
 	return r.pullTexts(ctx)

@@ -44,7 +44,8 @@ func Open(f Folder) (*Store, error) {
 		s.Notes = append(s.Notes, lostNote(filepath.Join(f.Dir, NightName), err, "the work folder"))
 	}
 	var note string
-	if s.Memory, note, err = readMemory(f.Work, s.Night); err != nil {
+	s.Memory, note, err = readMemory(f.Work, s.Night)
+	if err != nil {
 		return nil, err
 	}
 	if note != "" {

@@ -34,7 +34,8 @@ func drawAll(ctx context.Context, view *state.View, opts Options) []drawing {
 			continue
 		}
 		var found bool
-		if drawings[i].Set, found = pictures.Find(view.Dir, c.Conversion); !found {
+		drawings[i].Set, found = pictures.Find(view.Dir, c.Conversion)
+		if !found {
 			missing = append(missing, i)
 			progress.Total++
 			progress.TotalBytes += c.Conversion.GeoJSON.Bytes

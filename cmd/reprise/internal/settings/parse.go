@@ -80,7 +80,8 @@ func readSetting(p *unstable.Parser) (setting, error) {
 		return s, hint.Wrap(fmt.Errorf("%q starts a section, and this file has none", s.key), "write each key on its own")
 	}
 	values := []*unstable.Node{node.Value()}
-	if s.isList = node.Value().Kind == unstable.Array; s.isList {
+	s.isList = node.Value().Kind == unstable.Array
+	if s.isList {
 		values = nil
 		for items := node.Value().Children(); items.Next(); {
 			values = append(values, items.Node())

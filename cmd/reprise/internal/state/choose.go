@@ -26,12 +26,14 @@ type Selection struct {
 
 // Choose finds the cities of given's inputs and those that it names, and gives every city its options from now on.
 func (s *Store) Choose(ctx context.Context, given options.Values) (sel Selection, err error) {
-	if sel.Found, err = s.find(ctx, options.Resolve(s.Memory.Options, given, options.Role{Found: true})); err != nil {
+	sel.Found, err = s.find(ctx, options.Resolve(s.Memory.Options, given, options.Role{Found: true}))
+	if err != nil {
 		return sel, err
 	}
 	sel.Order = given.List(options.Only)
 	if lot := given.Text(options.Lot); lot != "" {
-		if sel.Order, err = lists.Lot(lot, sel.Found.Names()); err != nil {
+		sel.Order, err = lists.Lot(lot, sel.Found.Names())
+		if err != nil {
 			return sel, err
 		}
 	}

@@ -99,7 +99,8 @@ func plan(c *City) (p Plan) {
 		p.Actions = append(p.Actions, a)
 	}
 	e := c.Target
-	switch p.Skip = e.Choice.Skip; {
+	p.Skip = e.Choice.Skip
+	switch {
 	case e.Builder == nil || p.Skip != "" || c.Planned.Err != nil:
 	case e.Err != nil:
 		p.Actions = append(p.Actions, Action{Kind: Pack, Edition: e, Err: e.Err})
