@@ -64,6 +64,7 @@ func stop(t *testing.T, args []string, after time.Duration, gently bool) {
 }
 
 func TestKilledAtAnyMomentANightGivesTheSamePacks(t *testing.T) {
+	t.Parallel()
 	l := newLot(t, t.TempDir())
 	calm, start := t.TempDir(), time.Now()
 	succeeds(t, "reprise", l.produce(calm)...)
@@ -99,6 +100,7 @@ func TestKilledAtAnyMomentANightGivesTheSamePacks(t *testing.T) {
 }
 
 func TestASecondRunOnOneFolderIsRefused(t *testing.T) {
+	t.Parallel()
 	l, dir := newLot(t, t.TempDir()), t.TempDir()
 	unlock, err := safefile.Claim(dir)
 	testkit.OK(t, err)
@@ -111,6 +113,7 @@ func TestASecondRunOnOneFolderIsRefused(t *testing.T) {
 }
 
 func TestLongPathsWithSpacesAndAccents(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	for i := range 6 {
 		dir = filepath.Join(dir, fmt.Sprint("Dossier d'été n° ", i, strings.Repeat(" très long", 3)))

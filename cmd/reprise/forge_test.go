@@ -31,6 +31,13 @@ func newRepository(t *testing.T, forge *testforge.Forge, name string) repository
 	return repository{t, forge, url, "/repos/" + testforge.Owner + "/" + name}
 }
 
+// newPublisher returns a maintainer who has the forge's token.
+func (r repository) newPublisher(cities ...string) world {
+	w := newMaintainer(r.T, cities...)
+	w.env = []string{"SSL_CERT_FILE=" + r.forge.CertFile, forgejo.TokenVariable + "=" + r.forge.Token}
+	return w
+}
+
 // newMaintainer returns a folder with a 1.0.1 base for each city, and the licence texts.
 func newMaintainer(t *testing.T, cities ...string) world {
 	bases := map[string]string{}

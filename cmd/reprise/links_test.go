@@ -10,6 +10,7 @@ import (
 )
 
 func TestMegaLinksAreConfirmedOrFoundWrong(t *testing.T) {
+	t.Parallel()
 	w := newMaintainer(t, "Oslo", "Pau")
 	w.produce(0)
 	linkOf := func(city string) string { return testmega.Link(city, []byte(w.read(packOf(city)))) }
@@ -38,6 +39,7 @@ func TestMegaLinksAreConfirmedOrFoundWrong(t *testing.T) {
 }
 
 func TestAWithdrawnCityFailsNoNight(t *testing.T) {
+	t.Parallel()
 	w := newMaintainer(t, "Oslo", "Pau", "Riga")
 	w.write("maps/Riga.zip", "damaged")
 	w.produce(1, "--base-url", "https://packs.example")

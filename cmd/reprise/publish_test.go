@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -24,9 +25,8 @@ import (
 )
 
 func TestPublishToARealGitea(t *testing.T) {
+	t.Parallel()
 	forge := testforge.New(t)
-	t.Setenv("SSL_CERT_FILE", forge.CertFile)
-	t.Setenv(forgejo.TokenVariable, forge.Token)
 	for _, c := range []struct {
 		name string
 		test func(*testing.T, repository)
@@ -44,7 +44,7 @@ func TestPublishToARealGitea(t *testing.T) {
 }
 
 func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo", "Pau")
+	w := r.newPublisher("Oslo", "Pau")
 	w.base(fixtures.PackOptions{City: "Riga"}) // an earlier pack, with no map here
 	citymaps := filepath.Join(t.TempDir(), "citymaps.exe")
 	if out, err := exec.Command("go", "build", "-o", citymaps, "../citymaps").CombinedOutput(); err != nil {
@@ -84,7 +84,7 @@ func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
 	testkit.OK(t, fixtures.WriteGame(w.path("game")))
 	play := func(args ...string) string {
 		cmd := exec.Command(w.path("player/citymaps.exe"), append(args, "--game", w.path("game"))...)
-		cmd.Env = append(os.Environ(), "HOME="+w.path("home"), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=", "XDG_DATA_HOME=")
+		cmd.Env = append(os.Environ(), "HOME="+w.path("home"), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=", "XDG_DATA_HOME=", "SSL_CERT_FILE="+r.forge.CertFile)
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("citymaps %q: %v: %s", args, err, out)
@@ -120,7 +120,7 @@ func firstBundleGetsTheSecondLot(t *testing.T, r repository) {
 }
 
 func refusalsComeBeforeAnyUpload(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo", "Pau")
+	w := r.newPublisher("Oslo", "Pau")
 	w.run(0, "produce", "maps", "-o", "night", "--packs", "old")
 	testkit.Has(t, w.run(1, "publish", "night"), "add --to")
 	testkit.Has(t, w.run(1, r.publishArgs()...), "License.txt is missing", "--licences")
@@ -128,10 +128,10 @@ func refusalsComeBeforeAnyUpload(t *testing.T, r repository) {
 	readOnly, err := r.forge.NewToken("read:repository")
 	testkit.OK(t, err)
 	for token, want := range map[string]string{"": "there is no token", strings.Repeat("ab", 20): "the token is refused", readOnly: "permission to write"} {
-		t.Setenv(forgejo.TokenVariable, token)
-		testkit.Has(t, w.run(1, args...), want, forgejo.TokenVariable)
+		stranger := w
+		stranger.env = append(slices.Clip(w.env), forgejo.TokenVariable+"="+token)
+		testkit.Has(t, stranger.run(1, args...), want, forgejo.TokenVariable)
 	}
-	t.Setenv(forgejo.TokenVariable, r.forge.Token)
 	testkit.Has(t, w.run(1, "publish", "night", "--to", r.url+"x"), "no such repository", "create it")
 	testkit.OK(t, r.forge.API(http.MethodPatch, r.api, `{"private": true}`, nil))
 	testkit.Has(t, w.run(1, args...), "is private", "make it and its owner public")
@@ -165,7 +165,7 @@ func refusalsComeBeforeAnyUpload(t *testing.T, r repository) {
 }
 
 func killsAndCutsLeaveNoDuplicate(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo", "Pau", "Riga")
+	w := r.newPublisher("Oslo", "Pau", "Riga")
 	w.produce(0)
 	// kill runs publish up to a request, lets the forge have some of it, and kills the program before any answer.
 	kill := func(at func(*http.Request) bool, share int64) {
@@ -230,7 +230,7 @@ func killsAndCutsLeaveNoDuplicate(t *testing.T, r repository) {
 }
 
 func twoPublishersKeepEachOthersCities(t *testing.T, r repository) {
-	a, b := newMaintainer(t, "Oslo", "Riga"), newMaintainer(t, "Pau", "Riga")
+	a, b := r.newPublisher("Oslo", "Riga"), r.newPublisher("Pau", "Riga")
 	a.produce(0)
 	b.produce(0)
 	// B publishes between A's last look at the repository and A's commit.
@@ -270,7 +270,7 @@ func twoPublishersKeepEachOthersCities(t *testing.T, r repository) {
 	r.offers("Oslo", "Pau")
 
 	// Nor does a third folder replace A's pack with its own of that version.
-	c := newMaintainer(t, "Oslo")
+	c := r.newPublisher("Oslo")
 	c.produce(0)
 	testkit.Has(t, c.run(1, r.publishArgs()...), "another folder has published its own 1.0.2 pack")
 	c.remove(packOf("Oslo"))
@@ -281,7 +281,7 @@ func twoPublishersKeepEachOthersCities(t *testing.T, r repository) {
 }
 
 func deadLinksAreShownAndRestored(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo", "Pau")
+	w := r.newPublisher("Oslo", "Pau")
 	w.produce(0)
 	w.run(0, r.publishArgs()...)
 	r.deleteAsset(w.entry("Oslo"))
@@ -334,7 +334,7 @@ func deadLinksAreShownAndRestored(t *testing.T, r repository) {
 }
 
 func otherHostsAreCheckedFirst(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo", "Pau")
+	w := r.newPublisher("Oslo", "Pau")
 	w.produce(0)
 	onMega := testmega.Link("upload", []byte(w.read(packOf("Oslo"))))
 	w.write("links.txt", onMega+"\nPau;"+r.forge.URL+"/no/such/file\n")
@@ -348,7 +348,7 @@ func otherHostsAreCheckedFirst(t *testing.T, r repository) {
 }
 
 func moreThanFiftyReleases(t *testing.T, r repository) {
-	w := newMaintainer(t, "Oslo")
+	w := r.newPublisher("Oslo")
 	cities := []string{"Oslo"}
 	for i := range 52 {
 		cities = append(cities, fmt.Sprintf("Town%02d", i))

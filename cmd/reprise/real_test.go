@@ -21,6 +21,7 @@ func succeeds(t *testing.T, program string, args ...string) string {
 }
 
 func TestTheReferenceCitiesBecomePacksThatInstall(t *testing.T) {
+	t.Parallel()
 	unzip, goTool := testenv.Program(t, "unzip"), testenv.Program(t, "go")
 	dir := t.TempDir()
 	links := testkit.Write(t, filepath.Join(dir, "links.csv"), "Nakameguro;https://mega.nz/file/a#key\nSeoul;https://mega.nz/file/b#key\nYoshkar-Ola;https://mega.nz/file/c#key\n")

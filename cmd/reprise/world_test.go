@@ -27,6 +27,7 @@ import (
 type world struct {
 	*testing.T
 	dir string
+	env []string // added to each command's environment
 }
 
 const script = "cook" + testengine.ScriptExt
@@ -34,7 +35,7 @@ const script = "cook" + testengine.ScriptExt
 // newWorld gives each city a base of that version, or none for "".
 func newWorld(t *testing.T, bases map[string]string) world {
 	t.Helper()
-	w := world{t, t.TempDir()}
+	w := world{T: t, dir: t.TempDir()}
 	testkit.OK(t, os.Mkdir(w.path("old"), 0o777))
 	for city, version := range bases {
 		w.city(city+".zip", city, 3)
@@ -154,6 +155,7 @@ func (w world) damage(name string) {
 func (w world) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("reprise", args...)
 	cmd.Dir = w.dir
+	cmd.Env = append(cmd.Environ(), w.env...)
 	return cmd
 }
 
