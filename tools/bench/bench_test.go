@@ -7,19 +7,19 @@ import (
 	"time"
 )
 
-func TestTheTableJudgesTheMedianRatioAndTheHighestPeak(t *testing.T) {
+func TestResultsAreTheMedianRatioAndTheHighestPeak(t *testing.T) {
 	seconds := func(wall, cpu time.Duration, peakMiB int64) cost {
 		return cost{wall * time.Second, cpu * time.Second, peakMiB * mib}
 	}
-	got := table([]result{{
-		benchCase: benchCase{work: "work", baseline: "floor", target: target{wall: 0.85, peakMiB: 32}},
+	results := []result{{
+		benchCase: benchCase{name: "case", work: "work", baseline: "floor", target: target{wall: 0.85, peakMiB: 32}},
 		ours:      []cost{seconds(1, 2, 20), seconds(9, 2, 33), seconds(4, 2, 20)},
 		theirs:    []cost{seconds(2, 1, 5), seconds(3, 1, 5), seconds(5, 1, 6)},
-	}})
-	const want = "| work | floor | 3 | wall | 4.00 s | 3.00 s | 0.8 (0.5 to 3) | ≤ 0.85 | yes |\n" +
-		"| | | | CPU | 2.00 s | 1.00 s | 2 (2 to 2) |  |  |\n" +
-		"| | | | memory | 33 MiB | 6 MiB |  | ≤ 32 MiB | **no** |\n"
-	if !strings.HasSuffix(got, want) {
+	}}
+	if got, want := table(results), "| work | floor | 3 | 4.00 s | 0.8 (0.5 to 3) | 2 | 33 |\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	if got, want := missedTargets(results), "case: the peak in MiB is 33, over its target of 32\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -125,7 +125,7 @@ func run(b bench, chosen []benchCase, onlyGenerate bool) error {
 		}
 		results = append(results, r)
 	}
-	fmt.Printf("%s\n%s; commit %s.\n", table(results), machine(), commit)
+	fmt.Printf("%s\n%s; commit %s.\n%s", table(results), machine(), commit, missedTargets(results))
 	return errors.Join(failures...)
 }
 

@@ -6,53 +6,61 @@ import (
 	"strings"
 )
 
-// table spells the results in Markdown. Times and ratios are medians over the pairs, and memory the highest peak.
+// table spells the results in Markdown, as the manual has them.
 func table(results []result) string {
-	text := "| Work | Against | Pairs | Measure | Ours | Baseline | Ratio (range) | Target | Met |\n" +
-		"|---|---|--:|---|--:|--:|--:|--:|---|\n"
+	var text strings.Builder
+	text.WriteString("| Work | Against | Pairs | Time | Ratio (range) | CPU ratio | MiB |\n|---|---|--:|--:|--:|--:|--:|\n")
 	for _, r := range results {
-		wall := r.timeCells(func(c cost) float64 { return c.Wall.Seconds() }, r.target.wall)
-		cpu := r.timeCells(func(c cost) float64 { return c.CPU.Seconds() }, r.target.cpu)
-		text += fmt.Sprintf("| %s | %s | %d | wall | %s |\n| | | | CPU | %s |\n| | | | memory | %s |\n",
-			r.work, r.baseline, len(r.ours), strings.Join(wall, " | "), strings.Join(cpu, " | "), strings.Join(r.memoryCells(), " | "))
-	}
-	return text
-}
-
-func (r result) timeCells(seconds func(cost) float64, limit float64) []string {
-	var ours, theirs, ratios []float64
-	for i := range r.ours {
-		ours, theirs = append(ours, seconds(r.ours[i])), append(theirs, seconds(r.theirs[i]))
-		ratios = append(ratios, ours[i]/theirs[i])
-	}
-	ratio := fmt.Sprintf("%.3g", median(ratios))
-	if len(ratios) > 1 {
-		ratio += fmt.Sprintf(" (%.3g to %.3g)", slices.Min(ratios), slices.Max(ratios))
-	}
-	cells := []string{fmt.Sprintf("%.2f s", median(ours)), fmt.Sprintf("%.2f s", median(theirs)), ratio}
-	return append(cells, verdict(median(ratios), limit, "")...)
-}
-
-func (r result) memoryCells() []string {
-	peak := func(costs []cost) (peakMiB float64) {
-		for _, c := range costs {
-			peakMiB = max(peakMiB, float64(c.PeakBytes)/mib)
+		var seconds []float64
+		for _, c := range r.ours {
+			seconds = append(seconds, wallSeconds(c))
 		}
-		return peakMiB
+		ratios := r.ratios(wallSeconds)
+		ratio := fmt.Sprintf("%.3g", median(ratios))
+		if len(ratios) > 1 {
+			ratio += fmt.Sprintf(" (%.3g to %.3g)", slices.Min(ratios), slices.Max(ratios))
+		}
+		fmt.Fprintf(&text, "| %s | %s | %d | %.2f s | %s | %.3g | %.0f |\n",
+			r.work, r.baseline, len(ratios), median(seconds), ratio, median(r.ratios(cpuSeconds)), r.peakMiB())
 	}
-	cells := []string{fmt.Sprintf("%.0f MiB", peak(r.ours)), fmt.Sprintf("%.0f MiB", peak(r.theirs)), ""}
-	return append(cells, verdict(peak(r.ours), r.target.peakMiB, " MiB")...)
+	return text.String()
 }
 
-func verdict(got, limit float64, unit string) []string {
-	if limit == 0 {
-		return []string{"", ""}
+// missedTargets has a line for each figure that is over its target.
+func missedTargets(results []result) string {
+	var text strings.Builder
+	for _, r := range results {
+		judge := func(figure string, got, limit float64) {
+			if limit != 0 && got > limit {
+				fmt.Fprintf(&text, "%s: %s is %.3g, over its target of %g\n", r.name, figure, got, limit)
+			}
+		}
+		judge("the ratio", median(r.ratios(wallSeconds)), r.target.wall)
+		judge("the CPU ratio", median(r.ratios(cpuSeconds)), r.target.cpu)
+		judge("the peak in MiB", r.peakMiB(), r.target.peakMiB)
 	}
-	met := "yes"
-	if got > limit {
-		met = "**no**"
+	return text.String()
+}
+
+func wallSeconds(c cost) float64 { return c.Wall.Seconds() }
+
+func cpuSeconds(c cost) float64 { return c.CPU.Seconds() }
+
+// ratios returns ours to the baseline's, for each pair.
+func (r result) ratios(seconds func(cost) float64) []float64 {
+	var ratios []float64
+	for i := range r.ours {
+		ratios = append(ratios, seconds(r.ours[i])/seconds(r.theirs[i]))
 	}
-	return []string{fmt.Sprintf("≤ %g%s", limit, unit), met}
+	return ratios
+}
+
+func (r result) peakMiB() float64 {
+	var peak int64
+	for _, c := range r.ours {
+		peak = max(peak, c.PeakBytes)
+	}
+	return float64(peak) / mib
 }
 
 func median(values []float64) float64 {
