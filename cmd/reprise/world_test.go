@@ -163,9 +163,9 @@ func (w world) command(args ...string) *exec.Cmd {
 func (w world) run(code int, args ...string) string {
 	w.Helper()
 	cmd := w.command(args...)
-	out, _ := cmd.CombinedOutput()
-	if got := cmd.ProcessState.ExitCode(); got != code {
-		w.Fatalf("%q ended with %d, want %d:\n%s", args, got, code, out)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != code {
+		w.Fatalf("%q ended with %v, want exit status %d:\n%s", args, err, code, out)
 	}
 	return string(out)
 }

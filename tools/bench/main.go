@@ -1,4 +1,4 @@
-// Bench runs the real programs beside their baselines, and prints a table of ratios and targets.
+// Bench runs the real programs beside their baselines, and prints a table of ratios, and any target that is missed.
 //
 //	go run ./tools/bench [-data DIR] [-shared DIR] [-generate] [-pairs N] [CASE...]
 package main
