@@ -39,11 +39,15 @@ type model struct {
 var modelCities = []string{"Oslo", "Pau", "Riga"}
 
 func TestNoPackIsEverStaleAndNothingIsLost(t *testing.T) {
-	for seed := range uint64(*modelSeeds) {
+	seeds := uint64(*modelSeeds)
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			m := &model{
-				world:  newWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.0", "Riga": ""}),
+				world:  writeWorld(t, map[string]string{"Oslo": "1.0.1", "Pau": "1.0.0", "Riga": ""}),
 				random: rand.New(rand.NewPCG(seed, 2018)), known: map[string]string{}, reissued: map[string]bool{},
 			}
 			m.write("terms.txt", "New terms.")

@@ -25,6 +25,9 @@ import (
 )
 
 func TestPublishToARealGitea(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts Gitea")
+	}
 	t.Parallel()
 	forge := testforge.New(t)
 	for _, c := range []struct {

@@ -32,8 +32,17 @@ type world struct {
 
 const script = "cook" + testengine.ScriptExt
 
-// newWorld gives each city a base of that version, or none for "".
+// newWorld is writeWorld for a test of one rule. With -short, the model test stands for all of those.
 func newWorld(t *testing.T, bases map[string]string) world {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("starts reprise many times")
+	}
+	return writeWorld(t, bases)
+}
+
+// writeWorld gives each city a base of that version, or none for "".
+func writeWorld(t *testing.T, bases map[string]string) world {
 	t.Helper()
 	w := world{T: t, dir: t.TempDir()}
 	testkit.OK(t, os.Mkdir(w.path("old"), 0o777))
