@@ -155,7 +155,7 @@ func (v *View) Next() string {
 	case v.Behind != "" && len(v.Cities) > 0:
 		return v.Behind + ": run " + cmp.Or(v.PublishCommand, v.Cities[0].command)
 	case len(v.ToUpload()) > 0:
-		return fmt.Sprintf("%s to upload: put the links in %s, and run produce with --links", count(v.ToUpload()), cmp.Or(v.UploadList, "to-upload.csv"))
+		return fmt.Sprintf("%s to upload: put the links in %s, and run produce with --links; or use publish --to", count(v.ToUpload()), cmp.Or(v.UploadList, "to-upload.csv"))
 	case len(todo) > 0 && !v.Produced:
 		return fmt.Sprintf("%s to do: run %s --resume", count(todo), todo[0].command)
 	case len(todo) > 0:
