@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -90,7 +91,12 @@ func HashBytes(data []byte) string {
 
 // ReadSmall reads a whole file, and refuses one of more than limit bytes.
 func ReadSmall(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
+	var f *os.File
+	// Windows refuses to open a file while another run is replacing it.
+	err := WhileBusy(time.Sleep, func() (err error) {
+		f, err = os.Open(path)
+		return err
+	})
 	if err != nil {
 		return nil, ExplainRead(err)
 	}
