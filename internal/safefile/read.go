@@ -89,14 +89,18 @@ func HashBytes(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// ReadSmall reads a whole file, and refuses one of more than limit bytes.
-func ReadSmall(path string, limit int64) ([]byte, error) {
-	var f *os.File
-	// Windows refuses to open a file while another run is replacing it.
-	err := WhileBusy(time.Sleep, func() (err error) {
-		f, err = os.Open(path)
+// Open is os.OpenFile that waits while Windows refuses, as it does during a scan or a replacement.
+func Open(path string, flag int) (f *os.File, err error) {
+	err = WhileBusy(time.Sleep, func() error {
+		f, err = os.OpenFile(path, flag, 0o666)
 		return err
 	})
+	return f, err
+}
+
+// ReadSmall reads a whole file, and refuses one of more than limit bytes.
+func ReadSmall(path string, limit int64) ([]byte, error) {
+	f, err := Open(path, os.O_RDONLY)
 	if err != nil {
 		return nil, ExplainRead(err)
 	}

@@ -44,7 +44,7 @@ func (s *Store) CheckHash(ctx context.Context, r Request, path string) error {
 	if !safefile.IsFile(path) {
 		return fmt.Errorf("%s is not a file", path)
 	}
-	f, err := open(path, os.O_RDONLY)
+	f, err := safefile.Open(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

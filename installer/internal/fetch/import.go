@@ -39,7 +39,7 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	if err := safefile.NeedSpace(t.dir, t.Size); err != nil {
 		return cause.Tag(cause.DiskFull, err)
 	}
-	draft, err := open(safefile.DraftName(t.packDir()), os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	draft, err := safefile.Open(safefile.DraftName(t.packDir()), os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return err
 	}

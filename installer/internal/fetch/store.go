@@ -111,7 +111,7 @@ func (t transfer) hasFinal(ctx context.Context) (bool, error) {
 }
 
 func (t transfer) checkOrReject(ctx context.Context, path string) error {
-	f, err := open(path, os.O_RDONLY)
+	f, err := safefile.Open(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}
@@ -155,14 +155,6 @@ func (t transfer) commit(path string) error {
 		return err
 	}
 	return safefile.SyncDir(t.dir)
-}
-
-func open(path string, flag int) (f *os.File, err error) {
-	err = safefile.WhileBusy(time.Sleep, func() error {
-		f, err = os.OpenFile(path, flag, 0o666)
-		return err
-	})
-	return f, err
 }
 
 func rename(from, to string) error {

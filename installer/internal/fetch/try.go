@@ -143,7 +143,7 @@ func (t transfer) retryAfter(resp *http.Response) time.Duration {
 
 // receive appends body to the .part, which has start bytes.
 func (t transfer) receive(ctx context.Context, body *bufio.Reader, start int64) error {
-	f, err := open(t.part(), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	f, err := safefile.Open(t.part(), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
 	if err != nil {
 		return err
 	}
