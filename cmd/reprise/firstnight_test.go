@@ -23,6 +23,7 @@ func TestAFirstNightMakesWhatItCanAndSaysOnceWhatToSet(t *testing.T) {
 	}
 	w.is("Oslo", state.Packed)
 	w.is("Bari", state.NotStarted, "--new")
+	testkit.Has(t, w.folderStatus().Next, "1 city to upload", "run produce with --links", "publish --to")
 	w.run(1, "produce", "--limit", "5", "--only", "Bari")
 
 	out := w.run(0, "produce", "--only", "Oslo", "--redo", "--sources", "dates.csv", "--collection-url", "https://maps.example")
