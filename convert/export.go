@@ -15,7 +15,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/export"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"

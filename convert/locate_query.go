@@ -12,7 +12,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
 	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 

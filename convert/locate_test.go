@@ -17,9 +17,9 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
 	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"

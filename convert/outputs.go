@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A reading goes through a city's GeoJSON, and returns its SHA-256 unless it finds a fault.
@@ -63,7 +63,7 @@ func checkNoOtherFile(c City) error {
 	entries, err := os.ReadDir(data)
 	for _, e := range entries {
 		name := e.Name()
-		if !winname.IsSystemFile(name) && winname.Compare(name, noticeName) != 0 && winname.Compare(name, filepath.Base(c.GeoJSON.Path)) != 0 {
+		if !names.IsSystemFile(name) && names.Compare(name, noticeName) != 0 && names.Compare(name, filepath.Base(c.GeoJSON.Path)) != 0 {
 			return hint.Wrapf(fmt.Errorf("%s holds %s beside its two files", data, name), "move that up into %s", c.Dir)
 		}
 	}

@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A Plan is the cities that some inputs give, known from zip directories and package headers.
@@ -93,13 +92,13 @@ func (p *Plan) Only(cities []string) {
 	wanted := map[string]bool{}
 	for _, typed := range cities {
 		name, err := matchCity(source.CityName(strings.TrimSpace(typed)), known)
-		if err != nil && !wanted[winname.Fold(name)] {
+		if err != nil && !wanted[names.Fold(name)] {
 			p.Cities = append(p.Cities, Planned{Name: name, Err: err})
 		}
-		wanted[winname.Fold(name)] = true
+		wanted[names.Fold(name)] = true
 	}
-	p.Cities = slices.DeleteFunc(p.Cities, func(c Planned) bool { return !wanted[winname.Fold(c.Name)] })
-	p.Notes = slices.DeleteFunc(p.Notes, func(n Note) bool { return n.City != "" && !wanted[winname.Fold(n.City)] })
+	p.Cities = slices.DeleteFunc(p.Cities, func(c Planned) bool { return !wanted[names.Fold(c.Name)] })
+	p.Notes = slices.DeleteFunc(p.Notes, func(n Note) bool { return n.City != "" && !wanted[names.Fold(n.City)] })
 	p.sort()
 }
 
@@ -107,7 +106,7 @@ func (p *Plan) Only(cities []string) {
 func matchCity(typed string, known []string) (string, error) {
 	var alike []string
 	for _, name := range known {
-		if winname.Compare(name, typed) == 0 {
+		if names.Compare(name, typed) == 0 {
 			return name, nil
 		}
 		if names.Key(name) == names.Key(typed) {
@@ -125,5 +124,5 @@ func matchCity(typed string, known []string) (string, error) {
 }
 
 func (p *Plan) sort() {
-	slices.SortStableFunc(p.Cities, func(a, b Planned) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(p.Cities, func(a, b Planned) int { return names.Compare(a.Name, b.Name) })
 }

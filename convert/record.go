@@ -13,11 +13,10 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -108,7 +107,7 @@ func readRecord(dir string) (record, error) {
 		return r, outOfDate(dir, recordName+" is damaged")
 	case err != nil:
 		return r, err
-	case winname.Check(r.City) != nil || r.Files[0].SHA256 == "" || r.Files[1].SHA256 == "":
+	case names.CheckFile(r.City) != nil || r.Files[0].SHA256 == "" || r.Files[1].SHA256 == "":
 		return r, outOfDate(dir, recordName+" lacks its city or its hashes")
 	}
 	return r, nil
@@ -119,7 +118,7 @@ func cityFolders(dir string) (map[string]string, error) {
 	entries, err := os.ReadDir(dir)
 	folders := map[string]string{}
 	for _, e := range entries {
-		if name, ok := strings.CutPrefix(winname.Fold(e.Name()), winname.Fold(cityPrefix)); ok {
+		if name, ok := strings.CutPrefix(names.Fold(e.Name()), names.Fold(cityPrefix)); ok {
 			folders[name] = filepath.Join(dir, e.Name())
 		}
 	}
@@ -150,7 +149,7 @@ func Load(dir string) ([]City, error) {
 		}
 		cities = append(cities, city)
 	}
-	slices.SortFunc(cities, func(a, b City) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortFunc(cities, func(a, b City) int { return names.Compare(a.Name, b.Name) })
 	return cities, nil
 }
 
@@ -159,7 +158,7 @@ func Pick(cities []City, name string) City {
 	var known []string
 	var match *City
 	for _, city := range cities {
-		if winname.Compare(city.Name, name) == 0 {
+		if names.Compare(city.Name, name) == 0 {
 			return city
 		}
 		known = append(known, city.Name)

@@ -11,12 +11,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -152,10 +152,10 @@ func (b *batch) readOptions() (err error) {
 }
 
 func (b *batch) newJob(place int, p Planned) *job {
-	dir := cmp.Or(b.folders[winname.Fold(p.Name)], filepath.Join(b.Dir, cityPrefix+p.Name))
+	dir := cmp.Or(b.folders[names.Fold(p.Name)], filepath.Join(b.Dir, cityPrefix+p.Name))
 	j := &job{batch: b, place: place, source: p.source, city: newCity(p.Name, dir)}
 	j.city.Input = p.Input
-	j.outputOptions = outputOptions{b.Collection, b.CollectionURL, b.dates[winname.Fold(p.source.Name())], b.templateHash}
+	j.outputOptions = outputOptions{b.Collection, b.CollectionURL, b.dates[names.Fold(p.source.Name())], b.templateHash}
 	if b.Collection == "" && p.source.Zipped() {
 		j.outputOptions.Collection = odbl.InheritedCollection
 	}

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/convert/internal/overpass"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
@@ -89,7 +89,7 @@ func cityDirs(work string, plan *Plan) []string {
 	existing, _ := cityFolders(work)
 	var dirs []string
 	for _, city := range plan.Cities {
-		dirs = append(dirs, cmp.Or(existing[winname.Fold(city.Name)], filepath.Join(work, cityPrefix+city.Name)))
+		dirs = append(dirs, cmp.Or(existing[names.Fold(city.Name)], filepath.Join(work, cityPrefix+city.Name)))
 	}
 	return dirs
 }

@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/geodata"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )

@@ -8,9 +8,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/geodata"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // readBeside reads a file by its path from an index. A live index has its own copy, or else its bundle's.
@@ -44,7 +44,7 @@ func (in *Installer) readInContent(file string, limit int64) ([]byte, error) {
 func cleanPath(file string) (string, error) {
 	file = path.Clean(strings.ReplaceAll(file, `\`, "/"))
 	for element := range strings.SplitSeq(file, "/") {
-		if winname.Check(element) != nil {
+		if names.CheckFile(element) != nil {
 			return "", fs.ErrInvalid
 		}
 	}

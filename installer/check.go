@@ -11,7 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/safefile"

@@ -12,11 +12,10 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/privateapi"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A State says where a city stands in this game.
@@ -81,14 +80,14 @@ func (in *Installer) Cities() []City {
 		}
 		_, c.CanRollBack = backups[id]
 		c.Warning = duplicateWarning(duplicates[id])
-		cities, named[winname.Fold(c.Name)], listed[id] = append(cities, c), true, true
+		cities, named[names.Fold(c.Name)], listed[id] = append(cities, c), true, true
 	}
 	addUnlisted := func(id string, label pose.Label) {
 		if listed[strings.ToLower(id)] || !strings.HasPrefix(strings.ToLower(id), pack.IDPrefix) && label.ZipSHA256 == "" {
 			return
 		}
 		c := unlisted(id, cmp.Or(label.City, strings.TrimPrefix(id, pack.IDPrefix)))
-		if named[winname.Fold(c.Name)] {
+		if named[names.Fold(c.Name)] {
 			c.Name = id
 		}
 		add(c)
@@ -129,12 +128,12 @@ func (in *Installer) offered() []City {
 	spelling := map[string]string{} // of each pack's city in the indexes so far
 	for _, s := range in.sources.all() {
 		for _, name := range s.Base {
-			byName[winname.Fold(name)] = City{Name: name, State: StateBase, Reason: "it comes with the game"}
+			byName[names.Fold(name)] = City{Name: name, State: StateBase, Reason: "it comes with the game"}
 		}
 		spelled := map[string]string{}
 		for _, e := range s.Entries {
 			c := in.describe(s, e)
-			key := cmp.Or(spelling[e.Pack], winname.Fold(c.Name))
+			key := cmp.Or(spelling[e.Pack], names.Fold(c.Name))
 			if other, listed := byName[key]; !listed || c.isBetterThan(other) {
 				byName[key] = c
 			}
@@ -236,9 +235,9 @@ func duplicateWarning(dirs []string) string {
 // City finds a city by its name in any case, else by that name's letters and digits, or by its pack's id.
 func (in *Installer) City(name string) (City, error) {
 	cities := in.Cities()
-	folded, key := winname.Fold(name), names.Key(name)
+	folded, key := names.Fold(name), names.Key(name)
 	for _, matches := range []func(City) bool{
-		func(c City) bool { return winname.Fold(c.Name) == folded },
+		func(c City) bool { return names.Fold(c.Name) == folded },
 		func(c City) bool { return names.Key(c.Name) == key },
 		func(c City) bool {
 			return c.Pack != "" && (strings.EqualFold(c.Pack, name) || pack.IDKey(c.Pack) == key)

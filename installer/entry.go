@@ -13,8 +13,8 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // An Entry is a city's pack in the index. The comments give the index's keys.
@@ -119,7 +119,7 @@ func (e Entry) Check() error {
 	if err := pack.CheckID(e.Pack); err != nil {
 		return err
 	}
-	if err := winname.Check(e.Zip); err != nil {
+	if err := names.CheckFile(e.Zip); err != nil {
 		return fmt.Errorf("the zip name %q is unsafe: it %w", e.Zip, err)
 	}
 	switch {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // IndexName is the file name under which the game looks for the index.
@@ -121,7 +121,7 @@ func (x *Index) Encode() ([]byte, error) {
 			loosejson.Member{Key: "titre", Value: loosejson.String(l.Title)},
 			loosejson.Member{Key: "fichier", Value: loosejson.String(l.File)})
 	}
-	byCity := func(a, b Entry) int { return cmp.Compare(winname.Fold(a.City), winname.Fold(b.City)) }
+	byCity := func(a, b Entry) int { return cmp.Compare(names.Fold(a.City), names.Fold(b.City)) }
 	var entries []json.RawMessage
 	for _, e := range slices.SortedStableFunc(slices.Values(x.Entries), byCity) {
 		if object := e.encode(); string(object) != "{}" {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // CheckLinks refuses a game whose Mods, Content or Saved is a link to a drive that isn't connected,
@@ -81,7 +81,7 @@ func (in *Installer) SetAside() []Folder {
 		f := Folder{Path: dir}
 		// What can't be read isn't counted.
 		_ = filepath.WalkDir(dir, func(_ string, d fs.DirEntry, _ error) error {
-			if d != nil && d.Type().IsRegular() && !winname.IsSystemFile(d.Name()) {
+			if d != nil && d.Type().IsRegular() && !names.IsSystemFile(d.Name()) {
 				if info, err := d.Info(); err == nil {
 					f.Size += info.Size()
 				}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/privateapi"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 const (
@@ -96,7 +96,7 @@ func (s *Saves) Slots() ([]Slot, error) {
 			return nil, err
 		}
 		for _, e := range entries {
-			path, key := filepath.Join(dir, e.Name()), winname.Fold(e.Name())
+			path, key := filepath.Join(dir, e.Name()), names.Fold(e.Name())
 			if !layout.IsDir(path) || key == sessionSlot {
 				continue
 			}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A Notice holds the facts that an ODbL.txt states.
@@ -79,7 +79,7 @@ func (t Template) Render(n Notice) ([]byte, error) {
 		Collection: escape(s.Collection), CollectionURL: escape(s.CollectionURL),
 		Roads: c.Roads, Buildings: c.Buildings, Parks: c.Parks, Waters: c.Waters,
 		Credit: Credit, Licence: Licence, LicenceURI: LicenceURI,
-		Inherited:   strings.Contains(winname.Fold(s.Collection), winname.Fold(InheritedCollection)),
+		Inherited:   strings.Contains(names.Fold(s.Collection), names.Fold(InheritedCollection)),
 		Placeholder: n.Placeholder,
 	})
 	if err != nil {

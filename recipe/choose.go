@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
 	"github.com/lifeplay-revival/reprise/internal/pack/cook"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -109,7 +109,7 @@ func (b *Builder) Choose(ctx context.Context, city string) (Choice, error) {
 		return Choice{Skip: "it is a base city, which comes with the game"}, nil
 	}
 	for _, other := range b.cities[key] {
-		if winname.Compare(other, city) != 0 {
+		if names.Compare(other, city) != 0 {
 			return Choice{}, hint.Wrap(fmt.Errorf("the cities %q and %q collide: they would get the same pack id or base", city, other),
 				"rename one's .uasset and .uexp")
 		}

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/odbl"

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
@@ -31,7 +31,7 @@ func (r *Recipe) findSource(ctx context.Context) (convert.Planned, error) {
 		return convert.Planned{}, err
 	}
 	// A file of one city is taken whatever the recipe calls it.
-	city := plan.Cities[max(slices.IndexFunc(plan.Cities, func(c convert.Planned) bool { return winname.Compare(c.Name, r.City()) == 0 }), 0)]
+	city := plan.Cities[max(slices.IndexFunc(plan.Cities, func(c convert.Planned) bool { return names.Compare(c.Name, r.City()) == 0 }), 0)]
 	digest := safefile.NewDigest()
 	if err = city.CopySource(ctx, digest); err == nil && digest.Sum() != want.SHA256 {
 		err = hint.Wrap(fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that was converted", path, digest.Sum(), want.SHA256),

@@ -18,7 +18,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // A getter runs download, install or update.

@@ -13,7 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/setup"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/privateapi"
 )
 

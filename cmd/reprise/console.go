@@ -10,9 +10,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -143,7 +143,7 @@ func (c *console) finish(summary string, err error) error {
 // failures returns what failed so far, in name order.
 func (c *console) failures() []failure {
 	sorted := append([]failure{}, c.failed...)
-	slices.SortStableFunc(sorted, func(a, b failure) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(sorted, func(a, b failure) int { return names.Compare(a.Name, b.Name) })
 	return sorted
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // optionFlags gives cmd the flags of some options, and returns where they keep what they are given.

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // Folder and FactsFile are paths from the index's folder, with forward slashes.
@@ -122,7 +122,7 @@ func (c City) check(id string) error {
 		return fmt.Errorf("%.100s: %s is over the limit of %d KiB", id, pack.LicenceFile, MaxTermsSize>>10)
 	case min(c.Width, c.Height, c.Buildings) < 0:
 		return fmt.Errorf("%.100s: a size or a count is negative", id)
-	case file != "" && (winname.Check(file) != nil || !strings.HasSuffix(file, ".png")):
+	case file != "" && (names.CheckFile(file) != nil || !strings.HasSuffix(file, ".png")):
 		return fmt.Errorf("%.100s: the picture %.100q is not the name of a .png file", id, file)
 	}
 	return pack.CheckID(id)

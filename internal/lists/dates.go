@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 const (
@@ -39,7 +39,7 @@ var (
 // dateOrder is what a list's dates prove about the place of the day in one like 01/09/2018.
 type dateOrder struct{ dayFirst, monthFirst bool }
 
-func dateText(cell string) string { return strings.Join(strings.Fields(winname.Fold(cell)), " ") }
+func dateText(cell string) string { return strings.Join(strings.Fields(names.Fold(cell)), " ") }
 
 func looksLikeDate(cell string) bool {
 	if !strings.ContainsAny(cell, "0123456789") {

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 var (
@@ -65,12 +64,12 @@ func Lot(path string, known []string) ([]string, error) {
 func cityFinder(known []string) func(cell string) string {
 	bySpelling, byKey := map[string]string{}, map[string]string{}
 	for _, name := range slices.Backward(known) {
-		bySpelling[winname.Fold(name)], byKey[names.Key(name)] = name, name
+		bySpelling[names.Fold(name)], byKey[names.Key(name)] = name, name
 	}
 	return func(cell string) string {
 		cell = withoutZip(cell)
 		// These two marks make a comment and a title, and a key would drop them.
-		if city, ok := bySpelling[winname.Fold(cell)]; ok || strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
+		if city, ok := bySpelling[names.Fold(cell)]; ok || strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
 			return city
 		}
 		return byKey[names.Key(cell)]

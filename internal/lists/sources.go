@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 var sourceShape = pairShape{
@@ -22,7 +21,7 @@ var sourceShape = pairShape{
 }
 
 // Sources reads a "zip;date" list. It returns days such as "2018-08-31", keyed by
-// winname.Fold of the zip's file name. A zip without a date is left out.
+// names.Fold of the zip's file name. A zip without a date is left out.
 func Sources(path string) (map[string]string, error) {
 	l, pairs, err := openSources(path)
 	if err != nil {
@@ -150,5 +149,5 @@ func sourceKey(name string) string {
 	if name = baseName(name); !isSourceFile(name) {
 		name += ".zip"
 	}
-	return winname.Fold(name)
+	return names.Fold(name)
 }

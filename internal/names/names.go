@@ -1,4 +1,5 @@
-// Package names matches the names that people type against the known ones.
+// Package names matches the names that people type against the known ones, and applies
+// Windows' rules for file names with the same verdict on every system.
 package names
 
 import (
@@ -11,7 +12,6 @@ import (
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // Unicode doesn't split these letters into a base and an accent.
@@ -34,7 +34,7 @@ func Key(name string) string {
 			return r
 		}
 		return -1
-	}, Plain(name)), winname.Fold(name))
+	}, Plain(name)), Fold(name))
 }
 
 // No name that people type is longer, and a distance costs the product of two lengths.

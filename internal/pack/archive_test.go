@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 const (
@@ -181,10 +181,10 @@ func checkAdmitted(t *testing.T, p *Archive) {
 	taken := map[string]bool{}
 	for _, f := range p.Files {
 		inTree := strings.HasPrefix(f.Path, "Mods/"+p.ID+"/") || strings.HasPrefix(f.Path, "Content/Modules/"+p.ID+"/")
-		if !inTree || !filepath.IsLocal(f.Path) || path.Clean(f.Path) != f.Path || strings.ContainsAny(f.Path, "\\:\x00") || taken[winname.Fold(f.Path)] {
+		if !inTree || !filepath.IsLocal(f.Path) || path.Clean(f.Path) != f.Path || strings.ContainsAny(f.Path, "\\:\x00") || taken[names.Fold(f.Path)] {
 			t.Fatalf("admitted %q", f.Path)
 		}
-		taken[winname.Fold(f.Path)] = true
+		taken[names.Fold(f.Path)] = true
 		if r, err := f.Open(); err == nil {
 			if n, _ := io.Copy(io.Discard, r); n > f.Size {
 				t.Fatalf("%q gave %d bytes for %d", f.Path, n, f.Size)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // headBytes is how far into a GeoJSON its name is looked for. Ours have it first.
@@ -25,7 +25,7 @@ func (p *Archive) memberName(m *zip.File) string {
 	}
 	dir, ext := GameFolder+ModulesDir(p.ID)+"/"+DataFolder, path.Ext(m.Name)
 	if strings.EqualFold(path.Dir(m.Name)+"/", dir) && strings.EqualFold(ext, ".geojson") {
-		if city := geoJSONName(m); city != "" && winname.Check(city+ext) == nil {
+		if city := geoJSONName(m); city != "" && names.CheckFile(city+ext) == nil {
 			return path.Dir(m.Name) + "/" + city + ext
 		}
 	}

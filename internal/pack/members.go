@@ -8,8 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 const (
@@ -94,7 +94,7 @@ func checkPath(name string) error {
 		if element == ".." {
 			return errors.New("has .. in its path, and so leaves its folder")
 		}
-		if err := winname.Check(element); err != nil {
+		if err := names.CheckFile(element); err != nil {
 			return fmt.Errorf("has the name %q, which %w", element, err)
 		}
 	}
@@ -121,7 +121,7 @@ type seenName struct {
 
 func (n seenNames) add(name string, isDir bool) error {
 	for listed := true; name != "."; name, isDir, listed = path.Dir(name), true, false {
-		key := winname.Fold(name)
+		key := names.Fold(name)
 		before, met := n[key]
 		switch {
 		case met && before.spelling != name:

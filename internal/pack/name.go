@@ -5,9 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // IDPrefix starts the id of every city pack.
@@ -25,7 +24,7 @@ var (
 
 // CheckID says why id can't name a pack's folders, or returns nil.
 func CheckID(id string) error {
-	if !safeID.MatchString(id) || winname.Check(id) != nil {
+	if !safeID.MatchString(id) || names.CheckFile(id) != nil {
 		return fmt.Errorf("the pack id %q is unsafe: it must be a folder name of at most 100 letters, digits, _ and -", id)
 	}
 	return nil
@@ -47,7 +46,7 @@ func NewID(city string) (string, error) {
 func CityKey(city string) string {
 	id, err := NewID(city)
 	if err != nil {
-		return winname.Fold(city)
+		return names.Fold(city)
 	}
 	return IDKey(id)
 }

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 )
 
 // leastNodes makes the mean of nodes on the grid fine enough for any origin.

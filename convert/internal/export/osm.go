@@ -8,9 +8,9 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/convert/internal/osmdata"
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )

@@ -12,9 +12,9 @@ import (
 	"github.com/paulmach/orb/clip"
 	"github.com/paulmach/orb/geojson"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/geodata"
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
 	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/internal/geodata"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )

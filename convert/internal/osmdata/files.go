@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 var dataFile = regexp.MustCompile(`(?i)\.(osm|pbf|xml)(\.gz|\.bz2)?$`)
@@ -48,7 +48,7 @@ func Files(paths []string) (files, notes []string, err error) {
 func listFolder(dir string) (data, others []string, err error) {
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
 		switch path, base := filepath.Join(dir, name), filepath.Base(name); {
-		case strings.HasPrefix(base, ".") || winname.IsSystemFile(base) || !safefile.IsFile(path):
+		case strings.HasPrefix(base, ".") || names.IsSystemFile(base) || !safefile.IsFile(path):
 		case dataFile.MatchString(base):
 			data = append(data, path)
 		default:

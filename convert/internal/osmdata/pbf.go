@@ -16,7 +16,7 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/grid"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // paulmach/osm's reader needs zlib's C headers whenever cgo is on, and builds every node with

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
@@ -120,10 +120,10 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 }
 
 func checkCityName(city string) error {
-	if err := winname.Check(city); err != nil {
+	if err := names.CheckFile(city); err != nil {
 		return err
 	}
-	return winname.Check(city + ".geojson")
+	return names.CheckFile(city + ".geojson")
 }
 
 func examineZip(ctx context.Context, input Map, parts []*part) []finding {
@@ -135,7 +135,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		case hasExt(p.name, ".uasset"):
 			headers = append(headers, p)
 		case hasExt(p.name, ".uexp"):
-			bodies[winname.Fold(stem(p.name))] = p
+			bodies[names.Fold(stem(p.name))] = p
 		}
 	}
 	if len(headers) > maxPackagesPerZip {
@@ -149,7 +149,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		if ctx.Err() != nil {
 			return nil
 		}
-		found := examinePackage(input, header, func() *part { return bodies[winname.Fold(stem(header.name))] })
+		found := examinePackage(input, header, func() *part { return bodies[names.Fold(stem(header.name))] })
 		var other notMap
 		switch {
 		case found.m != nil:
@@ -173,12 +173,12 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	// A damaged package that bears the name of a map beside it is that city's mesh, which nothing needs.
 	taken := map[string]bool{}
 	for _, found := range maps {
-		taken[winname.Fold(found.city)] = true
-		taken[winname.Fold(CityName(stem(path.Base(found.m.header))))] = true
+		taken[names.Fold(found.city)] = true
+		taken[names.Fold(CityName(stem(path.Base(found.m.header))))] = true
 	}
 	for _, found := range broken {
-		if !taken[winname.Fold(found.city)] {
-			taken[winname.Fold(found.city)] = true
+		if !taken[names.Fold(found.city)] {
+			taken[names.Fold(found.city)] = true
 			maps = append(maps, found)
 		}
 	}
@@ -191,9 +191,9 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 
 // withoutMap says what a zip holds in place of a map.
 func withoutMap(path string, parts []*part, contents []string) error {
-	names := map[string]bool{}
+	present := map[string]bool{}
 	for _, p := range parts {
-		names[winname.Fold(p.name)] = true
+		present[names.Fold(p.name)] = true
 	}
 	for _, p := range parts {
 		switch {
@@ -203,7 +203,7 @@ func withoutMap(path string, parts []*part, contents []string) error {
 			contents = append(contents, p.name+" is another zip, to be unpacked first")
 		case isOtherArchive(p.name):
 			contents = append(contents, p.name+" is a RAR or 7z archive, to be unpacked first")
-		case hasExt(p.name, ".uexp") && !names[winname.Fold(stem(p.name)+".uasset")]:
+		case hasExt(p.name, ".uexp") && !present[names.Fold(stem(p.name)+".uasset")]:
 			contents = append(contents, stem(p.name)+".uasset is missing")
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // An innerZip is a city's zip stored in another, as Mega's "download as zip" gives them.

@@ -17,9 +17,9 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A part is a .uasset or a .uexp, loose or in a zip.
@@ -78,7 +78,7 @@ func looseSibling(path, ext string) *part {
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, e := range entries {
-		if winname.Fold(e.Name()) == winname.Fold(filepath.Base(want)) {
+		if names.Fold(e.Name()) == names.Fold(filepath.Base(want)) {
 			p, _ := loosePart(filepath.Join(filepath.Dir(path), e.Name()))
 			return p
 		}

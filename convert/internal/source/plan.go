@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // An Entry is a city of the plan: its one map, or the reason that it has none.
@@ -43,7 +43,7 @@ func Find(ctx context.Context, inputs, skip []string) ([]Entry, []Note, error) {
 	}
 	byCity := map[string][]finding{}
 	for _, found := range f.findings {
-		key := winname.Fold(found.city)
+		key := names.Fold(found.city)
 		byCity[key] = append(byCity[key], found)
 	}
 	var entries []Entry

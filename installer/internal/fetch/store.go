@@ -16,7 +16,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/gamelog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 const (
@@ -160,9 +160,9 @@ func Child(dir, name string) (path string, found bool) {
 		return path, true
 	}
 	entries, _ := os.ReadDir(dir)
-	folded := winname.Fold(name)
+	folded := names.Fold(name)
 	for _, e := range entries {
-		if winname.Fold(e.Name()) == folded {
+		if names.Fold(e.Name()) == folded {
 			return filepath.Join(dir, e.Name()), true
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // A fileState is a file of a receipt at one time of its life.
@@ -71,7 +71,7 @@ func (g *Game) quickLook(l location, r *receipt) (damaged bool, stamp uint32) {
 	}
 	damage, times := g.knownDamage(l.id), crc32.NewIEEE()
 	for _, f := range r.Files {
-		if winname.IsSystemFile(f.Path) {
+		if names.IsSystemFile(f.Path) {
 			continue
 		}
 		info, err := os.Stat(l.file(f.Path))

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A receipt lists what an install placed. It travels to and from _ancien with its pack.
@@ -81,7 +81,7 @@ func (l location) open() (*receipt, error) {
 func hasFiles(dir string) bool {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if !winname.IsSystemFile(e.Name()) {
+		if !names.IsSystemFile(e.Name()) {
 			return true
 		}
 	}
@@ -124,7 +124,7 @@ func (g *Game) verify(ctx context.Context, l location) (Report, error) {
 	for _, tree := range []string{pack.ModsDir(r.Pack), pack.ModulesDir(r.Pack)} {
 		// A folder that can't be read is among the faults already.
 		_ = fs.WalkDir(os.DirFS(l.file(tree)), ".", func(name string, d fs.DirEntry, err error) error {
-			if name = path.Join(tree, name); err == nil && !d.IsDir() && !placed[name] && !winname.IsSystemFile(name) {
+			if name = path.Join(tree, name); err == nil && !d.IsDir() && !placed[name] && !names.IsSystemFile(name) {
 				report.Extra = append(report.Extra, name)
 			}
 			return nil
@@ -134,7 +134,7 @@ func (g *Game) verify(ctx context.Context, l location) (Report, error) {
 }
 
 func (g *Game) checkFile(ctx context.Context, l location, f receiptFile) error {
-	if winname.IsSystemFile(f.Path) {
+	if names.IsSystemFile(f.Path) {
 		return nil // Explorer rewrites these at will
 	}
 	same, err := g.matches(ctx, f, l.file(f.Path))

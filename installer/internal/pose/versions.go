@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // Versions returns the backups that a rollback may bring back, from the newest: the last copy

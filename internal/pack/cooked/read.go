@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/iostore"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // maxContainers bounds the names held in memory. A pack is expected to have one.
@@ -55,23 +55,23 @@ type reader struct {
 func newReader(id string, files []File) reader {
 	r := reader{id, map[string]File{}}
 	for _, f := range files {
-		r.left[winname.Fold(f.Name)] = f
+		r.left[names.Fold(f.Name)] = f
 	}
 	return r
 }
 
 func (r reader) has(name string) bool {
-	_, ok := r.left[winname.Fold(name)]
+	_, ok := r.left[names.Fold(name)]
 	return ok
 }
 
 // read streams the named file, if it is left, and notes in c what parse finds wrong with it.
 func (r reader) read(ctx context.Context, c *Container, name string, parse func(io.Reader) error) (size int64, err error) {
-	f, ok := r.left[winname.Fold(name)]
+	f, ok := r.left[names.Fold(name)]
 	if !ok {
 		return 0, nil
 	}
-	delete(r.left, winname.Fold(name))
+	delete(r.left, names.Fold(name))
 	return c.read(ctx, f, parse)
 }
 
@@ -160,7 +160,7 @@ func (r reader) data(ctx context.Context, c *Container, stem string, toc *iostor
 }
 
 func (r reader) pak(ctx context.Context, c *Container, name string) error {
-	f := r.left[winname.Fold(name)]
+	f := r.left[names.Fold(name)]
 	var pak iostore.Pak
 	_, err := r.read(ctx, c, name, func(in io.Reader) (err error) {
 		pak, err = iostore.ReadPak(in)

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 var unpackedDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -59,7 +59,7 @@ func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool
 		if err != nil {
 			return fmt.Errorf("%s in %s %w", inside, root, err)
 		}
-		if winname.IsSystemFile(name) && m.Find(name) == nil {
+		if names.IsSystemFile(name) && m.Find(name) == nil {
 			return nil
 		}
 		if info, err := entry.Info(); err != nil || !info.ModTime().Equal(unpackedDate) {

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // Content writes a member's bytes, the same at each call.
@@ -83,7 +83,7 @@ func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
 
 func (m *Mount) add(f *Member) {
 	m.Members = append(m.Members, f)
-	key := winname.Fold(f.Name)
+	key := names.Fold(f.Name)
 	m.byName[key] = f
 	for dir := path.Dir(key); dir != "." && m.folders[dir] == nil; dir = path.Dir(dir) {
 		m.folders[dir] = f
@@ -151,12 +151,12 @@ func (m *Mount) Verify(ctx context.Context) error {
 }
 
 // Find returns the member of that name, case ignored, or nil.
-func (m *Mount) Find(name string) *Member { return m.byName[winname.Fold(name)] }
+func (m *Mount) Find(name string) *Member { return m.byName[names.Fold(name)] }
 
 // WithExt returns the members below the folder dir that have an extension, case ignored.
 func (m *Mount) WithExt(dir, ext string) []*Member {
 	return slices.DeleteFunc(slices.Clone(m.Members), func(f *Member) bool {
-		return !strings.HasPrefix(winname.Fold(f.Name), winname.Fold(dir)) || !strings.EqualFold(path.Ext(f.Name), ext)
+		return !strings.HasPrefix(names.Fold(f.Name), names.Fold(dir)) || !strings.EqualFold(path.Ext(f.Name), ext)
 	})
 }
 

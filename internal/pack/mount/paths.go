@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 const (
@@ -38,7 +38,7 @@ func (m *Mount) Resolve(target string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the target %s %w", target, err)
 	}
-	clash := m.folders[winname.Fold(name)]
+	clash := m.folders[names.Fold(name)]
 	for dir := path.Dir(name); dir != "." && clash == nil; dir = path.Dir(dir) {
 		clash = m.Find(dir)
 	}
@@ -54,7 +54,7 @@ func (m *Mount) zipName(inside string) (string, error) {
 		if element == ".." {
 			return "", errors.New("leaves the pack")
 		}
-		if err := winname.Check(element); err != nil {
+		if err := names.CheckFile(element); err != nil {
 			return "", fmt.Errorf("has the name %q, which %w", element, err)
 		}
 	}

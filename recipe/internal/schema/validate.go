@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 var sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
@@ -20,7 +20,7 @@ func (r *Recipe) Name() pack.Name {
 
 func (r *Recipe) validate() []error {
 	var problems []error
-	if err := winname.Check(r.City); err != nil {
+	if err := names.CheckFile(r.City); err != nil {
 		problems = append(problems, fmt.Errorf(`"ville" %w`, err))
 	}
 	if name, err := pack.ParseName(r.Name().String()); err != nil || name != r.Name() {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 const unknownGame = "City maps doesn't know your game's version: check it first, or enter it in Set-up."

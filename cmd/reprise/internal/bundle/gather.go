@@ -14,10 +14,10 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 //go:embed README.txt
@@ -32,7 +32,7 @@ const (
 var notices = []string{"citymaps-THIRD-PARTY-LICENSES.txt", "LICENSE"}
 
 type bundle struct {
-	files  map[string]file // by winname.Fold of their names
+	files  map[string]file // by names.Fold of their names
 	cities int
 	notes  []string
 }
@@ -43,7 +43,7 @@ type file struct {
 	data       []byte
 }
 
-func (b *bundle) add(f file) { b.files[winname.Fold(f.name)] = f }
+func (b *bundle) add(f file) { b.files[names.Fold(f.name)] = f }
 
 func gather(opts Options) (*bundle, error) {
 	b := &bundle{files: map[string]file{}}
@@ -96,7 +96,7 @@ func (b *bundle) addFolder(dir, folder string) error {
 		case name == ".":
 		case strings.HasPrefix(e.Name(), ".") && e.IsDir():
 			return fs.SkipDir
-		case safefile.IsFile(from) && !strings.HasPrefix(e.Name(), ".") && !winname.IsSystemFile(e.Name()):
+		case safefile.IsFile(from) && !strings.HasPrefix(e.Name(), ".") && !names.IsSystemFile(e.Name()):
 			b.add(file{name: folder + "/" + name, path: from})
 		}
 		return nil
@@ -115,9 +115,9 @@ func (b *bundle) addLicenceTexts(dir string, index *installer.Index) error {
 		}
 		seen[name] = true
 		// citymaps opens no other path, and this one can't leave dir.
-		isInside := !slices.ContainsFunc(strings.Split(name, "/"), func(element string) bool { return winname.Check(element) != nil })
+		isInside := !slices.ContainsFunc(strings.Split(name, "/"), func(element string) bool { return names.CheckFile(element) != nil })
 		// A text of the folder takes the index's spelling, for a player whose system minds case.
-		switch from := cmp.Or(b.files[winname.Fold(name)].path, filepath.Join(dir, name)); {
+		switch from := cmp.Or(b.files[names.Fold(name)].path, filepath.Join(dir, name)); {
 		case !isInside:
 			faults = append(faults, hint.Wrapf(fmt.Errorf("the index's licence %q names the text %q, which citymaps won't open", key, name),
 				"give it a path such as %s/Text.txt", licenceFolder))

@@ -17,7 +17,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/mega"
-	"github.com/lifeplay-revival/reprise/internal/hint"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // A Key is what is known of a Mega link's key.
@@ -48,7 +48,7 @@ type Prover struct {
 // NewProver returns a prover that keeps its findings in the record.
 func (r *Record) NewProver(packs []Pack) *Prover {
 	p := &Prover{record: r, packs: slices.Clone(packs), proved: map[string]bool{}, last: -1}
-	slices.SortFunc(p.packs, func(a, b Pack) int { return winname.Compare(filepath.Base(a.Path), filepath.Base(b.Path)) })
+	slices.SortFunc(p.packs, func(a, b Pack) int { return names.Compare(filepath.Base(a.Path), filepath.Base(b.Path)) })
 	for _, key := range r.Keys {
 		p.proved[key.Fits] = true
 	}

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // A shapeSource gives visit each shape of a map, the same each time that it is called.

@@ -10,9 +10,9 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // Converted is what Convert did.
@@ -79,10 +79,10 @@ func Convert(ctx context.Context, opts Options) (result Converted, err error) {
 func (r *run) chosenOf(view *state.View) (chosen []*state.City) {
 	cities := map[string]*state.City{}
 	for _, c := range view.Cities {
-		cities[winname.Fold(c.Name)] = c
+		cities[names.Fold(c.Name)] = c
 	}
 	for _, planned := range r.cities.Chosen.Cities {
-		c := cities[winname.Fold(planned.Name)]
+		c := cities[names.Fold(planned.Name)]
 		if c == nil || planned.Err != nil && c.Planned.Err == nil || c.Planned.Name == "" {
 			c = state.Unknown(planned)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/winname"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // convertTasks returns, in order, the tasks whose conversion is now current, and ends those that fail before.
@@ -36,7 +36,7 @@ func (n *Night) convertTasks(ctx context.Context, end func(*task, City)) ([]*tas
 		ctx, cancel = context.WithDeadline(ctx, n.until)
 		defer cancel()
 	}
-	slices.SortFunc(toConvert, func(a, b *state.City) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortFunc(toConvert, func(a, b *state.City) int { return names.Compare(a.Name, b.Name) })
 	// What may not be replaced was refused above.
 	_, err := n.convert(ctx, toConvert, true, n.progress.Converted, func(c *state.City, conversion convert.City) {
 		if conversion.Err != nil {
@@ -61,7 +61,7 @@ func (r *run) locate(ctx context.Context, converted []*state.City) error {
 	if r.dryRun || ctx.Err() != nil || len(plan.Cities) == 0 {
 		return ctx.Err()
 	}
-	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortFunc(plan.Cities, func(a, b convert.Planned) int { return names.Compare(a.Name, b.Name) })
 	located, err := convert.Locate(ctx, plan, convert.LocateOptions{
 		Dir: r.store.Work, Jobs: r.given.Count(options.Jobs), Hash: r.store.Hashes.Hash,
 		Places: r.given.Text(options.Places), OSM: r.given.List(options.OSM),

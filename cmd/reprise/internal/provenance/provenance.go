@@ -10,11 +10,11 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -48,7 +48,7 @@ func (d Dates) Of(path, zip string) (string, error) {
 		days, err := lists.Sources(path)
 		d[path] = dateList{days, err}
 	}
-	return d[path].days[winname.Fold(zip)], d[path].err
+	return d[path].days[names.Fold(zip)], d[path].err
 }
 
 // Resolve returns the provenance of a zip with options v. was is what its conversion or its pack states.
@@ -68,7 +68,7 @@ func (d Dates) Resolve(zip string, v options.Values, was odbl.Source, recorded c
 	if errors.Is(p.Faulty, fs.ErrNotExist) {
 		p.list, p.Faulty, p.Lost = "", nil, options.Sources.Lost(p.list)
 	}
-	if (p.Lost != nil || !v.Has(options.Sources)) && winname.Compare(was.File, zip) == 0 {
+	if (p.Lost != nil || !v.Has(options.Sources)) && names.Compare(was.File, zip) == 0 {
 		p.Date = was.Date
 	}
 
@@ -100,7 +100,7 @@ func (p City) Lacks() (lacking []*options.Option) {
 }
 
 // IsLoose reports whether a source is an asset outside any zip.
-func IsLoose(source string) bool { return winname.Compare(filepath.Ext(source), ".uasset") == 0 }
+func IsLoose(source string) bool { return names.Compare(filepath.Ext(source), ".uasset") == 0 }
 
 // hasTemplate reports whether a conversion was made with a template, of which its record has only the hash.
 func hasTemplate(c convert.City) bool {

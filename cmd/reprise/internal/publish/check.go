@@ -14,7 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/mega"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/hosted"
 )
 

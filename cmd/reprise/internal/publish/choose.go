@@ -11,7 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
 // packsToUpload returns the packs that lack a link or have a dead one. It fails those that can't be uploaded.

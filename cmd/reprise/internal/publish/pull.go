@@ -17,10 +17,10 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/gallery"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 const (
@@ -97,7 +97,7 @@ func textsOf(x *installer.Index) (paths []string, err error) {
 		}
 		name := path.Clean(strings.ReplaceAll(x.Licences[key].File, `\`, "/"))
 		// A colleague's index chooses this path, which is written to.
-		isPlain := !slices.ContainsFunc(strings.Split(name, "/"), func(element string) bool { return winname.Check(element) != nil })
+		isPlain := !slices.ContainsFunc(strings.Split(name, "/"), func(element string) bool { return names.CheckFile(element) != nil })
 		if !isPlain || !strings.HasPrefix(strings.ToLower(name), "data/") {
 			return nil, hint.Wrap(fmt.Errorf("the index's licence %q names the text %q, which is outside Data", key, name), "give it a path such as Data/Licenses/Text.txt")
 		}

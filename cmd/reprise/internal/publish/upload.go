@@ -10,7 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 

@@ -1,6 +1,6 @@
 package records
 
-import "github.com/lifeplay-revival/reprise/internal/hint"
+import "github.com/lifeplay-revival/reprise/internal/cli/hint"
 
 // A Failure is an error as it is stored and shown.
 type Failure struct {

@@ -13,8 +13,8 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hashcache"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 const (
@@ -139,7 +139,7 @@ func (m *Memory) stored(work string) *storedMemory {
 
 // City returns what is remembered of a city, to be changed.
 func (m *Memory) City(name string) *City {
-	key := winname.Fold(name)
+	key := names.Fold(name)
 	if m.Cities[key] == nil {
 		m.Cities[key] = &City{Name: name}
 	}
@@ -148,7 +148,7 @@ func (m *Memory) City(name string) *City {
 
 // Of returns what is remembered of a city, if anything.
 func (m *Memory) Of(name string) (c City) {
-	if known := m.Cities[winname.Fold(name)]; known != nil {
+	if known := m.Cities[names.Fold(name)]; known != nil {
 		c = *known
 	}
 	if c.Options == nil {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )

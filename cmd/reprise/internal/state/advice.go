@@ -13,7 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/hint"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
@@ -51,10 +51,10 @@ func (s *Store) command(city options.Values) string {
 
 // only spells the command that works on some cities, which must have the same one.
 func only(cities []*City, flags string) string {
-	return fmt.Sprintf("%s --only %s %s", cities[0].command, options.Quote(strings.Join(names(cities), ",")), flags)
+	return fmt.Sprintf("%s --only %s %s", cities[0].command, options.Quote(strings.Join(cityNames(cities), ",")), flags)
 }
 
-func names(cities []*City) (names []string) {
+func cityNames(cities []*City) (names []string) {
 	for _, c := range cities {
 		names = append(names, c.Name)
 	}
@@ -100,7 +100,7 @@ func (c *City) withRecookAdvice(err error) error {
 
 // unreadNotes tells of the sound packs whose cooked files were not read.
 func (v *View) unreadNotes() []string {
-	return packfacts.UnreadNotes(names(v.where(func(c *City) bool { return c.Newest != nil && c.Newest.Done && !c.Newest.Cooked.Read })))
+	return packfacts.UnreadNotes(cityNames(v.where(func(c *City) bool { return c.Newest != nil && c.Newest.Done && !c.Newest.Cooked.Read })))
 }
 
 // Lacks returns what a city's plan waits for that is the maintainer's to set up, with the settings that give it, or "".

@@ -14,8 +14,8 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A Selection is the cities of a run.
@@ -62,10 +62,10 @@ func (s *Store) ChooseConverted(given options.Values, conversions []convert.City
 func (s *Store) give(given options.Values, found []convert.Planned, chosen []string) {
 	zips, isChosen := map[string]string{}, map[string]bool{}
 	for _, name := range chosen {
-		isChosen[winname.Fold(name)] = true
+		isChosen[names.Fold(name)] = true
 	}
 	for _, city := range found {
-		zips[winname.Fold(city.Name)] = SourceName(city)
+		zips[names.Fold(city.Name)] = SourceName(city)
 	}
 	if given.On(options.Recook) {
 		s.recook = isChosen
@@ -73,7 +73,7 @@ func (s *Store) give(given options.Values, found []convert.Planned, chosen []str
 	converted, dates := map[string]string{}, provenance.Dates{}
 	conversions, _ := convert.Load(s.Work) // before the first run there is no work folder
 	for _, city := range conversions {
-		converted[winname.Fold(city.Name)] = city.Source.File
+		converted[names.Fold(city.Name)] = city.Source.File
 	}
 	s.Remember(func(m *records.Memory) {
 		for _, city := range found {

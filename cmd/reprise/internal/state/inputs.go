@@ -17,9 +17,9 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // addInputs searches the inputs of every remembered run. A city belongs to those of its own last run, while they give it.
@@ -48,7 +48,7 @@ func (r *reader) addInputs(ctx context.Context, conversions []convert.City) {
 
 // inputsOf returns where a city was last found. A conversion that no remembered run has made knows its own source.
 func (r *reader) inputsOf(c convert.City) []string {
-	if known := r.Memory.Cities[winname.Fold(c.Name)]; known != nil && known.Options.Has(options.Inputs) {
+	if known := r.Memory.Cities[names.Fold(c.Name)]; known != nil && known.Options.Has(options.Inputs) {
 		return known.Options.List(options.Inputs)
 	}
 	if c.Input != "" {
@@ -59,7 +59,7 @@ func (r *reader) inputsOf(c convert.City) []string {
 
 func (r *reader) addPlan(key string) {
 	for _, planned := range r.plans[key].Cities {
-		switch c := r.cities[winname.Fold(planned.Name)]; {
+		switch c := r.cities[names.Fold(planned.Name)]; {
 		case isMissingInput(planned):
 		case c == nil:
 			r.add(planned.Name).Planned = planned
@@ -68,7 +68,7 @@ func (r *reader) addPlan(key string) {
 		}
 	}
 	for _, note := range r.plans[key].Notes {
-		if city := winname.Fold(note.City); city == "" {
+		if city := names.Fold(note.City); city == "" {
 			r.note(note.Text)
 		} else if !slices.Contains(r.cityNotes[city], note.Text) {
 			r.cityNotes[city] = append(r.cityNotes[city], note.Text)
@@ -80,7 +80,7 @@ func (r *reader) addPlan(key string) {
 func (r *reader) addLostInputs(conversions []convert.City) {
 	lost := missing(r.Memory.Options.List(options.Inputs))
 	for _, conversion := range conversions {
-		if c := r.cities[winname.Fold(conversion.Name)]; c != nil && c.Planned.Name == "" {
+		if c := r.cities[names.Fold(conversion.Name)]; c != nil && c.Planned.Name == "" {
 			lost = append(lost, missing(r.inputsOf(conversion))...)
 		}
 	}
@@ -144,12 +144,12 @@ func missing(paths []string) []string { return slices.DeleteFunc(slices.Clone(pa
 func (r *reader) addListed() {
 	found := map[string]*City{}
 	for _, c := range r.cities {
-		found[winname.Fold(c.Zip)] = c
+		found[names.Fold(c.Zip)] = c
 	}
 	files, _ := lists.SourceFiles(r.Memory.Options.Text(options.Sources)) // the conversions report a faulty list
 	for _, file := range files {
 		name := strings.TrimSuffix(file, filepath.Ext(file))
-		c := cmp.Or(found[winname.Fold(file)], r.byKey[pack.CityKey(name)])
+		c := cmp.Or(found[names.Fold(file)], r.byKey[pack.CityKey(name)])
 		if c == nil {
 			c = r.add(name)
 		}

@@ -18,10 +18,10 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/provenance"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/catalog"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 )
 
 // A reader is one reading of the folder.
@@ -128,7 +128,7 @@ func (r *reader) note(text string) {
 }
 
 func (r *reader) add(name string) *City {
-	was, folded := r.Memory.Of(name), winname.Fold(name)
+	was, folded := r.Memory.Of(name), names.Fold(name)
 	c := &City{Name: name, Options: was.Options, Conversion: convert.City{Name: name, Err: convert.ErrNotConverted}, Target: &Edition{}}
 	if r.recook[folded] {
 		c.recook = recookAsked
@@ -145,7 +145,7 @@ func (r *reader) add(name string) *City {
 func (r *reader) compareConversions(ctx context.Context, conversions []convert.City) error {
 	recorded, sizes := map[string]convert.City{}, innerSizes{}
 	for _, conversion := range conversions {
-		recorded[winname.Fold(conversion.Name)] = conversion
+		recorded[names.Fold(conversion.Name)] = conversion
 	}
 	for key, c := range r.cities {
 		c.Zip = SourceName(c.Planned)
@@ -195,7 +195,7 @@ func (s *Store) ByProvenance(cities []*City, do func([]*City, convert.Options) e
 // addConversions adds the cities whose input is gone, and gives those whose input is damaged the facts of their record.
 func (r *reader) addConversions(ctx context.Context, conversions []convert.City) {
 	for _, conversion := range conversions {
-		c := r.cities[winname.Fold(conversion.Name)]
+		c := r.cities[names.Fold(conversion.Name)]
 		if other := r.byKey[pack.CityKey(conversion.Name)]; c == nil && other != nil && other.Planned.Err == nil {
 			c = other
 		}

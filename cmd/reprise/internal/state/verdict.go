@@ -15,9 +15,9 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/winname"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -30,7 +30,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		v.Problems = append(v.Problems, records.Problem{Subject: installer.IndexName, Failure: records.NewFailure(err)})
 	}
 	v.Cities = slices.Collect(maps.Values(r.cities))
-	slices.SortFunc(v.Cities, func(a, b *City) int { return winname.Compare(a.Name, b.Name) })
+	slices.SortFunc(v.Cities, func(a, b *City) int { return names.Compare(a.Name, b.Name) })
 	commands := map[string]string{}
 	for _, c := range v.Cities {
 		key := fmt.Sprint(c.Options)
@@ -57,7 +57,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 		}
 	}
 	for _, name := range run.Remaining {
-		if c := r.cities[winname.Fold(name)]; c != nil && c.Failure.Cause == "" && c.NeedsWork() && c.Plan.Err() == nil {
+		if c := r.cities[names.Fold(name)]; c != nil && c.Failure.Cause == "" && c.NeedsWork() && c.Plan.Err() == nil {
 			v.Remaining = append(v.Remaining, name)
 		}
 	}
@@ -69,7 +69,7 @@ func (s *Store) Refresh(ctx context.Context) *View {
 }
 
 func (r *reader) warnings(c *City) []string {
-	warnings := slices.Concat(c.Conversion.Cautions(), r.cityNotes[winname.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes, c.Standing.Doubts())
+	warnings := slices.Concat(c.Conversion.Cautions(), r.cityNotes[names.Fold(c.Name)], c.Pack().Warnings(), c.Target.Notes, c.Standing.Doubts())
 	if c.Conversion.GeoJSON.SHA256 != "" && c.Conversion.Totals == (odbl.Counts{}) {
 		warnings = append(warnings, "the map is empty")
 	}

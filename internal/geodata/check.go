@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )

@@ -1,7 +1,7 @@
 package geodata
 
 import (
-	"github.com/lifeplay-revival/reprise/convert/internal/normalize"
+	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 

@@ -1,5 +1,4 @@
-// Package winname applies Windows' rules for file names, with the same verdict on every system.
-package winname
+package names
 
 import (
 	"errors"
@@ -17,9 +16,9 @@ const maxLength = 255
 
 var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
-// Check says why name can't be one element of a path on Windows, or returns nil.
+// CheckFile says why name can't be one element of a path on Windows, or returns nil.
 // The error is a predicate: print the name before it.
-func Check(name string) error {
+func CheckFile(name string) error {
 	switch {
 	case name == "":
 		return errors.New("is empty")

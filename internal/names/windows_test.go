@@ -1,18 +1,18 @@
-package winname
+package names
 
 import (
 	"strings"
 	"testing"
 )
 
-func TestCheck(t *testing.T) {
+func TestCheckFile(t *testing.T) {
 	for _, name := range []string{"Tokyo", "São Paulo", "東京.geojson", "console", "com10", "St. Louis", ".hidden"} {
-		if err := Check(name); err != nil {
+		if err := CheckFile(name); err != nil {
 			t.Errorf("%q %v", name, err)
 		}
 	}
 	for _, name := range []string{"", ".", "..", "a.", "a ", "AUX", "aux.txt", "nul .tar.gz", "COM¹", "a:b", `a\b`, "a/b", "a\x1b", "\xff", strings.Repeat("a", 256)} {
-		if Check(name) == nil {
+		if CheckFile(name) == nil {
 			t.Errorf("%q was accepted", name)
 		}
 	}
