@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 )
 
 // Facts are what Data/CityMaps, beside the index, says of a city. What is unknown is zero.

@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"

@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 )
 
 // Of returns the private side of an *installer.Installer. Package installer sets it.

@@ -20,7 +20,7 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/pictures"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )

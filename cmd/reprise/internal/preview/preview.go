@@ -11,7 +11,7 @@ import (
 	"runtime"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 )
 
 // Edition changes whenever the same map would be drawn or measured differently, for those who keep pictures.
