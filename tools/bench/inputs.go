@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -130,11 +130,11 @@ func writeDownload(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	index := installer.Index{Entries: []installer.Entry{{
+	index := catalog.Catalog{Entries: []catalog.Entry{{
 		City: "Tokyo", Pack: "lpm_city_tokyo", Version: "1.0.1", GameMin: "2026.10.2.2a", GameMax: "2026.12.99",
-		Zip: downloadPack.ZipName(), Size: size, SHA256: sum, Page: "https://example.com/tokyo",
+		Zip: downloadPack.ZipName(), Size: size, SHA256: sum, Links: []catalog.Link{{URL: "https://example.com/tokyo", Page: true}},
 	}}}
-	data, err := index.Encode()
+	data, err := index.EncodeIndex()
 	if err != nil {
 		return err
 	}

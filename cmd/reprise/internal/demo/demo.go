@@ -15,7 +15,9 @@ import (
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
@@ -63,7 +65,7 @@ func Prepare(dir string) (produce.Options, error) {
 		}
 		return opts, nil
 	}
-	for _, name := range []string{installer.IndexName, "night.json", gameFolder} {
+	for _, name := range []string{catalog.IndexName, "night.json", gameFolder} {
 		if safefile.Exists(filepath.Join(dir, name)) {
 			return opts, hint.Wrap(fmt.Errorf("%s holds %s, which is not the demo's", dir, name), "give -o a folder of its own")
 		}
@@ -89,7 +91,7 @@ func writeInput(dir string) error {
 	}
 	texts := map[string]string{linksName: "ville;lien\r\n", sourcesName: "zip;date\r\n"}
 	for _, town := range towns {
-		id, err := installer.PackID(town.name)
+		id, err := pack.NewID(town.name)
 		if err != nil {
 			return err
 		}
@@ -134,7 +136,7 @@ func Install(ctx context.Context, dir string, made produce.City) ([]string, erro
 	}
 	// Saved is named, or the installer would use a real player's.
 	in, err := installer.Open(ctx, installer.Options{
-		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, installer.IndexName),
+		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, catalog.IndexName),
 	})
 	if err != nil {
 		return nil, err

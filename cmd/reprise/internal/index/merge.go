@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 

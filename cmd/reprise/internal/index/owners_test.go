@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testmega"
 )

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
-	"github.com/lifeplay-revival/reprise/installer"
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 

@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"regexp"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 )
 
 // A Key is the part of a file's link that decrypts the file and checks it.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	installer "github.com/lifeplay-revival/reprise/cmd/reprise/internal/oldindex"
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
