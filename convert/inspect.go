@@ -2,43 +2,27 @@ package convert
 
 import (
 	"context"
-	"errors"
 	"io"
 
-	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
-// An Inspection is a map's header, and what decoding it tells.
+// An Inspection is a map's header, and what decoding the map tells about it.
 type Inspection struct {
 	Package *uasset.Package
 	Facts
 }
 
-// InspectOptions say what else to do with an inspected map.
-type InspectOptions struct {
-	// GeoJSON, if set, receives the map's features. The file's hash is left out of it.
-	GeoJSON io.Writer
-}
-
-// Inspect decodes and checks a city of a plan, and writes no file.
-func (p Planned) Inspect(ctx context.Context, opts InspectOptions) (Inspection, error) {
-	if err := p.check(); err != nil {
-		return Inspection{}, err
-	}
-	if opts.GeoJSON == nil {
-		opts.GeoJSON = io.Discard
-	}
-	t, err := replay(ctx, p.source, odbl.Source{File: p.source.Name()}, opts.GeoJSON)
+// Inspect decodes and checks a city's map as Convert does, and writes nothing.
+func Inspect(ctx context.Context, city Found) (Inspection, error) {
+	open, err := city.open()
 	if err != nil {
 		return Inspection{}, err
 	}
-	return Inspection{t.open.Package, t.facts}, nil
-}
-
-func (p Planned) check() error {
-	if p.Err == nil && p.source == nil {
-		return errors.New("the city doesn't come from Find")
+	defer open.Close()
+	t := &transcoder{open: open}
+	if err := t.run(ctx, io.Discard); err != nil {
+		return Inspection{}, err
 	}
-	return p.Err
+	return Inspection{open.Package, t.facts}, nil
 }

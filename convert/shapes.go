@@ -29,7 +29,7 @@ func (s *Shape) set(kind uasset.Kind, roadType uasset.RoadType, positions []norm
 	return *s
 }
 
-// ReadShapes gives visit each feature of a GeoJSON that Run wrote, holding one at a time.
+// ReadShapes gives visit each feature of a GeoJSON that Convert wrote, holding one at a time.
 func ReadShapes(ctx context.Context, geoJSON io.Reader, visit func(Shape)) error {
 	r, err := geodata.NewReader(safefile.Reader(ctx, geoJSON))
 	if err != nil {
@@ -46,15 +46,19 @@ func ReadShapes(ctx context.Context, geoJSON io.Reader, visit func(Shape)) error
 }
 
 // ReadShapes gives visit the shapes that the city's GeoJSON would hold, straight from its map.
-func (p Planned) ReadShapes(ctx context.Context, visit func(Shape)) error {
+func (f Found) ReadShapes(ctx context.Context, visit func(Shape)) error {
 	var shape Shape
 	var positions []normalize.Position
-	_, err := p.ReadMap(ctx, uasset.ReadOptions{Visit: func(f *uasset.Feature) (err error) {
-		if positions, err = normalize.AppendLocal(positions[:0], f); err == nil {
-			positions, _ = normalize.Shape(f.Kind, positions)
-			visit(shape.set(f.Kind, f.RoadType, positions))
+	var opts ReadOptions
+	opts.Visit = func(feature *uasset.Feature) (err error) {
+		positions, err = normalize.AppendLocal(positions[:0], feature)
+		if err != nil {
+			return err
 		}
-		return err
-	}})
+		positions, _ = normalize.Shape(feature.Kind, positions)
+		visit(shape.set(feature.Kind, feature.RoadType, positions))
+		return nil
+	}
+	_, err := f.ReadMap(ctx, opts)
 	return err
 }

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lifeplay-revival/reprise/convert/internal/source"
-	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/geodata"
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
@@ -20,7 +20,7 @@ type transcoder struct {
 	open     *source.Open
 	source   odbl.Source // as the first line gives it
 	progress func(mapBytes int)
-	lose     func(*uasset.Feature) bool // a fault that tests inject
+	lose     func(*uasset.Feature) bool // lets a test drop features
 
 	facts   Facts
 	written odbl.Counts
@@ -60,19 +60,20 @@ func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 	if err != nil {
 		return err
 	}
+	box := encoder.Extent()
 	t.facts = Facts{
 		Totals: odbl.Counts{
 			Roads: m.Totals[uasset.Road], Buildings: m.Totals[uasset.Building],
 			Parks: m.Totals[uasset.Park], Waters: m.Totals[uasset.Water],
 		},
-		Extent: encoder.Extent(), Placeholder: m.Placeholder,
+		Extent: Extent{box.Left(), box.Bottom(), box.Right(), box.Top()}, Placeholder: m.Placeholder,
 		Warnings: len(unknown.lines) + encoder.Warnings, FirstWarnings: append(unknown.lines, encoder.FirstWarnings...),
 	}
 	queue.Text = append(queue.Text, geodata.End...)
 	return queue.Close(ctx)
 }
 
-// unknownArrays words a warning for each array of a map that the GeoJSON leaves out.
+// unknownArrays collects a warning for each array of a map that the GeoJSON leaves out.
 type unknownArrays struct {
 	count int
 	lines []string
@@ -97,15 +98,4 @@ func (t *transcoder) write(ctx context.Context, queue *stream.Queue, w io.Writer
 		_, err := w.Write(text)
 		return err
 	})
-}
-
-// replay streams a map's GeoJSON to w, for a source that is known already.
-func replay(ctx context.Context, m *source.Map, from odbl.Source, w io.Writer) (*transcoder, error) {
-	open, err := m.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer open.Close()
-	t := &transcoder{open: open, source: from}
-	return t, t.run(ctx, w)
 }

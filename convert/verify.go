@@ -2,96 +2,93 @@ package convert
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/lifeplay-revival/reprise/convert/internal/stream"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/geodata"
-	"github.com/lifeplay-revival/reprise/internal/ordered"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-// VerifyOptions configure Verify. They mean what they do in Options.
-type VerifyOptions struct {
-	Jobs              int
-	Finished, InOrder func(City)
-	Progress          func(Progress)
-}
+const maxNoticeBytes = 16 << 20
 
-// Verify reads every conversion in dir back, a line at a time, and checks its syntax, counts, rings
-// and hashes. It returns the cities in name order, each with its own Err. Outlines that cross or
-// touch themselves are added to a city's warnings.
-func Verify(ctx context.Context, dir string, opts VerifyOptions) ([]City, error) {
-	cities, err := Load(dir)
+var errChanged = errors.New("it has changed since it was converted")
+
+// Verify reads back the conversion in dir, the city's folder, a line at a time. It checks the
+// syntax, the rings, the counts and the hashes, and that DataFolder holds nothing else.
+// It returns c's facts, with a warning added for each outline that crosses or touches itself.
+func Verify(ctx context.Context, dir string, c Conversion) (Facts, error) {
+	for _, output := range []Output{c.GeoJSON, c.Notice} {
+		if !safefile.IsFile(output.Path(dir)) {
+			return Facts{}, fmt.Errorf("%s is missing", output.Path(dir))
+		}
+	}
+	notice, err := safefile.ReadSmall(c.Notice.Path(dir), maxNoticeBytes)
 	if err != nil {
-		return nil, err
+		return Facts{}, err
 	}
-	if len(cities) == 0 {
-		return nil, hint.Wrap(fmt.Errorf("%s holds no %s folder with a conversion", dir, cityPrefix+"<City>"),
-			"give the folder that convert wrote to")
+	if safefile.HashBytes(notice) != c.Notice.SHA256 {
+		return Facts{}, fmt.Errorf("%s: %w", c.Notice.Path(dir), errChanged)
 	}
-	b := &batch{Options: Options{Progress: opts.Progress}, total: Progress{TotalCities: len(cities)}}
-	for _, city := range cities {
-		b.total.TotalBytes += city.GeoJSON.Bytes
+	checked, err := verifyGeoJSON(ctx, c.GeoJSON.Path(dir), c, notice)
+	if err != nil {
+		return Facts{}, fmt.Errorf("%s: %w", c.GeoJSON.Path(dir), err)
 	}
-	results := ordered.New(len(cities), opts.Finished, opts.InOrder)
-	var workers errgroup.Group
-	workers.SetLimit(workerCount(opts.Jobs))
-	for place, city := range cities {
-		workers.Go(func() error {
-			if city.Err == nil {
-				city.Err = city.verify(ctx)
-			}
-			if ctx.Err() == nil {
-				b.advance(1, city.GeoJSON.Bytes)
-				results.Put(place, city)
-			}
-			return ctx.Err()
-		})
-	}
-	err = workers.Wait()
-	return results.Close(), err
+	facts := c.Facts
+	facts.Warnings += checked.Warnings
+	facts.FirstWarnings = slices.Concat(facts.FirstWarnings, checked.FirstWarnings)
+	return facts, checkOnlyOutputs(dir, c)
 }
 
-func (c *City) verify(ctx context.Context) error {
-	return checkFiles(ctx, *c, func(ctx context.Context, _ City, notice []byte) (string, error) {
-		f, err := os.Open(c.GeoJSON.Path)
-		if err != nil {
-			return "", err
+func verifyGeoJSON(ctx context.Context, path string, c Conversion, notice []byte) (geodata.Checked, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return geodata.Checked{}, err
+	}
+	defer f.Close()
+	digest := safefile.NewDigest()
+	ahead := stream.ReadAhead(io.TeeReader(f, digest)) // This gives the hashing a core of its own.
+	checked, err := checkData(ctx, ahead, notice)
+	ahead.Close()
+	switch {
+	case err != nil:
+		return checked, err
+	case checked.Counts != c.Totals || checked.Counts != c.Written:
+		return checked, fmt.Errorf("it holds %s, but its conversion had TOTAUX %s and GEOJSON %s", checked.Counts, c.Totals, c.Written)
+	case digest.Sum() != c.GeoJSON.SHA256:
+		return checked, errChanged
+	}
+	return checked, nil
+}
+
+func checkOnlyOutputs(dir string, c Conversion) error {
+	data := filepath.Join(dir, DataFolder)
+	entries, err := os.ReadDir(data)
+	for _, entry := range entries {
+		name := entry.Name()
+		if !names.IsSystemFile(name) && names.Compare(name, c.Notice.Name) != 0 && names.Compare(name, c.GeoJSON.Name) != 0 {
+			return hint.Wrapf(fmt.Errorf("%s holds %s beside its two files", data, name), "move it up into %s", dir)
 		}
-		defer f.Close()
-		hash := safefile.NewDigest()
-		ahead := stream.ReadAhead(io.TeeReader(f, hash)) // so that hashing has a core of its own
-		found, err := checkData(ctx, ahead, notice)
-		ahead.Close()
-		if err == nil && (found.Counts != c.Totals || found.Counts != c.Written) {
-			err = fmt.Errorf("it holds %s, but %s says TOTAUX %s and GEOJSON %s", found.Counts, recordName, c.Totals, c.Written)
-		}
-		c.Warnings, c.FirstWarnings = c.Warnings+found.Warnings, append(c.FirstWarnings, found.FirstWarnings...)
-		return hash.Sum(), err
-	})
+	}
+	return err
 }
 
-// CheckData reads a city's GeoJSON back, a line at a time. It checks each shape, and the
-// counts against the TOTAUX line of notice, its ODbL.txt.
-func CheckData(ctx context.Context, geoJSON io.Reader, notice []byte) (odbl.Counts, error) {
-	found, err := checkData(ctx, geoJSON, notice)
-	return found.Counts, err
-}
-
+// checkData checks each shape of a GeoJSON, and its counts against the TOTAUX line of its ODbL.txt.
 func checkData(ctx context.Context, geoJSON io.Reader, notice []byte) (geodata.Checked, error) {
 	footer, err := odbl.ReadFooter(notice)
 	if err != nil {
 		return geodata.Checked{}, fmt.Errorf("%s: %w", noticeName, err)
 	}
-	found, err := geodata.Check(safefile.Reader(ctx, geoJSON))
-	if err == nil && found.Counts != footer.Totals {
-		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s", found.Counts, noticeName, footer.Totals)
+	checked, err := geodata.Check(safefile.Reader(ctx, geoJSON))
+	if err == nil && checked.Counts != footer.Totals {
+		err = fmt.Errorf("it holds %s, but %s says TOTAUX %s", checked.Counts, noticeName, footer.Totals)
 	}
-	return found, err
+	return checked, err
 }

@@ -28,7 +28,7 @@ func Example() {
 	zip, base := filepath.Join(dir, "Oslo.zip"), fixtures.PackOptions{City: "Oslo"}
 	check(fixtures.WritePack(filepath.Join(dir, base.ZipName()), base))
 	check(fixtures.WriteCityZip(zip, fixtures.Town(fixtures.TownOptions{Buildings: 20}), fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: "Oslo"}}))
-	plan, err := convert.Find(ctx, []string{zip}, convert.FindOptions{})
+	plan, err := convert.FindPlan(ctx, []string{zip}, convert.FindOptions{})
 	check(err)
 	cities, err := convert.Run(ctx, plan, convert.Options{Dir: filepath.Join(dir, "work")})
 	check(err)

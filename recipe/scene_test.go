@@ -48,7 +48,7 @@ func (s *scene) convert(roads int, date string) {
 	testkit.OK(s, os.RemoveAll(s.path("work", "MAPDL1-"+name, "ODbL")))
 	town := fixtures.Town(fixtures.TownOptions{Roads: roads, Buildings: 100})
 	testkit.OK(s, fixtures.WriteCityZip(zip, town, fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: name}}))
-	plan, err := convert.Find(s.Context(), []string{zip}, convert.FindOptions{})
+	plan, err := convert.FindPlan(s.Context(), []string{zip}, convert.FindOptions{})
 	testkit.OK(s, err)
 	opts := convert.Options{Dir: s.path("work")}
 	if date != "" {

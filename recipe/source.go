@@ -26,7 +26,7 @@ func (r *Recipe) findSource(ctx context.Context) (convert.Planned, error) {
 		return convert.Planned{}, hint.Wrap(fmt.Errorf("the engine needs the legacy map, and %s is missing", path),
 			`put it back, or correct "path" under "source"`)
 	}
-	plan, err := convert.Find(ctx, []string{path}, convert.FindOptions{})
+	plan, err := convert.FindPlan(ctx, []string{path}, convert.FindOptions{})
 	if err != nil {
 		return convert.Planned{}, err
 	}

@@ -34,7 +34,7 @@ type factsJSON struct {
 
 func newFactsJSON(f convert.Facts) factsJSON {
 	j := factsJSON{Totals: f.Totals, Placeholder: f.Placeholder}
-	j.Extent = [4]float64{f.Extent.Left(), f.Extent.Bottom(), f.Extent.Right(), f.Extent.Top()}
+	j.Extent = [4]float64{f.Extent.West, f.Extent.South, f.Extent.East, f.Extent.North}
 	j.Warnings.Count, j.Warnings.First = f.Warnings, f.FirstWarnings
 	return j
 }

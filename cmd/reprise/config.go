@@ -59,7 +59,7 @@ func mapsOf(cmd *cobra.Command, flags options.Values, args []string, work *strin
 
 // findMaps plans the cities that given names, and takes no pack or output for one.
 func findMaps(ctx context.Context, given options.Values) (*convert.Plan, error) {
-	plan, err := convert.Find(ctx, given.List(options.Inputs), convert.FindOptions{Skip: slices.Concat(given.List(options.Output), given.List(options.Packs))})
+	plan, err := convert.FindPlan(ctx, given.List(options.Inputs), convert.FindOptions{Skip: slices.Concat(given.List(options.Output), given.List(options.Packs))})
 	if err == nil {
 		plan.Only(given.List(options.Only))
 	}

@@ -76,13 +76,13 @@ func inspectMaps(ctx context.Context, c *console, inputs []string) ([]inspection
 	if len(inputs) == 0 {
 		return cities, nil
 	}
-	plan, err := convert.Find(ctx, inputs, convert.FindOptions{})
+	plan, err := convert.FindPlan(ctx, inputs, convert.FindOptions{})
 	if err != nil {
 		return nil, err
 	}
 	c.notes(plan.Notes)
 	for _, city := range plan.Cities {
-		found, err := city.Inspect(ctx, convert.InspectOptions{})
+		found, err := convert.Inspect(ctx, city)
 		var at convert.Location
 		if err == nil {
 			at, err = locateAlone(ctx, city)
@@ -124,7 +124,7 @@ func inspectionBlock(city convert.Planned, found convert.Inspection, at convert.
 		b.add(fmt.Sprintf("EXPORT %s %s, %d bytes", export.Class, export.Name, export.Bytes))
 	}
 	b.add("TOTAUX "+found.Totals.String(), fmt.Sprintf("EXTENT %.0f x %.0f m, x from %.2f to %.2f, y from %.2f to %.2f",
-		e.Right()-e.Left(), e.Top()-e.Bottom(), e.Left(), e.Right(), e.Bottom(), e.Top()))
+		e.Width(), e.Height(), e.West, e.East, e.South, e.North))
 	if at.HasLat() {
 		b.add(fmt.Sprintf("LATITUDE %.7f (within %s)", at.Lat, distance(at.LatErrorM)))
 	}

@@ -34,7 +34,7 @@ func verifyCommand() *cobra.Command {
 				}
 			}
 			opts.Jobs = flags.Count(options.Jobs)
-			cities, err := convert.Verify(cmd.Context(), records.FolderAt(folderOf(call, args)).Work, opts)
+			cities, err := convert.VerifyAll(cmd.Context(), records.FolderAt(folderOf(call, args)).Work, opts)
 			if cities == nil {
 				return err
 			}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
-
 )
 
 // Unicode doesn't split these letters into a base and an accent.

@@ -29,7 +29,7 @@ func writeRegion(ctx context.Context, dir string) error {
 		if err := writeCity(parts, name, 1+i, 1, 0); err != nil {
 			return err
 		}
-		plan, err := convert.Find(ctx, []string{filepath.Join(parts, name+".zip")}, convert.FindOptions{})
+		plan, err := convert.FindPlan(ctx, []string{filepath.Join(parts, name+".zip")}, convert.FindOptions{})
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func writeRegion(ctx context.Context, dir string) error {
 
 // locateExactly leaves Tokyo's exact origin in work. A run that finds none would be no measure.
 func (b *bench) locateExactly(work string) error {
-	plan, err := convert.Find(b.ctx, []string{b.tokyo()}, convert.FindOptions{})
+	plan, err := convert.FindPlan(b.ctx, []string{b.tokyo()}, convert.FindOptions{})
 	if err != nil {
 		return err
 	}

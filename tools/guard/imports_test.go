@@ -18,7 +18,7 @@ var mayImport = map[string][]string{
 	"installer": {"odbl", "internal"},
 	"fixtures":  {"internal"},
 	"odbl":      {"internal"},
-	"internal":  {"odbl", "uasset"},
+	"internal":  {"convert", "odbl", "uasset"},
 	"uasset":    {},
 }
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/convert/internal/stream"
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
 )

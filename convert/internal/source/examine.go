@@ -70,9 +70,9 @@ func readHeader(p *part) (*uasset.Package, error) {
 // examinePackage reads the header of a .uasset of input, and calls uexp if it needs one.
 func examinePackage(input Map, header *part, uexp func() *part) finding {
 	asset := stem(header.base())
-	found := finding{city: CityName(asset), path: input.where()}
+	found := finding{city: CityName(asset), path: input.Where()}
 	fail := func(p *part, err error) finding {
-		found.err = namedPart(input.where(), p, err)
+		found.err = namedPart(input.Where(), p, err)
 		return found
 	}
 	pkg, err := readHeader(header)
@@ -140,7 +140,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	}
 	if len(headers) > maxPackagesPerZip {
 		tooMany := fmt.Errorf("%d packages are over the limit of %d in a zip", len(headers), maxPackagesPerZip)
-		return failed(input.where(), named(input.where(), hint.Wrap(tooMany, "unpack it and convert the folder")))
+		return failed(input.Where(), named(input.Where(), hint.Wrap(tooMany, "unpack it and convert the folder")))
 	}
 
 	var maps, broken, foreign []finding
@@ -183,7 +183,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		}
 	}
 	if len(maps) == 0 {
-		maps = failed(input.where(), withoutMap(input.where(), parts, others))
+		maps = failed(input.Where(), withoutMap(input.Where(), parts, others))
 		maps[0].noMap = true
 	}
 	return maps

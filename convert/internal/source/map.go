@@ -48,8 +48,8 @@ func (m *Map) Name() string {
 // Nested reports whether the city's zip is stored inside the zip at Path.
 func (m *Map) Nested() bool { return m.inner != nil }
 
-// where names the source in a message.
-func (m *Map) where() string {
+// Where names the source in a message.
+func (m *Map) Where() string {
 	if m.Nested() {
 		return m.Path + "/" + m.inner.name
 	}
@@ -74,7 +74,7 @@ func (m *Map) Files() []string {
 // label tells apart even two maps of one zip.
 func (m *Map) label() string {
 	if m.Zipped() {
-		return fmt.Sprintf("%s (%s)", m.where(), m.header)
+		return fmt.Sprintf("%s (%s)", m.Where(), m.header)
 	}
 	return m.Path
 }
@@ -87,15 +87,16 @@ type Open struct {
 	zip    *os.File
 	nested *part // the city's zip, if it is a member of that one
 	parts  []*part
+	stamp  string // of the files, when they were opened
 }
 
 // Open opens the map's files again, and reads its header.
 func (m *Map) Open() (*Open, error) {
-	o := &Open{Map: m, parts: m.loose}
+	o := &Open{Map: m, parts: m.loose, stamp: m.stampFiles()}
 	if m.Zipped() {
 		if err := o.openZip(); err != nil {
 			o.Close()
-			return nil, named(m.where(), err)
+			return nil, named(m.Where(), err)
 		}
 	}
 	var err error
@@ -112,12 +113,11 @@ func (o *Open) openZip() (err error) {
 	if err != nil {
 		return err
 	}
-	changed := hint.New("it changed during the run", "run again")
 	var content io.ReaderAt = o.zip
 	if in := o.inner; in != nil {
 		outer, err := zipParts(o.zip, in.outerBytes)
 		if err != nil || in.place >= len(outer) || outer[in.place].member.CRC32 != in.crc {
-			return changed
+			return errChanged
 		}
 		o.nested = outer[in.place]
 		if content, err = o.nested.inPlace(o.zip); err != nil {
@@ -127,11 +127,35 @@ func (o *Open) openZip() (err error) {
 	all, err := zipParts(content, o.Bytes)
 	for i, place := range o.members {
 		if err != nil || place >= len(all) || all[place].member.CRC32 != o.CRCs[i] {
-			return changed
+			return errChanged
 		}
 		o.parts = append(o.parts, all[place])
 	}
 	return nil
+}
+
+var errChanged = hint.New("it changed during the run", "run again")
+
+// CheckUnchanged fails if the size or the time of the source's files has changed since Open.
+func (o *Open) CheckUnchanged() error {
+	if o.stampFiles() != o.stamp {
+		return named(o.Path, errChanged)
+	}
+	return nil
+}
+
+func (m *Map) stampFiles() string {
+	paths := []string{m.Path}
+	if !m.Zipped() {
+		paths = m.Files()
+	}
+	var stamp []byte
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			stamp = fmt.Appendln(stamp, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return string(stamp)
 }
 
 // Close releases the map's files.
@@ -141,7 +165,7 @@ func (o *Open) Close() {
 	}
 }
 
-func (o *Open) named(p *part, err error) error { return namedPart(o.where(), p, err) }
+func (o *Open) named(p *part, err error) error { return namedPart(o.Where(), p, err) }
 
 func namedPart(input string, p *part, err error) error {
 	if p.member == nil {
@@ -166,7 +190,7 @@ func (o *Open) CopyTo(ctx context.Context, w io.Writer) error {
 func (o *Open) Hash(ctx context.Context) (string, error) {
 	h := safefile.NewDigest()
 	if err := o.CopyTo(ctx, h); err != nil {
-		return "", named(o.where(), err)
+		return "", named(o.Where(), err)
 	}
 	return h.Sum(), nil
 }

@@ -42,11 +42,11 @@ func examineInnerZips(ctx context.Context, outer Map, file io.ReaderAt, parts []
 func examineInnerZip(ctx context.Context, input Map, file io.ReaderAt, p *part) []finding {
 	content, err := p.inPlace(file)
 	if err != nil {
-		return failed(input.where(), named(input.where(), err))
+		return failed(input.Where(), named(input.Where(), err))
 	}
 	parts, err := zipParts(content, p.size)
 	if err != nil {
-		return failed(input.where(), named(input.where(), diagnose(content, p.name, p.size)))
+		return failed(input.Where(), named(input.Where(), diagnose(content, p.name, p.size)))
 	}
 	return examineZip(ctx, input, parts)
 }

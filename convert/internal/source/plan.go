@@ -22,6 +22,7 @@ type Entry struct {
 	City string
 	Map  *Map
 	Err  error
+	Path string // the input that Err is about
 }
 
 // A Note tells of an input that was set aside.
@@ -75,9 +76,9 @@ func (c *selection) resolve(ctx context.Context) []Entry {
 	sound := slices.DeleteFunc(slices.Clone(c.candidates), func(f finding) bool { return f.m == nil })
 	for _, f := range c.candidates {
 		if f.m == nil && len(sound)+len(failures) == 0 {
-			failures = append(failures, Entry{City: f.city, Err: f.err})
+			failures = append(failures, Entry{City: f.city, Err: f.err, Path: f.path})
 		} else if f.m == nil {
-			failures = append(failures, Entry{City: fmt.Sprintf("%s (%s)", f.city, f.path), Err: f.err})
+			failures = append(failures, Entry{City: fmt.Sprintf("%s (%s)", f.city, f.path), Err: f.err, Path: f.path})
 		}
 	}
 	c.candidates = sound
@@ -99,7 +100,7 @@ func (c *selection) choose(ctx context.Context) Entry {
 			labels = append(labels, f.m.label())
 		}
 		conflict := errors.New(strings.Join(labels, " and ") + " give different maps of this city")
-		return Entry{City: first.city, Err: hint.Wrap(conflict, "move the wrong one away, or end the right one's name with _Fixed")}
+		return Entry{City: first.city, Path: first.path, Err: hint.Wrap(conflict, "move the wrong one away, or end the right one's name with _Fixed")}
 	}
 	c.prefer("which holds the same map", func(f finding) bool { return f.m == first.m })
 	return Entry{City: first.city, Map: first.m}

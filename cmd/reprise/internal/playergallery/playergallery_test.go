@@ -175,7 +175,7 @@ func TestAFolderOfTheReleaseGainsNamesAndTheFramedExtent(t *testing.T) {
 	want, _ := f.update(t.Context(), view)
 	testkit.Has(t, fmt.Sprintln(want.Place, want.OtherNames, want.CountryCode, want.CountryNames), "Oslo Town [Kristiania] GB [UK ")
 	conversion := cityOf(view).Conversion
-	if whole := conversion.Extent.Right() - conversion.Extent.Left(); whole < 15_000 || want.Width < 100 || want.Width > 2000 {
+	if whole := conversion.Extent.Width(); whole < 15_000 || want.Width < 100 || want.Width > 2000 {
 		t.Errorf("a map of %.0f m is said to be %d m wide", whole, want.Width)
 	}
 

@@ -52,7 +52,7 @@ func drawInput(ctx context.Context, input string) ([]byte, error) {
 		}
 		return png, nil
 	}
-	plan, err := convert.Find(ctx, []string{input}, convert.FindOptions{})
+	plan, err := convert.FindPlan(ctx, []string{input}, convert.FindOptions{})
 	if err != nil {
 		return nil, err
 	}

@@ -175,7 +175,7 @@ func TestAFailingSourceIsReportedAsItIs(t *testing.T) {
 
 func TestAMapIsDrawnAsItsGeoJSONIs(t *testing.T) {
 	zip := testenv.Shared(t, "maps", "NEW Maps", "Seoul.zip")
-	plan, err := convert.Find(t.Context(), []string{zip}, convert.FindOptions{})
+	plan, err := convert.FindPlan(t.Context(), []string{zip}, convert.FindOptions{})
 	testkit.OK(t, err)
 	cities, err := convert.Run(t.Context(), plan, convert.Options{Dir: t.TempDir()})
 	testkit.OK(t, err)

@@ -62,7 +62,7 @@ func (c card) Counts() []kindCount {
 
 func (c card) sides() (width, height float64) {
 	extent := c.Conversion.Extent
-	return extent.Right() - extent.Left(), extent.Top() - extent.Bottom()
+	return extent.Width(), extent.Height()
 }
 
 // Area is in square metres.

@@ -101,7 +101,7 @@ func TestThePageTellsAllOfTheView(t *testing.T) {
 	dir := t.TempDir()
 	tokyo := packed(converted(t, dir, "Tokyo", 129_240), filepath.Join(t.TempDir(), "tokyo-1.0.2.zip"))
 	tokyo.Conversion.Totals.Roads, tokyo.Conversion.Written.Roads = 18_340, 18_339
-	tokyo.Conversion.Extent.Max = [2]float64{21_400, 900}
+	tokyo.Conversion.Extent.East, tokyo.Conversion.Extent.North = 21_400, 900
 	tokyo.Conversion.Source = odbl.Source{File: "Tokyo.zip", SHA256: "50a1ce", Collection: "NEW Maps", Date: "2018-08-31"}
 	tokyo.Newest.Pack.Posed = recipe.Size{Plain: 40_000_000, Compressed: 9_000_000}
 	tokyo.Warnings = []string{"placeholder map"}

@@ -131,7 +131,7 @@ func (s *Store) find(ctx context.Context, v options.Values) (*convert.Plan, erro
 	if s.Produced {
 		skip = append(skip, s.PacksDir())
 	}
-	return convert.Find(ctx, v.List(options.Inputs), convert.FindOptions{Skip: append(skip, v.List(options.Packs)...)})
+	return convert.FindPlan(ctx, v.List(options.Inputs), convert.FindOptions{Skip: append(skip, v.List(options.Packs)...)})
 }
 
 func existing(paths []string) []string {
