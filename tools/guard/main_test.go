@@ -3,13 +3,13 @@ package guard
 import (
 	"flag"
 	"io/fs"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/lifeplay-revival/reprise/internal/testutil/frozen"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
@@ -17,21 +17,15 @@ import (
 
 var bin = flag.String("bin", "", "test the programs in this `folder`, instead of building them")
 
-// A checkpoint of 500aa05 is keyed by the engine's command line as typed, so the engine is
-// a bare name, found on the PATH.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"engine": engine}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"engine": frozen.Engine}) }
 
-func TestPrograms(t *testing.T) {
+func TestStoredFiles(t *testing.T) {
 	dir := programs(t)
-	for _, r := range releases(t) {
-		for name, test := range map[string]func(*testing.T, release, string){
-			"commands": testCommands, "routes": testRoutes, "stored files": testStoredFiles,
-		} {
-			t.Run(string(r)+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				test(t, r, dir)
-			})
-		}
+	for _, r := range frozen.Releases {
+		t.Run(string(r), func(t *testing.T) {
+			t.Parallel()
+			testRelease(t, r, dir)
+		})
 	}
 	t.Run("real maps", func(t *testing.T) {
 		t.Parallel()
@@ -63,10 +57,4 @@ func sourceTree(t *testing.T) gobuild.Tree {
 		return err
 	}))
 	return gobuild.Tree(root)
-}
-
-// run returns all that a program of bin prints.
-func run(t *testing.T, bin string, args ...string) (string, error) {
-	out, err := exec.CommandContext(t.Context(), filepath.Join(bin, args[0]), args[1:]...).CombinedOutput()
-	return string(out), err
 }

@@ -1,104 +1,101 @@
 package guard
 
 import (
-	"context"
+	"archive/zip"
 	"encoding/json"
-	"io"
-	"net/http"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/lifeplay-revival/reprise/internal/testutil/frozen"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 )
 
-// scriptCommands returns what scripts may call besides testscript's own commands. None can be negated.
-func scriptCommands(ctx context.Context, bin string) map[string]func(*testscript.TestScript, bool, []string) {
-	commands := map[string]func(*testscript.TestScript, bool, []string){}
-	for name, command := range map[string]func(*testscript.TestScript, []string){
-		"same-cities":   sameCities,
-		"replace":       replace,
-		"restore-times": restoreTimes,
-		"window":        func(ts *testscript.TestScript, args []string) { askWindow(ctx, ts, bin, args) },
-	} {
-		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
+// A command is what a script may call besides testscript's own commands.
+type command func(ts *testscript.TestScript, args []string)
+
+// runScripts runs p's scripts with the programs of bin, in a folder that fill has filled. Every
+// host is down until a script calls useForge. No command can be negated.
+func runScripts(t *testing.T, bin string, p testscript.Params, commands map[string]command, fill func(dir string)) {
+	p.Cmds = map[string]func(*testscript.TestScript, bool, []string){}
+	for name, run := range commands {
+		p.Cmds[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if negated {
 				ts.Fatalf("unsupported: ! %s", name)
 			}
-			command(ts, args)
+			run(ts, args)
 		}
 	}
-	return commands
+	offline := frozen.NewProxy(t, nil)
+	p.Setup = func(env *testscript.Env) error {
+		env.Vars = append(env.Vars, offline.Env...)
+		for _, name := range []string{"XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"} {
+			env.Setenv(name, filepath.Join(env.WorkDir, "config"))
+		}
+		env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
+		// This is how the names of most packs end.
+		env.Setenv("ZIP", "for-LifePlay-2026.10.2.2a.zip")
+		fill(env.WorkDir)
+		return nil
+	}
+	testscript.Run(t, p)
 }
 
-// sameCities is `same-cities FILE KEY...`: the cities of the JSON on stdout have the values
-// that FILE has for those keys. Other keys may be new, or hold advice.
+// useForge lets the script's programs reach forge at the frozen repository's address, and write to it.
+func useForge(t *testing.T, ts *testscript.TestScript, forge *testforge.Forge) {
+	for _, variable := range frozen.NewProxy(t, forge).Env {
+		name, value, _ := strings.Cut(variable, "=")
+		ts.Setenv(name, value)
+	}
+	ts.Setenv("REPRISE_TOKEN", forge.Token)
+}
+
+// sameCities is `same-cities FILE KEY...`: the JSON on stdout has the cities of FILE, with the same
+// values for those keys. Other keys may be new, or hold advice. The game's own cities are left out.
 func sameCities(ts *testscript.TestScript, args []string) {
-	read := func(file string) (rows []string) {
-		var list struct{ Cities []map[string]json.RawMessage }
-		ts.Check(json.Unmarshal([]byte(ts.ReadFile(file)), &list))
-		for _, key := range args[1:] {
-			if !slices.ContainsFunc(list.Cities, func(city map[string]json.RawMessage) bool { return city[key] != nil }) {
-				ts.Fatalf("no city of %s has %q", file, key)
-			}
-		}
-		for _, city := range list.Cities {
-			var values []string
-			for _, key := range args[1:] {
-				values = append(values, key+"="+string(city[key]))
-			}
-			rows = append(rows, strings.Join(values, " "))
-		}
-		return rows
-	}
-	if got, want := read("stdout"), read(args[0]); !slices.Equal(got, want) {
-		ts.Fatalf("got\n%s\nbut the release gave\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	file, keys := args[0], args[1:]
+	got, want := cityRows(ts, "stdout", keys), cityRows(ts, file, keys)
+	if !slices.Equal(got, want) {
+		ts.Fatalf("got\n%s\nbut %s has\n%s", strings.Join(got, "\n"), file, strings.Join(want, "\n"))
 	}
 }
 
-// replace is `replace FILE OLD NEW`. It keeps the file's time.
-func replace(ts *testscript.TestScript, args []string) {
-	path, text := ts.MkAbs(args[0]), ts.ReadFile(args[0])
-	if !strings.Contains(text, args[1]) {
-		ts.Fatalf("%s lacks %q", args[0], args[1])
-	}
-	info, err := os.Stat(path)
-	ts.Check(err)
-	ts.Check(os.WriteFile(path, []byte(strings.ReplaceAll(text, args[1], args[2])), 0o666))
-	ts.Check(os.Chtimes(path, time.Time{}, info.ModTime()))
-}
-
-// restoreTimes is `restore-times HASHES.JSON`: the files listed there get back the times that git doesn't keep.
-func restoreTimes(ts *testscript.TestScript, args []string) {
-	var cache struct {
-		Files map[string]struct {
-			Modified int64 `json:"modified_ns"`
+// cityRows returns a line for each city of a JSON file, with its name and the values of keys.
+func cityRows(ts *testscript.TestScript, file string, keys []string) []string {
+	var list struct{ Cities []map[string]json.RawMessage }
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(file)), &list))
+	for _, key := range keys {
+		if !slices.ContainsFunc(list.Cities, func(city map[string]json.RawMessage) bool { return city[key] != nil }) {
+			ts.Fatalf("no city of %s has %q", file, key)
 		}
 	}
-	path := ts.MkAbs(args[0])
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile(path)), &cache))
-	var newest int64
-	for name, file := range cache.Files {
-		ts.Check(os.Chtimes(filepath.Join(filepath.Dir(path), name), time.Time{}, time.Unix(0, file.Modified)))
-		newest = max(newest, file.Modified)
+	var rows []string
+	for _, city := range list.Cities {
+		if string(city["state"]) == `"base"` {
+			continue
+		}
+		row := string(city["city"])
+		for _, key := range keys {
+			row += " " + key + "=" + string(city[key])
+		}
+		rows = append(rows, row)
 	}
-	// An entry counts only if it is older than the cache.
-	ts.Check(os.Chtimes(path, time.Time{}, time.Unix(1, newest)))
+	return rows
 }
 
-// askWindow is `window METHOD ROUTE [BODY]`: it opens the window without flags, and prints its answer.
-func askWindow(ctx context.Context, ts *testscript.TestScript, bin string, args []string) {
-	w, err := openWindow(ctx, bin, ts.Getenv("WORK"))
+// zipHas is `zip-has ZIP MEMBER TEXT`.
+func zipHas(ts *testscript.TestScript, args []string) {
+	z, err := zip.OpenReader(ts.MkAbs(args[0]))
 	ts.Check(err)
-	defer w.close()
-	response, err := w.request(ctx, args[0], args[1], strings.Join(args[2:], " "))
+	defer z.Close()
+	data, err := fs.ReadFile(z, args[1])
 	ts.Check(err)
-	defer response.Body.Close()
-	_, err = io.Copy(ts.Stdout(), response.Body)
-	ts.Check(err)
-	if response.StatusCode >= http.StatusBadRequest {
-		ts.Fatalf("%s answers %s", args[1], response.Status)
+	if !strings.Contains(string(data), args[2]) {
+		ts.Fatalf("%s lacks %q:\n%s", args[1], args[2], data)
 	}
 }

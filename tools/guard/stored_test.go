@@ -3,67 +3,73 @@ package guard
 import (
 	"crypto/sha256"
 	"fmt"
-	"log"
+	"io/fs"
+	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/lifeplay-revival/reprise/internal/testutil/frozen"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-func testStoredFiles(t *testing.T, r release, bin string) {
-	testscript.Run(t, scripts(t, bin, testscript.Params{Dir: r.path("script")}, func(dir string) error {
-		if err := r.copyFiles(filepath.Join(dir, "released")); err != nil {
-			return err
-		}
-		return r.copyFiles(dir)
-	}))
+// testRelease runs each of the release's scripts in a fresh copy of its files.
+func testRelease(t *testing.T, r frozen.Release, bin string) {
+	unpack := func(dir string) { r.UnpackInto(t, dir) }
+	commands := map[string]command{
+		"zip-has":     zipHas,
+		"same-cities": sameCities,
+		// `unchanged PATTERN...` checks that the frozen files that match are still there, byte for byte.
+		"unchanged": func(ts *testscript.TestScript, patterns []string) {
+			for _, pattern := range patterns {
+				checkUnchanged(ts, r.Path(t, "files"), pattern)
+			}
+		},
+	}
+	t.Run("offline", func(t *testing.T) {
+		t.Parallel()
+		runScripts(t, bin, testscript.Params{Dir: r.Path(t, "script")}, commands, unpack)
+	})
+
+	online := r.Path(t, "online.txtar")
+	if _, err := os.Stat(online); err != nil {
+		return
+	}
+	t.Run("online", func(t *testing.T) {
+		t.Parallel()
+		forge := testforge.New(t)
+		r.RestoreRepository(t, forge)
+		withForge := maps.Clone(commands)
+		withForge["forge"] = func(ts *testscript.TestScript, _ []string) { useForge(t, ts, forge) }
+		runScripts(t, bin, testscript.Params{Files: []string{online}}, withForge, unpack)
+	})
 }
 
-// scripts completes p so that its scripts run the programs of bin, in a folder that fill has filled.
-func scripts(t *testing.T, bin string, p testscript.Params, fill func(dir string) error) testscript.Params {
-	p.Cmds = scriptCommands(t.Context(), bin)
-	p.Setup = func(env *testscript.Env) error {
-		env.Vars = append(env.Vars, settingsEnv(env.WorkDir)...)
-		env.Setenv("OSLO3", "lpm_city_oslo-1.0.3-for-LifePlay-2026.10.2.2a.zip")
-		env.Setenv("PAU3", "lpm_city_pau-1.0.3-for-LifePlay-2026.10.2.2a.zip")
-		env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
-		env.Setenv("OSLO", "lpm_city_oslo-1.0.2-for-LifePlay-2026.10.2.2a.zip")
-		env.Setenv("PAU", "lpm_city_pau-1.0.2-for-LifePlay-2026.10.2.2a.zip")
-		env.Setenv("RIGA", "lpm_city_riga-1.0.2-for-LifePlay-2026.10.2.2a.zip")
-		return fill(env.WorkDir)
+func checkUnchanged(ts *testscript.TestScript, frozenDir, pattern string) {
+	names, err := fs.Glob(os.DirFS(frozenDir), pattern)
+	ts.Check(err)
+	if len(names) == 0 {
+		ts.Fatalf("no frozen file matches %s", pattern)
 	}
-	return p
-}
-
-// engine stands in for Unreal. Its output is in the frozen packs, so it shares no code with other tests.
-func engine() {
-	step, pack := os.Getenv("REPRISE_STEP"), os.Getenv("REPRISE_PACK")
-	calls, _ := os.ReadFile("calls.txt")
-	write := func(path, text string) {
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			log.Fatal(err)
+	for _, name := range names {
+		if ts.ReadFile(name) != ts.ReadFile(filepath.Join(frozenDir, name)) {
+			ts.Fatalf("%s has changed", name)
 		}
 	}
-	write("calls.txt", fmt.Sprintln(string(calls)+step, pack))
-	if os.Getenv("FAIL") == step+" "+pack {
-		log.Fatal("out of shaders")
-	}
-	// Each step changes its own file, so a pack shows whether it had both.
-	file := pack + "-Windows" + map[string]string{"classique": ".utoc", "cuire": ".ucas"}[step]
-	write(filepath.Join(os.Getenv("REPRISE_MOUNT"), "Content", "Paks", "Windows", file), strings.Repeat(step, 50))
 }
 
 func testRealMaps(t *testing.T, bin string) {
 	got := realMapHashes(t, bin)
-	for _, r := range releases(t) {
-		for _, row := range r.rows(t, "geojson.sha256") {
-			if !strings.Contains(got, row[0]+"  "+row[1]+"\n") {
-				t.Errorf("%s is not that of %s, byte for byte", row[1], r)
+	for _, r := range frozen.Releases {
+		for line := range strings.Lines(testkit.Read(t, r.Path(t, "geojson.sha256"))) {
+			if !strings.Contains(got, line) {
+				t.Errorf("this GeoJSON differs from the one that %s wrote: %s", r, line)
 			}
 		}
 	}
@@ -71,10 +77,11 @@ func testRealMaps(t *testing.T, bin string) {
 
 // realMapHashes converts the reference maps, and lists their GeoJSON as sha256sum would.
 func realMapHashes(t *testing.T, bin string) string {
-	dir, maps := t.TempDir(), testenv.Shared(t, "maps")
-	if out, err := run(t, bin, "reprise", "convert", "-o", dir,
-		filepath.Join(maps, "NEW Maps"), filepath.Join(maps, "world"), filepath.Join(maps, "editor")); err != nil {
-		t.Fatal(err, out)
+	dir, shared := t.TempDir(), testenv.Shared(t, "maps")
+	convert := exec.CommandContext(t.Context(), filepath.Join(bin, "reprise"), "convert", "-o", dir,
+		filepath.Join(shared, "NEW Maps"), filepath.Join(shared, "world"), filepath.Join(shared, "editor"))
+	if out, err := convert.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
 	}
 	var list strings.Builder
 	paths, err := filepath.Glob(filepath.Join(dir, "*", "ODbL", "*.geojson"))

@@ -1,0 +1,109 @@
+package frozen
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+)
+
+const (
+	// RepositoryName is the name of the frozen repository on a forge.
+	RepositoryName = "maps"
+	// RepositoryURL is its address in the frozen files. It is reached through a Proxy.
+	RepositoryURL = "https://" + forgeHost + repositoryPath
+
+	repositoryPath = "/" + testforge.Owner + "/" + RepositoryName
+	apiPath        = "/repos" + repositoryPath
+)
+
+// A forgeRelease holds uploaded files under a tag, with the field names of the forge's API.
+type forgeRelease struct {
+	Tag    string `json:"tag_name"`
+	Title  string `json:"name"`
+	Text   string `json:"body"`
+	Assets []struct {
+		Name string `json:"name"`
+	} `json:"assets"`
+}
+
+// RestoreRepository makes the release's repository again on forge, with its files and its uploaded packs.
+// Releases before f627dde have none.
+func (r Release) RestoreRepository(t testing.TB, forge *testforge.Forge) {
+	t.Helper()
+	dir := r.Path(t, "repository")
+	_, err := forge.NewRepository(RepositoryName)
+	testkit.OK(t, err)
+
+	type newFile struct {
+		Operation string `json:"operation"`
+		Path      string `json:"path"`
+		Content   []byte `json:"content"`
+	}
+	var files []newFile
+	for path, content := range testkit.Tree(t, filepath.Join(dir, "files")) {
+		files = append(files, newFile{"create", path, []byte(content)})
+	}
+	testkit.OK(t, forge.API(http.MethodPost, apiPath+"/contents", encode(t, map[string][]newFile{"files": files}), nil))
+
+	var releases []forgeRelease
+	testkit.OK(t, json.Unmarshal([]byte(testkit.Read(t, dir, "releases.json")), &releases))
+	for _, release := range releases {
+		var made struct{ ID json.Number }
+		testkit.OK(t, forge.API(http.MethodPost, apiPath+"/releases", encode(t, release), &made))
+		for _, asset := range release.Assets {
+			upload := apiPath + "/releases/" + made.ID.String() + "/assets?name=" + asset.Name
+			testkit.OK(t, forge.API(http.MethodPost, upload, testkit.Read(t, dir, "assets", release.Tag, asset.Name), nil))
+		}
+	}
+}
+
+// FreezeRepository replaces the release's frozen repository with the one on forge.
+func (r Release) FreezeRepository(t testing.TB, forge *testforge.Forge) {
+	t.Helper()
+	dir := r.Path(t, "repository")
+	testkit.OK(t, os.RemoveAll(dir))
+
+	var tree struct{ Tree []struct{ Path, Type string } }
+	testkit.OK(t, forge.API(http.MethodGet, apiPath+"/git/trees/main?recursive=true", "", &tree))
+	for _, entry := range tree.Tree {
+		if entry.Type == "blob" {
+			testkit.Write(t, filepath.Join(dir, "files", entry.Path), download(t, forge, "/raw/branch/main/"+entry.Path))
+		}
+	}
+
+	var releases []forgeRelease
+	testkit.OK(t, forge.API(http.MethodGet, apiPath+"/releases?limit=50", "", &releases))
+	testkit.Write(t, filepath.Join(dir, "releases.json"), encode(t, releases))
+	for _, release := range releases {
+		for _, asset := range release.Assets {
+			testkit.Write(t, filepath.Join(dir, "assets", release.Tag, asset.Name), download(t, forge, "/releases/download/"+release.Tag+"/"+asset.Name))
+		}
+	}
+}
+
+func download(t testing.TB, forge *testforge.Forge, path string) []byte {
+	response, err := forge.Client.Get(forge.URL + repositoryPath + path)
+	testkit.OK(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("%s answers %s", path, response.Status)
+	}
+	data, err := io.ReadAll(response.Body)
+	testkit.OK(t, err)
+	return data
+}
+
+func encode[T any](t testing.TB, value T) string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	testkit.OK(t, encoder.Encode(value))
+	return text.String()
+}
