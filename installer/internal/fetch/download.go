@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -28,6 +27,8 @@ func (e ExhaustedError) Error() string {
 
 // Download returns the path of the checked zip, which it fetches unless it is there already.
 func (s *Store) Download(ctx context.Context, r Request) (string, error) {
+	r, stop := reportStalls(r, s.clock, s.Held(r))
+	defer stop()
 	t := transfer{s, r}
 	return t.run(func() error { return t.download(ctx) })
 }
@@ -70,7 +71,7 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 	var failed *failedTry
 	// A server that can't resume brings the same bytes again, so only those past the furthest count as new.
 	furthest := t.partSize()
-	for fruitless := 0; fruitless < len(waits); {
+	for failures := 0; failures < len(waits); {
 		from := t.partSize()
 		if failed != nil && failed.rangeRefused {
 			from = 0
@@ -91,18 +92,18 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 			return false, err
 		}
 		t.log.DownloadFailed(t.City, err)
-		wait, next := waits[fruitless], "trying the next address"
-		fruitless++
+		wait, next := waits[failures], "trying the next address"
+		failures++
 		if t.partSize() > furthest {
-			furthest, fruitless, wait = t.partSize(), 0, waits[0]
+			furthest, failures, wait = t.partSize(), 0, waits[0]
 		}
-		if fruitless < len(waits) {
+		if failures < len(waits) {
 			wait, next = max(wait, failed.retryAfter), "trying again"
 		} else if last {
 			break
 		}
 		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", Host(link), err, next, wait.Seconds()))
-		if err := t.clock.sleep(ctx, wait); err != nil {
+		if err := t.clock.Sleep(ctx, wait); err != nil {
 			return false, err
 		}
 	}
@@ -122,13 +123,4 @@ func (t transfer) finishPart(ctx context.Context) error {
 		return err
 	}
 	return t.commit(t.part())
-}
-
-// Host returns the name of link's server.
-func Host(link string) string {
-	u, err := url.Parse(link)
-	if err != nil {
-		return ""
-	}
-	return u.Hostname()
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 type replies = []http.HandlerFunc
@@ -194,20 +195,37 @@ func TestRequestsSayNothingOfThePlayer(t *testing.T) {
 func TestSilenceEndsATry(t *testing.T) {
 	var b *bench
 	beforeHeaders := func(_ http.ResponseWriter, r *http.Request) {
-		b.clock.stall()
+		b.clock.fire(30 * time.Second)
 		<-r.Context().Done()
 	}
 	b = newBench(t, beforeHeaders, hang, honest(thePack))
 	b.Progress = func(_ string, done int64) {
 		if done == half && len(b.clock.slept) == 1 {
-			b.clock.stall()
+			b.clock.fire(30 * time.Second)
 		}
 	}
 	path, err := b.Download(t.Context(), b.Request)
 	must(t, err)
 	b.checkFile(path, thePack)
-	if strings.Count(strings.Join(b.notes, ""), "nothing came for 30 s") != 2 || b.clock.limit != 30*time.Second || b.requests[2] != "/a 500-" {
-		t.Errorf("noted %q after %v, and asked %q", b.notes, b.clock.limit, b.requests)
+	if strings.Count(strings.Join(b.notes, ""), "nothing came for 30 s") != 2 || b.requests[2] != "/a 500-" {
+		t.Errorf("noted %q, and asked %q", b.notes, b.requests)
+	}
+}
+
+func TestTheCallerHearsOfAStallAndOfItsEnd(t *testing.T) {
+	var b *bench
+	silent := func(w http.ResponseWriter, r *http.Request) {
+		b.clock.fire(5 * time.Second)
+		status(http.StatusBadGateway)(w, r)
+	}
+	b = newBench(t, silent, silent, honest(thePack))
+	heard := make(chan bool, 10)
+	b.Stalled = func(stalled bool) { heard <- stalled }
+	_, err := b.Download(t.Context(), b.Request)
+	must(t, err)
+	b.clock.fire(5 * time.Second)
+	if len(heard) != 2 || !<-heard || <-heard {
+		t.Error("want one call with true, then one with false, and none after the download")
 	}
 }
 
@@ -240,7 +258,7 @@ func TestOnlyTrustedHTTPS(t *testing.T) {
 	}
 
 	b = newBench(t, honest(thePack))
-	b.client = newClient(nil)
+	b.client = web.New(web.Options{})
 	if _, err := b.Download(t.Context(), b.Request); err == nil || len(b.requests) > 0 {
 		t.Errorf("a certificate that the system doesn't know: %v", err)
 	}

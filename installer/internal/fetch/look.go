@@ -97,7 +97,7 @@ func (s *Store) Watch(ctx context.Context, r Request, dir string) (string, error
 		if path, err := s.look(ctx, r, dir, refused); !errors.As(err, new(ExhaustedError)) {
 			return path, err
 		}
-		if err := s.clock.sleep(ctx, watchEvery); err != nil {
+		if err := s.clock.Sleep(ctx, watchEvery); err != nil {
 			return "", err
 		}
 	}

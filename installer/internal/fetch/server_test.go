@@ -40,18 +40,17 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// A fakeClock never waits. Its timers only fire through stall.
+// A fakeClock never waits. Its timers fire only through fire.
 type fakeClock struct {
 	mu      sync.Mutex
 	slept   []int // seconds
 	onSleep func()
-	limit   time.Duration
-	expire  func()
+	timers  map[time.Duration]func() // the latest of each duration
 }
 
-func (*fakeClock) now() time.Time { return time.Date(2026, 10, 2, 12, 0, 0, 0, time.UTC) }
+func (*fakeClock) Now() time.Time { return time.Date(2026, 10, 2, 12, 0, 0, 0, time.UTC) }
 
-func (c *fakeClock) sleep(ctx context.Context, d time.Duration) error {
+func (c *fakeClock) Sleep(ctx context.Context, d time.Duration) error {
 	c.slept = append(c.slept, int(d.Seconds()))
 	if c.onSleep != nil {
 		c.onSleep()
@@ -59,17 +58,17 @@ func (c *fakeClock) sleep(ctx context.Context, d time.Duration) error {
 	return ctx.Err()
 }
 
-func (c *fakeClock) afterFunc(d time.Duration, f func()) timer {
+func (c *fakeClock) AfterFunc(d time.Duration, f func()) *time.Timer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.limit, c.expire = d, f
+	c.timers[d] = f
 	return time.NewTimer(time.Hour)
 }
 
-func (c *fakeClock) stall() {
+func (c *fakeClock) fire(d time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.expire()
+	c.timers[d]()
 }
 
 // A bench is a store and a TLS server that gives its scripted replies in order.
@@ -86,14 +85,13 @@ type bench struct {
 }
 
 func newBench(t *testing.T, script ...http.HandlerFunc) *bench {
-	b := &bench{t: t, clock: new(fakeClock), script: script}
+	b := &bench{t: t, clock: &fakeClock{timers: map[time.Duration]func(){}}, script: script}
 	b.server = httptest.NewUnstartedServer(b)
 	b.server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	b.server.StartTLS()
 	t.Cleanup(b.server.Close)
 	dir := t.TempDir()
-	b.Store = NewStore(filepath.Join(dir, "Downloads"), b.server.Client().Transport, gamelog.Log(filepath.Join(dir, "log")))
-	b.Store.clock = b.clock
+	b.Store = newStore(filepath.Join(dir, "Downloads"), b.server.Client().Transport, gamelog.Log(filepath.Join(dir, "log")), b.clock)
 	b.Request = Request{
 		City: "Oslo", ID: "oslo", Zip: "oslo.zip", Size: size, SHA256: strings.ToUpper(safefile.HashBytes(thePack)),
 		URLs:     []string{b.server.URL + "/a", b.server.URL + "/b"},

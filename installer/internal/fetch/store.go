@@ -18,6 +18,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // ErrMismatch marks a file that is not the one that the index describes.
@@ -26,14 +27,19 @@ var ErrMismatch = errors.New("SHA-256 mismatch")
 // A Store is the folder Saved/Downloads.
 type Store struct {
 	dir    string
-	client *http.Client
+	client *web.Client
 	log    gamelog.Log
-	clock  clock
+	clock  web.Clock
 }
 
 // NewStore returns the store in dir. A nil transport uses the system's roots and proxy.
 func NewStore(dir string, transport http.RoundTripper, log gamelog.Log) *Store {
-	return &Store{dir: dir, client: newClient(transport), log: log, clock: systemClock{}}
+	return newStore(dir, transport, log, web.SystemClock{})
+}
+
+func newStore(dir string, transport http.RoundTripper, log gamelog.Log, clock web.Clock) *Store {
+	client := web.New(web.Options{UserAgent: "LifePlay-CityMaps/1.0", Transport: transport, Clock: clock})
+	return &Store{dir: dir, client: client, log: log, clock: clock}
 }
 
 // RejectDir returns the folder that keeps the files that were no good.
@@ -47,6 +53,9 @@ type Request struct {
 	URLs          []string
 	Progress      func(stage string, done int64)
 	Note          func(text string) // hears of setbacks that don't end the work
+	// Stalled, unless it is nil, hears true when a download has made no progress for 5 s, and false
+	// when bytes come again. The download keeps trying. Another goroutine may call it, never after Download returns.
+	Stalled func(stalled bool)
 }
 
 // The stages that a Request's Progress hears of.
@@ -140,7 +149,7 @@ func (t transfer) reject(path string) (string, error) {
 	if err := os.MkdirAll(t.RejectDir(), 0o777); err != nil {
 		return "", err
 	}
-	stamp := t.clock.now().UTC().Format("20060102-150405")
+	stamp := t.clock.Now().UTC().Format("20060102-150405")
 	kept := filepath.Join(t.RejectDir(), stamp+"-"+filepath.Base(path))
 	for n := 2; ; n++ {
 		if err := rename(path, kept); !errors.Is(err, fs.ErrExist) {

@@ -6,5 +6,3 @@ import "github.com/adrg/xdg"
 
 // BrowserFolder returns the player's Downloads folder, whatever its name in their language.
 func BrowserFolder() string { return xdg.UserDirs.Download }
-
-func systemProxy() (servers, exceptions string) { return "", "" }

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,11 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
-
-const maxRetryAfter = time.Minute
 
 // A failedTry is the server's or the network's fault. Any other error is the disk's, which no retry would fix.
 type failedTry struct {
@@ -38,7 +35,7 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	start = offset
 	defer func() { t.log.Download(t.City, link, status, t.partSize(), t.Size, start) }()
 	t.Progress(Downloading, t.partSize())
-	resp, err := t.get(ctx, link, fromByte(offset))
+	resp, err := t.requestFrom(ctx, link, offset)
 	if err != nil {
 		return start, &failedTry{error: err}
 	}
@@ -61,6 +58,18 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	return start, t.receive(ctx, body, start)
 }
 
+// requestFrom asks for the file as it is stored, from that byte on.
+func (t transfer) requestFrom(ctx context.Context, link string, offset int64) (*http.Response, error) {
+	if err := CheckURL(link); err != nil {
+		return nil, err
+	}
+	header := http.Header{"Accept-Encoding": {"identity"}}
+	if offset > 0 {
+		header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+	return t.client.Send(ctx, web.Request{URL: link, Header: header})
+}
+
 var (
 	contentRange  = regexp.MustCompile(`^bytes[ =](\d+)-\d+/(\d+|\*)$`)
 	refusedLength = regexp.MustCompile(`^bytes[ =]\*/(\d+)$`)
@@ -76,7 +85,8 @@ func (t transfer) checkReply(resp *http.Response, offset int64) (start int64, er
 	case ok && !partial:
 		return 0, t.checkLength(resp.ContentLength)
 	case !ok && resp.StatusCode != http.StatusPartialContent:
-		failed := &failedTry{statusError(resp.StatusCode), t.retryAfter(resp), resp.StatusCode == http.StatusRequestedRangeNotSatisfiable}
+		status := t.client.StatusError(resp)
+		failed := &failedTry{tagCause(status), status.RetryAfter, resp.StatusCode == http.StatusRequestedRangeNotSatisfiable}
 		if m := refusedLength.FindStringSubmatch(header); m != nil && failed.rangeRefused {
 			failed.error = cmp.Or(t.checkLength(number(m[1])), failed.error)
 		}
@@ -89,7 +99,7 @@ func (t transfer) checkReply(resp *http.Response, offset int64) (start int64, er
 	return offset, t.checkLength(number(span[2]))
 }
 
-// number reads digits. Too large a number gives the largest, which is wrong too.
+// number reads digits. One that overflows gives the largest int64, which matches no pack's size.
 func number(digits string) int64 {
 	n, _ := strconv.ParseInt(digits, 10, 64)
 	return n
@@ -117,28 +127,15 @@ func checkContent(resp *http.Response, body *bufio.Reader, start int64) error {
 	if len(head) == 0 {
 		return &failedTry{error: fmt.Errorf("the server sent nothing: %w", err)}
 	}
-	// Some download scripts call a zip HTML, so the bytes have the last word.
-	sniffed := http.DetectContentType(head)
-	isPage := strings.Contains(strings.ToLower(resp.Header.Get("Content-Type")+sniffed), "html") ||
-		resp.ContentLength < 0 && strings.HasPrefix(sniffed, "text/")
-	if isPage && !bytes.HasPrefix(head, []byte("PK")) {
-		return &failedTry{error: cause.Tag(cause.PageOnHost, errors.New("the server sent a web page instead of the pack"))}
+	// A text that states no length would otherwise replace the bytes that the .part has.
+	isText := resp.ContentLength < 0 && strings.HasPrefix(http.DetectContentType(head), "text/")
+	if isText || web.IsPage(resp.Header, head) {
+		return &failedTry{error: tagCause(web.Mark(web.ErrPage, errors.New("the server sent a web page instead of the pack")))}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return &failedTry{error: err}
 	}
 	return nil
-}
-
-func (t transfer) retryAfter(resp *http.Response) time.Duration {
-	header := resp.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
-		return time.Duration(min(seconds, uint64(maxRetryAfter.Seconds()))) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return min(at.Sub(t.clock.now()), maxRetryAfter)
-	}
-	return 0
 }
 
 // receive appends body to the .part, which has start bytes.

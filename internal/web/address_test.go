@@ -1,4 +1,4 @@
-package fetch
+package web
 
 import (
 	"fmt"
@@ -15,8 +15,8 @@ func TestMegaIsOnlyAPage(t *testing.T) {
 		"https://example.org/mega.nz":     false,
 		"https://mega.nz.example.org/":    false,
 	} {
-		if IsPageOnly(link) != want || (CheckURL(link) != nil) != want {
-			t.Errorf("%s: page only %v, %v", link, IsPageOnly(link), CheckURL(link))
+		if IsMega(link) != want || (CheckURL(link) != nil) != want {
+			t.Errorf("%s: page only %v, %v", link, IsMega(link), CheckURL(link))
 		}
 	}
 }

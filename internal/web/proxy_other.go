@@ -1,0 +1,5 @@
+//go:build !windows
+
+package web
+
+func systemProxy() (servers, exceptions string) { return "", "" }
