@@ -1,6 +1,3 @@
-// Package testforge runs a real Gitea on loopback, for the tests and the benchmark of publish.
-// Gitea stands for Forgejo, its fork, which has the same API. Requests reach it through a TLS
-// proxy in this process, where a test can watch them or make them fail.
 package testforge
 
 import (
@@ -34,7 +31,8 @@ const Owner = "team"
 // MaxAssetMiB is the forge's limit on an upload.
 const MaxAssetMiB = 256
 
-// A Forge is a running Gitea.
+// A Forge is a running Gitea. Requests reach it through a TLS proxy in this process, where a
+// test can watch them or make them fail.
 type Forge struct {
 	URL      string
 	Token    string       // of Owner, with every scope that tests need
@@ -85,6 +83,7 @@ HTTP_PORT = %s
 ROOT_URL = %s/
 DISABLE_SSH = true
 OFFLINE_MODE = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
