@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -47,9 +48,9 @@ func (c *Client) Prove(ctx context.Context, link string, want File) error {
 	return c.Retry(ctx, link, func() error { return c.copyFile(ctx, io.Discard, link, want) })
 }
 
-// ProveByEnds is a quick Prove for a file that has a copy at path: it compares the size and
-// 64 KiB at each end. It reads the whole file instead if the copy can't be read, if the server
-// can't send a part, or if the parts differ, so that only the hash ever condemns a link of the right size.
+// ProveByEnds is a quick Prove for a file that has a copy at path, whose hash the caller has
+// checked. It compares the size and 64 KiB at each end. If the copy can't be read, the server can't
+// send a part, or the parts differ, it reads the whole file and lets the hash decide.
 func (c *Client) ProveByEnds(ctx context.Context, link string, want File, path string) error {
 	local, err := os.Open(path)
 	if err != nil {
@@ -106,7 +107,7 @@ func (c *Client) copyFile(ctx context.Context, w io.Writer, link string, want Fi
 	}
 	body := bufio.NewReader(resp.Body)
 	head, err := body.Peek(headSize)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	substitute := checkNotSubstitute(resp.Header, head)

@@ -12,11 +12,11 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// The wait after each try of an address that brought nothing new.
+// waits holds the wait after each try that brought no new byte. An address gets that many such tries in a row.
 var waits = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second}
 
-// An ExhaustedError tells that no address gave the zip. It holds each one's last
-// failure, and so nothing if there was no address.
+// An ExhaustedError means that no address gave the zip. It holds the last failure of each
+// address, and is empty if there was no address.
 type ExhaustedError []error
 
 func (e ExhaustedError) Unwrap() []error { return e }
@@ -65,8 +65,8 @@ func (t transfer) download(ctx context.Context) error {
 	return failures
 }
 
-// fromAddress tries link until the .part is whole, and then checks that. resumed tells
-// whether it was made of more than one reply.
+// fromAddress tries link until the .part is whole, and then checks its hash. resumed reports
+// whether its bytes came from more than one reply.
 func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resumed bool, err error) {
 	var failed *failedTry
 	// A server that can't resume brings the same bytes again, so only those past the furthest count as new.

@@ -39,7 +39,7 @@ type listed struct {
 	lowerName string
 }
 
-// List reads dir, which the browser may yet have to create.
+// List reads dir. It is empty if the browser has not created dir yet.
 func List(dir string) Listing {
 	l := Listing{dir: dir}
 	entries, _ := os.ReadDir(dir)
@@ -53,7 +53,7 @@ func List(dir string) Listing {
 	return l
 }
 
-// Find returns the files that may be the zip, and the near misses.
+// Find returns the files that may be the zip, and those that have its name but can't be it.
 func (l Listing) Find(r Request) (found []Sighting) {
 	stem := strings.TrimSuffix(strings.ToLower(r.Zip), ".zip")
 	for _, f := range l.files {
@@ -70,7 +70,7 @@ func (l Listing) Find(r Request) (found []Sighting) {
 		case f.IsDir() && (named || safefile.Exists(filepath.Join(path, pack.PluginPath(r.ID)))):
 			problem = "is the pack unzipped, which can't be checked: save the zip itself"
 		case !named || f.Size() == 0 || !f.Mode().IsRegular():
-			// Firefox keeps a name with an empty file.
+			// Firefox reserves the name with an empty file while it downloads.
 		case isZip(path):
 			problem = "has the right name, but was zipped again or is another build: save the file as it is, not “as ZIP”"
 		case f.Size() < r.Size:

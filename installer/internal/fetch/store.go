@@ -42,7 +42,7 @@ func newStore(dir string, transport http.RoundTripper, log gamelog.Log, clock we
 	return &Store{dir: dir, client: client, log: log, clock: clock}
 }
 
-// RejectDir returns the folder that keeps the files that were no good.
+// RejectDir returns the folder that keeps the files that failed their check.
 func (s *Store) RejectDir() string { return filepath.Join(s.dir, "_rejet") }
 
 // A Request names the zip to get. Its ID and Zip are safe as file names.
@@ -52,7 +52,7 @@ type Request struct {
 	SHA256        string
 	URLs          []string
 	Progress      func(stage string, done int64)
-	Note          func(text string) // hears of setbacks that don't end the work
+	Note          func(text string) // is told of each failure after which the work goes on
 	// Stalled, unless it is nil, hears true when a download has made no progress for 5 s, and false
 	// when bytes come again. The download keeps trying. Another goroutine may call it, never after Download returns.
 	Stalled func(stalled bool)

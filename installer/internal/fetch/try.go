@@ -105,7 +105,7 @@ func number(digits string) int64 {
 	return n
 }
 
-// A LengthError tells that a server's file has another length than the pack.
+// A LengthError means that a server's file has another length than the pack.
 type LengthError struct{ error }
 
 func (t transfer) checkLength(length int64) error {

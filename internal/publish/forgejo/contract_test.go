@@ -30,6 +30,8 @@ type forge struct {
 	// set makes one of the changes that the contract names.
 	set      func(change string)
 	releases func() map[string][]string
+	// readToken may only read. The fake has none.
+	readToken string
 }
 
 func fakeForge(t *testing.T) (forge, *testforge.Fake) {
@@ -46,7 +48,7 @@ func fakeForge(t *testing.T) (forge, *testforge.Fake) {
 		})
 	}
 	fail := func(match testforge.Match, fault testforge.Fault) { fake.Fail(1, match, fault) }
-	return forge{t, fake.Repository, fake.Token, fake.Client(), fail, set, fake.Releases}, fake
+	return forge{t, fake.Repository, fake.Token, fake.Client(), fail, set, fake.Releases, ""}, fake
 }
 
 func giteaForge(t *testing.T) forge {
@@ -55,6 +57,8 @@ func giteaForge(t *testing.T) forge {
 	testkit.OK(t, err)
 	const api = "/repos/" + testforge.Owner + "/maps"
 	f := forge{t: t, address: address, token: gitea.Token, client: web.New(web.Options{Transport: gitea.Client.Transport, Clock: web.InstantClock{}})}
+	f.readToken, err = gitea.NewToken("read:repository")
+	testkit.OK(t, err)
 	f.fail = func(match testforge.Match, fault testforge.Fault) {
 		gitea.SetHook(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 			if !match(r) {
@@ -268,6 +272,11 @@ func (f forge) checkSettings() {
 	}
 
 	change := files{"catalog.json": []byte("4")}
+	if f.readToken != "" {
+		reader, err := f.tryOpen(f.address, f.readToken)
+		testkit.OK(t, err)
+		wantCause(t, f.commit(reader, change), forgejo.ErrBadToken)
+	}
 	f.set("signed")
 	wantCause(t, f.commit(r, change), forgejo.ErrSignedCommits)
 	f.set("protected")

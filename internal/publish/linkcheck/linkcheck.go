@@ -36,7 +36,7 @@ func (v Verdict) String() string {
 // A Pack is what a link must serve.
 type Pack struct {
 	web.File
-	// Path is the pack on this disk, or "". With it, a download is compared by its size and ends.
+	// Path is a file that is known to have that hash, or "". With it, a download is compared by its size and ends.
 	// Without it, a download is read whole, and a Mega key can't be checked.
 	Path string
 }
