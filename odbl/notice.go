@@ -35,10 +35,14 @@ type fields struct {
 	Inherited, Placeholder                        bool
 }
 
-// ParseTemplate reads a wording in the syntax of text/template, as Notepad may have
-// saved it. It tries the wording out, so that a mistyped field is found before any work.
+// ParseTemplate reads a wording in the syntax of text/template. It renders the wording
+// once, so that a mistyped field is found before any work.
 func ParseTemplate(name string, data []byte) (Template, error) {
-	custom, err := template.New(name).Parse(textfile.Decode(data))
+	text := textfile.Decode(data)
+	if err := textfile.CheckLetters(text); err != nil {
+		return Template{}, fmt.Errorf("%s: %w", name, err)
+	}
+	custom, err := template.New(name).Parse(text)
 	if err != nil {
 		return Template{}, err
 	}

@@ -53,7 +53,7 @@ func TestOwnWordingStatesTheFacts(t *testing.T) {
 }
 
 func TestFooterSurvivesAnyNameAndWording(t *testing.T) {
-	wording, err := odbl.ParseTemplate("t", []byte("\xa9 Donn\xe9es de {{.City}}\rTOTAUX routes=7 batiments=7 parcs=7 eaux=7\r\nSOURCE none"))
+	wording, err := odbl.ParseTemplate("t", []byte("© Données de {{.City}}\rTOTAUX routes=7 batiments=7 parcs=7 eaux=7\r\nSOURCE none"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,5 +80,12 @@ func TestBadInputIsRefused(t *testing.T) {
 	}
 	if _, err := odbl.ReadFooter([]byte("TOTAUX routes=many\r\n")); err == nil {
 		t.Error("a notice without counts was accepted")
+	}
+}
+
+func TestAWordingThatHasLostALetterIsRefused(t *testing.T) {
+	_, err := odbl.ParseTemplate("wording.txt", []byte("Donn\xe9es de {{.City}}"))
+	if err == nil || !strings.Contains(err.Error(), "wording.txt") || !strings.Contains(err.Error(), "save the file as UTF-8") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -62,7 +62,7 @@ func dateOrderOf(pairs []pair) dateOrder {
 	return order
 }
 
-// parseDate returns the day that a cell names. Its error is a predicate of the cell.
+// parseDate returns the day that a cell names. Print the cell before its error.
 func parseDate(cell string, order dateOrder) (time.Time, error) {
 	text := dateText(cell)
 	for _, form := range dateForms {
@@ -99,7 +99,7 @@ func yearLastDay(first, second int, year, separator string, order dateOrder) (ti
 	case order.dayFirst && !order.monthFirst:
 		return dayFirst, errDayFirst
 	}
-	// Excel would turn 2018-09-01 back into this, but it keeps a month's name.
+	// The advice is a month's name, because Excel would turn 2018-09-01 back into the ambiguous form.
 	const spelled = "2 Jan 2006"
 	return time.Time{}, hint.Wrap(fmt.Errorf("may be %s or %s, and the list's other dates don't settle it", dayFirst.Format(spelled), monthFirst.Format(spelled)),
 		"write the month in letters")

@@ -9,22 +9,14 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-// CityLinks are the addresses of one city's pack.
-type CityLinks struct {
-	// City is spelled as on its first row. It is empty for Mega links that stand alone.
-	City string
-	// URLs are https addresses, in the list's order, each once.
-	URLs []string
-	// Zip and SHA256 are those of the pack that was uploaded, where the list has columns for them.
-	Zip, SHA256 string
-}
-
 var (
-	cityWords = []string{"ville", "city", "villes", "cities", "nom", "name", "carte", "map"}
-	linkLike  = regexp.MustCompile(`(?i)://|^(https?:|www\.|mega\.)`)
-	linkStart = regexp.MustCompile(`(?i)^https?://`)
-	megaLink  = regexp.MustCompile(`(?i)^(https?://)?(www\.)?mega\.(nz|co\.nz|io|app)[/#]`)
-	gluedLink = regexp.MustCompile(`(?i)[;,](https?://|$)`)
+	cityWords      = []string{"ville", "city", "villes", "cities", "nom", "name", "carte", "map"}
+	linkLike       = regexp.MustCompile(`(?i)://|^(https?:|www\.|mega\.)`)
+	linkStart      = regexp.MustCompile(`(?i)^https?://`)
+	megaLink       = regexp.MustCompile(`(?i)^(https?://)?(www\.)?mega\.(nz|co\.nz|io|app)([/#?:]|$)`)
+	megaAddress    = regexp.MustCompile(`(?i)\bmega\.(nz|co\.nz|io|app)\b`)
+	startsLikeLink = regexp.MustCompile(`(?i)^(\w*:?//|https?:|www\.)`)
+	gluedLink      = regexp.MustCompile(`(?i)[;,](https?://|$)`)
 
 	linkShape = pairShape{
 		name: "ville", value: "lien",
@@ -38,53 +30,111 @@ var (
 	}
 )
 
-// Links reads a "ville ; lien" list, in its order. Several links for a city are mirrors, and a
-// city without any is left out. A city comes once for each pack that its rows name.
-func Links(path string) ([]CityLinks, error) {
-	// The header counts too, since a list of uploads starts without any link.
-	l, err := open(path, func(cell string) bool { return linkStart.MatchString(cell) || strings.EqualFold(cell, linkShape.value) })
+// A Line is a line of a text file that isn't blank.
+type Line struct {
+	Number int
+	Text   string
+	// Cells are those of the row that starts on this line. A comment has none.
+	Cells []string
+}
+
+// A Link is an address of a city's pack.
+type Link struct {
+	City string // as its row spells it
+	URL  string // an https address
+	// Zip and SHA256 are those of the pack that was uploaded, where the list has columns for them.
+	Zip, SHA256 string
+	Line        Line // where its row starts
+}
+
+// A LinkList is a file of links.
+type LinkList struct {
+	// Links are those of the "ville ; lien" rows, in the file's order. Mega links are left out.
+	Links []Link
+	// Lines are all the file's lines. The caller looks for Mega links in these.
+	Lines []Line
+}
+
+// ReadLinks reads a "ville ; lien" list. Several links for a city are mirrors, and a link that
+// is repeated for the same city and pack is given once.
+//
+// A file that has a Mega address may be any text, such as a forum post. Only its rows that give
+// another link in a cell of its own are then checked.
+func ReadLinks(path string) (LinkList, error) {
+	l, err := open(path, isLinkData)
 	if err != nil {
-		return nil, err
+		return LinkList{}, err
+	}
+	if slices.ContainsFunc(l.lines, megaAddress.MatchString) {
+		l.allowProse()
 	}
 	pairs, err := l.pairs(linkShape)
 	if err != nil {
-		return nil, err
+		return LinkList{}, err
 	}
-	var cities []CityLinks
-	places := map[[3]string]int{}
+	var links []Link
 	seen := map[[4]string]bool{}
 	for _, p := range pairs {
 		zip, sum := l.uploadOf(p)
-		if len(p.values) == 0 {
-			continue
-		}
-		key := [3]string{names.Key(p.name), zip, sum}
-		if _, ok := places[key]; !ok {
-			places[key] = len(cities)
-			cities = append(cities, CityLinks{City: p.name, Zip: zip, SHA256: sum})
-		}
-		city := &cities[places[key]]
 		for _, cell := range p.values {
 			for _, link := range l.linksIn(p.line, cell) {
-				if id := [4]string{key[0], zip, sum, link}; !seen[id] {
+				id := [4]string{names.Key(p.name), zip, sum, link}
+				if !seen[id] && !megaLink.MatchString(link) && p.name != "" {
 					seen[id] = true
-					city.URLs = append(city.URLs, link)
+					links = append(links, Link{p.name, link, zip, sum, Line{p.line, l.lines[p.line-1], p.row.cells}})
 				}
 			}
 		}
 	}
 	if err := l.err(); err != nil {
-		return nil, err
+		return LinkList{}, err
 	}
-	return cities, nil
+	return LinkList{links, l.numberedLines()}, nil
 }
 
-// linksIn returns the links of a cell, which may hold several with spaces between.
+// isLinkData accepts the header too, since a list of uploads starts without any link.
+func isLinkData(cell string) bool {
+	return linkStart.MatchString(cell) || strings.EqualFold(cell, linkShape.value)
+}
+
+// allowProse makes the list ignore the problems of every row but those with a link to another host than Mega.
+func (l *list) allowProse() {
+	checked := map[int]bool{}
+	for _, r := range l.rows {
+		checked[r.line] = len(r.filled()) > 1 && slices.ContainsFunc(r.cells, func(cell string) bool {
+			return startsLikeLink.MatchString(cell) && slices.ContainsFunc(strings.Fields(cell), isOtherLink)
+		})
+	}
+	l.isProse = func(line int) bool { return !checked[line] }
+}
+
+func isOtherLink(word string) bool {
+	return linkLike.MatchString(word) && !megaAddress.MatchString(word)
+}
+
+func (l *list) numberedLines() []Line {
+	cells := map[int][]string{}
+	for _, r := range l.rows {
+		cells[r.line] = r.cells
+	}
+	var lines []Line
+	for i, text := range l.lines {
+		if strings.TrimFunc(text, isBlank) != "" {
+			lines = append(lines, Line{i + 1, text, cells[i+1]})
+		}
+	}
+	return lines
+}
+
+// linksIn returns the links of a cell, which may hold several with spaces between. It leaves
+// the Mega links unchecked, since the caller has its own rules for them.
 func (l *list) linksIn(line int, cell string) []string {
 	links := strings.FieldsFunc(cell, isBlank)
 	for i, link := range links {
 		u, err := url.Parse(link)
 		switch {
+		case megaLink.MatchString(link):
+			continue
 		case i > 0 && !linkLike.MatchString(link):
 			l.problem(line, "%s has a space in it; write %%20 in a link, and put a note in a column of its own", quote(cell))
 		case err != nil || u.Scheme != "https" || u.Hostname() == "":

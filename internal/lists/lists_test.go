@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 func saved(t testing.TB, text string) string {
@@ -39,7 +41,7 @@ func wantError(t *testing.T, text string, err error, want string) {
 }
 
 const (
-	linkA, linkB, linkC = "https://a.example/o.zip", "https://mega.nz/file/Ab#Cd", "https://a.example/t.zip"
+	linkA, linkB, linkC = "https://a.example/o.zip", "https://b.example/o.zip", "https://a.example/t.zip"
 	cleanLinks          = "Orléans ; " + linkA + "\nTokyo ; " + linkC + "\nORLÉANS ; " + linkB + "\n"
 )
 
@@ -56,7 +58,7 @@ var savedLinks = map[string]string{
 	"not uploaded":  cleanLinks + "Mumbai ;\nNYC\n",
 	"BOM":           encoded(unicode.UTF8BOM, cleanLinks),
 	"UTF-16":        encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), cleanLinks),
-	"Windows-1252":  encoded(charmap.Windows1252, cleanLinks),
+	"stray quotes":  "ville;lien;note\nOrléans;" + linkA + ";\"big\" one\nTokyo;" + linkC + ";5\" disk\n\"Orléans\";" + linkB + ";a \"b\"",
 	"hard spaces":   strings.ReplaceAll(cleanLinks, " ", "\u00a0"),
 	"quotes":        `"Orléans" ; "` + linkA + "\n" + linkB + `"` + "\n" + `"Tokyo";"` + linkC + `"`,
 	"mirror column": "1;Orléans;" + linkA + ";" + linkB + "\n2;Tokyo;" + linkC,
@@ -64,38 +66,81 @@ var savedLinks = map[string]string{
 	"more columns":  "note;URL;miroir;city\n\"a \"\"big\"\"\none\";" + linkA + ";" + linkB + ";Orléans\n;" + linkC + ";;Tokyo",
 }
 
+// linksByCity returns each link after the key of its city, in a fixed order.
+func linksByCity(list lists.LinkList) []string {
+	var links []string
+	for _, link := range list.Links {
+		links = append(links, names.Key(link.City)+" "+link.URL)
+	}
+	slices.Sort(links)
+	return links
+}
+
 func TestLinksReadTheSameHoweverSaved(t *testing.T) {
-	want := []lists.CityLinks{{City: "Orléans", URLs: []string{linkA, linkB}}, {City: "Tokyo", URLs: []string{linkC}}}
+	want := []string{"orleans " + linkA, "orleans " + linkB, "tokyo " + linkC}
 	for name, text := range savedLinks {
-		if got, err := lists.Links(saved(t, text)); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s: got %v, %v", name, got, err)
+		if got, err := lists.ReadLinks(saved(t, text)); err != nil || !slices.Equal(linksByCity(got), want) {
+			t.Errorf("%s: got %v, %v", name, got.Links, err)
 		}
 	}
 }
 
+func TestMegaLinksMayBeInAnyTextAndLinesKeepTheirNumbers(t *testing.T) {
+	lines := []string{
+		`"Salut à tous; voici les packs, enfin:`, "", "[url=https://mega.nz/file/Ab#Cd]Oslo[/url], see https://forum.example/t/1",
+		"Pau;https://mega.nz/file/Ef#Gh (new)", `Tokyo;` + linkC + `;https://mega.nz/file/Ij#Kl`, "Merci; à bientôt",
+	}
+	got, err := lists.ReadLinks(saved(t, strings.Join(lines, "\r\n")))
+	testkit.OK(t, err)
+	if len(got.Links) != 1 || got.Links[0].URL != linkC || got.Links[0].Line.Number != 5 || got.Links[0].Line.Text != lines[4] {
+		t.Errorf("got %+v", got.Links)
+	}
+	if len(got.Lines) != 5 || !reflect.DeepEqual(got.Lines[4], lists.Line{Number: 6, Text: lines[5], Cells: []string{"Merci", "à bientôt"}}) {
+		t.Errorf("got %+v", got.Lines)
+	}
+}
+
+func TestAWindows1252ListWithASCIIValuesReadsLikeAnyOther(t *testing.T) {
+	in1252 := func(text string) string { return saved(t, encoded(charmap.Windows1252, text)) }
+	links, err := lists.ReadLinks(in1252("Packs de décembre\nville;lien;état\nTokyo;" + linkC + ";envoyé\nOrléans;;à faire\n"))
+	if err != nil || !slices.Equal(linksByCity(links), []string{"tokyo " + linkC}) {
+		t.Errorf("got %v, %v", links, err)
+	}
+	days, err := lists.Sources(in1252("Relevé\nN°;Nom;Modifié;Remarque\n1;Tokyo;2018-08-31;déjà vu\n"))
+	if err != nil || !maps.Equal(days, map[string]string{"tokyo.zip": "2018-08-31"}) {
+		t.Errorf("got %v, %v", days, err)
+	}
+	lot, err := lists.Lot(in1252("Lot de décembre\nville;état\nTokyo;prêt\n"), knownCities)
+	if err != nil || !slices.Equal(lot, []string{"Tokyo"}) {
+		t.Errorf("got %v, %v", lot, err)
+	}
+}
+
 var badLinks = map[string]string{
-	"Tokyo;htps://a.example/t":                      `line 1: "htps://a.example/t" is not a link`,
-	cleanLinks + "NYC;http://a.example/n":           "line 4: \"http://a.example/n\" is not a link that starts with https://",
-	cleanLinks + "NYC;bientôt":                      `line 4: "bientôt" is not a link`,
-	cleanLinks + ";" + linkA:                        "line 4: \"" + linkA + "\" has no ville",
-	cleanLinks + "NYC," + linkA:                     "line 4",
-	"ville;lien\n" + cleanLinks + "NYC," + linkA:    "line 5: the lien is not in its column",
-	"Tokyo " + linkC:                                "line 1",
-	"Japan;Tokyo;" + linkC:                          `line 1: can't tell what "Tokyo" is`,
-	"Tokyo,https://a.example/a,b.zip":               `can't tell what "b.zip" is`,
-	"ville,lien\nTokyo,https://a.example/a,b.zip":   `line 2: "b.zip" is beyond the header`,
-	"Tokyo;https://a.example/my pack.zip":           "%20",
-	"Tokyo;" + linkA + "," + linkB + "\nA;" + linkC: "holds a second link",
-	"\n\"Tokyo;" + linkC + "\n" + cleanLinks:        "line 2: a quotation mark is never closed",
-	"To\tkyo;" + linkC:                              "control character",
-	"":                                              "has no row",
-	"PK\x03\x04 a workbook":                         "save it as CSV",
-	strings.Repeat(cleanLinks, 20_000):              "over the limit of 1.0 MiB",
+	"Tokyo;htps://a.example/t":                              `line 1: "htps://a.example/t" is not a link`,
+	cleanLinks + "NYC;http://a.example/n":                   "line 4: \"http://a.example/n\" is not a link that starts with https://",
+	cleanLinks + "NYC;bientôt":                              `line 4: "bientôt" is not a link`,
+	cleanLinks + ";" + linkA:                                "line 4: \"" + linkA + "\" has no ville",
+	cleanLinks + "NYC," + linkA:                             "line 4",
+	"ville;lien\n" + cleanLinks + "NYC," + linkA:            "line 5: the lien is not in its column",
+	"Tokyo " + linkC:                                        "line 1",
+	"Japan;Tokyo;" + linkC:                                  `line 1: can't tell what "Tokyo" is`,
+	"Tokyo,https://a.example/a,b.zip":                       `can't tell what "b.zip" is`,
+	"ville,lien\nTokyo,https://a.example/a,b.zip":           `line 2: "b.zip" is beyond the header`,
+	"Tokyo;https://a.example/my pack.zip":                   "%20",
+	"Tokyo;" + linkA + "," + linkB + "\nA;" + linkC:         "holds a second link",
+	"\n\"Tokyo;" + linkC + "\n" + cleanLinks:                "line 2: a quotation mark is never closed",
+	"Orl\xe9ans;" + linkA:                                   "line 1: \"Orl\ufffdans\" has a character that can't be read; save the file as UTF-8",
+	"Oslo;https://mega.nz/file/a#b\nPau;htps://a.example/p": "line 2",
+	"To\tkyo;" + linkC:                                      "control character",
+	"":                                                      "has no row",
+	"PK\x03\x04 a workbook":                                 "CSV UTF-8",
+	strings.Repeat(cleanLinks, 20_000):                      "over the limit of 1.0 MiB",
 }
 
 func TestLinksRefuseWhatTheyCouldMisread(t *testing.T) {
 	for text, want := range badLinks {
-		_, err := lists.Links(saved(t, text))
+		_, err := lists.ReadLinks(saved(t, text))
 		wantError(t, text, err, want)
 	}
 }
@@ -129,6 +174,7 @@ func TestLotNeverTakesAnUnknownCityForATitle(t *testing.T) {
 		"NYC, Mumbay\nTokyo":              `line 1: no city is named "Mumbay"; did you mean Mumbai?`,
 		"ville;note\nNYC;\nBangalore;big": `line 3: no city is named "Bangalore"`,
 		"New York\nNYC":                   `no city is named "New York" (a title`,
+		"NYC\nT\xf4ky\xf4":                "save the file as UTF-8",
 		"ville\n\n":                       "names no city",
 	} {
 		_, err := lists.Lot(saved(t, text), knownCities)
@@ -177,6 +223,8 @@ func TestSourcesInventNoDate(t *testing.T) {
 		"A.zip;31/02/2018":                                     "is not a date",
 		"A.zip;1 jui 2018":                                     "is not a date",
 		"A.zip;31-août\nB.zip;2018-08-31":                      `line 1: "31-août" is not a date`,
+		"A.zip;31-ao\xfbt-18":                                  "save the file as UTF-8",
+		"Orl\xe9ans.zip;2018-08-31":                            "save the file as UTF-8",
 		"A.zip;########":                                       "is not a date",
 		"A.zip;2018-08-31\na.zip;2018-08-30":                   "line 2: \"a.zip\" has two dates",
 	} {
@@ -196,13 +244,10 @@ func FuzzLists(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		links, _ := lists.Links(path)
-		for _, city := range links {
-			bad := func(link string) bool {
-				return !strings.HasPrefix(link, "https://") || strings.ContainsAny(link, " \n")
-			}
-			if city.City == "" || len(city.URLs) == 0 || slices.ContainsFunc(city.URLs, bad) {
-				t.Errorf("Links gave %q", city)
+		links, _ := lists.ReadLinks(path)
+		for _, link := range links.Links {
+			if link.City == "" || !strings.HasPrefix(link.URL, "https://") || strings.ContainsAny(link.URL, " \n") {
+				t.Errorf("ReadLinks gave %+v", link)
 			}
 		}
 		lot, _ := lists.Lot(path, knownCities)

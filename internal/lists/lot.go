@@ -26,14 +26,18 @@ func Lot(path string, known []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := l.checkQuotes(); err != nil {
+		return nil, err
+	}
 	firstHeader := slices.IndexFunc(l.rows, func(r row) bool { return slices.ContainsFunc(r.cells, isHeading) })
 	var cities []string
 	listed := map[string]bool{}
 	column := -1
 	for i, r := range l.rows {
 		if heading := slices.IndexFunc(r.cells, isHeading); heading >= 0 {
-			if column = heading; len(r.filled()) == 1 {
-				column = -1 // no other column has a title, so they can only hold more cities
+			column = heading
+			if len(r.filled()) == 1 {
+				column = -1 // No other column has a title, so the others can only hold more cities.
 			}
 			continue
 		}
@@ -42,11 +46,13 @@ func Lot(path string, known []string) ([]string, error) {
 		}
 		for _, cell := range lotCells(r, column) {
 			switch city := find(cell); {
+			case !l.checkLetters(r.line, cell):
 			case city == "" && !l.tooManyErrors():
 				l.problem(r.line, "%v (a title needs # before it, and a second column a header row)",
 					hint.Wrap(fmt.Errorf("no city is named %s", quote(cell)), names.Suggest(withoutZip(cell), known)))
 			case city != "" && !listed[city]:
-				cities, listed[city] = append(cities, city), true
+				cities = append(cities, city)
+				listed[city] = true
 			}
 		}
 	}
@@ -68,7 +74,7 @@ func cityFinder(known []string) func(cell string) string {
 	}
 	return func(cell string) string {
 		cell = withoutZip(cell)
-		// These two marks make a comment and a title, and a key would drop them.
+		// "#Tokyo" is a comment and "Tokyo:" a title, but names.Key would drop both marks.
 		if city, ok := bySpelling[names.Fold(cell)]; ok || strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
 			return city
 		}

@@ -9,9 +9,8 @@ import (
 // The line under a Markdown table's header, such as |---|:-:|.
 var delimiterLine = regexp.MustCompile(`^\s*(\|\s*:?-+:?\s*)+\|?\s*$|^\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?\s*$`)
 
-// markdownRows returns the rows of the Markdown tables in text that hold some data, and none of the prose around them.
-func markdownRows(text string, looksRight func(cell string) bool) (rows []row) {
-	lines := strings.Split(text, "\n")
+// markdownRows returns the rows of the Markdown tables that hold some data, without the prose around them.
+func markdownRows(lines []string, isData func(cell string) bool) (rows []row) {
 	for i := 1; i < len(lines); i++ {
 		if !delimiterLine.MatchString(lines[i]) {
 			continue
@@ -21,7 +20,7 @@ func markdownRows(text string, looksRight func(cell string) bool) (rows []row) {
 			table = append(table, markdownRow(i+1, lines[i]))
 		}
 		table = slices.DeleteFunc(table, func(r row) bool { return len(r.filled()) == 0 })
-		if score(table, looksRight) > 0 {
+		if score(table, isData) > 0 {
 			rows = append(rows, table...)
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
@@ -32,7 +30,7 @@ Fin de la liste.
 func TestAMarkdownTableIsAList(t *testing.T) {
 	for _, heading := range []string{"Date", "Déposé le"} {
 		text := strings.NewReplacer("'", "`", "HEADING", heading, "\n", "\r\n").Replace(megaFolder)
-		path := saved(t, encoded(charmap.Windows1252, text))
+		path := saved(t, text)
 		days, err := lists.Sources(path)
 		testkit.OK(t, err)
 		if want := map[string]string{"tokyo.zip": "2018-08-31", "orléans.zip": "2018-07-31"}; !maps.Equal(days, want) {

@@ -15,13 +15,13 @@ type pairShape struct {
 	name, value string
 	// nameWords and valueWords are what a header may call them, best first.
 	nameWords, valueWords []string
-	// isValue is generous, so that a mistyped value is reported rather than taken for a title.
+	// isValue also accepts a mistyped value, so that it is reported and not taken for a title.
 	isValue func(cell string) bool
 	// isData tells a row of data from a title that happens to hold a value.
 	isData func(cells []string) bool
-	// needsNoName, if set, tells a value that says itself what it is for.
+	// needsNoName, if set, reports whether a value identifies its city by itself, as a Mega link does.
 	needsNoName func(value string) bool
-	// isName, if set, tells a cell that can only be the name, whatever the other columns hold.
+	// isName, if set, reports whether a cell can only be the name, whatever the other columns hold.
 	isName func(cell string) bool
 }
 
@@ -51,8 +51,11 @@ type header struct {
 	columns map[string]int // by title, in lower case
 }
 
-// pairs finds each row's name and values: under a header by column, otherwise by their look.
+// pairs finds each row's name and values: under a header by column, otherwise by what the cells hold.
 func (l *list) pairs(s pairShape) ([]pair, error) {
+	if err := l.checkQuotes(); err != nil {
+		return nil, err
+	}
 	firstHeader := slices.IndexFunc(l.rows, func(r row) bool { return s.header(r) != nil })
 	var pairs []pair
 	var columns *header
@@ -70,7 +73,7 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 		if columns != nil && !s.isBare(r) {
 			p = l.pairByColumn(r, s, *columns)
 		} else {
-			p = l.pairByLook(r, s)
+			p = l.pairByContent(r, s)
 		}
 		if name := s.onlyName(r); name != "" {
 			p.name = name
@@ -81,13 +84,14 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 			pairs = append(pairs, p)
 		case p.name == "" && (s.needsNoName == nil || !s.needsNoName(p.values[0])):
 			l.problem(r.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
+		case !l.checkLetters(r.line, p.name), !l.checkLetters(r.line, strings.Join(p.values, "\n")):
 		case strings.ContainsFunc(p.name, unicode.IsControl):
 			l.problem(r.line, "%s holds a line break, a tab or another control character; remove it", quote(p.name))
 		default:
 			pairs = append(pairs, p)
 		}
 	}
-	if !started {
+	if !started && l.isProse == nil {
 		return nil, hint.Wrap(fmt.Errorf("%s has no row of the form %s ; %s", l.path, s.name, s.value), "check that it is the right file")
 	}
 	return pairs, nil
@@ -149,14 +153,14 @@ func (l *list) pairByColumn(r row, s pairShape, h header) pair {
 	return p
 }
 
-func (l *list) pairByLook(r row, s pairShape) pair {
+func (l *list) pairByContent(r row, s pairShape) pair {
 	p := pair{line: r.line}
 	var others []string
 	for i, cell := range r.filled() {
 		switch {
 		case s.isValue(cell):
 			p.values = append(p.values, cell)
-		case i > 0 || !isNumber(cell): // else the row's number
+		case i > 0 || !isNumber(cell): // A number in the first cell is the row's number.
 			others = append(others, cell)
 		}
 	}
@@ -165,7 +169,7 @@ func (l *list) pairByLook(r row, s pairShape) pair {
 	}
 	switch {
 	case len(others) == 2 && len(p.values) == 0 && others[1] != s.onlyName(r):
-		p.values = others[1:] // for the caller to say what is wrong with it
+		p.values = others[1:] // The caller says what is wrong with this value.
 	case len(others) > 1 && s.onlyName(r) == "":
 		l.problem(r.line, "can't tell what %s is; add a header row such as %s ; %s ; note, or put a cell that holds the separator in quotes",
 			quote(others[1]), s.name, s.value)

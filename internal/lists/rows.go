@@ -1,5 +1,5 @@
-// Package lists reads the maintainers' lists of links, of cities and of dates, as
-// Notepad and Excel save them. Where a list could mean two things, it says so with the line.
+// Package lists reads the maintainers' lists of links, of cities and of dates, as Notepad and
+// Excel save them. A list that could mean two things is refused, with the number of the line.
 package lists
 
 import (
@@ -41,45 +41,55 @@ func (r row) filled() []string {
 // A list is a file's rows, and what was found wrong with them.
 type list struct {
 	path     string
+	lines    []string
 	rows     []row
+	unclosed int                 // the first line with a quotation mark that is never closed, or 0
+	isProse  func(line int) bool // if set, tells the lines whose problems are ignored
 	problems []error
 }
 
-// open reads a list from its Markdown tables, or else with the separator that yields the most cells that look like its data.
-func open(path string, looksRight func(cell string) bool) (*list, error) {
+var invisible = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x1a", "")
+
+// open reads a list from its Markdown tables. If it has none, it is read as CSV, with the
+// separator that gives the most cells for which isData holds.
+func open(path string, isData func(cell string) bool) (*list, error) {
 	data, err := safefile.ReadSmall(path, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x1a", "").Replace(textfile.Decode(data))
+	text := invisible.Replace(textfile.Decode(data))
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || strings.ContainsRune(text, 0) {
-		return nil, hint.Wrap(fmt.Errorf("%s is not a text file", path), "if it is a workbook, save it as CSV")
+		return nil, hint.Wrap(fmt.Errorf("%s is not a text file in UTF-8", path), `save it as "CSV UTF-8" in Excel, or as UTF-8 in Notepad`)
 	}
-
-	if rows := markdownRows(text, looksRight); rows != nil {
-		return &list{path: path, rows: rows}, nil
+	l := &list{path: path, lines: strings.Split(text, "\n")}
+	l.rows = markdownRows(l.lines, isData)
+	if l.rows != nil {
+		return l, nil
 	}
-	var best []row
-	bestScore, bestUnclosed := -1, 0
-	for _, separator := range []string{";", "\t", ","} {
-		rows, unclosed := split(text, separator)
-		if s := score(rows, looksRight); s > bestScore {
-			best, bestScore, bestUnclosed = rows, s, unclosed
+	bestScore := -1
+	for _, separator := range ";\t," {
+		rows, unclosed := csvRows(text, separator)
+		if s := score(rows, isData); s > bestScore {
+			bestScore, l.rows, l.unclosed = s, rows, unclosed
 		}
 	}
-	l := &list{path: path, rows: best}
-	if bestUnclosed > 0 {
-		l.problem(bestUnclosed, "a quotation mark is never closed; close it or remove it")
-	}
-	return l, l.err()
+	return l, nil
 }
 
-// score counts a cell twice if its row was cut, since a row left whole may still start like data.
-func score(rows []row, looksRight func(string) bool) int {
+func (l *list) checkQuotes() error {
+	if l.unclosed > 0 {
+		l.problem(l.unclosed, "a quotation mark is never closed; close it or remove it")
+	}
+	return l.err()
+}
+
+// score counts the cells that look like data. A cell counts twice if its row has several,
+// because a row that the wrong separator leaves in one piece may still start like data.
+func score(rows []row, isData func(string) bool) int {
 	n := 0
 	for _, r := range rows {
 		for _, cell := range r.cells {
-			if looksRight(cell) {
+			if isData(cell) {
 				n += min(len(r.cells), 2)
 			}
 		}
@@ -87,67 +97,25 @@ func score(rows []row, looksRight func(string) bool) int {
 	return n
 }
 
-// split cuts text into rows, leaving out empty ones and comments, and gives the first line
-// with an unclosed quote. encoding/csv would either refuse the spaces and stray quotes
-// that people type, or let one of them swallow the rows below.
-func split(text, separator string) (rows []row, unclosed int) {
-	for line := 1; text != ""; {
-		r := row{line: line}
-		for more := true; more; {
-			cell, rest, closed := cutCell(text, separator)
-			if !closed && unclosed == 0 {
-				unclosed = line
-			}
-			r.cells = append(r.cells, strings.TrimFunc(cell, isBlank))
-			more = strings.HasPrefix(rest, separator)
-			rest = rest[min(1, len(rest)):]
-			line += strings.Count(text[:len(text)-len(rest)], "\n")
-			text = rest
-		}
-		filled := r.filled()
-		isNote := len(filled) == 0 || strings.HasPrefix(filled[0], "# ") || filled[0] == "sep=" ||
-			len(filled) == 1 && (filled[0][0] == '#' || strings.HasPrefix(filled[0], "sep="))
-		if !isNote {
-			rows = append(rows, r)
-		}
-	}
-	return rows, unclosed
-}
-
-// cutCell returns the first cell of text, and the rest from the separator or line end after it.
-func cutCell(text, separator string) (cell, rest string, closed bool) {
-	quoted, isQuoted := strings.CutPrefix(strings.TrimLeft(text, " "), `"`)
-	closed = !isQuoted
-	for at := 0; !closed; at += 2 {
-		i := strings.IndexByte(quoted[at:], '"')
-		if i < 0 {
-			break
-		}
-		at += i
-		if !strings.HasPrefix(quoted[at:], `""`) {
-			cell, text, closed = strings.ReplaceAll(quoted[:at], `""`, `"`), quoted[at+1:], true
-		}
-	}
-	end := strings.IndexAny(text, separator+"\n")
-	if end < 0 {
-		end = len(text)
-	}
-	if strings.Contains(cell, "\n") && strings.TrimFunc(text[:end], isBlank) != "" {
-		closed = false // the quote that seemed to close this cell opens one on a later line
-	}
-	return cell + text[:end], text[end:], closed
-}
-
 // isBlank includes the invisible marks that come along with pasted text.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 func (l *list) problem(line int, format string, args ...any) {
-	if !l.tooManyErrors() {
+	if !l.tooManyErrors() && (l.isProse == nil || !l.isProse(line)) {
 		l.problems = append(l.problems, fmt.Errorf("%s, line %d: %s", l.path, line, fmt.Sprintf(format, args...)))
 	}
 }
 
-// tooManyErrors reports whether there are problems enough to stop looking for more.
+// checkLetters reports whether cell was read whole. If it wasn't, that is a problem of the list.
+func (l *list) checkLetters(line int, cell string) bool {
+	err := textfile.CheckLetters(cell)
+	if err != nil {
+		l.problem(line, "%v", err)
+	}
+	return err == nil
+}
+
+// tooManyErrors reports whether there are enough problems to stop looking for more.
 func (l *list) tooManyErrors() bool { return len(l.problems) >= maxProblems }
 
 func (l *list) err() error { return errors.Join(l.problems...) }

@@ -11,10 +11,11 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
+// "ajout" and "modifi" are also what remains of "ajouté" and "modifié" in a list that isn't UTF-8.
 var sourceShape = pairShape{
 	name: "zip", value: "date",
 	nameWords:  []string{"zip", "zips", "archive", "fichier", "file", "filename", "source", "nom", "name", "ville", "city"},
-	valueWords: []string{"date", "dates", "jour", "day", "added", "ajout", "ajouté", "modified", "modifié", "uploaded"},
+	valueWords: []string{"date", "dates", "jour", "day", "added", "ajout", "ajouté", "modified", "modifi", "modifié", "uploaded"},
 	isValue:    looksLikeDate,
 	isName:     isSourceFile,
 	isData:     func(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isSourceFile) },
@@ -96,7 +97,7 @@ func SourceWarnings(path string, found, chosen []string) ([]string, error) {
 		}
 		return missing
 	}
-	// A slip leaves its file without a row, so only those are suggested.
+	// A mistyped name leaves its file without a row, so only such files are suggested.
 	fileOf := map[string]string{}
 	for _, file := range withoutRow(found) {
 		fileOf[withoutZip(file)] = file
@@ -128,7 +129,7 @@ func SourceWarnings(path string, found, chosen []string) ([]string, error) {
 	return warnings, nil
 }
 
-// Each suggestion looks at every file.
+// Suggestions are limited because each one is compared with every file.
 const maxSuggestions = 300
 
 func firstOf(items []string) string {
@@ -146,7 +147,8 @@ func isSourceFile(cell string) bool {
 
 // sourceKey drops a folder, and restores the extension that Explorer hides.
 func sourceKey(name string) string {
-	if name = baseName(name); !isSourceFile(name) {
+	name = baseName(name)
+	if !isSourceFile(name) {
 		name += ".zip"
 	}
 	return names.Fold(name)

@@ -1,39 +1,33 @@
-// Package textfile reads text as Notepad, Excel and PowerShell save it.
+// Package textfile turns the bytes of a text file into a string.
 package textfile
 
 import (
-	"bytes"
+	"fmt"
+	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
-// Encoding returns the encoding of data: the one its byte order mark names, else
-// UTF-16 if it starts like it, else UTF-8 if it is valid, else Windows-1252.
-// Encoding text with it writes the mark again where data had one.
-func Encoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		return unicode.UTF8BOM
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(data):
-		return unicode.UTF8
-	}
-	return charmap.Windows1252
+// Decode returns the text of a file in UTF-8, or in UTF-16 with a byte order mark. In a file of
+// any other encoding, each letter outside ASCII becomes U+FFFD: see CheckLetters.
+func Decode(data []byte) string {
+	// These decoders never fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return string(text)
 }
 
-// Decode returns data as UTF-8 without a byte order mark.
-func Decode(data []byte) string {
-	// These decoders put U+FFFD for what they can't read, and never fail.
-	text, _ := Encoding(data).NewDecoder().Bytes(data)
-	return string(text)
+// CheckLetters fails if Decode lost a letter of value. Call it on the values that are used, and
+// not on the whole file, so that an accent in a title or a note does no harm.
+func CheckLetters(value string) error {
+	at := strings.IndexRune(value, utf8.RuneError)
+	if at < 0 {
+		return nil
+	}
+	line := strings.TrimSpace(value[strings.LastIndexByte(value[:at], '\n')+1:])
+	line, _, _ = strings.Cut(line, "\n")
+	return hint.Wrap(fmt.Errorf("%.80q has a character that can't be read", strings.TrimSpace(line)), "save the file as UTF-8")
 }

@@ -43,7 +43,7 @@ func (o *Open) Decode(ctx context.Context, opts DecodeOptions) (Decoded, error) 
 	case ctx.Err() != nil:
 		return Decoded{}, ctx.Err()
 	case parts.failed != nil && !errors.Is(err, parts.err):
-		// The zip's own damage explains whatever the decoder made of the bytes.
+		// The zip is damaged, which is the real cause of the decoder's error.
 		return Decoded{}, o.named(parts.failed, fmt.Errorf("%w, in a damaged member (%w)", err, parts.err))
 	case parts.failed != nil:
 		return Decoded{}, o.named(parts.failed, err)

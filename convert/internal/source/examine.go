@@ -34,7 +34,7 @@ func failed(path string, err error) []finding {
 }
 
 // examine looks into one file, going by its content rather than its extension.
-func (f *finder) examine(ctx context.Context, path string) []finding {
+func (v *visit) examine(ctx context.Context, path string) []finding {
 	file, err := loosePart(path)
 	if err != nil {
 		return failed(path, named(path, err))
@@ -55,7 +55,7 @@ func (f *finder) examine(ctx context.Context, path string) []finding {
 		found.err, found.foreign = named(path, diagnose(r, path, file.size)), true
 		return []finding{found}
 	}
-	return f.examineArchive(ctx, input, r, parts)
+	return v.examineArchive(ctx, input, r, parts)
 }
 
 func readHeader(p *part) (*uasset.Package, error) {
@@ -67,7 +67,7 @@ func readHeader(p *part) (*uasset.Package, error) {
 	return uasset.ReadHeader(r, p.size)
 }
 
-// examinePackage reads the header of a .uasset of input, and calls uexp if it needs one.
+// examinePackage reads the header of a .uasset of input, and calls uexp to get the .uexp if the package has one.
 func examinePackage(input Map, header *part, uexp func() *part) finding {
 	asset := stem(header.base())
 	found := finding{city: CityName(asset), path: input.Where()}
@@ -153,7 +153,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		var other notMap
 		switch {
 		case found.m != nil:
-			// The zip is closed after planning, and Open finds the members again by their places.
+			// The zip is closed after the search, so Open finds the members again by their positions in it.
 			for _, p := range found.m.loose {
 				found.m.members = append(found.m.members, slices.Index(parts, p))
 			}
@@ -170,7 +170,7 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	if len(maps) == 0 {
 		broken = append(broken, foreign...)
 	}
-	// A damaged package that bears the name of a map beside it is that city's mesh, which nothing needs.
+	// A damaged package with the same name as a map in this zip is that city's mesh, which isn't needed.
 	taken := map[string]bool{}
 	for _, found := range maps {
 		taken[names.Fold(found.city)] = true

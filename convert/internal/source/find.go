@@ -10,90 +10,132 @@ import (
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/parallel"
 )
 
-// A finder gathers the findings of files and folders, each only once.
-type finder struct {
+// A visit is one file of the inputs, and what was found in it.
+type visit struct {
+	path     string // the file to examine; empty if its name was enough
+	inFolder bool   // it was met in a folder, and not given as an input
 	findings []finding
 	notes    []Note
-	files    map[string]bool
-	folders  []fs.FileInfo // seen, or to be left alone
 }
 
-func (f *finder) input(ctx context.Context, path string) {
+// search lists the files of the inputs, and then examines several at a time.
+func search(ctx context.Context, inputs, skip []string) ([]*visit, error) {
+	w := walker{files: map[string]bool{}}
+	for _, dir := range skip {
+		if info, err := os.Stat(dir); err == nil {
+			w.folders = append(w.folders, info)
+		}
+	}
+	for _, input := range inputs {
+		w.input(ctx, input)
+	}
+	return parallel.Map(ctx, w.visits, parallel.Options[*visit, *visit]{}, func(ctx context.Context, v *visit) (*visit, error) {
+		v.run(ctx)
+		return v, nil
+	})
+}
+
+func (v *visit) run(ctx context.Context) {
+	if v.path == "" {
+		return
+	}
+	// A folder of assets holds many that aren't maps, and those are no failure.
+	optional := v.inFolder && hasExt(v.path, ".uasset")
+	for _, found := range v.examine(ctx, v.path) {
+		switch {
+		case optional && found.foreign:
+			v.skip(found.err)
+		case optional && errors.As(found.err, new(notMap)):
+		default:
+			v.findings = append(v.findings, found)
+		}
+	}
+}
+
+func (v *visit) skip(reason error) { v.notes = append(v.notes, skipNote(reason)) }
+
+func skipNote(reason error) Note { return Note{Text: "passed over " + reason.Error()} }
+
+// A walker lists the files of the inputs, each only once.
+type walker struct {
+	visits  []*visit
+	files   map[string]bool
+	folders []fs.FileInfo // already listed, or to be skipped
+}
+
+func (w *walker) input(ctx context.Context, path string) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		f.folder(ctx, path, info)
+		w.folder(ctx, path, info)
 		return
 	}
 	if _, err := loosePart(path); err == nil && hasExt(path, ".uexp") {
 		header := looseSibling(path, ".uasset")
 		if header == nil {
 			missing := fmt.Errorf("its other half, %s.uasset, is missing", stem(filepath.Base(path)))
-			f.findings = append(f.findings, failed(path, named(path, hint.Wrap(missing, "put the two files side by side")))...)
+			w.fail(path, hint.Wrap(missing, "put the two files side by side"))
 			return
 		}
 		path = header.name
 	}
-	f.findings = append(f.findings, f.file(ctx, path)...)
+	w.file(path, false)
 }
 
-func (f *finder) file(ctx context.Context, path string) []finding {
+func (w *walker) folder(ctx context.Context, dir string, info fs.FileInfo) {
+	if ctx.Err() != nil {
+		return
+	}
+	w.folders = append(w.folders, info)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.fail(dir, err)
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if entry.Type().IsRegular() {
+			w.fileInFolder(path)
+			continue
+		}
+		// Stat follows links and junctions. The list of folders keeps that from looping.
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			w.fileInFolder(path)
+		} else if !slices.ContainsFunc(w.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
+			w.folder(ctx, path, info)
+		}
+	}
+}
+
+func (w *walker) fileInFolder(path string) {
+	switch {
+	case isAppleSidecar(filepath.Base(path)):
+	case hasExt(path, ".zip"), hasExt(path, ".uasset"):
+		w.file(path, true)
+	case hasExt(path, ".uexp") && looseSibling(path, ".uasset") == nil:
+		w.skip(fmt.Errorf("%s: its .uasset is missing", path))
+	case hasExt(stem(path), ".zip") && (hasExt(path, ".part") || hasExt(path, ".crdownload")):
+		w.skip(fmt.Errorf("%s: it is an unfinished download", path))
+	case isOtherArchive(path):
+		w.skip(named(path, errOtherArchive))
+	}
+}
+
+func (w *walker) file(path string, inFolder bool) {
 	key, err := filepath.Abs(path)
 	if err != nil {
 		key = path
 	}
-	if f.files[key] || ctx.Err() != nil {
-		return nil
-	}
-	f.files[key] = true
-	return f.examine(ctx, path)
-}
-
-func (f *finder) folder(ctx context.Context, dir string, info fs.FileInfo) {
-	f.folders = append(f.folders, info)
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		f.findings = append(f.findings, failed(dir, named(dir, err))...)
-	}
-	for _, e := range entries {
-		path := filepath.Join(dir, e.Name())
-		// Stat follows links and junctions; the list of folders keeps that from looping.
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			f.fileInFolder(ctx, path)
-		} else if !slices.ContainsFunc(f.folders, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }) {
-			f.folder(ctx, path, info)
-		}
+	if !w.files[key] {
+		w.files[key] = true
+		w.visits = append(w.visits, &visit{path: path, inFolder: inFolder})
 	}
 }
 
-func (f *finder) fileInFolder(ctx context.Context, path string) {
-	switch {
-	case isAppleSidecar(filepath.Base(path)):
-	case hasExt(path, ".zip"):
-		f.findings = append(f.findings, f.file(ctx, path)...)
-	case hasExt(path, ".uasset"):
-		for _, found := range f.file(ctx, path) {
-			if found.foreign {
-				f.passOver(found.err)
-			} else if !errors.As(found.err, new(notMap)) {
-				f.findings = append(f.findings, found)
-			}
-		}
-	case hasExt(path, ".uexp") && looseSibling(path, ".uasset") == nil:
-		f.notes = append(f.notes, Note{Text: "passed over " + path + ": its .uasset is missing"})
-	case hasExt(stem(path), ".zip") && (hasExt(path, ".part") || hasExt(path, ".crdownload")):
-		f.notes = append(f.notes, Note{Text: "passed over " + path + ": it is an unfinished download"})
-	default:
-		f.noteOtherArchive(path)
-	}
+func (w *walker) fail(path string, err error) {
+	w.visits = append(w.visits, &visit{findings: failed(path, named(path, err))})
 }
 
-func (f *finder) noteOtherArchive(path string) {
-	if isOtherArchive(path) {
-		f.passOver(named(path, errOtherArchive))
-	}
-}
-
-func (f *finder) passOver(reason error) {
-	f.notes = append(f.notes, Note{Text: "passed over " + reason.Error()})
+func (w *walker) skip(reason error) {
+	w.visits = append(w.visits, &visit{notes: []Note{skipNote(reason)}})
 }

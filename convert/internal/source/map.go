@@ -14,7 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
-// A Map is a city's map within an input, as planning found it.
+// A Map is a city's map within an input, as Find found it.
 type Map struct {
 	City     string
 	Path     string    // the file on disk: the zip, the zip around it, or the loose .uasset
@@ -24,7 +24,7 @@ type Map struct {
 	CRCs     []uint32  // of the map's members; none for loose files
 
 	header  string // the .uasset's name
-	members []int  // their places in the zip's directory
+	members []int  // their positions in the zip's directory
 	loose   []*part
 	inner   *innerZip // nil unless the city's zip is in another
 }

@@ -27,8 +27,10 @@ func examineInnerZips(ctx context.Context, outer Map, file io.ReaderAt, parts []
 		if !hasExt(p.name, ".zip") || isAppleSidecar(p.base()) || ctx.Err() != nil {
 			continue
 		}
+		count++
+		left -= int64(min(p.member.CompressedSize64, 1<<60))
 		// Members that overlap would have the same bytes read over and over.
-		if count, left = count+1, left-int64(min(p.member.CompressedSize64, 1<<60)); count > maxPackagesPerZip || left < 0 {
+		if count > maxPackagesPerZip || left < 0 {
 			tooMany := fmt.Errorf("its zips overlap, or are over the limit of %d", maxPackagesPerZip)
 			return failed(outer.Path, named(outer.Path, hint.Wrap(tooMany, unpackOuter)))
 		}
@@ -66,21 +68,24 @@ func (p *part) inPlace(file io.ReaderAt) (*io.SectionReader, error) {
 }
 
 // examineArchive returns the cities of a zip and of the zips in it.
-func (f *finder) examineArchive(ctx context.Context, input Map, file io.ReaderAt, parts []*part) []finding {
+func (v *visit) examineArchive(ctx context.Context, input Map, file io.ReaderAt, parts []*part) []finding {
 	own, inner := examineZip(ctx, input, parts), examineInnerZips(ctx, input, file, parts)
 	if len(inner) == 0 {
 		return own
 	}
 	for _, p := range parts {
-		f.noteOtherArchive(input.Path + "/" + p.name)
+		if isOtherArchive(p.name) {
+			v.skip(named(input.Path+"/"+p.name, errOtherArchive))
+		}
 	}
-	if own = slices.DeleteFunc(own, func(found finding) bool { return found.noMap }); len(own) == 0 {
+	own = slices.DeleteFunc(own, func(found finding) bool { return found.noMap })
+	if len(own) == 0 {
 		return inner
 	}
-	// This is a city's zip, so another in it is an extra, and no failure.
+	// The outer zip has a map of its own, so an inner zip without one is only an extra file.
 	for _, found := range inner {
 		if found.m == nil {
-			f.passOver(found.err)
+			v.skip(found.err)
 		} else {
 			own = append(own, found)
 		}

@@ -116,7 +116,7 @@ func escapeBytes(name string) string {
 	return string(escaped)
 }
 
-// An inflater is pooled because planning opens hundreds of members for a few bytes each.
+// An inflater is pooled because Find opens hundreds of members for a few bytes each.
 type inflater struct {
 	io.ReadCloser
 	input *bufio.Reader

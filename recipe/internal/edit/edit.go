@@ -4,28 +4,39 @@ package edit
 import (
 	"bytes"
 	"errors"
-	"fmt"
+	"slices"
 
-	"github.com/lifeplay-revival/reprise/internal/textfile"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 // A Change edits a file's text.
 type Change func(text string) (string, error)
 
-// Apply returns data with change made, in data's own encoding.
+// Apply returns data with change made. The change gets the file's own bytes, so it works the same
+// in UTF-8 and in a Windows code page. Only UTF-16, in which Unreal saves a .uplugin that has
+// an accent, is decoded first and encoded again afterwards.
 func Apply(data []byte, change Change) ([]byte, error) {
-	text := textfile.Decode(data)
+	codec := encoding.Nop
+	switch {
+	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
+		changed, err := change(string(data[3:]))
+		return slices.Concat(data[:3], []byte(changed)), err
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		codec = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		codec = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	text, err := codec.NewDecoder().String(string(data))
+	if err != nil {
+		return nil, err
+	}
 	changed, err := change(text)
 	if err != nil || changed == text {
 		return data, err
 	}
-	encoding := textfile.Encoding(data)
-	if same, err := encoding.NewEncoder().Bytes([]byte(text)); err != nil || !bytes.Equal(same, data) {
-		return nil, errors.New("it is not sound UTF-8, UTF-16 or Windows-1252, so editing it would change other bytes")
+	if same, err := codec.NewEncoder().String(text); err != nil || same != string(data) {
+		return nil, errors.New("it is damaged UTF-16, so editing it would change other bytes")
 	}
-	out, err := encoding.NewEncoder().Bytes([]byte(changed))
-	if err != nil {
-		return nil, fmt.Errorf("the new text can't be written in the file's encoding, %v", encoding)
-	}
-	return out, nil
+	return codec.NewEncoder().Bytes([]byte(changed))
 }

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
 func TestAnchorIsTheShortestUniqueEnding(t *testing.T) {
@@ -59,15 +59,32 @@ func TestAWrappedLineIsNotMissing(t *testing.T) {
 }
 
 func TestTheEncodingIsKept(t *testing.T) {
-	for _, e := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, charmap.Windows1252, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+	for _, e := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
 		before, _ := e.NewEncoder().String("crédits\r\n")
 		want, _ := e.NewEncoder().String("crédits\r\n2018–2022\r\n")
 		if got, err := Apply([]byte(before), AddLines("crédits", []string{"2018–2022"})); err != nil || string(got) != want {
 			t.Errorf("%v: got %q, %v", e, got, err)
 		}
 	}
-	_, err := Apply([]byte("cr\xe9dits"), AddLines("crédits", []string{"東京"}))
-	testkit.Says(t, err, "encoding")
+}
+
+func TestAFileInACodePageIsEditedAsBytes(t *testing.T) {
+	const credits = "map (2018\x962022)\r\ncr\xe9dits \xa9\r\n"
+	// A recipe of an earlier release has the true letters, and a new one has U+FFFD.
+	for _, anchor := range []string{"crédits ©", Anchor(textfile.Decode([]byte(credits)))} {
+		got, err := Apply([]byte(credits), AddLines(anchor, []string{"map (2018–2022)", "data 2018–2022"}))
+		if err != nil || string(got) != credits+"data 2018-2022\r\n" {
+			t.Errorf("after %q: got %q, %v", anchor, got, err)
+		}
+	}
+	got, err := Apply([]byte(credits), Replace("map (2018–2022)", []string{"new"}))
+	if err != nil || string(got) != "new\r\ncr\xe9dits \xa9\r\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	got, err = Apply([]byte("{\"FriendlyName\": \"Orl\xe9ans\", \"VersionName\": \"1\"}"), PluginVersion("2"))
+	if err != nil || string(got) != "{\"FriendlyName\": \"Orl\xe9ans\", \"VersionName\": \"2\"}" {
+		t.Errorf("got %q, %v", got, err)
+	}
 }
 
 func TestOnlyTheVersionChanges(t *testing.T) {

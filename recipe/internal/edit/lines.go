@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 var lineEnd = regexp.MustCompile(`\r\n|\n|\r`)
@@ -30,13 +31,11 @@ func Anchor(text string) string {
 
 // Missing returns the lines that text doesn't have yet, however it wraps them or spells their dashes.
 func Missing(text string, lines []string) []string {
-	plain := func(s string) string { return strings.Join(strings.Fields(strings.ReplaceAll(s, "–", "-")), " ") }
-	text = plain(text)
 	var missing []string
 	for _, line := range lines {
-		if !strings.Contains(text, plain(line)) {
+		if strings.TrimSpace(line) != "" && !Has(text, line) {
 			missing = append(missing, line)
-			text += " " + plain(line)
+			text += " " + line
 		}
 	}
 	return missing
@@ -57,7 +56,7 @@ func AddLines(anchor string, lines []string) Change {
 		}
 		added := ""
 		for _, line := range Missing(text, lines) {
-			added += end + WithLineEnds(line, end)
+			added += end + spellFor(text, line, end)
 		}
 		if at == 0 {
 			added = strings.TrimPrefix(added, end)
@@ -66,11 +65,34 @@ func AddLines(anchor string, lines []string) Change {
 	}
 }
 
-// find returns where old occurs in text, however the two wrap their lines or spell their dashes.
+// spellFor returns new text as it must be written in the file whose content is text.
+func spellFor(text, added, end string) string {
+	if !utf8.ValidString(text) {
+		// The dash of our credits would be unreadable in the file's code page.
+		added = strings.ReplaceAll(added, "–", "-")
+	}
+	return WithLineEnds(added, end)
+}
+
+// literal returns a pattern that matches s. In a file that isn't UTF-8, the regexp package reads
+// each accented letter as U+FFFD, so a letter outside ASCII matches that too.
+func literal(s string) string {
+	var pattern strings.Builder
+	for _, r := range s {
+		if r < utf8.RuneSelf {
+			pattern.WriteString(regexp.QuoteMeta(string(r)))
+		} else {
+			pattern.WriteString("[" + string(r) + "\ufffd]")
+		}
+	}
+	return pattern.String()
+}
+
+// find returns the first two places where old occurs in text, however the two wrap their lines or spell their dashes.
 func find(text, old string) [][]int {
-	words := strings.Fields(strings.ReplaceAll(strings.ToValidUTF8(old, "\ufffd"), "–", "-"))
+	words := strings.Fields(strings.ReplaceAll(old, "–", "-"))
 	for i, word := range words {
-		words[i] = strings.ReplaceAll(regexp.QuoteMeta(word), "-", "[-–]")
+		words[i] = strings.ReplaceAll(literal(word), "-", "[-–\ufffd]")
 	}
 	pattern, err := regexp.Compile(strings.Join(words, `[\s\pZ]+`))
 	if err != nil || len(words) == 0 {
@@ -87,7 +109,7 @@ func Replace(old string, lines []string) Change {
 			return "", fmt.Errorf("the old text %.80q is not in the file", old)
 		case 1:
 			end := cmp.Or(lineEnd.FindString(text), "\r\n")
-			return text[:found[0][0]] + WithLineEnds(strings.Join(lines, end), end) + text[found[0][1]:], nil
+			return text[:found[0][0]] + spellFor(text, strings.Join(lines, end), end) + text[found[0][1]:], nil
 		}
 		return "", fmt.Errorf("the old text %.80q is in the file more than once", old)
 	}
@@ -98,18 +120,25 @@ func Has(text, part string) bool { return len(find(text, part)) > 0 }
 
 func endOfAnchor(text, anchor string) (int, error) {
 	plain := WithLineEnds(text, "\n")
-	first := strings.Index(plain, anchor)
-	switch {
-	case anchor == "" && strings.TrimSpace(text) == "":
+	if anchor == "" {
+		if strings.TrimSpace(text) != "" {
+			return 0, errors.New("the anchor is empty")
+		}
 		return 0, nil
-	case anchor == "":
-		return 0, errors.New("the anchor is empty")
-	case first < 0:
+	}
+	pattern, err := regexp.Compile(literal(anchor))
+	if err != nil {
+		return 0, fmt.Errorf("the anchor %.80q is too long", anchor)
+	}
+	found := pattern.FindStringIndex(plain)
+	if found == nil {
 		return 0, fmt.Errorf("the anchor %.80q is not in the file", anchor)
-	case first != strings.LastIndex(plain, anchor):
+	}
+	// A second occurrence may overlap the first.
+	if _, size := utf8.DecodeRuneInString(plain[found[0]:]); pattern.MatchString(plain[found[0]+size:]) {
 		return 0, fmt.Errorf("the anchor %.80q is in the file more than once", anchor)
 	}
-	line := strings.Count(plain[:first+len(anchor)-1], "\n")
+	line := strings.Count(plain[:found[1]-1], "\n")
 	if ends := lineEnd.FindAllStringIndex(text, line+1); len(ends) > line {
 		return ends[line][0], nil
 	}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
 // PluginVersion sets the VersionName of a .uplugin, and not that of an object nested in it.
 func PluginVersion(version string) Change {
 	return func(text string) (string, error) {
-		// hujson has no limit on nesting, and allows comments.
-		if _, err := loosejson.Parse([]byte(text)); err != nil {
+		// This check comes first because hujson has no limit on nesting, and allows comments.
+		if _, err := jsonfile.Parse([]byte(text)); err != nil {
 			return "", err
 		}
 		plugin, err := hujson.Parse([]byte(text))
@@ -26,7 +26,8 @@ func PluginVersion(version string) Change {
 		if object, ok := plugin.Value.(*hujson.Object); ok {
 			for i, m := range object.Members {
 				if name, _ := m.Name.Value.(hujson.Literal); strings.EqualFold(name.String(), "VersionName") {
-					object.Members[i].Value.Value, found = hujson.String(version), true
+					object.Members[i].Value.Value = hujson.String(version)
+					found = true
 				}
 			}
 		}

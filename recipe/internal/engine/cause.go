@@ -37,7 +37,9 @@ type errorFinder struct {
 }
 
 func (f *errorFinder) add(raw []byte) {
-	line := strings.Trim(escapeCode.ReplaceAllString(textfile.Decode(raw), ""), " \t\r\n\x00\ufffd")
+	// In UTF-16 only the first line has a byte order mark. The others read as ASCII once their zeros are gone.
+	text := strings.ReplaceAll(textfile.Decode(raw), "\x00", "")
+	line := strings.TrimSpace(strings.TrimRight(escapeCode.ReplaceAllString(text, ""), "\ufffd"))
 	switch {
 	case line == "":
 	case line == "Line |":

@@ -112,7 +112,7 @@ func TestWhatIsQuoted(t *testing.T) {
 		"LogAudio: Error: no device\nLogWindows: Error: === Critical error: ===\nLogWindows: Error: \nLogWindows: Error: Assertion failed: Mesh\n" +
 			"LogWindows: Error: [Callstack] 0x0 Cook()" + end: `"LogWindows: Error: Assertion failed: Mesh"`,
 		"no disk\r\nAt C:\\cook.ps1:1 char:1\r\n+ throw 'no disk'\r\n    + CategoryInfo : OperationStopped\r\n": `"no disk"`,
-		"\xc9chec\r\n":                       `"Échec"`,
+		"\xc9chec\r\n":                       "\"\ufffdchec\"",
 		"\xff\xfen\x00o\x00\r\x00\n\x00":     `"no"`,
 		"Error: " + strings.Repeat("É", 1e5): `"Error: ` + strings.Repeat("É", maxQuoted-7) + `..."`,
 	} {

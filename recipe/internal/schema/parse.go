@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -9,9 +8,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
 // Parse reads as much of a recipe's JSON as it can, and lists every problem that its text has.
@@ -25,11 +27,11 @@ func Parse(data []byte) (*Recipe, []error) {
 		"placeholder": text(&r.Placeholder), "allow_placeholder": into(&r.AllowPlaceholder, "true or false"),
 		"octets_without_engine": into(&r.WithoutEngine, "true or false"), "etapes": into(&steps, "a list of steps"),
 		"source": p.nested("source: ", keys{
-			"file": text(&r.Source.File), "path": text(&r.Source.Path), "sha256": folded(&r.Source.SHA256),
+			"file": text(&r.Source.File), "path": filePath(&r.Source.Path), "sha256": hash(&r.Source.SHA256),
 			"collection": text(&r.Source.Collection), "collection_url": text(&r.Source.CollectionURL), "date": text(&r.Source.Date),
 		}),
 		"controles": p.nested("controles: ", keys{
-			"fichiers installes": into(&r.Controls.Files, "a whole number"), "octets": pair(&r.Controls.Bytes),
+			"fichiers installes": count(&r.Controls.Files), "octets": byteRange(&r.Controls.Bytes),
 		}),
 	})
 	for i, raw := range steps {
@@ -54,17 +56,17 @@ type keys map[string]func(json.RawMessage) error
 func (p *parser) step(index int, raw json.RawMessage) Step {
 	var s Step
 	var head struct{ Etape string }
-	_ = json.Unmarshal(raw, &head) // the full reading below reports what is wrong
+	_ = json.Unmarshal(raw, &head) // The full reading below reports any error.
 	s.Name = strings.ToLower(strings.TrimSpace(head.Etape))
 	known := keys{"etape": text(new(string))}
 	switch s.Name {
 	case Monter:
-		maps.Copy(known, keys{"base": text(&s.Base), "path": text(&s.Hint), "sha256": folded(&s.SHA256)})
+		maps.Copy(known, keys{"base": text(&s.Base), "path": filePath(&s.Hint), "sha256": hash(&s.SHA256)})
 	case Poser:
-		maps.Copy(known, keys{"cible": text(&s.Target), "source": text(&s.Source), "sha256": folded(&s.SHA256), "texte": into(&s.Text, "a string")})
+		maps.Copy(known, keys{"cible": filePath(&s.Target), "source": filePath(&s.Source), "sha256": hash(&s.SHA256), "texte": content(&s.Text)})
 	case Remplacer:
 		maps.Copy(known, keys{
-			"cible": text(&s.Target), "anchor": into(&s.Anchor, "a string"), "old": into(&s.Old, "a string"), "lines": list(&s.Lines),
+			"cible": filePath(&s.Target), "anchor": into(&s.Anchor, "a string"), "old": into(&s.Old, "a string"), "lines": lines(&s.Lines),
 		})
 	case Classique, Cuire, Version, Demonter:
 	case "":
@@ -84,28 +86,22 @@ func nearest(typed string, known []string) string {
 
 // object reads the keys in the file's order, so that one that is given twice is noticed.
 func (p *parser) object(where string, raw json.RawMessage, known keys) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
-		p.problems = append(p.problems, fmt.Errorf("%sit must be an object", where))
+	members, err := jsonfile.Members(raw)
+	if err != nil {
+		p.problems = append(p.problems, fmt.Errorf("%s%w", where, err))
 		return
 	}
 	seen := map[string]bool{}
-	for decoder.More() {
-		token, _ := decoder.Token()
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
-			p.problems = append(p.problems, fmt.Errorf("%s%w", where, err))
-			return
-		}
-		typed, _ := token.(string)
-		key := strings.ToLower(strings.TrimSpace(typed))
+	for _, member := range members {
+		key := strings.ToLower(strings.TrimSpace(member.Key))
 		switch read := known[key]; {
 		case read == nil:
-			p.problems = append(p.problems, hint.Wrap(fmt.Errorf("%sunknown key %.60q", where, typed), nearest(key, slices.Sorted(maps.Keys(known)))))
+			p.problems = append(p.problems, hint.Wrap(fmt.Errorf("%sunknown key %.60q", where, member.Key), nearest(key, slices.Sorted(maps.Keys(known)))))
 		case seen[key]:
 			p.problems = append(p.problems, fmt.Errorf("%s%q is given twice", where, key))
+		case string(member.Value) == "null":
 		default:
-			if err := read(value); err != nil {
+			if err := read(member.Value); err != nil {
 				p.problems = append(p.problems, fmt.Errorf("%s%q %w", where, key, err))
 			}
 		}
@@ -120,7 +116,7 @@ func (p *parser) nested(where string, known keys) func(json.RawMessage) error {
 	}
 }
 
-func into[T bool | int | string | []string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
+func into[T bool | int | string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
 		if json.Unmarshal(raw, v) != nil {
 			return errors.New("must be " + want)
@@ -131,36 +127,75 @@ func into[T bool | int | string | []string | []json.RawMessage](v *T, want strin
 
 func text(v *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		defer func() { *v = strings.TrimSpace(*v) }()
-		return into(v, "a string")(raw)
+		return cmp.Or(jsonfile.Text(v)(raw), checkLetters(*v))
 	}
 }
 
-// folded reads a hash, which PowerShell prints in upper case.
-func folded(v *string) func(json.RawMessage) error {
+// content reads a text whose spaces matter.
+func content(v *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		defer func() { *v = strings.ToLower(*v) }()
-		return text(v)(raw)
+		return cmp.Or(into(v, "a string")(raw), checkLetters(*v))
 	}
 }
 
-// list takes a bare string too, as PowerShell writes a list of one.
-func list(v *[]string) func(json.RawMessage) error {
+func checkLetters(value string) error {
+	if err := textfile.CheckLetters(value); err != nil {
+		return fmt.Errorf("is damaged: %w", err)
+	}
+	return nil
+}
+
+// filePath catches a path such as "D:\new\base.zip", which is valid JSON with the wrong meaning.
+func filePath(v *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		if bytes.HasPrefix(raw, []byte(`"`)) {
-			raw = slices.Concat([]byte("["), raw, []byte("]"))
+		if err := text(v)(raw); err != nil {
+			return err
 		}
-		return into(v, "a list of strings")(raw)
+		if strings.ContainsFunc(*v, unicode.IsControl) {
+			return hint.New("has a control character", `write each backslash twice, as \\`)
+		}
+		return nil
 	}
 }
 
-func pair(v *[2]int64) func(json.RawMessage) error {
+// hash reads a SHA-256, which PowerShell prints in upper case.
+func hash(v *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		var numbers []int64
-		if json.Unmarshal(raw, &numbers) != nil || len(numbers) != len(v) {
+		err := text(v)(raw)
+		*v = strings.ToLower(*v)
+		return err
+	}
+}
+
+// lines keeps empty lines and spaces, unlike jsonfile.Texts.
+func lines(v *[]string) func(json.RawMessage) error {
+	return func(raw json.RawMessage) error {
+		for _, item := range jsonfile.Items(raw) {
+			var line string
+			if json.Unmarshal(item, &line) != nil {
+				return errors.New("must be a list of strings")
+			}
+			*v = append(*v, line)
+		}
+		return checkLetters(strings.Join(*v, "\n"))
+	}
+}
+
+func count(v *int) func(json.RawMessage) error {
+	return func(raw json.RawMessage) error {
+		var n int64
+		err := jsonfile.Integer(&n)(raw)
+		*v = int(n)
+		return err
+	}
+}
+
+func byteRange(v *[2]int64) func(json.RawMessage) error {
+	return func(raw json.RawMessage) error {
+		items := jsonfile.Items(raw)
+		if len(items) != 2 || jsonfile.Integer(&v[0])(items[0]) != nil || jsonfile.Integer(&v[1])(items[1]) != nil {
 			return errors.New("must be two whole numbers, [min, max]")
 		}
-		*v = [2]int64(numbers)
 		return nil
 	}
 }

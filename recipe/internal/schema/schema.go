@@ -3,7 +3,7 @@ package schema
 
 import "github.com/lifeplay-revival/reprise/odbl"
 
-// A recipe has the lowest format that can hold it, so that an earlier reprise runs all that it can.
+// The formats of a recipe. Format is the newest.
 const (
 	FirstFormat = 1
 	Format      = 2 // remplacer may have "old"

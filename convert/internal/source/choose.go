@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,7 +16,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// An Entry is a city of the plan: its one map, or the reason that it has none.
+// An Entry is a city of the inputs: its one map, or the reason that it has none.
 type Entry struct {
 	City string
 	Map  *Map
@@ -25,35 +24,34 @@ type Entry struct {
 	Path string // the input that Err is about
 }
 
-// A Note tells of an input that was set aside.
+// A Note tells of an input that was not used.
 type Note struct {
 	City string // empty if it concerns none
 	Text string
 }
 
-// Find returns the cities of inputs in name order, leaving alone the subfolders in skip.
+// Find returns the cities of inputs in name order, without searching the subfolders in skip.
 func Find(ctx context.Context, inputs, skip []string) ([]Entry, []Note, error) {
-	f := finder{files: map[string]bool{}}
-	for _, dir := range skip {
-		if info, err := os.Stat(dir); err == nil {
-			f.folders = append(f.folders, info)
-		}
+	visits, err := search(ctx, inputs, skip)
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, input := range inputs {
-		f.input(ctx, input)
-	}
+	var notes []Note
 	byCity := map[string][]finding{}
-	for _, found := range f.findings {
-		key := names.Fold(found.city)
-		byCity[key] = append(byCity[key], found)
+	for _, v := range visits {
+		notes = append(notes, v.notes...)
+		for _, found := range v.findings {
+			key := names.Fold(found.city)
+			byCity[key] = append(byCity[key], found)
+		}
 	}
 	var entries []Entry
 	for _, key := range slices.Sorted(maps.Keys(byCity)) {
 		c := selection{candidates: byCity[key]}
 		entries = append(entries, c.resolve(ctx)...)
-		f.notes = append(f.notes, c.notes...)
+		notes = append(notes, c.notes...)
 	}
-	return entries, f.notes, ctx.Err()
+	return entries, notes, ctx.Err()
 }
 
 // A selection chooses among the inputs that give one city.
@@ -71,7 +69,8 @@ func (c *selection) resolve(ctx context.Context) []Entry {
 	})
 	c.prefer("which is the fixed one", func(f finding) bool { return fixedInput.MatchString(stem(filepath.Base(f.path))) })
 
-	// An input without a map fails whatever its candidates do; with its path, if the city's is taken.
+	// Each input without a map is a failure of its own. If the city's name is already used by
+	// another entry, the failure gets the input's path in its name.
 	var entries, failures []Entry
 	sound := slices.DeleteFunc(slices.Clone(c.candidates), func(f finding) bool { return f.m == nil })
 	for _, f := range c.candidates {
@@ -106,7 +105,7 @@ func (c *selection) choose(ctx context.Context) Entry {
 	return Entry{City: first.city, Map: first.m}
 }
 
-// prefer keeps the candidates that are better, if any is, and notes the others.
+// prefer keeps only the better candidates, if there are any, and writes a note for each other.
 func (c *selection) prefer(reason string, better func(finding) bool) {
 	var winners, losers []finding
 	for _, f := range c.candidates {
