@@ -8,16 +8,16 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A geoJSONFile hashes a GeoJSON as it is written, although its first line cites the source's
-// hash, which is computed meanwhile. That line is written with a blank of the same length; once
-// it is known it is written again, and the hash catches up from the file.
+// A geoJSONFile hashes a GeoJSON as it is written, although its first line states the source's
+// hash, which is still being computed. That line is first written with zeros for the hash. Once
+// the hash is known, the line is rewritten, and what was written so far is hashed from the file.
 type geoJSONFile struct {
 	ctx       context.Context
 	file      *os.File
 	writer    *safefile.EagerWriter
 	firstLine chan []byte
 	written   int64
-	digest    *safefile.Digest // nil until it has caught up
+	digest    *safefile.Digest // nil until the first line is final
 }
 
 func newGeoJSONFile(ctx context.Context, f *os.File) *geoJSONFile {
@@ -34,10 +34,10 @@ func (g *geoJSONFile) Write(p []byte) (int, error) {
 	if g.digest != nil {
 		return g.digest.Write(p)
 	}
-	return n, g.catchUp()
+	return n, g.hashWrittenPart()
 }
 
-func (g *geoJSONFile) catchUp() error {
+func (g *geoJSONFile) hashWrittenPart() error {
 	select {
 	case line := <-g.firstLine:
 		if _, err := g.file.WriteAt(line, 0); err != nil {
@@ -53,7 +53,7 @@ func (g *geoJSONFile) catchUp() error {
 
 // finish syncs the file and returns its digest. The first line must have been sent.
 func (g *geoJSONFile) finish() (*safefile.Digest, error) {
-	if err := g.catchUp(); err != nil {
+	if err := g.hashWrittenPart(); err != nil {
 		return nil, err
 	}
 	return g.digest, g.writer.Sync()

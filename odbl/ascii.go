@@ -15,7 +15,7 @@ var plainSigns = strings.NewReplacer(
 	"…", "...", "\u00a0", " ", "\u202f", " ", "œ", "oe", "Œ", "OE", "æ", "ae", "Æ", "AE", "ß", "ss",
 )
 
-// plain brings prose down to ASCII: accents are dropped, and what has no plain form is escaped.
+// plain converts prose to ASCII: accents are dropped, and what has no plain form is escaped.
 func plain(prose string) string {
 	var b strings.Builder
 	for _, r := range norm.NFC.String(plainSigns.Replace(prose)) {
@@ -31,7 +31,7 @@ func plain(prose string) string {
 	return b.String()
 }
 
-// escape brings a name down to one line of ASCII without losing it, since it must still identify a file.
+// escape converts a name to one line of ASCII. It loses nothing, since the name must still identify a file.
 func escape(name string) string {
 	var b strings.Builder
 	for _, r := range name {

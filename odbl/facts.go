@@ -32,7 +32,7 @@ type Source struct {
 	Date          string `json:"date,omitempty"` // the day that the file joined the collection
 }
 
-// String spells the source as the SOURCE line does, less the parts that are unknown.
+// String spells the source as the SOURCE line does, without the parts that are unknown.
 func (s Source) String() string {
 	text := s.File
 	if s.Collection != "" {

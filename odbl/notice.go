@@ -56,7 +56,7 @@ func ParseTemplate(name string, data []byte) (Template, error) {
 	return t, nil
 }
 
-// Omissions returns what an ODbL.txt lacks of that which the licence asks a notice to give.
+// Omissions returns the statements that the licence requires and that an ODbL.txt lacks.
 func Omissions(notice []byte) (omitted []string) {
 	text := strings.ToLower(strings.Join(strings.Fields(string(notice)), " "))
 	if !strings.Contains(text, "openstreetmap contributors") && !strings.Contains(text, "contributeurs openstreetmap") &&

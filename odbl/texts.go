@@ -24,7 +24,8 @@ const InheritedMap = inheritedMapStart + ` (2018–2022), inherited from the ori
 
 const inheritedMapStart = "Original LifePlay city map"
 
-// What ODbL.txt says of the author of an inherited map: beside InheritedMap, and in a pack that has another paragraph.
+// The two sentences of ODbL.txt on the author of an inherited map. The first is for a pack whose
+// credits have InheritedMap, and the second for a pack whose credits have another paragraph.
 const (
 	AuthorNotRecorded = "The author and licence of the original asset are not recorded."
 	AuthorInCredits   = "For the author and licence of the original asset, see CREDITS.txt."

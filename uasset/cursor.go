@@ -14,8 +14,8 @@ import (
 
 var le = binary.LittleEndian
 
-// A cursor reads a stream through a window. Its first failure sticks and later reads
-// give zeros, so that callers check once a loop rather than once a number.
+// A cursor reads a stream through a window. It keeps its first error, and later reads return
+// zeros, so callers can check for an error once in a loop and not after every number.
 type cursor struct {
 	src    io.Reader
 	srcErr error
@@ -38,7 +38,7 @@ func (c *cursor) failAt(offset int64, err error) {
 
 func (c *cursor) fail(problem string) { c.failAt(c.offset(), errors.New(problem)) }
 
-// fill makes n bytes available. The window grows only as real bytes arrive.
+// fill makes n bytes available. The window grows only as bytes are read, so a false size allocates nothing.
 func (c *cursor) fill(n int) bool {
 	if c.err != nil {
 		return false
@@ -84,7 +84,7 @@ func (c *cursor) i64() int64 { return int64(le.Uint64(c.take(8))) }
 
 func (c *cursor) skip(n int64) { c.seek(c.offset() + n) }
 
-// seek goes to a stream offset; backwards only within the window.
+// seek goes to an offset in the stream. It can go backwards only within the window.
 func (c *cursor) seek(offset int64) {
 	if offset < c.base {
 		c.fail(fmt.Sprintf("offset %d points backwards", offset))

@@ -45,7 +45,7 @@ type Feature struct {
 	Amenity  string
 	Building string
 	// NodeIndices are a road's junctions, if ReadOptions asks for them: one for each point, or
-	// none if none are stored. Points with the same index are one node; -1 is this road's alone.
+	// none if none are stored. Points with the same index are one node; -1 marks a point that no other road has.
 	NodeIndices []int
 }
 

@@ -13,7 +13,7 @@ type Package struct {
 	Engine    string // the releases that can have saved it, such as "4.19 or 4.20"
 	Versioned bool   // it states its version; otherwise Engine comes from its layout
 	Cooked    bool
-	Split     bool // its exports go on in a .uexp
+	Split     bool // its exports continue in a .uexp
 	Exports   []Export
 
 	version
@@ -129,7 +129,7 @@ func (p *Package) readExports(c *cursor, entryBytes, fileSize int64) {
 		if e.Bytes < 0 || e.Bytes > absurd || e.offset > absurd || e.offset < p.headerSize {
 			c.fail(fmt.Sprintf("export %q declares %d bytes at offset %d, outside the package's body", e.Name, e.Bytes, e.offset))
 		}
-		// Only a file that stops where its header does can go on in a .uexp.
+		// Only a file that stops where its header does can continue in a .uexp.
 		p.Split = p.Split || e.offset+e.Bytes > fileSize && fileSize == p.headerSize
 		p.Exports = append(p.Exports, e)
 	}

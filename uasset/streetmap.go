@@ -11,7 +11,7 @@ import (
 // MapClass is the class of the export that holds a map.
 const MapClass = "StreetMap"
 
-// A Map is what a StreetMap says of itself.
+// A Map holds what a StreetMap records apart from its features.
 type Map struct {
 	// Totals are the lengths that its arrays declare, indexed by Kind.
 	Totals [Water + 1]int
@@ -23,12 +23,12 @@ type Map struct {
 // ReadOptions say what to do with a map's features.
 type ReadOptions struct {
 	// Visit receives each feature in stored order; the feature and its slices are reused
-	// by the next call. If Visit is nil, features are passed over and only counted.
+	// by the next call. If Visit is nil, features are only counted.
 	Visit func(*Feature) error
 	// NodeIndices asks for each road's Feature.NodeIndices.
 	NodeIndices bool
-	// UnknownArray is told of each non-empty array of the map that no Kind stands for, such as
-	// the railways of another fork of the plugin. Nodes, which only repeats NodeIndices, is not one.
+	// UnknownArray is called for each non-empty array of the map that has no Kind, such as
+	// the railways of another fork of the plugin. It isn't called for Nodes, which only repeats NodeIndices.
 	UnknownArray func(name string, length int)
 }
 
@@ -95,7 +95,7 @@ func (c contextReader) Read(p []byte) (int, error) {
 // The engine writes this JSON without escaping its paths, so a JSON parser can't read it.
 var importedFile = regexp.MustCompile(`"RelativeFilename"\s*:\s*"(?:[^"]*[/\\])?([^"]*)"`)
 
-// readImportSource returns "" for a record that it can't read: the map is whole without it.
+// readImportSource returns "" for a record that it can't read: the map is usable without it.
 func (r *tagReader) readImportSource(e Export) string {
 	r.seek(e.offset)
 	match := importedFile.FindStringSubmatch(r.str(e.offset + e.Bytes))
@@ -130,7 +130,7 @@ func (r *tagReader) readArrays(e Export, m *Map, opts ReadOptions) error {
 			return err
 		}
 	}
-	// A few bytes follow the properties. More would be arrays behind a damaged tag, and lost.
+	// A few bytes follow the properties. More than that means that a damaged tag hides some arrays, which would be lost.
 	const trailerBytes = 64
 	if left := e.offset + e.Bytes - r.offset(); left > trailerBytes {
 		r.field = MapClass

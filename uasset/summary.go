@@ -21,7 +21,7 @@ type table struct{ count, offset int64 }
 func (s summary) cooked() bool   { return s.flags&flagCooked != 0 }
 func (s summary) untagged() bool { return s.flags&flagUntagged != 0 }
 
-// readVersions returns the releases that may have saved the file: one, if it says so itself.
+// readVersions returns the releases that may have saved the file: only one, if the file states its version.
 func readVersions(c *cursor) (candidates []release, versioned bool) {
 	c.field = "file version"
 	legacy := c.i32()
@@ -46,7 +46,7 @@ func readVersions(c *cursor) (candidates []release, versioned bool) {
 	return []release{v.release()}, true
 }
 
-// readSummary reads on from the versions, as far as the last field that locates a table.
+// readSummary reads the fields after the versions, up to the last field that locates a table.
 func readSummary(c *cursor, v version, fileSize int64) summary {
 	var s summary
 	c.field = "header size"
@@ -83,8 +83,8 @@ func readSummary(c *cursor, v version, fileSize int64) summary {
 	return s
 }
 
-// confirm414 reads on to the count of generations. Nothing before it tells an unversioned
-// 4.14 from 4.15, where one more field leaves the end of a GUID in its place.
+// confirm414 checks the count of generations, the first field that tells an unversioned 4.14
+// from 4.15. In 4.15 an added field shifts the rest, so the end of a GUID is found there instead.
 func confirm414(c *cursor) {
 	c.field = "generations"
 	c.skip(8 + 4 + 16)

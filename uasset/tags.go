@@ -2,7 +2,7 @@ package uasset
 
 import "fmt"
 
-// A tag announces a property. Its value lies between the cursor and end.
+// A tag is the header of a property. Its value lies between the cursor and end.
 type tag struct {
 	name, kind *name
 	inner      word // an array's element type, or a struct's name
@@ -168,7 +168,7 @@ const hasOverrides = 0x02
 
 func (r *tagReader) skipExtension() { r.skip(when(r.u8()&hasOverrides != 0, 5)) }
 
-// openObject passes the control bytes that start an object's body since 5.4.
+// openObject skips the control bytes that start an object's body since 5.4.
 func (r *tagReader) openObject() {
 	if r.p.ue5 >= ue5TagExtensions {
 		r.skip(when(r.u8()&hasOverrides != 0, 1))
@@ -198,7 +198,7 @@ func (r *tagReader) openStructs(t *tag, leastBytes int64) (count int64, element 
 	return count, element
 }
 
-// closeValue fails unless the value was read to its last byte: what is left over would be lost.
+// closeValue fails unless the value was read to its last byte, since any bytes left over would be lost.
 func (r *tagReader) closeValue(t *tag) {
 	if r.offset() != t.end {
 		r.field = t.name.text

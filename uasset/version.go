@@ -33,7 +33,7 @@ const (
 	ue5Last            = 1018
 )
 
-// A release is a run of engine releases that begins at a version.
+// A release names the engine releases that write a version.
 type release struct {
 	version
 	name string

@@ -18,7 +18,7 @@ type Checked struct {
 	FirstWarnings []string
 }
 
-// Check reads a file of ours, checks each shape, and counts the features.
+// Check reads a GeoJSON that an Encoder wrote, checks each shape, and counts the features.
 func Check(src io.Reader) (c Checked, err error) {
 	r, err := NewReader(src)
 	if err != nil {
@@ -30,7 +30,7 @@ func Check(src io.Reader) (c Checked, err error) {
 		*count++
 		switch {
 		case f.Kind == uasset.Road || len(f.Shape) == 0:
-		case len(f.Shape) == 4 && f.Shape[2] == f.Shape[0]: // the Encoder padded it, and has warned
+		case len(f.Shape) == 4 && f.Shape[2] == f.Shape[0]: // The Encoder padded this ring, and has already warned of it.
 		case normalize.Clockwise(f.Shape):
 			return errors.New("the ring is clockwise")
 		case outline.meetsItself(f.Shape):

@@ -11,7 +11,7 @@ import (
 )
 
 // An Encoder turns features into lines of GeoJSON. It appends bytes by hand because
-// orb/geojson's marshalling is many times slower; the tests hold the two together.
+// orb/geojson's marshalling is many times slower; a test checks that both give the same result.
 type Encoder struct {
 	// Warnings counts the shapes that have too few points; FirstWarnings describes a few.
 	Warnings      int
@@ -42,7 +42,7 @@ const warningsShown = 5
 
 var roadTypes = [...]string{uasset.Street: "street", uasset.MajorRoad: "major_road", uasset.Highway: "highway", uasset.OtherRoad: "other"}
 
-// Append ends the line before, and appends f's in local metres.
+// Append ends the previous line, and appends the line of f, in local metres.
 func (e *Encoder) Append(dst []byte, f *uasset.Feature) (_ []byte, err error) {
 	e.shape, err = normalize.AppendLocal(e.shape[:0], f)
 	if err != nil {
@@ -116,5 +116,5 @@ func (e *Encoder) extend(shape []normalize.Position) {
 	e.low, e.high = low, high
 }
 
-// Extent returns the bounds of all the points that Append has had, in metres.
+// Extent returns the bounds of all the points that were given to Append, in metres.
 func (e *Encoder) Extent() orb.Bound { return orb.Bound{Min: e.low.Metres(), Max: e.high.Metres()} }

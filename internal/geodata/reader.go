@@ -31,7 +31,7 @@ type Feature struct {
 	Shape    []normalize.Position // in centimetres; empty for a null geometry
 }
 
-// A Reader reads a file of ours, which has one feature a line. Lines as the Encoder spells them
+// A Reader reads a GeoJSON of this project, which has one feature a line. Lines as the Encoder spells them
 // take a fast path. Any other goes to orb/geojson, which alone decides that a line is not GeoJSON.
 type Reader struct {
 	Header

@@ -50,7 +50,7 @@ func (f *Feature) scan(line []byte) bool {
 	return known && sound && !s.failed && len(s.rest) == 0
 }
 
-// A scanner consumes a line. A failure sticks, so that it is checked once.
+// A scanner consumes a line. It remembers a failure, so the caller checks only at the end.
 type scanner struct {
 	rest   []byte
 	failed bool

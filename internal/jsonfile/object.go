@@ -84,7 +84,7 @@ func Text(s *string) func(json.RawMessage) error {
 		var number json.Number
 		if json.Unmarshal(raw, s) != nil {
 			if json.Unmarshal(raw, &number) != nil {
-				return errors.New("must be a string")
+				return errors.New("is not a text")
 			}
 			*s = number.String()
 		}
@@ -100,7 +100,7 @@ func Integer(n *int64) func(json.RawMessage) error {
 		notText := Text(&text)(raw)
 		f, err := strconv.ParseFloat(text, 64)
 		if notText != nil || err != nil || f != math.Trunc(f) || math.Abs(f) > 1<<53 {
-			return errors.New("must be a whole number")
+			return errors.New("is not a whole number")
 		}
 		*n = int64(f)
 		return nil
@@ -114,7 +114,7 @@ func Texts(list *[]string) func(json.RawMessage) error {
 		for _, item := range Items(raw) {
 			var s string
 			if Text(&s)(item) != nil {
-				return errors.New("must be a list of strings")
+				return errors.New("is not a list of texts")
 			}
 			if s != "" {
 				texts = append(texts, s)

@@ -85,9 +85,9 @@ func checkStart(text []byte) error {
 	start := bytes.TrimLeft(text, " \t\r\n\x00")
 	switch {
 	case len(start) == 0:
-		return hint.New("it is empty", "restore it from a copy")
+		return hint.New("it is empty, which is not valid JSON", "restore it from a copy")
 	case start[0] == '<':
-		return hint.New("it is a web page or XML, not JSON", checkTheFile)
+		return hint.New("line 1 is not valid JSON: the file is a web page or XML", checkTheFile)
 	case start[0] != '{' && start[0] != '/' && start[0] != '#': // explainSyntax tells of a comment.
 		return hint.New("it is not a JSON object", checkTheFile)
 	}
@@ -104,7 +104,7 @@ func explainSyntax(text []byte, syntax *json.SyntaxError) error {
 	// Only a Decoder tells a text that stops too soon from one whose last character is wrong.
 	content := bytes.TrimRight(text, " \t\r\n\x00")
 	if errors.Is(json.NewDecoder(bytes.NewReader(content)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF) {
-		return hint.Wrap(fmt.Errorf("line %d: the file is cut short (%w)", lineAt(content, len(content)), syntax),
+		return hint.Wrap(fmt.Errorf("line %d is not valid JSON: the file is cut short (%w)", lineAt(content, len(content)), syntax),
 			"restore it from a copy, or add the missing end")
 	}
 	at := min(max(int(syntax.Offset)-1, 0), len(text)-1)

@@ -36,10 +36,10 @@ func Key(name string) string {
 	}, Plain(name)), Fold(name))
 }
 
-// No name that people type is longer, and a distance costs the product of two lengths.
+// Longer names get no suggestion, since the cost of an edit distance grows with both lengths.
 const maxTypedLength = 100
 
-// Nearest returns the known name that typed is most likely a slip for, or "" if none is near.
+// Nearest returns the known name that was most likely meant by typed, or "" if none is near.
 func Nearest(typed string, known []string) string {
 	key := Key(typed)
 	length := utf8.RuneCountInString(key)

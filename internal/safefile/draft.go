@@ -72,7 +72,7 @@ func write(path string, data []byte, finish func(*Draft) error) error {
 }
 
 // Sweep removes the drafts that a killed run left in dir. The caller must hold the
-// lock that keeps other runs out of dir. A draft that resists is only wasted space.
+// lock that keeps other runs out of dir. Errors are ignored, since a draft that stays only wastes space.
 func Sweep(dir string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {

@@ -34,5 +34,5 @@ func (w *EagerWriter) Write(p []byte) (int, error) {
 }
 
 // Sync makes all that was written durable. It also reports a background sync that
-// failed, since the system tells of a lost write only once.
+// failed, since the system reports a lost write only once.
 func (w *EagerWriter) Sync() error { return errors.Join(w.syncs.Wait(), w.file.Sync()) }

@@ -12,7 +12,7 @@ import (
 )
 
 // Claim creates dir, keeps other runs out of it until unlock is called or the program
-// ends, and sweeps away what a killed run left there.
+// ends, and removes the drafts that a killed run left there.
 func Claim(dir string) (unlock func(), err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, Explain(err)
@@ -34,7 +34,7 @@ func Claim(dir string) (unlock func(), err error) {
 	}
 }
 
-// wasRemoved reports whether the run before removed the file between our opening and our locking it.
+// wasRemoved reports whether the previous run removed the file between our opening and our locking it.
 func wasRemoved(lock *flock.Flock) bool {
 	held, err := lock.Stat()
 	if err != nil {

@@ -72,7 +72,7 @@ func (d *Digest) Write(p []byte) (int, error) {
 // Sum returns the SHA-256 in lower-case hex.
 func (d *Digest) Sum() string { return hex.EncodeToString(d.hash.Sum(nil)) }
 
-// Hash returns the SHA-256, in lower-case hex, and the size of the files laid end to end.
+// Hash returns the SHA-256, in lower-case hex, and the size of the files, read one after the other.
 func Hash(ctx context.Context, paths ...string) (sum string, size int64, err error) {
 	d := NewDigest()
 	for _, path := range paths {

@@ -25,5 +25,5 @@ func Resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// Same reports whether two paths are spellings of one.
+// Same reports whether two paths are two spellings of the same path.
 func Same(a, b string) bool { return Relative(a, b) == "." }

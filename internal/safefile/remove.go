@@ -15,12 +15,12 @@ func RemoveAll(path string) error {
 }
 
 func removeEach(path string) error {
-	// Lstat calls neither a link nor a junction a folder, so what they point to is safe.
+	// For Lstat a link or a junction is not a folder, so what it points to is never removed.
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
-		_ = os.Chmod(path, 0o700) // if this fails, so does the removal
+		_ = os.Chmod(path, 0o700) // If this fails, the removal fails too.
 		entries, _ := os.ReadDir(path)
 		for _, e := range entries {
-			_ = removeEach(filepath.Join(path, e.Name())) // what resists fails the folder's own removal
+			_ = removeEach(filepath.Join(path, e.Name())) // If a file stays, removing its folder fails.
 		}
 	}
 	return os.Remove(path)

@@ -14,7 +14,7 @@ import (
 // ErrBusy marks an operation that failed because another program holds the file.
 var ErrBusy = errors.New("another program holds the file")
 
-// An antivirus can hold a fresh file for many seconds.
+// An antivirus can hold a new file for many seconds.
 const busyPatience = 20 * time.Second
 
 // Rename moves a file or a folder within a volume. Unlike os.Rename it never
@@ -26,7 +26,7 @@ func Rename(from, to string) error {
 	return nil
 }
 
-// Place gives a finished draft folder its name, durably, waiting out an antivirus.
+// Place gives a finished draft folder its name, durably. It waits while an antivirus holds the folder.
 func Place(draft, target string) error {
 	if err := WhileBusy(time.Sleep, func() error { return Rename(draft, target) }); err != nil {
 		return err

@@ -18,7 +18,7 @@ func LockFile(ctx context.Context, path string) (unlock func(), err error) {
 	}
 	for {
 		lock := flock.New(filepath.Join(dir, "."+name+".lock"), flock.SetPermissions(0o666))
-		// Windows refuses to open a file while the run before is removing it.
+		// Windows refuses to open a file while the previous run is removing it.
 		err := WhileBusy(time.Sleep, func() error {
 			_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
 			return err

@@ -18,7 +18,7 @@ type DecodeOptions struct {
 	Progress func(mapBytes int) // called as bytes of the map are read
 }
 
-// Decoded is what a map says of itself.
+// Decoded is what a map records apart from its features.
 type Decoded struct {
 	uasset.Map
 	// Placeholder says why the map is taken for a placeholder; it is empty for a real one.

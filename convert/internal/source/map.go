@@ -56,7 +56,7 @@ func (m *Map) Where() string {
 	return m.Path
 }
 
-// Files returns the files that, laid end to end, give the source's hash. A nested zip has none.
+// Files returns the files that, read one after the other, give the source's hash. A nested zip has none.
 func (m *Map) Files() []string {
 	if m.Nested() {
 		return nil
@@ -120,7 +120,8 @@ func (o *Open) openZip() (err error) {
 			return errChanged
 		}
 		o.nested = outer[in.place]
-		if content, err = o.nested.inPlace(o.zip); err != nil {
+		content, err = o.nested.inPlace(o.zip)
+		if err != nil {
 			return err
 		}
 	}

@@ -29,8 +29,9 @@ func (b *balance) add(p normalize.Position) {
 
 func (a *axis) add(v int64) { a.sum, a.low, a.high = a.sum+v, min(a.low, v), max(a.high, v) }
 
-// needed returns how many nodes cancel the sum from within the map's bounds. If that is more
-// than the map has, because its origin is near its edge, they go as far out as its other edge is.
+// needed returns how many nodes within the map's bounds it takes to cancel the sum. If the origin
+// is near an edge, that can be more nodes than the map has. They may then lie beyond that edge,
+// as far from the origin as the opposite edge is.
 func (a *axis) needed(count int64) int64 {
 	sum, room, mirrored := a.sum, -a.low, a.high
 	if sum < 0 {
@@ -42,7 +43,7 @@ func (a *axis) needed(count int64) int64 {
 	return sum/max(room, 1) + 1
 }
 
-// next takes one of left equal shares out of the sum, and returns the coordinate on the grid that does so.
+// next returns the grid coordinate of a node that cancels 1/left of the sum, and updates the sum.
 func (a *axis) next(origin, left int64) int64 {
 	v := perCell * int64(math.Round((float64(origin)-float64(a.sum)/float64(left))/perCell))
 	a.sum += v - origin

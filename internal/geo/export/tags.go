@@ -10,7 +10,7 @@ import (
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
-// A map keeps only a road's class, so each class gets its commonest value. No stored class is a street.
+// A map keeps only a road's class, so each class gets its commonest value. A road without a class counts as a street.
 var highways = [...]string{
 	0: "residential", uasset.Street: "residential", uasset.MajorRoad: "secondary", uasset.Highway: "primary", uasset.OtherRoad: "road",
 }
@@ -82,6 +82,6 @@ func isAttribute(stored, quote string) bool {
 
 func appendEscaped(dst []byte, text string) []byte {
 	buffer := bytes.NewBuffer(dst)
-	_ = xml.EscapeText(buffer, []byte(text)) // a buffer can't fail
+	_ = xml.EscapeText(buffer, []byte(text)) // Writing to a buffer can't fail.
 	return buffer.Bytes()
 }

@@ -41,7 +41,7 @@ func (m *Map) writeWGS84(ctx context.Context, out *stream.Queue, encoder *geodat
 	}
 	out.Text = append(append(out.Text, head[:len(head)-1]...), `,"features":[`...)
 
-	// Shapes are held relative to the origin, which keeps the sums that wind them in range.
+	// Shapes are held relative to the origin, so that the sums that give their winding do not overflow.
 	origin := nanodegrees(m.Origin)
 	appendPositions := func(dst []byte, shape []normalize.Position) []byte {
 		separator := byte('[')

@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/orb"
 )
 
-// Why a map has no latitude.
+// These errors say why a map has no latitude.
 var (
 	ErrOffGrid  = errors.New("its points don't show OpenStreetMap's grid")
 	ErrTooSmall = errors.New("it is too small to tell")
@@ -29,7 +29,7 @@ const (
 	largestErrorM = 25_000
 )
 
-// A Fit is what the grid tells of a map's origin.
+// A Fit is what the grid tells about a map's origin.
 type Fit struct {
 	Lat    float64 // a whole number of rows from the true one
 	ErrorM float64 // the true latitude is within this many metres
@@ -88,7 +88,7 @@ func (s *Sample) Fit() (Fit, error) {
 // latitudes returns the span of all the latitudes that fit points, searched for on the first n of them.
 func latitudes(points []point, n int) (possible span, found bool) {
 	spans := search(points[:n])
-	// The search has only numbered the columns in the thick of its points, so the fit grows from there.
+	// The search has only numbered the columns where its points are dense, so the fit grows from there.
 	var xs []float64
 	for _, p := range points[:n] {
 		xs = append(xs, p.x)

@@ -25,7 +25,7 @@ const (
 // A Cell is a node of OpenStreetMap: its latitude and longitude in units of 1e-7 degrees.
 type Cell struct{ Row, Column int32 }
 
-// difference returns the southern of two cells, and the way from it to the other as one number.
+// difference returns the southern of two cells, and the step from it to the other as one number.
 func difference(a, b Cell) (south Cell, key uint64) {
 	if b.Row < a.Row {
 		a, b = b, a
@@ -50,7 +50,7 @@ type keyedEdge struct {
 }
 
 // A vote is an edge's shape seen at an offset from the map. Counting shapes, not edges, keeps a
-// row of identical houses, or data given twice, from making an origin.
+// row of identical houses, or data given twice, from electing a false origin.
 type vote struct {
 	offset Cell
 	key    uint64

@@ -216,11 +216,13 @@ func refine(points []point, n int, found span) (span, bool) {
 	var m model
 	var both [2]span
 	for pass := 1; ; pass++ {
-		if m = newModel(points[:n], lat); len(m) < leastPoints/3 {
+		m = newModel(points[:n], lat)
+		if len(m) < leastPoints/3 {
 			return span{}, false
 		}
 		both = m.minima(lat, reach)
-		if lat = both[0].best; pass < passes {
+		lat = both[0].best
+		if pass < passes {
 			continue
 		}
 		readings := columns(points[:n], lat)

@@ -10,20 +10,20 @@ import (
 )
 
 const (
-	// Points are sampled apart for each doubling of their distance from the origin's meridian,
+	// Points are sampled separately for each doubling of their distance from the origin's meridian,
 	// since the search starts from the nearest ones and the fit wants all distances.
 	firstBandCM   = 64_00
 	bands         = 10 // up to 33 km, beyond which a float is too coarse for the grid
 	pointsPerBand = 512
 
-	// An edge that is shorter along either axis, in centimetres, is too common to tell a place.
+	// An edge that is shorter along either axis, in centimetres, is too common to identify a place.
 	shortestEdge = 20 * cmPerRow
 )
 
 // An Edge is two stored points that follow each other in a feature: X, Y, X, Y.
 type Edge [4]float32
 
-// NewEdge returns the edge from a to b, and whether it can tell a place.
+// NewEdge returns the edge from a to b, and whether it can identify a place.
 func NewEdge(a, b orb.Point) (Edge, bool) {
 	e := Edge{float32(a.X()), float32(a.Y()), float32(b.X()), float32(b.Y())}
 	return e, math.Abs(a.X()-b.X()) >= shortestEdge && math.Abs(a.Y()-b.Y()) >= shortestEdge

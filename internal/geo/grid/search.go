@@ -52,7 +52,8 @@ func search(points []point) []span {
 				if score >= passingScore && !open {
 					kept, bestScore = append(kept, span{low: lat}), 0
 				}
-				if open = score >= passingScore; open {
+				open = score >= passingScore
+				if open {
 					last := &kept[len(kept)-1]
 					last.high = end
 					if score > bestScore {

@@ -25,7 +25,7 @@ import (
 // Generator names this program in the .osm files that it writes.
 const Generator = "reprise"
 
-// ErrOwnExport refuses a file that would only confirm the place that it was given.
+// ErrOwnExport is the error for a file that export wrote. It would only repeat the place that export chose.
 var ErrOwnExport = errors.New("it is an export of reprise, not OpenStreetMap's data")
 
 var errCut = hint.New("it is cut short", "download it again")
@@ -94,7 +94,7 @@ type run struct {
 	cells []grid.Cell
 }
 
-// add takes degrees. It passes over what is not on Earth, as a deleted node can be.
+// add takes degrees. It ignores a point that is not on Earth, such as that of a deleted node.
 func (r *run) add(lat, lon float64) {
 	const length = 8192
 	if !(math.Abs(lat) <= 90 && math.Abs(lon) <= 180) {

@@ -211,7 +211,7 @@ func (b *blockReader) inflate() (_ []byte, err error) {
 		b.inflated, err = readSized(b.zlib, b.inflated, blob[blobRawSize].number, maxBlobBytes)
 	}
 	if err != nil {
-		return nil, errors.New("it doesn't inflate: " + err.Error()) // not wrapped: an early end here is no cut file
+		return nil, errors.New("it doesn't inflate: " + err.Error()) // It isn't wrapped, since an early end here doesn't mean that the file is cut.
 	}
 	// Only the read that meets the end compares the checksum.
 	if n, err := b.zlib.Read(make([]byte, 1)); n > 0 || !errors.Is(err, io.EOF) {

@@ -25,7 +25,7 @@ func checkRemark(remark string) error {
 	return nil
 }
 
-// serverError has only the text to go by: a saved answer has lost its HTTP status.
+// serverError decides from the text alone, because a saved answer has no HTTP status.
 func serverError(message string) error {
 	message = strings.Join(strings.Fields(message), " ")
 	next := "send the query again later, or for fewer cities"

@@ -18,7 +18,7 @@ import (
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
-// Heading starts every query, and tells one from a file that must not be replaced.
+// Heading starts every query, so that an earlier query can be told from a file that must not be replaced.
 const Heading = "// Streets for reprise locate."
 
 // MaxCities is how many one query should ask for: the public servers are shared.
@@ -40,7 +40,7 @@ type street struct {
 	edges []grid.Edge
 }
 
-// Add takes any feature.
+// Add keeps f if it is a street with one of the longest names so far.
 func (s *Streets) Add(f *uasset.Feature) {
 	if f.Kind != uasset.Road || f.Name == "" || len(f.Name) > maxNameBytes {
 		return
@@ -116,7 +116,7 @@ func Query(cities []City) []byte {
 }
 
 // boxFilter spells south, west, north and east. A west beyond the east means across the antimeridian.
-// A server finds a name hundreds of times sooner with no box than in a band round the Earth.
+// A server finds a name hundreds of times faster with no box than in a band round the Earth.
 func boxFilter(box *orb.Bound) string {
 	if box == nil || box.Right()-box.Left() > 180 {
 		return ""

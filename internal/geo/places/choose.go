@@ -20,18 +20,18 @@ const (
 	centreM = 8_000
 )
 
-// NearLatitude reports whether a map whose origin is at lat can be of p.
+// NearLatitude reports whether a map whose origin is at lat can show p.
 func (p Place) NearLatitude(lat float64) bool {
 	return math.Abs(p.Lat-lat)*grid.MetresPerDegree <= ReachM
 }
 
-// Near reports whether a map with that origin can be of p.
+// Near reports whether a map with that origin can show p.
 func (p Place) Near(origin orb.Point) bool {
 	return geo.DistanceHaversine(orb.Point{p.Lon, p.Lat}, origin) <= math.Sqrt2*ReachM
 }
 
-// Choose returns the one of some namesakes, all near lat, that a map is of. It is false if
-// another one, somewhere else, is as likely.
+// Choose returns the place that a map most likely shows, among places of one name near lat.
+// It returns false if another of them, far from that one, is as likely.
 func Choose(namesakes []Place, lat float64) (Place, bool) {
 	const muchLarger = 10
 	left := slices.Clone(namesakes)
@@ -52,7 +52,7 @@ func Choose(namesakes []Place, lat float64) (Place, bool) {
 
 func byPopulation(a, b Place) int { return cmp.Compare(a.population, b.population) }
 
-// Describe names the largest few of some places, for a message.
+// Describe names the largest few places, for a message.
 func Describe(all []Place) string {
 	const shown = 3
 	all = slices.SortedStableFunc(slices.Values(all), func(a, b Place) int { return byPopulation(b, a) })

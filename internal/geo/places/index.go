@@ -96,7 +96,7 @@ type match struct {
 	mainName, partial bool
 }
 
-// matches returns the cities that a row is named like, each with its best match.
+// matches returns the cities whose names match a row, each with its best match.
 func (x *index) matches(row []string, withPartial bool) (found []match) {
 	add := func(cities []wantedCity, mainName, partial bool) {
 		for _, city := range cities {

@@ -22,7 +22,7 @@ func (p Position) Metres() orb.Point { return orb.Point{float64(p.X) / 100, floa
 
 const maxCentimetres = 20_000 * 1000 * 100
 
-// Centimetres rounds a stored length, halves away from zero. It is false past 20,000 km, and for a NaN.
+// Centimetres rounds a stored length, halves away from zero. It returns false past 20,000 km, and for a NaN.
 func Centimetres(stored float64) (int64, bool) {
 	const underHalf = 0.49999999999999994 // with it, truncating is math.Round, but faster
 	return int64(stored + math.Copysign(underHalf, stored)), math.Abs(stored) <= maxCentimetres
@@ -69,7 +69,7 @@ func Describe(f *uasset.Feature) string {
 }
 
 // Shape makes a road's positions a line of 2 or more, and an area's a closed counter-clockwise
-// ring of 4 or more, in place. No positions stay none. The warning is empty for a sound shape.
+// ring of 4 or more, in place. An empty shape stays empty. The warning is empty for a sound shape.
 func Shape(kind uasset.Kind, shape []Position) (_ []Position, warning string) {
 	switch {
 	case len(shape) == 0:
