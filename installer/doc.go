@@ -11,6 +11,6 @@
 //
 // [Installer.Verify], [Installer.Uninstall] and [Installer.Rollback] work on installed cities.
 //
-// Pack production applies the same checks through [CheckPack] and [TryPack], and writes the
+// Pack production applies the same checks through [TryPack], and writes the
 // index through [Index].
 package installer

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -22,14 +21,12 @@ func TestAPackCookedByAnotherUnrealIsRefused(t *testing.T) {
 	// 5.4 differs by its .utoc, and 5.5 only by the header at the end of its .ucas.
 	for _, engine := range []string{"5.4", "5.5"} {
 		host := testhost.New(t, t.TempDir())
-		e := host.Add(cookedBy(engine, "1.0.1"))
+		host.Add(cookedBy(engine, "1.0.1"))
 		_, err := install(t, host.Options(), "Oslo")
 		testkit.Says(t, err, "Install failed", "cooked by Unreal "+engine+", and the game's is 5.8", "get a pack made for this game")
 		if safefile.Exists(host.Path("game/LifePlay/Mods")) {
 			t.Errorf("%s: something was written", engine)
 		}
-		_, err = installer.CheckPack(t.Context(), host.Path("packs", e.Zip), installer.CheckOptions{})
-		testkit.Says(t, err, "cooked by Unreal "+engine)
 	}
 }
 

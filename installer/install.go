@@ -60,13 +60,16 @@ func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts Get
 			in.log.InstallFailed(e.City, err, !errors.Is(err, pose.ErrNotUndone))
 		}
 	}()
-	p, err := openForGame(ctx, zipPath, pack.Name{ID: e.Pack, GameVersion: in.gameVersion}, in.engineVersion)
+	p, err := pack.Open(zipPath, e.Pack)
 	if err != nil {
 		return pose.Outcome{}, pack.Manifest{}, err
 	}
 	defer p.Close()
 	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
-	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress(StageInstalling, done, p.Size) })
+	check := in.checkOptions()
+	check.SHA256 = e.SHA256
+	progress := func(done int64) { opts.progress(StageInstalling, done, p.Size) }
+	outcome, err := in.game.Install(ctx, p, pose.InstallOptions{Label: label, Check: check, Progress: progress})
 	if err == nil && !outcome.Unchanged {
 		in.log.Installed(e.City, len(p.Files))
 	}

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/privateapi"
 )
 
@@ -68,15 +66,7 @@ func (in *Installer) RollbackTo(ctx context.Context, c City, path string) (Resul
 	if err != nil {
 		return Result{}, failure{"Rollback", err}
 	}
-	// The game may have moved to another engine since that pack was set aside.
-	guard := func(m pack.Manifest, modsDir string) error {
-		if err := m.Fits(in.engineVersion, in.gameVersion); err != nil {
-			return err
-		}
-		files, _ := cooked.InFolder(modsDir) // what can't be read refuses nothing
-		return checkEngine(ctx, files, in.engineVersion)
-	}
-	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, guard)
+	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, in.checkOptions())
 	if err != nil {
 		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Name, in.explain(err))}
 	}

@@ -114,25 +114,9 @@ func packWarnings(ctx context.Context, m *mount.Mount, name pack.Name) (warnings
 	return warnings
 }
 
-// tryAndHash has the installer pose a zip into a scratch game, and hashes it meanwhile.
-func tryAndHash(ctx context.Context, zipPath string, name pack.Name, opts CheckOptions) (info *installer.PackInfo, sum string, err error) {
-	both, ctx := errgroup.WithContext(ctx)
-	both.Go(func() (err error) {
-		info, err = installer.TryPack(ctx, zipPath, cmp.Or(opts.Scratch, os.TempDir()),
-			installer.CheckOptions{Name: installer.PackName(name), EngineVersion: opts.EngineVersion})
-		return err
-	})
-	both.Go(func() (err error) {
-		sum, _, err = safefile.Hash(ctx, zipPath)
-		return err
-	})
-	err = both.Wait()
-	return info, sum, err
-}
-
 // tryAndOpen tries a pack that exists, and opens it.
 func tryAndOpen(ctx context.Context, zipPath string, name pack.Name, opts CheckOptions) (Pack, *mount.Mount, error) {
-	info, sum, err := tryAndHash(ctx, zipPath, name, opts)
+	checked, err := installer.TryPack(ctx, zipPath, cmp.Or(opts.Scratch, os.TempDir()), pack.CheckOptions{Name: name, Unreal: opts.EngineVersion})
 	if err != nil {
 		return Pack{}, nil, err
 	}
@@ -140,7 +124,7 @@ func tryAndOpen(ctx context.Context, zipPath string, name pack.Name, opts CheckO
 	if err != nil {
 		return Pack{}, nil, err
 	}
-	return Pack{Path: zipPath, Bytes: m.ZipBytes, SHA256: sum, Files: len(info.Files)}, m, nil
+	return Pack{Path: zipPath, Bytes: m.ZipBytes, SHA256: checked.SHA256, Files: checked.Files}, m, nil
 }
 
 // shippedData returns the provenance of a pack that must ship its data, once it has all its files,

@@ -187,7 +187,6 @@ func (p *Packer) make(ctx context.Context, r *Recipe, obstacle error) (Pack, err
 	if err != nil {
 		return Pack{}, err
 	}
-	cook.KeepFacts(ctx, made.SHA256, facts)
 	made.warn(r.judge(facts, p.engineVersion(r)).Warnings...)
 	return made, nil
 }

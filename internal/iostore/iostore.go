@@ -2,10 +2,11 @@
 // contents (.utoc), its data (.ucas) and the .pak beside them. It reads forward only, so that a
 // file can come straight from a zip, and its memory doesn't follow the size of the data.
 //
-// An error is an [UnsupportedError], a [DamageError], or that of the caller's reader.
+// An error is a [DamageError], a [VersionError], an [UnsupportedError], or that of the caller's reader.
 package iostore
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -29,10 +30,23 @@ type UnsupportedError string
 
 func (e UnsupportedError) Error() string { return string(e) }
 
-// A DamageError says why a file of a known version is certainly bad.
+// A VersionError is the version of a .utoc that this package can't read.
+type VersionError int
+
+func (e VersionError) Error() string { return fmt.Sprintf("unknown version %d", int(e)) }
+
+// A DamageError says why a file is certainly bad.
 type DamageError string
 
 func (e DamageError) Error() string { return string(e) }
+
+// refuseLFSPointer recognises the text that Git leaves in place of a large file when Git LFS is not installed.
+func refuseLFSPointer(data []byte) error {
+	if bytes.HasPrefix(data, []byte("version https://git-lfs.")) {
+		return DamageError("it is a Git LFS pointer in place of the file")
+	}
+	return nil
+}
 
 func overLimit(what string, limit int) error {
 	return UnsupportedError(fmt.Sprintf("%s is over the limit of %d", what, limit))

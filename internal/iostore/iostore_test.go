@@ -50,7 +50,7 @@ func readAll(t *testing.T, utoc []byte, parts ...[]byte) (*TOC, []Package, *Scan
 	if err != nil {
 		return nil, nil, nil
 	}
-	scan := toc.ScanAll()
+	scan := toc.NewScan()
 	for i, part := range parts[:min(len(parts), len(toc.PartSizes))] {
 		testkit.OK(t, scan.ReadPart(i, bytes.NewReader(part)))
 	}
@@ -62,7 +62,7 @@ func readAll(t *testing.T, utoc []byte, parts ...[]byte) (*TOC, []Package, *Scan
 
 func checkKind(t *testing.T, err error) {
 	t.Helper()
-	if err != nil && !errors.As(err, new(UnsupportedError)) && !errors.As(err, new(DamageError)) {
+	if err != nil && !errors.As(err, new(UnsupportedError)) && !errors.As(err, new(DamageError)) && !errors.As(err, new(VersionError)) {
 		t.Fatalf("an error of neither kind: %v", err)
 	}
 }
@@ -165,7 +165,7 @@ func TestRealPaks(t *testing.T) {
 		}
 	}
 	_, err := ReadPak(bytes.NewReader(load(t, samples(t, "ue60-pak/*.pak")[0])))
-	testkit.Says(t, err, "unknown version")
+	testkit.Says(t, err, "a known version")
 }
 
 func TestALargePakIsCheckedInTwoPasses(t *testing.T) {

@@ -3,6 +3,7 @@ package iostore
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ type Pak struct {
 	// FilesLeft is true if the .pak was too large for ReadPak to check its files. CheckFiles does it.
 	FilesLeft bool
 
-	records []int64 // the offsets of its files, ascending
+	records []int64 // the offsets of its files, in ascending order
 }
 
 // ReadPak reads a .pak to its end, where its index lies, and checks the hashes of that index.
@@ -36,7 +37,7 @@ func ReadPak(r io.Reader) (Pak, error) {
 	footer := cursor{rest: end.data[max(len(end.data)-pakFooterSize, 0):]}
 	encrypted := littleEndian(footer.take(1)) != 0
 	if len(end.data) < pakFooterSize || footer.u32() != pakMagic {
-		return Pak{}, UnsupportedError("not a .pak, or one of an unknown version")
+		return Pak{}, cmp.Or(refuseLFSPointer(end.data), error(DamageError("it doesn't end as a .pak of a known version does")))
 	}
 	version := int(footer.u32())
 	if version == 0 || version > newestPakVersion {

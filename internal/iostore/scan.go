@@ -28,6 +28,10 @@ type Scan struct {
 	Checked, Total int64
 	// WrongChunks counts the chunks that differ from their hash.
 	WrongChunks int
+	// UnreadableChunks counts those that are passed over for another reason than encryption or Oodle.
+	UnreadableChunks int
+	// HeaderUsesOodle is true if Oodle hides the version of the container header.
+	HeaderUsesOodle bool
 
 	toc    *TOC
 	steps  []step // in the order of the .ucas
@@ -46,13 +50,8 @@ type step struct {
 	block int
 }
 
-// ScanAll returns a Scan of every chunk that can be checked.
-func (t *TOC) ScanAll() *Scan { return t.scan(func(*chunk) bool { return true }) }
-
-// ScanHeader returns a Scan of the container header alone.
-func (t *TOC) ScanHeader() *Scan { return t.scan(func(c *chunk) bool { return c.isHeader }) }
-
-func (t *TOC) scan(wanted func(*chunk) bool) *Scan {
+// NewScan returns a Scan of every chunk that can be checked.
+func (t *TOC) NewScan() *Scan {
 	s := &Scan{toc: t, nextBlock: -1}
 	// Unreal went from SHA-1 to BLAKE3 within version 5.
 	if t.Version <= 5 {
@@ -69,38 +68,62 @@ func (t *TOC) scan(wanted func(*chunk) bool) *Scan {
 	}
 	var chunks []*chunk
 	for i := range t.chunks {
-		if c := &t.chunks[i]; c.first < c.end && wanted(c) {
+		if c := &t.chunks[i]; c.first < c.end {
 			chunks = append(chunks, c)
+		} else if c.size > 0 {
+			s.UnreadableChunks++
 		}
 	}
 	slices.SortStableFunc(chunks, func(a, b *chunk) int { return cmp.Compare(t.blocks[a.first].offset, t.blocks[b.first].offset) })
 	var position int64
 	visited := make([]bool, len(t.blocks))
 	for _, c := range chunks {
-		if !t.canRead(c, position, visited) {
-			continue
-		}
-		for i := c.first; i < c.end; i++ {
-			s.steps = append(s.steps, step{c, i})
-			position = t.blocks[i].offset + int64(t.blocks[i].stored)
+		switch t.accessTo(c, position, visited) {
+		case unreadable:
+			s.UnreadableChunks++
+		case needsOodle:
+			s.HeaderUsesOodle = s.HeaderUsesOodle || c.isHeader
+		case readable:
+			for i := c.first; i < c.end; i++ {
+				s.steps = append(s.steps, step{c, i})
+				position = t.blocks[i].offset + int64(t.blocks[i].stored)
+			}
+		case sharedData:
+			// A writer may store equal blocks once. They are checked with the first chunk that has them.
 		}
 	}
 	return s
 }
 
-// canRead reports whether the chunk can be decoded by reading forward from position.
+// An access says whether a Scan can read a chunk.
+type access int
+
+const (
+	readable access = iota
+	needsOodle
+	sharedData // its blocks point at bytes that lie before the scan's position
+	unreadable
+)
+
+// accessTo says whether the chunk can be decoded by reading forward from position.
 // It looks at no block twice, however the chunks overlap.
-func (t *TOC) canRead(c *chunk, position int64, visited []bool) bool {
+func (t *TOC) accessTo(c *chunk, position int64, visited []bool) access {
+	result := readable
 	for i := c.first; i < c.end; i++ {
 		b := t.blocks[i]
 		method := t.methods[b.method]
-		if visited[i] || b.offset < position || b.stored > bufferSize || method != "none" && method != "zlib" {
-			return false
+		switch {
+		case visited[i], b.stored > bufferSize, method != "none" && method != "zlib" && method != "oodle":
+			return unreadable
+		case method == "oodle":
+			result = needsOodle
+		case b.offset < position && result == readable:
+			result = sharedData
 		}
 		visited[i] = true
 		position = b.offset + int64(b.stored)
 	}
-	return true
+	return result
 }
 
 // ReadPart reads a part of the .ucas as far as it needs to. Give the parts in order.
@@ -142,7 +165,7 @@ func (s *Scan) addBlock(step step, stored []byte) {
 	}
 	plain := stored
 	if s.toc.methods[b.method] == "zlib" {
-		plain = s.inflate(stored)
+		plain = s.inflate(stored, b.plain)
 	}
 	plain = plain[:min(int64(len(plain)), int64(b.plain), s.left)]
 	for _, h := range s.hashes {
@@ -175,7 +198,7 @@ func (s *Scan) endChunk(c *chunk) {
 func isBlank(hash []byte) bool { return bytes.Count(hash, []byte{0}) == len(hash) }
 
 // inflate returns nil for a damaged block, whose chunk then differs from its hash.
-func (s *Scan) inflate(stored []byte) []byte {
+func (s *Scan) inflate(stored []byte, size int32) []byte {
 	var err error
 	if resetter, ok := s.zlib.(zlib.Resetter); ok {
 		err = resetter.Reset(bytes.NewReader(stored), nil)
@@ -187,8 +210,8 @@ func (s *Scan) inflate(stored []byte) []byte {
 		return nil
 	}
 	plain := bytes.NewBuffer(s.plain[:0])
-	// One byte more than a block holds, so that the stream's own checksum is reached.
-	if _, err := plain.ReadFrom(io.LimitReader(s.zlib, s.toc.blockSize+1)); err != nil {
+	// One byte more than the block holds, so that the stream's own checksum is reached.
+	if _, err := plain.ReadFrom(io.LimitReader(s.zlib, int64(size)+1)); err != nil {
 		return nil
 	}
 	s.plain = plain.Bytes()

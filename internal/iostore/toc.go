@@ -33,6 +33,8 @@ type TOC struct {
 	Encrypted bool
 	// PartSizes has the exact size of each part of the .ucas.
 	PartSizes []int64
+	// PlainSize is the size of all the blocks once they are inflated. A Scan inflates no more than that.
+	PlainSize int64
 
 	blockSize, partSize int64
 	chunks              []chunk
@@ -67,19 +69,39 @@ func PartName(stem string, part int) string {
 	return fmt.Sprintf("%s_s%d.ucas", stem, part)
 }
 
+// ReadTOCVersion reads the first bytes of a .utoc, which are the same in every version.
+func ReadTOCVersion(r io.Reader) (int, error) {
+	start, err := io.ReadAll(io.LimitReader(r, int64(len(tocMagic))+1))
+	if err != nil {
+		return 0, err
+	}
+	version, ok := bytes.CutPrefix(start, []byte(tocMagic))
+	if !ok || len(version) == 0 || version[0] == 0 {
+		return 0, DamageError("it doesn't start as a .utoc does")
+	}
+	return int(version[0]), nil
+}
+
+// HasHeaderVersion reports whether a container of this version states the version of its header.
+func (t *TOC) HasHeaderVersion() bool { return t.Version != unreal4 }
+
 // ReadTOC reads a .utoc.
 func ReadTOC(r io.Reader) (*TOC, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxTOCSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(data) <= len(tocMagic) || !bytes.HasPrefix(data, []byte(tocMagic)) {
-		return nil, UnsupportedError("not a container")
+	if err := refuseLFSPointer(data); err != nil {
+		return nil, err
 	}
-	t := &TOC{Version: int(data[len(tocMagic)])}
+	version, err := ReadTOCVersion(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	t := &TOC{Version: version}
 	switch {
 	case !slices.Contains(knownVersions, t.Version):
-		return nil, UnsupportedError(fmt.Sprintf("unknown version %d", t.Version))
+		return nil, VersionError(t.Version)
 	case len(data) > maxTOCSize:
 		return nil, overLimit("its size", maxTOCSize)
 	case len(data) < tocHeaderSize:
@@ -160,6 +182,7 @@ func (t *TOC) addBlocks(rows []byte) error {
 			return DamageError(fmt.Sprintf("block %d has a part or a compression method that the container lacks", len(t.blocks)))
 		}
 		t.PartSizes[part] = max(t.PartSizes[part], b.offset%t.partSize+b.padded())
+		t.PlainSize += int64(b.plain)
 		t.blocks = append(t.blocks, b)
 	}
 	return nil

@@ -22,17 +22,18 @@ const (
 	maxDirectorySize = 8 << 20
 )
 
-// An Archive is an open zip whose members have passed every check.
+// An Archive is an open zip whose members have safe names and sizes. Only Check tells whether it is a sound pack.
 type Archive struct {
-	Manifest
-	ID    string
-	Files []File // those that are installed, in the zip's order
-	Size  int64  // of Files, unzipped
-	// Members are Files and the Readme, in the zip's order.
-	Members  []Member
-	ZipBytes int64
+	contents
+	Path     string   // of the zip
+	ZipBytes int64    // the size of the zip
+	Size     int64    // of Files, unzipped
+	Members  []Member // Files and README.txt, in the zip's order
 
-	file *os.File
+	readme        *File
+	sharedFolders []string // the entries for folders that all mods share
+	source        *zipSource
+	file          *os.File
 }
 
 // A Member is a file of the zip.
@@ -41,19 +42,8 @@ type Member struct {
 	Zip  *zip.File
 }
 
-// A File is a member that gets installed.
-type File struct {
-	Path  string // below LifePlay/, with forward slashes
-	Size  int64
-	CRC32 uint32
-
-	member *zip.File
-}
-
-// Open returns the file's content. Reading fails if that is longer than Size or has another CRC.
-func (f File) Open() (io.ReadCloser, error) { return f.member.Open() }
-
-// Open checks the zip at path as the pack id, or, without an id, as the pack that its members name.
+// Open opens the zip at path as the pack id. Without an id, it takes the one that the members have.
+// If the file is no pack, the error is a *Fault.
 func Open(path, id string) (*Archive, error) {
 	f, err := os.Open(path)
 	if err != nil {
@@ -66,26 +56,22 @@ func Open(path, id string) (*Archive, error) {
 	}
 	if err != nil {
 		_ = f.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, withPath(path, blamePack(BadZip, err))
 	}
-	p.file = f
+	p.Path, p.file = path, f
 	return p, nil
 }
 
-// OpenAs is Open for a pack that must be the one named, and fit that version of Unreal.
+// OpenAs is Open for a pack that must be the one named, and whose manifest must fit that version of Unreal.
 // An empty field of want is not checked.
 func OpenAs(path string, want Name, engine string) (*Archive, error) {
 	p, err := Open(path, want.ID)
 	if err != nil {
 		return nil, err
 	}
-	err = p.Fits(cmp.Or(engine, EngineVersion), want.GameVersion)
-	if err == nil && want.Version != "" && CompareVersions(p.Version, want.Version) != 0 {
-		err = fmt.Errorf("its .uplugin has VersionName %q, where the pack should be %s", p.Version, want.Version)
-	}
-	if err != nil {
+	if err := cmp.Or(p.Fits(cmp.Or(engine, EngineVersion), want.GameVersion), p.checkVersion(want.Version)); err != nil {
 		_ = p.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, withPath(path, err)
 	}
 	return p, nil
 }
@@ -94,29 +80,23 @@ func OpenAs(path string, want Name, engine string) (*Archive, error) {
 func (p *Archive) Close() error { return p.file.Close() }
 
 func read(r io.ReaderAt, size int64, id string) (*Archive, error) {
-	members, err := readDirectory(r, size)
+	source := &zipSource{file: r, size: size}
+	members, err := readDirectory(source, size)
 	if err != nil {
 		return nil, err
 	}
+	id = cmp.Or(id, findID(members))
 	if id == "" {
-		if id = findID(members); id == "" {
-			return nil, errors.New("not a pack: it has no LifePlay/Mods/<pack>/ folder")
-		}
+		return nil, errors.New("not a pack: it has no LifePlay/Mods/<pack>/ folder")
 	}
 	if err := CheckID(id); err != nil {
 		return nil, err
 	}
-	p := &Archive{ID: id, ZipBytes: size}
+	p := &Archive{contents: contents{ID: id}, ZipBytes: size, source: source}
 	if err := p.addMembers(members); err != nil {
 		return nil, err
 	}
-	paths := make([]string, len(p.Files))
-	byPath := make(map[string]File, len(p.Files))
-	for i, f := range p.Files {
-		paths[i], byPath[f.Path] = f.Path, f
-	}
-	p.Manifest, err = readManifest(id, paths, func(path string) (io.ReadCloser, error) { return byPath[path].Open() })
-	if err != nil {
+	if err := p.readManifest(); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -142,7 +122,7 @@ func readDirectory(r io.ReaderAt, size int64) ([]*zip.File, error) {
 type limitedReaderAt struct {
 	r      io.ReaderAt
 	left   int
-	lifted bool
+	lifted bool // true once the directory has been read
 }
 
 func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {

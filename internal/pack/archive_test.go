@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	mods   = "LifePlay/Mods/p/"
-	module = "LifePlay/Content/Modules/p/"
+	mods   = "LifePlay/Mods/lpm_city_p/"
+	module = "LifePlay/Content/Modules/lpm_city_p/"
 )
 
 type member struct {
@@ -45,7 +45,7 @@ func named(names ...string) []member {
 	return members
 }
 
-var plugin = file(mods+"p.uplugin", `{"VersionName": "1.0.1", "EngineVersion": "5.8.0"}`)
+var plugin = file(mods+"lpm_city_p.uplugin", `{"VersionName": "1.0.1", "EngineVersion": "5.8.0"}`)
 
 func zipOf(t testing.TB, members ...member) []byte {
 	var out bytes.Buffer
@@ -77,13 +77,13 @@ func TestRefusedMembers(t *testing.T) {
 		{named(mods + "../q/x"), "leaves its folder"},
 		{named(mods + "./x"), "Windows trims"},
 		{named(mods + "/x"), "is empty"},
-		{named(`LifePlay\Mods\p\x`), "PowerShell 5"},
+		{named(`LifePlay\Mods\lpm_city_p\x`), "PowerShell 5"},
 		{named("/" + mods + "x"), "absolute"},
 		{named("C:/x"), "absolute"},
-		{named("LifePlay/Mods/p2/x"), "is outside"},
-		{named("LifePlay/Mods/P/x"), "is outside"},
+		{named("LifePlay/Mods/lpm_city_p2/x"), "is outside"},
+		{named("LifePlay/Mods/LPM_CITY_P/x"), "is outside"},
 		{named("LifePlay/Binaries/"), "is outside"},
-		{named("LifePlay/Content/Modules/p"), "is outside"},
+		{named("LifePlay/Content/Modules/lpm_city_p"), "is outside"},
 		{named("LifePlay/README.txt"), "is outside"},
 		{named("README.txt/"), "is outside"},
 		{named(mods+"x", mods+"x"), "duplicate"},
@@ -106,7 +106,7 @@ func TestRefusedMembers(t *testing.T) {
 		{named(make([]string, maxMembers)...), "more members than the limit"},
 		{named(make([]string, 200_000)...), "more members than the limit"},
 	} {
-		if _, err := readBytes(zipOf(t, append(tc.members, plugin)...), "p"); err == nil || !strings.Contains(err.Error(), tc.want) {
+		if _, err := readBytes(zipOf(t, append(tc.members, plugin)...), "lpm_city_p"); err == nil || !strings.Contains(err.Error(), tc.want) {
 			t.Errorf("%q: got %v, want %q", tc.members[0].Name, err, tc.want)
 		}
 	}
@@ -117,8 +117,8 @@ func TestWhatIsNoPack(t *testing.T) {
 		"not a zip":            []byte("<html>"),
 		"no LifePlay/Mods/":    zipOf(t, file("README.txt", "")),
 		"p.uplugin is missing": zipOf(t, file(mods+"q.uplugin", "{}")),
-		"not valid JSON":       zipOf(t, file(mods+"p.uplugin", "{")),
-		"PowerShell 5":         zipOf(t, file(`LifePlay\Mods\p\p.uplugin`, "{}")),
+		"not valid JSON":       zipOf(t, file(mods+"lpm_city_p.uplugin", "{")),
+		"PowerShell 5":         zipOf(t, file(`LifePlay\Mods\lpm_city_p\p.uplugin`, "{}")),
 		"is unsafe":            zipOf(t, file("LifePlay/Mods/_ancien/_ancien.uplugin", "{}")),
 	} {
 		if _, err := readBytes(data, ""); err == nil || !strings.Contains(err.Error(), want) {
@@ -131,11 +131,11 @@ func TestAPackAsWindowsWritesIt(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("MODULE_NAME: x\r\nMODULE_GAME_VERSION:2026.10.2.2a\r\n")
 	p, err := readBytes(zipOf(t, append(named("LifePlay/", "LifePlay/Content/", "LifePlay/Mods/", mods, "README.txt", module+"ODbL/"),
 		file(module+"ODbL/Z\x81rich.geojson", `{"type":"FeatureCollection","name":"Zürich","features":[]}`),
-		file(mods+"p.uplugin", "\xef\xbb\xbf"+`{"FriendlyName": "a,]", "VersionName": "1.5.1", "EngineVersion": "5.8",}`), file(module+"P.LPMOD", utf16))...), "")
+		file(mods+"lpm_city_p.uplugin", "\xef\xbb\xbf"+`{"FriendlyName": "a,]", "VersionName": "1.5.1", "EngineVersion": "5.8",}`), file(module+"P.LPMOD", utf16))...), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if want := (Manifest{"a,]", "1.5.1", "5.8", "2026.10.2.2a"}); p.Manifest != want || len(p.Files) != 3 || p.Files[0].Path != "Content/Modules/p/ODbL/Zürich.geojson" {
+	if want := (Manifest{"a,]", "1.5.1", "5.8", "2026.10.2.2a"}); p.Manifest != want || len(p.Files) != 3 || p.Files[0].Path != "Content/Modules/lpm_city_p/ODbL/Zürich.geojson" {
 		t.Errorf("got %+v", p)
 	}
 }
@@ -152,7 +152,7 @@ func TestNoCodePageIsGuessed(t *testing.T) {
 		{data + "Orl\xe9ans.geojson", `{"name": ""}`, data + "Orl%E9ans.geojson"},
 		{mods + "\xe9t\xe9/é.geojson", `{"name": "x"}`, mods + "%E9t%E9/é.geojson"},
 	} {
-		p, err := readBytes(zipOf(t, file(tc.name, tc.content), plugin), "p")
+		p, err := readBytes(zipOf(t, file(tc.name, tc.content), plugin), "lpm_city_p")
 		if err != nil || p.Members[0].Name != tc.want || GameFolder+p.Files[0].Path != tc.want {
 			t.Errorf("%q: got %+v, %v; want %s", tc.name, p, err, tc.want)
 		}
@@ -217,7 +217,7 @@ func FuzzMembers(f *testing.F) {
 	f.Add("é/", "e\u0301/\x81", "\xff\xfe{\x00}\x00")
 	f.Fuzz(func(t *testing.T, first, second, manifest string) {
 		members := append(named(mods+first, mods+second), file(plugin.Name, manifest), file(module+"p.lpmod", manifest))
-		if p, err := readBytes(zipOf(t, members...), "p"); err == nil {
+		if p, err := readBytes(zipOf(t, members...), "lpm_city_p"); err == nil {
 			checkAdmitted(t, p)
 			_ = p.Fits("5.8", "2026")
 		}

@@ -1,5 +1,7 @@
-// Package pack knows a city pack: its names, trees, members and manifest. Open checks all of
-// a zip that can be checked before anything is written, with the same verdict on every system.
+// Package pack knows what a city's pack is: its name, its files and its cooked map.
+//
+// [Check] gives the one verdict on a pack, for the maintainers' program and for the players' installer alike.
+// [ReadTexts] and [Inspect] describe a pack without judging all of it. Package mount edits one.
 package pack
 
 // EngineVersion is the version of Unreal that the game runs on.
@@ -49,7 +51,7 @@ const (
 
 // A Part is a file that the pack of a legacy map must have.
 type Part struct {
-	Since  string
+	Since  string // the first version of a pack that has it
 	Origin Origin
 	// InModule is true for a file of ModulesDir, and false for one of ModsDir.
 	InModule bool

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
@@ -43,15 +41,26 @@ func ReadManifestAt(id string, locate func(path string) string) (Manifest, error
 	return readManifest(id, paths, func(path string) (io.ReadCloser, error) { return os.Open(locate(path)) })
 }
 
+func (c *contents) readManifest() (err error) {
+	paths := make([]string, len(c.Files))
+	byPath := make(map[string]File, len(c.Files))
+	for i, f := range c.Files {
+		paths[i] = f.Path
+		byPath[f.Path] = f
+	}
+	c.Manifest, err = readManifest(c.ID, paths, func(path string) (io.ReadCloser, error) { return byPath[path].Open() })
+	return err
+}
+
 func readManifest(id string, paths []string, open func(path string) (io.ReadCloser, error)) (Manifest, error) {
 	var m Manifest
 	if !slices.Contains(paths, PluginPath(id)) {
 		return m, fmt.Errorf("not a pack: %s%s is missing", GameFolder, PluginPath(id))
 	}
 	for _, name := range paths {
-		take := m.takePlugin
+		parse := m.parsePlugin
 		if path.Dir(name) == ModulesDir(id) && strings.EqualFold(path.Ext(name), ".lpmod") {
-			take = m.takeModule
+			parse = m.parseModule
 		} else if name != PluginPath(id) {
 			continue
 		}
@@ -60,8 +69,9 @@ func readManifest(id string, paths []string, open func(path string) (io.ReadClos
 			return m, fmt.Errorf("%s: %w", path.Base(name), err)
 		}
 		data, err := safefile.ReadAtMost(r, "it", maxManifestSize)
-		if err = cmp.Or(err, r.Close()); err == nil {
-			err = take(data)
+		_ = r.Close()
+		if err == nil {
+			err = parse(data)
 		}
 		if err != nil {
 			return m, fmt.Errorf("%s: %w", path.Base(name), err)
@@ -70,7 +80,7 @@ func readManifest(id string, paths []string, open func(path string) (io.ReadClos
 	return m, nil
 }
 
-func (m *Manifest) takePlugin(data []byte) error {
+func (m *Manifest) parsePlugin(data []byte) error {
 	o, err := loosejson.Parse(data)
 	if err != nil {
 		return err
@@ -81,7 +91,7 @@ func (m *Manifest) takePlugin(data []byte) error {
 		o.Take("EngineVersion", loosejson.Text(&m.EngineVersion)))
 }
 
-func (m *Manifest) takeModule(data []byte) error {
+func (m *Manifest) parseModule(data []byte) error {
 	line := gameVersionLine.FindStringSubmatch(textfile.Decode(data))
 	if line != nil && CompareVersions(line[1], m.GameVersion) > 0 {
 		m.GameVersion = line[1]
@@ -97,15 +107,20 @@ func (m Manifest) Warning() string {
 	return ""
 }
 
-// Fits applies the game's mod guard. An unknown game version, "", fits any pack.
-func (m Manifest) Fits(engine, game string) error {
+// Fits returns a *Fault if the game would refuse the pack by its manifest. An empty game version fits any pack.
+func (m Manifest) Fits(unreal, game string) error {
 	switch {
-	case m.EngineVersion != "" && CompareVersions(majorAndMinor.FindString(m.EngineVersion), majorAndMinor.FindString(engine)) != 0:
-		return cause.Tag(cause.OtherEngine, hint.Wrap(fmt.Errorf("the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, engine),
-			"get a pack made for this game"))
+	case m.EngineVersion != "" && !sameUnreal(m.EngineVersion, unreal):
+		return faultf(OtherUnreal, "the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, unreal)
 	case game != "" && CompareVersions(m.GameVersion, game) > 0:
-		return cause.Tag(cause.NewerGame, hint.Wrap(fmt.Errorf("the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game),
-			"update the game first"))
+		return faultf(NewerGame, "the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game)
+	}
+	return nil
+}
+
+func (m Manifest) checkVersion(want string) error {
+	if want != "" && CompareVersions(m.Version, want) != 0 {
+		return faultf(BadZip, "its .uplugin has VersionName %q, where the pack should be %s", m.Version, want)
 	}
 	return nil
 }

@@ -2,19 +2,16 @@ package pack
 
 import (
 	"archive/zip"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"path"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
-
-// headBytes is how far into a GeoJSON its name is looked for. Ours have it first.
-const headBytes = 4 << 10
 
 // memberName returns a member's name in UTF-8. A zip doesn't say in which code page its
 // other names are, so none is guessed: the city's GeoJSON is called after the name that
@@ -25,7 +22,7 @@ func (p *Archive) memberName(m *zip.File) string {
 	}
 	dir, ext := GameFolder+ModulesDir(p.ID)+"/"+DataFolder, path.Ext(m.Name)
 	if strings.EqualFold(path.Dir(m.Name)+"/", dir) && strings.EqualFold(ext, ".geojson") {
-		if city := geoJSONName(m); city != "" && names.CheckFile(city+ext) == nil {
+		if city := geoJSONName(m.Open); city != "" && names.CheckFile(city+ext) == nil {
 			return path.Dir(m.Name) + "/" + city + ext
 		}
 	}
@@ -42,25 +39,29 @@ func (p *Archive) memberName(m *zip.File) string {
 	return name.String()
 }
 
-// geoJSONName returns the top-level "name" of a GeoJSON, or "".
-func geoJSONName(m *zip.File) string {
-	r, err := m.Open()
+// geoJSONName returns the "name" that a GeoJSON has before its features, or "".
+// Errors are ignored, because damage is reported when the whole file is read.
+func geoJSONName(open func() (io.ReadCloser, error)) string {
+	const maxHeadSize, maxNameSize = 64 << 10, 255
+	r, err := open()
 	if err != nil {
 		return ""
 	}
 	defer r.Close()
-	head, _ := io.ReadAll(io.LimitReader(r, headBytes)) // damage is found when the whole member is read
-	d := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(head, []byte("\ufeff"))))
-	if start, _ := d.Token(); start != json.Delim('{') {
+	decoder := json.NewDecoder(io.LimitReader(skipBOM(r), maxHeadSize))
+	if start, _ := decoder.Token(); start != json.Delim('{') {
 		return ""
 	}
 	for {
+		key, err := decoder.Token()
 		var value json.RawMessage
-		var name string
-		if key, err := d.Token(); err != nil || d.Decode(&value) != nil {
+		if err != nil || key == "features" || decoder.Decode(&value) != nil {
 			return ""
-		} else if key == "name" && utf8.Valid(value) && json.Unmarshal(value, &name) == nil {
-			return name
+		}
+		var name string
+		isName := key == "name" && utf8.Valid(value) && json.Unmarshal(value, &name) == nil
+		if isName && len(name) <= maxNameSize && !strings.ContainsFunc(name, unicode.IsControl) {
+			return strings.TrimSpace(name)
 		}
 	}
 }

@@ -20,7 +20,7 @@ const (
 
 func findID(members []*zip.File) string {
 	for _, m := range members {
-		// With the slashes turned, so that addMembers gets to name the real fault.
+		// Backslashes are accepted here, so that addMembers can report them as the real fault.
 		rest, inMods := strings.CutPrefix(strings.ReplaceAll(m.Name, `\`, "/"), GameFolder+ModsDir(""))
 		if id, _, ok := strings.Cut(rest, "/"); inMods && ok {
 			return id
@@ -45,7 +45,7 @@ func (p *Archive) addMembers(members []*zip.File) error {
 	if more := len(faults) - maxReported; more > 0 {
 		faults = append(faults[:maxReported], fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Errorf("the pack is refused and its maker must build it again:\n  %s", strings.Join(faults, "\n  "))
+	return fmt.Errorf("the pack is refused for these members:\n  %s", strings.Join(faults, "\n  "))
 }
 
 func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
@@ -61,6 +61,9 @@ func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
 	case !p.hasPlaceFor(name, isDir):
 		return fmt.Errorf("is outside %s%s/ and %[1]s%[3]s/", GameFolder, ModsDir(p.ID), ModulesDir(p.ID))
 	}
+	if folder := name + "/"; folder == GameFolder || folder == GameFolder+ModsDir("") {
+		p.sharedFolders = append(p.sharedFolders, folder)
+	}
 	if err := seen.add(name, isDir); err != nil || isDir {
 		return err
 	}
@@ -73,10 +76,13 @@ func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
 		return fmt.Errorf("takes the pack over the limit of %d GiB unzipped", MaxSize>>30)
 	}
 	p.Members = append(p.Members, Member{name, m})
-	if name != Readme {
-		p.Files = append(p.Files, File{Path: strings.TrimPrefix(name, GameFolder), Size: int64(m.UncompressedSize64), CRC32: m.CRC32, member: m})
-		p.Size += int64(m.UncompressedSize64)
+	f := File{Path: strings.TrimPrefix(name, GameFolder), Size: int64(m.UncompressedSize64), CRC32: m.CRC32, open: m.Open}
+	if name == Readme {
+		p.readme = &f
+		return nil
 	}
+	p.Files = append(p.Files, f)
+	p.Size += f.Size
 	return nil
 }
 
@@ -115,8 +121,9 @@ func (p *Archive) hasPlaceFor(name string, isDir bool) bool {
 type seenNames map[string]seenName
 
 type seenName struct {
-	spelling      string
-	isDir, listed bool
+	spelling string
+	isDir    bool
+	listed   bool // it has an entry of its own in the zip
 }
 
 func (n seenNames) add(name string, isDir bool) error {

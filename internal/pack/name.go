@@ -16,16 +16,19 @@ const IDPrefix = "lpm_city_"
 var BaseCities = []string{"CentralLondon", "00BathCC"}
 
 var (
-	// An id can't start with _, so that it never names _ancien or _rejet.
 	safeID    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$`)
 	outsideID = regexp.MustCompile(`[^a-z0-9]+`)
 	zipName   = regexp.MustCompile(`(?i)^(` + IDPrefix + `.+)-([^-]+)-for-LifePlay-([^-]+)\.zip$`)
 )
 
-// CheckID says why id can't name a pack's folders, or returns nil.
+// CheckID says why id can't be that of a city's pack, or returns nil.
+// The prefix keeps a pack from taking the place of the game's own modules or of a player's mod.
 func CheckID(id string) error {
 	if !safeID.MatchString(id) || names.CheckFile(id) != nil {
 		return fmt.Errorf("the pack id %q is unsafe: it must be a folder name of at most 100 letters, digits, _ and -", id)
+	}
+	if !hasPrefixFold(id, IDPrefix) || len(id) == len(IDPrefix) {
+		return fmt.Errorf("the pack id %q is not a city's: it must be %s followed by the city's name", id, IDPrefix)
 	}
 	return nil
 }
@@ -60,9 +63,9 @@ func IDKey(id string) string {
 
 // A Name is what the name of a pack's zip says.
 type Name struct {
-	ID          string
-	Version     string
-	GameVersion string
+	ID          string `json:"id"`
+	Version     string `json:"version"`
+	GameVersion string `json:"game_version"`
 }
 
 // ParseName reads the file name of a pack's zip.

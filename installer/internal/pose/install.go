@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cause"
-	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -34,47 +30,62 @@ type Label struct {
 
 // An Outcome tells what Install did.
 type Outcome struct {
+	Checked   pack.Checked
 	Unchanged bool   // the same files were there already
 	Backup    string // the folder that holds the previous install, if there was one
 }
 
-// Install places the pack. progress, if not nil, hears how many bytes are unzipped.
-// ctx can end the unzipping, but not the renames that follow it.
-func (g *Game) Install(ctx context.Context, p *pack.Archive, label Label, progress func(done int64)) (o Outcome, err error) {
-	err = g.locked(ctx, func() error {
-		r := &receipt{Format: recordFormat, Pack: p.ID, Label: label, PluginVersion: p.Version, Time: g.now().UTC()}
-		for _, f := range p.Files {
-			r.Files = append(r.Files, receiptFile{f.Path, f.Size, f.CRC32})
-		}
-		installed := g.locate(p.ID)
-		old, noReceipt := installed.readReceipt()
-		differs := func(f receiptFile) bool { return g.checkFile(ctx, installed, f) != nil }
-		// A build that only drops a file has more to do than write its receipt.
-		o.Unchanged = r.covers(old) && !slices.ContainsFunc(r.Files, differs)
-		if o.Unchanged {
-			if noReceipt == nil && old.Label == label {
-				return nil
-			}
-			return storeRecord(g, installed.parts[partReceipt], r)
-		}
-		workDirs, err := g.chooseWorkDirs()
-		if err != nil {
-			return err
-		}
-		if err := needSpace(p, workDirs); err != nil {
-			return err
-		}
-		stage, err := g.newStage(workDirs, p.ID)
-		if err == nil {
-			err = g.unzip(ctx, p, stage.locate(p.ID), r, progress)
-		}
-		if err != nil {
-			return g.abandon(err)
-		}
-		o.Backup, err = g.swap(p.ID, stage, workDirs)
+// InstallOptions configure Install.
+type InstallOptions struct {
+	Label    Label
+	Check    pack.CheckOptions // its Sink is not used
+	Progress func(done int64)  // is told how many bytes are unzipped; may be nil
+}
+
+// Install places the pack, if it passes pack.Check. The pack is unzipped into _pose while it is
+// checked, and reaches the game only after that. ctx can stop the unzipping, but not the renames that follow it.
+func (g *Game) Install(ctx context.Context, p *pack.Archive, opts InstallOptions) (outcome Outcome, err error) {
+	err = g.locked(ctx, func() (err error) {
+		outcome, err = g.install(ctx, p, opts)
 		return err
 	})
-	return o, err
+	return outcome, err
+}
+
+func (g *Game) install(ctx context.Context, p *pack.Archive, opts InstallOptions) (Outcome, error) {
+	r := &receipt{Format: recordFormat, Pack: p.ID, Label: opts.Label, PluginVersion: p.Version, Time: g.now().UTC()}
+	for _, f := range p.Files {
+		r.Files = append(r.Files, receiptFile{f.Path, f.Size, f.CRC32})
+	}
+	installed := g.locate(p.ID)
+	old, receiptErr := installed.readReceipt()
+	differs := func(f receiptFile) bool { return g.checkFile(ctx, installed, f) != nil }
+	// If the new pack only drops a file, the others are all in place, but that file must still go.
+	if r.covers(old) && !slices.ContainsFunc(r.Files, differs) {
+		opts.Check.Sink = nil
+		checked, err := p.Check(ctx, opts.Check)
+		if err == nil && (receiptErr != nil || old.Label != opts.Label) {
+			err = storeRecord(g, installed.parts[partReceipt], r)
+		}
+		return Outcome{Checked: checked, Unchanged: true}, err
+	}
+	workDirs, err := g.chooseWorkDirs()
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := needSpace(p, workDirs); err != nil {
+		return Outcome{}, err
+	}
+	stage, err := g.newStage(workDirs, p.ID)
+	if err != nil {
+		return Outcome{}, g.abandon(err)
+	}
+	checked, err := g.unzip(ctx, p, stage.locate(p.ID), r, opts)
+	if err != nil {
+		return Outcome{}, g.abandon(err)
+	}
+	backup, err := g.swap(p.ID, stage, workDirs)
+	return Outcome{Checked: checked, Backup: backup}, err
 }
 
 func needSpace(p *pack.Archive, workDirs folders) error {
@@ -110,32 +121,21 @@ func (g *Game) newStage(workDirs folders, id string) (folders, error) {
 	return stage, g.writeJournal(change{id: id, source: stage})
 }
 
-func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage location, r *receipt, progress func(int64)) error {
-	counter := &byteCounter{report: progress}
-	for _, f := range p.Files {
-		err := g.disk.create(stage.file(f.Path), func(w io.Writer) error {
-			return copyMember(ctx, io.MultiWriter(w, counter), f)
-		})
-		if err = cmp.Or(g.CheckPresent(), err); err != nil {
-			return err
-		}
+// unzip writes the pack and its receipt into stage, in the same read that checks the pack.
+func (g *Game) unzip(ctx context.Context, p *pack.Archive, stage location, r *receipt, opts InstallOptions) (pack.Checked, error) {
+	counter := &byteCounter{report: opts.Progress}
+	opts.Check.Sink = func(f pack.File, write func(io.Writer) error) error {
+		err := g.disk.create(stage.file(f.Path), func(w io.Writer) error { return write(io.MultiWriter(w, counter)) })
+		return cmp.Or(g.CheckPresent(), err)
+	}
+	checked, err := p.Check(ctx, opts.Check)
+	if err != nil {
+		return pack.Checked{}, err
 	}
 	if err := createRecord(g.disk, stage.parts[partReceipt], r); err != nil {
-		return err
+		return pack.Checked{}, err
 	}
-	return ctx.Err()
-}
-
-func copyMember(ctx context.Context, w io.Writer, f pack.File) error {
-	r, err := f.Open()
-	if err == nil {
-		_, err = safefile.Copy(ctx, w, r)
-		err = errors.Join(err, r.Close())
-	}
-	if fromDisk := errors.As(err, new(*fs.PathError)); err != nil && !fromDisk && ctx.Err() == nil {
-		return cause.Tag(cause.BadPack, hint.Wrap(fmt.Errorf("%s is damaged in the zip (%w)", f.Path, err), "the pack's maker must build it again"))
-	}
-	return err
+	return checked, ctx.Err()
 }
 
 type byteCounter struct {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // A change is what the journal describes: the parts out go to backup, then the parts in come
@@ -51,7 +51,7 @@ func (g *Game) readJournal() (change, error) {
 		return change{}, err
 	}
 	unknownPart := slices.ContainsFunc(slices.Concat(j.Out, j.In), func(p part) bool { return !slices.Contains(leavingOrder, p) })
-	if unknownPart || pack.CheckID(j.Pack) != nil || len(j.In) > 0 && j.Source == "" || len(j.Out) > 0 && j.Backup == "" {
+	if unknownPart || names.CheckFile(j.Pack) != nil || len(j.In) > 0 && j.Source == "" || len(j.Out) > 0 && j.Backup == "" {
 		return change{}, damagedRecord(g.journalPath())
 	}
 	return change{j.Pack, g.decodeFolders(j.Source, j.Sources), g.decodeFolders(j.Backup, j.Backups), j.Out, j.In}, nil

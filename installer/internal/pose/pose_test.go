@@ -263,7 +263,7 @@ func TestCancellingEndsTheUnzippingOnly(t *testing.T) {
 		}
 		p, err := pack.Open(filepath.Join(w.packs, newVersion), oslo)
 		must(t, err)
-		_, err = w.Install(ctx, p, Label{Version: newVersion}, nil)
+		_, err = w.Install(ctx, p, InstallOptions{Label: Label{Version: newVersion}})
 		cancel()
 		if got := w.Installed()[oslo].Version; got != want || (err == nil) != (want == newVersion) || len(w.litter()) > 0 {
 			t.Errorf("cancelled at %s: version %s, %v, left %v", op, got, err, w.litter())
@@ -278,7 +278,7 @@ func TestAPackTooLargeForTheDisk(t *testing.T) {
 	must(t, err)
 	defer p.Close()
 	p.Files[0].Size = 1 << 60
-	if _, err := w.Install(t.Context(), p, Label{}, nil); err == nil || !strings.HasPrefix(err.Error(), "disk full") || len(w.installed()) > 0 {
+	if _, err := w.Install(t.Context(), p, InstallOptions{}); err == nil || !strings.HasPrefix(err.Error(), "disk full") || len(w.installed()) > 0 {
 		t.Errorf("got %v", err)
 	}
 }

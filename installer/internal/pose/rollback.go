@@ -3,7 +3,6 @@ package pose
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -34,32 +33,25 @@ func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err err
 	return backup, err
 }
 
-// A Guard refuses a pack, given its manifest and its folder for the engine.
-type Guard func(m pack.Manifest, modsDir string) error
-
-// Rollback swaps the pack with the one of its Versions whose folder is dir, unless guard
-// refuses that. It returns the folder that holds what was installed, if anything was.
-func (g *Game) Rollback(ctx context.Context, id, dir string, guard Guard) (backup string, err error) {
+// Rollback swaps the pack with the kept version whose folder is dir, if that passes pack.Check.
+// It returns the folder that holds what was installed, if anything was.
+func (g *Game) Rollback(ctx context.Context, id, dir string, check pack.CheckOptions) (backup string, err error) {
 	err = g.locked(ctx, func() error {
 		b, err := g.FindVersion(id, dir)
 		if err != nil {
 			return err
 		}
 		source := g.foldersOf(b)
-		// A damaged pack may come back too: it is what the player had.
 		kept := source.locate(b.ID)
-		manifest, err := kept.manifest()
-		if err != nil {
-			manifest = pack.Manifest{}
-		}
-		if err := guard(manifest, kept.parts[partMods]); err != nil {
-			return fmt.Errorf("%s: %w", b.Dir, err)
+		if _, err := pack.CheckUnzipped(ctx, b.ID, kept.parts[partMods], kept.parts[partModules], check); err != nil {
+			return err
 		}
 		workDirs, err := g.chooseWorkDirs()
 		if err != nil {
 			return err
 		}
-		if source, err = g.withinReach(ctx, b.ID, source, workDirs); err != nil {
+		source, err = g.withinReach(ctx, b.ID, source, workDirs)
+		if err != nil {
 			return g.abandon(err)
 		}
 		backup, err = g.swap(b.ID, source, workDirs)

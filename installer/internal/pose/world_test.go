@@ -72,7 +72,7 @@ func (w *world) install(version string) (Outcome, error) {
 	p, err := pack.Open(filepath.Join(w.packs, version), oslo)
 	must(w.t, err)
 	defer p.Close()
-	return w.Install(w.t.Context(), p, Label{City: "Oslo", Version: version, ZipSHA256: version}, nil)
+	return w.Install(w.t.Context(), p, InstallOptions{Label: Label{City: "Oslo", Version: version, ZipSHA256: version}})
 }
 
 func (w *world) mustInstall(version string) Outcome {
@@ -83,7 +83,7 @@ func (w *world) mustInstall(version string) Outcome {
 }
 
 func (w *world) rollback() error {
-	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, func(pack.Manifest, string) error { return nil })
+	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, pack.CheckOptions{})
 	return err
 }
 

@@ -49,7 +49,6 @@ func inspectAll(ctx context.Context, packs []catalog.Pack, opts Options) ([]*can
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	cache := cmp.Or(opts.Facts, packfacts.Open(""))
-	ctx = cook.WithCache(ctx, cache)
 	known := cache.Packs()
 	var candidates []*candidate
 	for _, p := range packs {

@@ -23,7 +23,6 @@ import (
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/ordered"
-	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -42,7 +41,6 @@ type Result struct {
 // Run produces the cities. A city's failure is in its Err, and leaves the others alone.
 // Whatever stops the night once it has started, its table is written and its View returned.
 func (n *Night) Run(ctx context.Context) (Result, error) {
-	ctx = cook.WithCache(ctx, n.store.Facts)
 	result := Result{Notes: n.sayNotes()}
 	view, err := n.store.Read(ctx)
 	if err != nil {

@@ -207,7 +207,6 @@ func (r *reader) compareRecipe(ctx context.Context, c *City, e *Edition, finishe
 }
 
 func (r *reader) comparePack(ctx context.Context, c *City, e *Edition, packer *recipe.Packer, own []catalog.Pack) {
-	ctx = cook.WithCache(ctx, r.Facts)
 	var err error
 	e.Pack, err = packer.Compare(ctx, e.Recipe)
 	if errors.As(err, new(*cooked.Error)) {

@@ -1,4 +1,4 @@
-package mount
+package pack
 
 import (
 	"strings"
@@ -28,13 +28,18 @@ func TestTheNoticeSpeaksBeforeTheCredits(t *testing.T) {
 	source := odbl.Source{File: "São Paulo.zip", SHA256: newSum, Collection: "One", CollectionURL: "https://example.org/a", Date: "2018-08-31"}
 	notice, err := odbl.Template{}.Render(odbl.Notice{Source: source})
 	credits := "Source: Pau.zip, SHA-256 " + oldSum + "\r\nTree model, SHA-256 " + newSum
-	if s := (Provenance{Credits: credits, Notice: notice}).Statement(); err != nil || s.Source != source || s.OtherSource(newSum) || !s.OtherSource(oldSum) {
+	stated := func(credits, notice string) Texts {
+		texts := Texts{Credits: credits, Notice: notice}
+		texts.findSource()
+		return texts
+	}
+	if s := stated(credits, string(notice)); err != nil || s.Source != source || s.StatesOtherSource(newSum) || !s.StatesOtherSource(oldSum) {
 		t.Errorf("got %#v, %v", s, err)
 	}
-	if s := (Provenance{Credits: credits}).Statement(); s.Source.File != "Pau.zip" || s.OtherSource(oldSum) || !s.OtherSource(newSum) {
+	if s := stated(credits, ""); s.Source.File != "Pau.zip" || s.StatesOtherSource(oldSum) || !s.StatesOtherSource(newSum) {
 		t.Errorf("got %#v", s)
 	}
-	if (Provenance{Credits: "Pau"}).Statement().OtherSource(newSum) {
+	if stated("Pau", "").StatesOtherSource(newSum) {
 		t.Error("a pack that states no source states another")
 	}
 }

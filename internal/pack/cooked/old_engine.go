@@ -2,9 +2,7 @@ package cooked
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -74,29 +72,4 @@ func (c Container) otherEngine(wanted engine) string {
 		return fmt.Sprintf("%s has version %d and a header of version %d, which Unreal %s doesn't write", c.File, c.TOCVersion, c.HeaderVersion, wanted.name)
 	}
 	return fmt.Sprintf("%s was cooked by Unreal %s, and the game's is %s", c.File, c.Engine(), wanted.name)
-}
-
-// CheckEngine returns an error if the files were certainly cooked by another Unreal than version, by
-// default the game's. Files that can't be read pass. It checks no data but the container header, which
-// ends the .ucas, so it costs one inflation of that.
-func CheckEngine(ctx context.Context, files []File, version string) error {
-	wanted, known := findEngine(version)
-	if !known {
-		return nil
-	}
-	r := newReader("", files)
-	for _, f := range files {
-		if !strings.EqualFold(path.Ext(f.Name), ".utoc") {
-			continue
-		}
-		c := Container{File: path.Base(f.Name)}
-		toc, err := r.toc(ctx, &c, stem(f.Name))
-		if err == nil && toc != nil {
-			err = r.data(ctx, &c, stem(f.Name), toc, toc.ScanHeader())
-		}
-		if cause := c.otherEngine(wanted); err == nil && cause != "" {
-			return &Error{Causes: []string{cause}}
-		}
-	}
-	return ctx.Err()
 }

@@ -79,7 +79,7 @@ func (c *Container) read(ctx context.Context, f File, parse func(io.Reader) erro
 	size, err = f.stream(ctx, parse)
 	name := path.Base(f.Name)
 	switch {
-	case errors.As(err, new(iostore.UnsupportedError)):
+	case errors.As(err, new(iostore.UnsupportedError)), errors.As(err, new(iostore.VersionError)):
 		c.Unread = append(c.Unread, fmt.Sprintf("%s: %v", name, err))
 	case errors.As(err, new(iostore.DamageError)):
 		c.Damage = append(c.Damage, fmt.Sprintf("%s is damaged: %v", name, err))
@@ -98,7 +98,7 @@ func (r reader) container(ctx context.Context, c *Container, stem string) error 
 	}
 	if toc != nil {
 		c.addPackages(toc.Packages(r.id))
-		if err := r.data(ctx, c, stem, toc, toc.ScanAll()); err != nil {
+		if err := r.data(ctx, c, stem, toc, toc.NewScan()); err != nil {
 			return err
 		}
 	}
