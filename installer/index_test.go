@@ -192,7 +192,7 @@ func TestEntryCheck(t *testing.T) {
 		`"urls": [], "page": "file:///C:/x.exe"`:     "neither an https URL nor a page",
 		`"urls": [], "page": "javascript:alert(1)"`:  "neither an https URL nor a page",
 	} {
-		x := parse(t, `{"villes": [{"ville": "A", "pack": "a", "version": "1", "zip": "a.zip", "octets": 1, "urls": ["https://a.test/"],
+		x := parse(t, `{"villes": [{"ville": "A", "pack": "lpm_city_a", "version": "1", "zip": "a.zip", "octets": 1, "urls": ["https://a.test/"],
 			"sha256": "`+strings.Repeat("0", 64)+`", `+change+`}]}`)
 		if err := x.Entries[0].Check(); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %q", change, err, want)

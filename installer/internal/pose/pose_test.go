@@ -144,7 +144,7 @@ func TestRollbackSwapsWithTheNewestEvenIfTheClockGoesBack(t *testing.T) {
 			t.Fatalf("rolled back to %s, want %s; backups: %v", got, want, w.backups())
 		}
 	}
-	_, err := w.Rollback(t.Context(), oslo, w.Backups()[oslo].Dir, func(m pack.Manifest, _ string) error { return m.Fits("5.9", "") })
+	_, err := w.Rollback(t.Context(), oslo, w.Backups()[oslo].Dir, pack.CheckOptions{Unreal: "5.9"})
 	if err == nil || w.Installed()[oslo].Version != oldVersion {
 		t.Errorf("a pack for another engine came back: %v", err)
 	}
