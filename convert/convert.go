@@ -22,7 +22,7 @@ import (
 )
 
 // ConvertOptions configure Convert.
-type ConvertOptions struct {
+type ConvertOptions struct { //nolint:revive // It is named after its method, like FindOptions and ReadOptions.
 	// Dir is the city's folder, which receives DataFolder. It is created if need be.
 	// Nothing else may write in it during the call.
 	Dir string

@@ -46,9 +46,9 @@ func TestARecipeReadsAsPeopleSaveIt(t *testing.T) {
 	}
 	for says, text := range map[string]string{
 		"line 3 is not valid JSON": strings.Replace(clean, `"ville": "`, `"ville": "\Module`, 1),
-		"newer version":          strings.Replace(clean, `"format": 1`, `"format": 3`, 1),
-		`no "format"`:            "{}",
-		"not a JSON object":    "[]",
+		"newer version":            strings.Replace(clean, `"format": 1`, `"format": 3`, 1),
+		`no "format"`:              "{}",
+		"not a JSON object":        "[]",
 	} {
 		_, err := Load(testkit.Write(t, filepath.Join(t.TempDir(), "r.json"), text))
 		testkit.Says(t, err, "r.json", says)

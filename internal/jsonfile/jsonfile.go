@@ -3,6 +3,7 @@
 package jsonfile
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -38,12 +39,14 @@ func Decode[T any](data []byte, newest int) (T, error) {
 	}
 	// The format is checked first, since a later one may give a key another type.
 	var head struct {
-		Format int `json:"format"`
+		Format json.RawMessage `json:"format"`
 	}
 	if err := unmarshal(text, &head); err != nil {
 		return v, err
 	}
-	if err := CheckFormat(head.Format, newest); err != nil {
+	var format int64
+	_ = Integer(&format)(head.Format) // What isn't a number stays 0, which CheckFormat refuses.
+	if err := CheckFormat(int(format), newest); err != nil {
 		return v, err
 	}
 	err = unmarshal(text, &v)

@@ -55,6 +55,7 @@ func TestErrorsGiveTheLineAndTheCause(t *testing.T) {
 		"{\x00\"\x00a\x00":                  {"UTF-8"},
 		"":                                  {"empty"},
 		"<html>":                            {"web page"},
+		"```json\n{}":                       {"starts with \"```json\""},
 		"null":                              {"not a JSON object"},
 		"{}":                                {`no "format"`},
 		start + strings.Repeat(`"a":{`, 40): {"over the limit of 32 levels"},

@@ -89,7 +89,8 @@ func checkStart(text []byte) error {
 	case start[0] == '<':
 		return hint.New("line 1 is not valid JSON: the file is a web page or XML", checkTheFile)
 	case start[0] != '{' && start[0] != '/' && start[0] != '#': // explainSyntax tells of a comment.
-		return hint.New("it is not a JSON object", checkTheFile)
+		firstLine, _, _ := bytes.Cut(start, []byte("\n"))
+		return hint.Wrap(fmt.Errorf("it is not a JSON object: it starts with %.20q, and not with {", bytes.TrimSpace(firstLine)), checkTheFile)
 	}
 	return nil
 }

@@ -3,11 +3,11 @@ package loosejson
 
 import "github.com/lifeplay-revival/reprise/internal/jsonfile"
 
-// These types are those of jsonfile.
-type (
-	Object = jsonfile.Object
-	Member = jsonfile.Member
-)
+// Object is jsonfile.Object.
+type Object = jsonfile.Object
+
+// Member is jsonfile.Member.
+type Member = jsonfile.Member
 
 // These are the functions and the error of jsonfile.
 var (

@@ -22,7 +22,7 @@ func Parse(data []byte) (*Recipe, []error) {
 	r := &Recipe{}
 	var steps []json.RawMessage
 	p.object("", data, keys{
-		"format": into(&r.Format, "a number"), "ville": text(&r.City), "pack": text(&r.Pack),
+		"format": count(&r.Format), "ville": text(&r.City), "pack": text(&r.Pack),
 		"version": text(&r.Version), "game_version": text(&r.GameVersion),
 		"placeholder": text(&r.Placeholder), "allow_placeholder": into(&r.AllowPlaceholder, "true or false"),
 		"octets_without_engine": into(&r.WithoutEngine, "true or false"), "etapes": into(&steps, "a list of steps"),
@@ -116,7 +116,7 @@ func (p *parser) nested(where string, known keys) func(json.RawMessage) error {
 	}
 }
 
-func into[T bool | int | string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
+func into[T bool | string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
 		if json.Unmarshal(raw, v) != nil {
 			return errors.New("must be " + want)
