@@ -97,6 +97,7 @@ func (p *Package) readNames(c *cursor) {
 	t, hashes := p.summary.names, when(p.ue4 >= ue4NameHashes, 4)
 	t.fits(c, "name table", 4+hashes, p.headerSize)
 	c.seek(t.offset)
+	p.names = make([]name, 0, min(max(t.count, 0), 256)) // The count may be false, so it is only a hint.
 	for i := int64(0); i < t.count && c.err == nil; i++ {
 		p.names = append(p.names, newName(c.str(p.headerSize)))
 		c.skip(hashes)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -46,16 +47,26 @@ func (v *visit) examine(ctx context.Context, path string) []finding {
 	defer r.Close()
 	input := Map{Path: path, Bytes: file.size, Modified: file.modified}
 
-	found := examinePackage(input, file, func() *part { return looseSibling(path, ".uexp") })
-	if !errors.Is(found.err, uasset.ErrNotPackage) {
-		return []finding{found}
+	if !startsLikeZip(r) {
+		found := examinePackage(input, file, func() *part { return looseSibling(path, ".uexp") })
+		if !errors.Is(found.err, uasset.ErrNotPackage) {
+			return []finding{found}
+		}
 	}
 	parts, err := zipParts(r, file.size)
 	if err != nil {
-		found.err, found.foreign = named(path, diagnose(r, path, file.size)), true
-		return []finding{found}
+		found := failed(path, named(path, diagnose(r, path, file.size)))
+		found[0].foreign = true
+		return found
 	}
 	return v.examineArchive(ctx, input, r, parts)
+}
+
+// startsLikeZip saves opening each zip a second time, to try it as a package.
+func startsLikeZip(r io.ReaderAt) bool {
+	var start [2]byte
+	_, err := r.ReadAt(start[:], 0)
+	return err == nil && string(start[:]) == "PK"
 }
 
 func readHeader(p *part) (*uasset.Package, error) {
