@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -43,15 +43,15 @@ type Catalog struct {
 	// Entries of one pack id are in the order in which they were added.
 	Entries []Entry `json:"packs"`
 	// Extra holds the keys of LPCityMaps.json that reprise doesn't know, to write them there again.
-	Extra loosejson.Object `json:"extra,omitempty"`
+	Extra jsonfile.Object `json:"extra,omitempty"`
 }
 
 // A Licence is one that players accept before they get a city.
 type Licence struct {
 	Title string `json:"title"`
 	// File is the path of the full text from the game's Content folder, or else from the catalog.
-	File  string           `json:"file,omitempty"`
-	Extra loosejson.Object `json:"extra,omitempty"`
+	File  string          `json:"file,omitempty"`
+	Extra jsonfile.Object `json:"extra,omitempty"`
 }
 
 // Clone returns a copy that can be changed without changing c.

@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
@@ -38,7 +38,7 @@ type Entry struct {
 	// folder can tell whether the pack is still what the settings ask for.
 	Inputs map[string]string `json:"inputs,omitempty"`
 	// Extra holds the entry's keys in LPCityMaps.json that are unknown or unreadable.
-	Extra loosejson.Object `json:"extra,omitempty"`
+	Extra jsonfile.Object `json:"extra,omitempty"`
 }
 
 // CityKey is equal for the entries of one city.

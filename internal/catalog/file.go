@@ -11,7 +11,6 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -33,14 +32,14 @@ func Parse(data []byte) (*Catalog, error) {
 	if len(data) > MaxSize {
 		return nil, overLimit(fmt.Errorf("it is over the limit of %d MiB", MaxSize>>20))
 	}
-	object, err := loosejson.Parse(data)
-	if errors.Is(err, loosejson.ErrOverLimit) {
+	object, err := jsonfile.Parse(data)
+	if errors.Is(err, jsonfile.ErrOverLimit) {
 		return nil, overLimit(err)
 	} else if err != nil {
 		return nil, notAList(err)
 	}
 	number := int64(format)
-	if err := object.Take("format", loosejson.Integer(&number)); err != nil {
+	if err := object.Take("format", jsonfile.Integer(&number)); err != nil {
 		return nil, notAList(err)
 	}
 	if number > format {
@@ -61,7 +60,7 @@ func Parse(data []byte) (*Catalog, error) {
 	return c, nil
 }
 
-func parseCatalog(object loosejson.Object) (*Catalog, error) {
+func parseCatalog(object jsonfile.Object) (*Catalog, error) {
 	c := new(Catalog)
 	return c, json.Unmarshal(object.Encode(), c)
 }

@@ -10,19 +10,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
 // parseIndex reads LPCityMaps.json, also as PowerShell writes it.
-func parseIndex(object loosejson.Object) (*Catalog, error) {
+func parseIndex(object jsonfile.Object) (*Catalog, error) {
 	c := &Catalog{Extra: object}
 	keys := len(object)
 	err := object.Take("villes", c.readIndexEntries)
 	if err == nil && len(object) == keys {
 		err = errors.New(`it has neither "packs" nor "villes"`)
 	}
-	err = cmp.Or(err, object.Take("base", loosejson.Texts(&c.Base)), object.Take("licences", c.readIndexLicences))
+	err = cmp.Or(err, object.Take("base", jsonfile.Texts(&c.Base)), object.Take("licences", c.readIndexLicences))
 	for i, e := range c.Entries {
 		// Past its default depth, ConvertTo-Json joins a list with spaces.
 		if len(e.Licences) != 1 {
@@ -36,8 +36,8 @@ func parseIndex(object loosejson.Object) (*Catalog, error) {
 }
 
 func (c *Catalog) readIndexEntries(raw json.RawMessage) error {
-	for i, item := range loosejson.Items(raw) {
-		var object loosejson.Object
+	for i, item := range jsonfile.Items(raw) {
+		var object jsonfile.Object
 		if json.Unmarshal(item, &object) != nil {
 			return fmt.Errorf("has no object as its entry %d (PowerShell needs ConvertTo-Json -Depth 5)", i+1)
 		}
@@ -51,26 +51,26 @@ func (c *Catalog) readIndexEntries(raw json.RawMessage) error {
 }
 
 // takeIndexEntry takes the keys that it knows out of object, which becomes the entry's Extra.
-func takeIndexEntry(object loosejson.Object) (Entry, error) {
+func takeIndexEntry(object jsonfile.Object) (Entry, error) {
 	var (
 		e          = Entry{Extra: object}
 		urls       []string
 		lien, page string
 	)
 	err := cmp.Or(
-		object.Take("ville", loosejson.Text(&e.City)),
-		object.Take("pack", loosejson.Text(&e.Pack)),
-		object.Take("version", loosejson.Text(&e.Version)),
-		object.Take("jeu_min", loosejson.Text(&e.GameMin)),
-		object.Take("jeu_max", loosejson.Text(&e.GameMax)),
-		object.Take("zip", loosejson.Text(&e.Zip)),
-		object.Take("octets", loosejson.Integer(&e.Size)),
-		object.Take("sha256", loosejson.Text(&e.SHA256)),
-		object.Take("lien", loosejson.Text(&lien)),
-		object.Take("urls", loosejson.Texts(&urls)),
-		object.Take("page", loosejson.Text(&page)),
-		object.Take("licences", loosejson.Texts(&e.Licences)),
-		object.Take("source", loosejson.Text(&e.Source)))
+		object.Take("ville", jsonfile.Text(&e.City)),
+		object.Take("pack", jsonfile.Text(&e.Pack)),
+		object.Take("version", jsonfile.Text(&e.Version)),
+		object.Take("jeu_min", jsonfile.Text(&e.GameMin)),
+		object.Take("jeu_max", jsonfile.Text(&e.GameMax)),
+		object.Take("zip", jsonfile.Text(&e.Zip)),
+		object.Take("octets", jsonfile.Integer(&e.Size)),
+		object.Take("sha256", jsonfile.Text(&e.SHA256)),
+		object.Take("lien", jsonfile.Text(&lien)),
+		object.Take("urls", jsonfile.Texts(&urls)),
+		object.Take("page", jsonfile.Text(&page)),
+		object.Take("licences", jsonfile.Texts(&e.Licences)),
+		object.Take("source", jsonfile.Text(&e.Source)))
 	e.SHA256 = strings.ToLower(e.SHA256)
 	// Past its default depth, ConvertTo-Json joins a list with spaces.
 	if len(urls) == 1 && strings.Count(urls[0], "://") == len(strings.Fields(urls[0])) {
@@ -91,13 +91,13 @@ func takeIndexEntry(object loosejson.Object) (Entry, error) {
 }
 
 func (c *Catalog) readIndexLicences(raw json.RawMessage) error {
-	var objects map[string]loosejson.Object
-	if json.Unmarshal(raw, &objects) != nil && len(loosejson.Items(raw)) > 0 {
+	var objects map[string]jsonfile.Object
+	if json.Unmarshal(raw, &objects) != nil && len(jsonfile.Items(raw)) > 0 {
 		return errors.New(`is not an object of {"titre": …, "fichier": …}`)
 	}
 	for key, object := range objects {
 		l := Licence{Extra: object}
-		if err := cmp.Or(object.Take("titre", loosejson.Text(&l.Title)), object.Take("fichier", loosejson.Text(&l.File))); err != nil {
+		if err := cmp.Or(object.Take("titre", jsonfile.Text(&l.Title)), object.Take("fichier", jsonfile.Text(&l.File))); err != nil {
 			return fmt.Errorf("has %.80q, whose %w", key, err)
 		}
 		c.Licences = with(c.Licences, key, l)
@@ -124,28 +124,28 @@ func (c *Catalog) IndexEntries() []Entry {
 
 // EncodeIndex returns LPCityMaps.json, for the game and for the citymaps of earlier releases.
 func (c *Catalog) EncodeIndex() ([]byte, error) {
-	licences := loosejson.Object{}
+	licences := jsonfile.Object{}
 	var entries []json.RawMessage
 	for _, e := range c.IndexEntries() {
 		entries = append(entries, encodeIndexEntry(e))
 		for _, key := range e.Licences {
 			if l, defined := c.Licence(key); defined {
 				licences[key] = l.Extra.Encode(
-					loosejson.Member{Key: "titre", Value: loosejson.String(l.Title)},
-					loosejson.Member{Key: "fichier", Value: loosejson.String(l.File)})
+					jsonfile.Member{Key: "titre", Value: jsonfile.String(l.Title)},
+					jsonfile.Member{Key: "fichier", Value: jsonfile.String(l.File)})
 			}
 		}
 	}
-	base := loosejson.Strings(c.Base)
+	base := jsonfile.Strings(c.Base)
 	if base == nil {
-		base = loosejson.List(nil)
+		base = jsonfile.List(nil)
 	}
 	var indented bytes.Buffer
 	err := json.Indent(&indented, c.Extra.Encode(
-		loosejson.Member{Key: "format", Value: loosejson.Number(format)},
-		loosejson.Member{Key: "base", Value: base},
-		loosejson.Member{Key: "licences", Value: licences.Encode()},
-		loosejson.Member{Key: "villes", Value: loosejson.List(entries)}), "", "  ")
+		jsonfile.Member{Key: "format", Value: jsonfile.Number(format)},
+		jsonfile.Member{Key: "base", Value: base},
+		jsonfile.Member{Key: "licences", Value: licences.Encode()},
+		jsonfile.Member{Key: "villes", Value: jsonfile.List(entries)}), "", "  ")
 	if err != nil {
 		return nil, err
 	}
@@ -154,20 +154,20 @@ func (c *Catalog) EncodeIndex() ([]byte, error) {
 }
 
 func encodeIndexEntry(e Entry) json.RawMessage {
-	return e.Extra.Encode([]loosejson.Member{
-		{Key: "ville", Value: loosejson.String(e.City)},
-		{Key: "pack", Value: loosejson.String(e.Pack)},
-		{Key: "version", Value: loosejson.String(e.Version)},
-		{Key: "jeu_min", Value: loosejson.String(e.GameMin)},
-		{Key: "jeu_max", Value: loosejson.String(e.GameMax)},
-		{Key: "zip", Value: loosejson.String(e.Zip)},
-		{Key: "octets", Value: loosejson.Number(e.Size)},
-		{Key: "sha256", Value: loosejson.String(e.SHA256)},
-		{Key: "urls", Value: loosejson.Strings(e.URLs())},
+	return e.Extra.Encode([]jsonfile.Member{
+		{Key: "ville", Value: jsonfile.String(e.City)},
+		{Key: "pack", Value: jsonfile.String(e.Pack)},
+		{Key: "version", Value: jsonfile.String(e.Version)},
+		{Key: "jeu_min", Value: jsonfile.String(e.GameMin)},
+		{Key: "jeu_max", Value: jsonfile.String(e.GameMax)},
+		{Key: "zip", Value: jsonfile.String(e.Zip)},
+		{Key: "octets", Value: jsonfile.Number(e.Size)},
+		{Key: "sha256", Value: jsonfile.String(e.SHA256)},
+		{Key: "urls", Value: jsonfile.Strings(e.URLs())},
 		// The game's specification has a Mega link in "lien", and citymaps reads it from "page".
-		{Key: "lien", Value: loosejson.String(e.Page())},
-		{Key: "page", Value: loosejson.String(e.Page())},
-		{Key: "licences", Value: loosejson.Strings(e.Licences)},
-		{Key: "source", Value: loosejson.String(e.Source)},
+		{Key: "lien", Value: jsonfile.String(e.Page())},
+		{Key: "page", Value: jsonfile.String(e.Page())},
+		{Key: "licences", Value: jsonfile.Strings(e.Licences)},
+		{Key: "source", Value: jsonfile.String(e.Source)},
 	}...)
 }

@@ -8,11 +8,12 @@ package geo
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
+
+	"github.com/lifeplay-revival/reprise/internal/geo/places"
 )
 
 // The values of Location.From.
@@ -84,8 +85,6 @@ func (l Location) CountryName() string {
 	return l.Country
 }
 
-var countryCode = regexp.MustCompile(`^[A-Z]{2}$`)
-
 // Check finds the values that Locate never gives, in a Location that was read from a file.
 func (l Location) Check() error {
 	switch {
@@ -93,7 +92,7 @@ func (l Location) Check() error {
 		return fmt.Errorf(`"from" is %.20q, which is not grid, places or osm`, l.From)
 	case math.Abs(l.Lat) > 90 || math.Abs(l.Lon) > 180:
 		return fmt.Errorf("latitude %g, longitude %g is not on Earth", l.Lat, l.Lon)
-	case l.Country != "" && !countryCode.MatchString(l.Country):
+	case l.Country != "" && !places.CountryCode.MatchString(l.Country):
 		return fmt.Errorf(`"country" is %.20q, which is not two capital letters`, l.Country)
 	}
 	return nil

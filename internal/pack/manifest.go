@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
@@ -81,14 +81,14 @@ func readManifest(id string, paths []string, open func(path string) (io.ReadClos
 }
 
 func (m *Manifest) parsePlugin(data []byte) error {
-	o, err := loosejson.Parse(data)
+	o, err := jsonfile.Parse(data)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(
-		o.Take("FriendlyName", loosejson.Text(&m.Title)),
-		o.Take("VersionName", loosejson.Text(&m.Version)),
-		o.Take("EngineVersion", loosejson.Text(&m.EngineVersion)))
+		o.Take("FriendlyName", jsonfile.Text(&m.Title)),
+		o.Take("VersionName", jsonfile.Text(&m.Version)),
+		o.Take("EngineVersion", jsonfile.Text(&m.EngineVersion)))
 }
 
 func (m *Manifest) parseModule(data []byte) error {

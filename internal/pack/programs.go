@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile/loosejson"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 )
 
 // programExtensions are those of the files that Windows loads as code, or runs at a double click.
@@ -52,13 +52,13 @@ func hasModules(ctx context.Context, plugin File) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	object, err := loosejson.Parse(data)
+	object, err := jsonfile.Parse(data)
 	if err != nil {
 		return false, faultf(BadZip, "%s: %w", plugin.name(), err)
 	}
 	modules := 0
 	err = object.Take("Modules", func(list json.RawMessage) error {
-		modules += len(loosejson.Items(list))
+		modules += len(jsonfile.Items(list))
 		return nil
 	})
 	return modules > 0, err

@@ -8,9 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/internal/locationfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
+
+// CountryCode matches a code of ISO 3166.
+var CountryCode = regexp.MustCompile(`^[A-Z]{2}$`)
 
 // The columns of a dump, from 0.
 const (
@@ -83,7 +85,7 @@ func (x *index) add(row []string) error {
 		}
 		x.found[m.name] = append(x.found[m.name], Place{
 			Name: strings.Clone(row[nameColumn]), Lat: lat, Lon: lon,
-			Country:    strings.Clone(locationfile.CountryCode.FindString(row[countryColumn])),
+			Country:    strings.Clone(CountryCode.FindString(row[countryColumn])),
 			otherNames: strings.Clone(row[otherNamesColumn][:min(len(row[otherNamesColumn]), maxOtherNamesBytes)]),
 			population: population, Partial: m.partial, mainName: m.mainName, sameState: m.state != "" && m.state == row[stateColumn],
 		})
