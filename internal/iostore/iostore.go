@@ -1,6 +1,6 @@
 // Package iostore reads Unreal's cooked files without Unreal or Oodle: a container's table of
 // contents (.utoc), its data (.ucas) and the .pak beside them. It reads forward only, so that a
-// file can come straight from a zip, and its memory doesn't follow the size of the data.
+// file can come straight from a zip, and its memory use doesn't grow with the data.
 //
 // An error is a [DamageError], a [VersionError], an [UnsupportedError], or that of the caller's reader.
 package iostore

@@ -64,7 +64,7 @@ func (t *TOC) files() map[int]string {
 		names = append(names, c.text())
 	}
 
-	// Every row that is visited spends some of the budget, which also ends a loop.
+	// Every row that is visited spends some of the budget, so rows that point at each other can't loop for ever.
 	budget := maxNamesSize
 	bad := c.short
 	row := func(table []byte, number, size int64) cursor {

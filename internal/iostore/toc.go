@@ -200,7 +200,7 @@ func (t *TOC) addChunk(id, span, hash []byte) error {
 	if c.size > 0 && end > int64(len(t.blocks)) {
 		return DamageError(fmt.Sprintf("chunk %d lies past the last block", len(t.chunks)))
 	}
-	// No writer is known to start a chunk inside a block. One that does gets no blocks, and so is not checked.
+	// No writer is known to start a chunk inside a block. Such a chunk gets no blocks, and a Scan counts it as unreadable.
 	if c.size > 0 && offset%t.blockSize == 0 {
 		c.first, c.end = int(offset/t.blockSize), int(end)
 	}

@@ -89,14 +89,14 @@ func (p *Archive) check(ctx context.Context, opts CheckOptions) (Checked, error)
 	if err != nil {
 		return Checked{}, err
 	}
-	// The small files that startCheck needs lie anywhere in the zip. From here on it is read from start to end.
-	p.source.startHashing(ctx)
-	defer p.source.stopHashing()
 	if p.readme != nil {
 		if err := readFile(ctx, *p.readme, nil, nil); err != nil {
 			return Checked{}, err
 		}
 	}
+	// The small files read so far lie anywhere in the zip. From here on it is read from start to end.
+	p.source.startHashing(ctx)
+	defer p.source.stopHashing()
 	checked, err := c.finish(ctx)
 	if err != nil {
 		return Checked{}, err

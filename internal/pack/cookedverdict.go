@@ -15,7 +15,7 @@ import (
 func (cooked *cookedFiles) judgeTOCs(opts CheckOptions) findings {
 	var found findings
 	if len(cooked.containers) == 0 {
-		found.damagef("its cooked files are missing: it has no .utoc")
+		return cooked.judge(opts)
 	}
 	for _, c := range cooked.containers {
 		if c.parts == nil || !c.hasPak {

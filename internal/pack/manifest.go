@@ -99,7 +99,7 @@ func (m *Manifest) parseModule(data []byte) error {
 	return nil
 }
 
-// Warning returns what is doubtful in a manifest that Fits, or "". Unreal treats EngineVersion as optional.
+// Warning returns a warning if the manifest has no EngineVersion, which Unreal treats as optional, and "" otherwise.
 func (m Manifest) Warning() string {
 	if m.EngineVersion == "" {
 		return "the pack's .uplugin has no EngineVersion, so it can't be checked against the game's version of Unreal"

@@ -13,9 +13,9 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-// memberName returns a member's name in UTF-8. A zip doesn't say in which code page its
-// other names are, so none is guessed: the city's GeoJSON is called after the name that
-// it holds, and elsewhere each byte that isn't UTF-8 is spelled %XX.
+// memberName returns a member's name in UTF-8. A zip doesn't say which code page a name is in
+// when it isn't UTF-8, and none is guessed. The GeoJSON takes the city's name that it holds.
+// In any other name, each byte that isn't UTF-8 is spelled %XX.
 func (p *Archive) memberName(m *zip.File) string {
 	if utf8.ValidString(m.Name) {
 		return m.Name

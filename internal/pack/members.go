@@ -58,7 +58,7 @@ func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
 		return errors.New("is a link")
 	case kind != 0 && (kind != fs.ModeDir || !isDir):
 		return errors.New("is not a plain file")
-	case !p.hasPlaceFor(name, isDir):
+	case !p.isAllowedPath(name, isDir):
 		return fmt.Errorf("is outside %s%s/ and %[1]s%[3]s/", GameFolder, ModsDir(p.ID), ModulesDir(p.ID))
 	}
 	if folder := name + "/"; folder == GameFolder || folder == GameFolder+ModsDir("") {
@@ -107,7 +107,7 @@ func checkPath(name string) error {
 	return nil
 }
 
-func (p *Archive) hasPlaceFor(name string, isDir bool) bool {
+func (p *Archive) isAllowedPath(name string, isDir bool) bool {
 	for _, tree := range []string{ModsDir(p.ID), ModulesDir(p.ID)} {
 		tree = GameFolder + tree + "/"
 		if strings.HasPrefix(name, tree) || isDir && strings.HasPrefix(tree, name+"/") {

@@ -16,9 +16,9 @@ const IDPrefix = "lpm_city_"
 var BaseCities = []string{"CentralLondon", "00BathCC"}
 
 var (
-	safeID    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$`)
-	outsideID = regexp.MustCompile(`[^a-z0-9]+`)
-	zipName   = regexp.MustCompile(`(?i)^(` + IDPrefix + `.+)-([^-]+)-for-LifePlay-([^-]+)\.zip$`)
+	safeID  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$`)
+	notInID = regexp.MustCompile(`[^a-z0-9]+`)
+	zipName = regexp.MustCompile(`(?i)^(` + IDPrefix + `.+)-([^-]+)-for-LifePlay-([^-]+)\.zip$`)
 )
 
 // CheckID says why id can't be that of a city's pack, or returns nil.
@@ -35,7 +35,7 @@ func CheckID(id string) error {
 
 // NewID returns the id of a city's first pack.
 func NewID(city string) (string, error) {
-	name := outsideID.ReplaceAllString(names.Plain(city), "_")
+	name := notInID.ReplaceAllString(names.Plain(city), "_")
 	if strings.Trim(name, "_") == "" {
 		return "", hint.Wrap(fmt.Errorf("the city %q has no Latin letter or digit to make a pack id from", city), "rename it")
 	}
@@ -45,7 +45,7 @@ func NewID(city string) (string, error) {
 	return IDPrefix + name, nil
 }
 
-// CityKey is equal for the spellings of a city that would share a pack.
+// CityKey returns the same key for all the spellings of a city that would share a pack.
 func CityKey(city string) string {
 	id, err := NewID(city)
 	if err != nil {
@@ -56,7 +56,7 @@ func CityKey(city string) string {
 
 var idSeparators = strings.NewReplacer("_", "", "-", "")
 
-// IDKey is the CityKey of a pack's city.
+// IDKey returns the CityKey of a pack's city.
 func IDKey(id string) string {
 	return idSeparators.Replace(strings.TrimPrefix(strings.ToLower(id), IDPrefix))
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 )
 
-var wellFormed = regexp.MustCompile(`^[0-9][0-9A-Za-z]*(\.[0-9][0-9A-Za-z]*)*$`)
+var versionPattern = regexp.MustCompile(`^[0-9][0-9A-Za-z]*(\.[0-9][0-9A-Za-z]*)*$`)
 
-// CheckVersion says why v is no version, or returns nil.
+// CheckVersion says why v is not a version, or returns nil.
 func CheckVersion(v string) error {
-	if len(v) > 64 || !wellFormed.MatchString(v) {
+	if len(v) > 64 || !versionPattern.MatchString(v) {
 		return fmt.Errorf("%q is not a version such as 1.0.2 or 2026.10.2.2a", v)
 	}
 	return nil
@@ -25,7 +25,7 @@ func CompareVersions(a, b string) int {
 		partB, b, _ = strings.Cut(b, ".")
 		numberA, lettersA := splitPart(partA)
 		numberB, lettersB := splitPart(partB)
-		// Numbers stay text, so that none is too large.
+		// The numbers are compared as text, so that none can overflow.
 		if c := cmp.Or(cmp.Compare(len(numberA), len(numberB)), cmp.Compare(numberA, numberB), cmp.Compare(lettersA, lettersB)); c != 0 {
 			return c
 		}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
-	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -45,7 +44,7 @@ func (g *Game) BackupDirs() []string {
 	return dirs
 }
 
-// allBackups returns each pack's copies, from the newest, by its id in lower case.
+// allBackups returns each pack's copies, newest first, by its id in lower case.
 func (g *Game) allBackups() map[string][]Backup {
 	all, dirs := map[string][]Backup{}, g.BackupDirs()
 	for _, ancien := range dirs {
@@ -56,7 +55,7 @@ func (g *Game) allBackups() map[string][]Backup {
 			for _, p := range packs {
 				at, named := backupTimeOf(e, p.Name())
 				key := strings.ToLower(p.Name())
-				if named && pack.CheckID(p.Name()) == nil && hasFiles(inFolder(dir, partMods, p.Name())) && !g.belongsToAnother(dir) {
+				if named && hasFiles(inFolder(dir, partMods, p.Name())) && !g.belongsToAnother(dir) {
 					all[key] = append(all[key], Backup{p.Name(), dir, at, dirs})
 				}
 			}
@@ -77,7 +76,7 @@ func backupTimeOf(e os.DirEntry, id string) (at time.Time, named bool) {
 	if at, err := time.Parse(backupTime, stamp); err == nil {
 		return at, true
 	}
-	// The game's own installer, or the player, named it.
+	// The name has no time in our format, because the game's own installer or the player chose it.
 	info, err := e.Info()
 	if err != nil {
 		return at, false
@@ -85,7 +84,7 @@ func backupTimeOf(e os.DirEntry, id string) (at time.Time, named bool) {
 	return info.ModTime(), true
 }
 
-// newBackup names unused folders that are the newest, even if the clock was set back.
+// newBackup names the folders of a new backup. Their time is later than any other's, even if the clock was set back.
 func (g *Game) newBackup(workDirs folders, id string) folders {
 	at := g.now().Truncate(time.Second)
 	for _, ancien := range g.BackupDirs() {
@@ -120,7 +119,8 @@ func (g *Game) foldersOf(b Backup) folders {
 	return found
 }
 
-// belongsToAnother is false for a backup whose game is gone: that may be this one, moved.
+// belongsToAnother reports whether a backup was taken from another copy of the game.
+// If that copy no longer exists, it may be this one before a move, so the answer is false.
 func (g *Game) belongsToAnother(backup string) bool {
 	var o origin
 	if readRecord(originPath(backup), &o, recordFormat) != nil {
@@ -135,7 +135,7 @@ func removeIfEmptied(dir, id string) {
 	if filepath.Base(filepath.Dir(dir)) != backupFolder || slices.ContainsFunc(leavingOrder, holds) {
 		return
 	}
-	// os.Remove spares a folder into which the player has put anything.
+	// os.Remove fails on a folder that isn't empty, so anything that the player has put there stays.
 	for _, path := range []string{originPath(dir), filepath.Join(dir, "Mods"), filepath.Join(dir, "Content", "Modules"), filepath.Join(dir, "Content"), dir} {
 		_ = os.Remove(path)
 	}

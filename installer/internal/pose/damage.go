@@ -13,7 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-// A fileState is a file of a receipt at one time of its life.
+// A fileState is a file of a receipt with the time at which it was last written.
 type fileState struct {
 	receiptFile
 	Modified int64 `json:"modified"` // in nanoseconds since 1970
@@ -31,7 +31,7 @@ func (g *Game) damagePath(id string) string {
 }
 
 func (g *Game) knownDamage(id string) []fileState {
-	record, _ := jsonfile.Read[damageRecord](g.damagePath(id), recordFormat) // without it, Verify finds the damage again
+	record, _ := jsonfile.Read[damageRecord](g.damagePath(id), recordFormat) // if it can't be read, Verify finds the damage again
 	return record.Files
 }
 
@@ -45,7 +45,7 @@ func (g *Game) rememberDamage(l location, r *receipt) {
 			continue
 		}
 		state := fileState{f, info.ModTime().UnixNano()}
-		same, known := g.verdicts.Load(state)
+		same, known := g.intact.Load(state)
 		switch {
 		case !known:
 		case same.(bool):
@@ -59,12 +59,12 @@ func (g *Game) rememberDamage(l location, r *receipt) {
 	}
 }
 
-// A quick look reads a file that was written after its receipt, if it is no larger than this or has been damaged before.
+// quickCheck reads a file that is newer than its receipt only if it is no larger than this, or was found damaged before.
 const maxQuickRead = 1 << 20
 
-// quickLook is fast enough for a list of every city: it compares sizes, and recalls what Verify
+// quickCheck is fast enough for a list of every city: it compares sizes, and recalls what Verify
 // has found. The stamp changes with the size or the time of any file.
-func (g *Game) quickLook(l location, r *receipt) (damaged bool, stamp uint32) {
+func (g *Game) quickCheck(l location, r *receipt) (damaged bool, stamp uint32) {
 	written, err := os.Stat(l.parts[partReceipt])
 	if err != nil {
 		return false, 0
@@ -81,7 +81,7 @@ func (g *Game) quickLook(l location, r *receipt) (damaged bool, stamp uint32) {
 		}
 		state := fileState{f, info.ModTime().UnixNano()}
 		fmt.Fprintln(times, f.Path, info.Size(), state.Modified)
-		same, known := g.verdicts.Load(state)
+		same, known := g.intact.Load(state)
 		wasDamaged := slices.ContainsFunc(damage, func(other fileState) bool { return other.receiptFile == f })
 		switch {
 		case damaged || info.Size() != f.Size || slices.Contains(damage, state):

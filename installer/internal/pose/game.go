@@ -28,7 +28,7 @@ type Game struct {
 	disk      disk
 	now       func() time.Time
 	scratch   bool     // the game has no links, and is never recovered
-	verdicts  sync.Map // by fileState: whether the file was as its receipt says
+	intact    sync.Map // from a fileState to whether that file matched its receipt
 }
 
 // NewGame returns the game whose LifePlay folder is root. Both paths are absolute.
@@ -53,7 +53,7 @@ func (g *Game) statePath(elem ...string) string {
 
 var errLocked = cause.Tag(cause.Locked, hint.New("another citymaps is changing this game", "try again when it has finished"))
 
-// CheckPresent refuses a game that has been moved or deleted, in whose place any write would make a new folder.
+// CheckPresent fails if the game has been moved or deleted. A write would otherwise make a new folder in its place.
 func (g *Game) CheckPresent() error {
 	if g.scratch || g.identity.IsAt(g.root) {
 		return nil
@@ -61,9 +61,9 @@ func (g *Game) CheckPresent() error {
 	return cause.Tag(cause.GameGone, hint.Wrap(errors.New("the game is no longer in "+g.root), "say where it is now"))
 }
 
-// locked runs change with the game to itself, after settling what a crash left.
+// locked takes the game's lock, finishes or undoes any interrupted change, and then runs change.
 func (g *Game) locked(ctx context.Context, change func() error) error {
-	// The file lock is only waited for 20 s, which one of our own installs may outlast.
+	// This program's own changes queue here, because one may take longer than the 20 s that the file lock is waited for.
 	select {
 	case g.changing <- struct{}{}:
 		defer func() { <-g.changing }()
@@ -95,7 +95,7 @@ func (g *Game) locked(ctx context.Context, change func() error) error {
 	}
 	safefile.Sweep(g.statePath())
 	if err := g.settle(); err != nil {
-		return fmt.Errorf("an interrupted change to the game must be settled first: %w", err)
+		return fmt.Errorf("an interrupted change to the game must be finished or undone first: %w", err)
 	}
 	return change()
 }

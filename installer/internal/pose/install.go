@@ -102,8 +102,8 @@ func needSpace(p *pack.Archive, workDirs folders) error {
 	return nil
 }
 
-// newStage names fresh folders of _pose, and journals them. It clears those of this game that an
-// antivirus held when they were to go. Other copies of the game may be using _pose too.
+// newStage names fresh folders of _pose, and journals them. It first removes this game's old ones, which an
+// antivirus may have kept from being deleted. It leaves the others, since other copies of the game share _pose.
 func (g *Game) newStage(workDirs folders, id string) (folders, error) {
 	ours := safefile.HashBytes([]byte(g.root))[:8] + "-"
 	for _, dir := range workDirs.distinct() {

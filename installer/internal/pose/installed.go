@@ -19,14 +19,14 @@ type Installed struct {
 	Label
 	Time     time.Time // of its install
 	Manifest pack.Manifest
-	Damaged  bool   // as far as a quick look tells; Verify has the last word
-	Stamp    uint32 // changes with its files
+	Damaged  bool   // judged by sizes and earlier findings; only Verify reads every file
+	Stamp    uint32 // changes when the size or the time of a file does
 }
 
 // Installed returns the packs that the game has, whole or not, by their ids in lower case.
 func (g *Game) Installed() map[string]Installed {
 	entries, _ := os.ReadDir(g.parentOf(partMods))
-	// A pack may have lost its Mods half, but that can't be told while a drive is unplugged.
+	// A pack that has lost its Mods folder is found by its module. An unplugged drive would look the same, so it is ruled out first.
 	if g.CheckLinks() == nil {
 		modules, _ := os.ReadDir(g.parentOf(partModules))
 		entries = append(entries, slices.DeleteFunc(modules, func(e os.DirEntry) bool { return !g.hasReceipt(e.Name()) })...)
@@ -34,12 +34,12 @@ func (g *Game) Installed() map[string]Installed {
 	packs := map[string]Installed{}
 	for _, e := range entries {
 		key := strings.ToLower(e.Name())
-		if _, met := packs[key]; met {
+		if _, seen := packs[key]; seen {
 			continue
 		}
 		l := g.locate(e.Name())
 		if r, err := l.open(); !errors.Is(err, ErrNotInstalled) {
-			damaged, stamp := g.quickLook(l, r)
+			damaged, stamp := g.quickCheck(l, r)
 			packs[key] = Installed{l.id, r.Label, r.Time, r.manifest, damaged, stamp}
 		}
 	}
@@ -75,7 +75,8 @@ func (g *Game) Duplicates() map[string][]string {
 		isPlugin := false
 		for _, e := range entries {
 			if id, ok := strings.CutSuffix(strings.ToLower(e.Name()), ".uplugin"); ok {
-				if isPlugin = depth > 0; !layout.IsSame(dir, child(mods, id)) {
+				isPlugin = depth > 0
+				if !layout.IsSame(dir, child(mods, id)) {
 					duplicates[id] = append(duplicates[id], dir)
 				}
 			}

@@ -8,8 +8,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-// A change is what the journal describes: the parts out go to backup, then the parts in come
-// from source. How far it got is read from the disk, so the two can't disagree.
+// A change is what the journal describes: first the parts listed in out move to backup, then those
+// listed in in move from source. The journal doesn't say how far it got: that is read from the disk, so it can't be wrong.
 type change struct {
 	id             string
 	source, backup folders
@@ -31,23 +31,19 @@ type journal struct {
 
 func (g *Game) journalPath() string { return g.statePath("journal.json") }
 
-// writeJournal uses the oldest format that can hold the change, so that an older citymaps can settle it too.
 func (g *Game) writeJournal(c change) error {
 	if g.scratch {
 		return nil
 	}
-	j := journal{Format: recordFormat, Pack: c.id, Out: c.out, In: c.in}
+	j := journal{Format: journalFormat, Pack: c.id, Out: c.out, In: c.in}
 	j.Source, j.Sources = g.encodeFolders(c.source)
 	j.Backup, j.Backups = g.encodeFolders(c.backup)
-	if len(j.Sources)+len(j.Backups) > 0 {
-		j.Format = linkedJournalFormat
-	}
 	return storeRecord(g, g.journalPath(), &j)
 }
 
 func (g *Game) readJournal() (change, error) {
 	var j journal
-	if err := readRecord(g.journalPath(), &j, linkedJournalFormat); err != nil {
+	if err := readRecord(g.journalPath(), &j, journalFormat); err != nil {
 		return change{}, err
 	}
 	unknownPart := slices.ContainsFunc(slices.Concat(j.Out, j.In), func(p part) bool { return !slices.Contains(leavingOrder, p) })

@@ -76,7 +76,7 @@ func TestInstallingWhatIsThereChangesNothing(t *testing.T) {
 }
 
 func TestABuildThatOnlyDropsAFileIsInstalled(t *testing.T) {
-	const dropped = "Mods/" + oslo + "/Content/Paks/Windows/stray.pak"
+	const dropped = "Mods/" + oslo + "/Content/Paks/Windows/stray.sig"
 	w := newWorld(t, writePacks(t))
 	must(t, fixtures.WritePack(filepath.Join(w.packs, "first build"), fixtures.PackOptions{City: "Oslo", Version: oldVersion, PayloadSize: 2000, Seed: 1,
 		Extra: map[string]string{"LifePlay/" + dropped: "stray"}}))
@@ -390,5 +390,37 @@ func TestRollbackPassesOverWhatARepairReplaced(t *testing.T) {
 		if p := w.Installed()[oslo]; p.Version != want || p.Damaged {
 			t.Errorf("rolled back to %+v, want %s", p, want)
 		}
+	}
+}
+
+func TestAnUnsoundPackNeverReachesTheGame(t *testing.T) {
+	w := newWorld(t, writePacks(t))
+	w.mustInstall(oldVersion)
+	old := w.installed()
+	// The first is refused before anything is unzipped, and the others only once all of the pack has been.
+	for _, fault := range []fixtures.PackFault{fixtures.BatchFile, fixtures.ChangedUcas, fixtures.CookedByUnreal55} {
+		must(t, fixtures.WritePack(filepath.Join(w.packs, string(fault)), fixtures.PackOptions{City: "Oslo", Fault: fault}))
+		_, err := w.install(string(fault))
+		if !errors.As(err, new(*pack.Fault)) || !w.installed().equals(old) || len(w.backups()) > 0 || len(w.litter()) > 0 {
+			t.Errorf("%s: got %v, the game has %v, and %v was left", fault, err, w.installed(), w.litter())
+		}
+	}
+}
+
+func TestABackupWithDamagedCookedFilesStaysAside(t *testing.T) {
+	w := newWorld(t, writePacks(t))
+	w.mustInstall(oldVersion)
+	w.write("Mods/"+oslo+"/Content/Paks/Windows/"+oslo+"-Windows.ucas", "cut")
+	w.mustInstall(newVersion)
+	if err := w.rollback(); !errors.As(err, new(*pack.Fault)) || w.Installed()[oslo].Version != newVersion {
+		t.Errorf("got %v, and version %s", err, w.Installed()[oslo].Version)
+	}
+}
+
+func TestAPlayersModIsLeftAlone(t *testing.T) {
+	w := newWorld(t, "")
+	w.write("Mods/MyMod/MyMod.uplugin", "{}")
+	if _, err := w.Uninstall(t.Context(), "MyMod"); err == nil || len(w.Installed()) > 0 || len(w.installed()) != 1 {
+		t.Errorf("got %v, and the cities %v", err, w.Installed())
 	}
 }

@@ -28,8 +28,8 @@ type receipt struct {
 	manifest pack.Manifest // as it is on the disk now
 }
 
-// A receiptFile repeats the zip's own record of a member. SHA-256 has vouched for that zip;
-// what is left to find is damage, and a CRC finds it at the speed of the disk.
+// A receiptFile repeats the zip's own record of a member. The zip's SHA-256 was checked at the install,
+// so only later damage remains to be found, and a CRC finds that at the speed of the disk.
 type receiptFile struct {
 	Path  string `json:"path"`
 	Size  int64  `json:"size"`
@@ -53,7 +53,7 @@ func (l location) readReceipt() (*receipt, error) {
 	r := new(receipt)
 	err := readRecord(l.parts[partReceipt], r, recordFormat)
 	m, _ := l.manifest()
-	// Another version, unzipped over ours, is not the pack of this receipt.
+	// If the player has unzipped another version over ours, the receipt no longer describes the pack.
 	if errors.Is(err, fs.ErrNotExist) || err == nil && m.Version != "" && m.Version != r.PluginVersion {
 		err = ErrNoReceipt
 	}
@@ -65,13 +65,14 @@ func (l location) readReceipt() (*receipt, error) {
 }
 
 // open is readReceipt for a copy that may not be there, in which case the error is ErrNotInstalled.
-// With a receipt, either half is enough.
+// A pack that has a receipt counts as installed if either of its two folders is there.
 func (l location) open() (*receipt, error) {
-	if pack.CheckID(l.id) != nil || !hasFiles(l.parts[partMods]) && !hasFiles(l.parts[partModules]) {
+	if names.CheckFile(l.id) != nil || !hasFiles(l.parts[partMods]) && !hasFiles(l.parts[partModules]) {
 		return new(receipt), ErrNotInstalled
 	}
 	r, err := l.readReceipt()
-	if err != nil && !safefile.Exists(l.file(pack.PluginPath(l.id))) {
+	// Without a receipt, only its id tells a city's pack from a player's mod.
+	if err != nil && (pack.CheckID(l.id) != nil || !safefile.Exists(l.file(pack.PluginPath(l.id)))) {
 		return new(receipt), ErrNotInstalled
 	}
 	return r, err
@@ -163,6 +164,6 @@ func (g *Game) matches(ctx context.Context, f receiptFile, path string) (bool, e
 	if _, err := safefile.Copy(ctx, crc, file); err != nil {
 		return false, err
 	}
-	g.verdicts.Store(fileState{f, info.ModTime().UnixNano()}, crc.Sum32() == f.CRC32)
+	g.intact.Store(fileState{f, info.ModTime().UnixNano()}, crc.Sum32() == f.CRC32)
 	return crc.Sum32() == f.CRC32, nil
 }

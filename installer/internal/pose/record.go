@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	recordFormat        = 1
-	linkedJournalFormat = 2
-	maxRecordSize       = 16 << 20
+	recordFormat  = 1
+	journalFormat = 2
+	maxRecordSize = 16 << 20
 )
 
 // A record is a file of ours that later versions must be able to read.

@@ -50,7 +50,7 @@ func (g *Game) Rollback(ctx context.Context, id, dir string, check pack.CheckOpt
 		if err != nil {
 			return err
 		}
-		source, err = g.withinReach(ctx, b.ID, source, workDirs)
+		source, err = g.onSameVolume(ctx, b.ID, source, workDirs)
 		if err != nil {
 			return g.abandon(err)
 		}
@@ -60,9 +60,9 @@ func (g *Game) Rollback(ctx context.Context, id, dir string, check pack.CheckOpt
 	return backup, err
 }
 
-// withinReach returns backup, or a staged copy of it if a link has moved the game's folders
-// to another volume since it was made. The backup itself then stays.
-func (g *Game) withinReach(ctx context.Context, id string, backup, workDirs folders) (folders, error) {
+// onSameVolume returns backup if a rename can bring it into the game. If the game's folders have moved
+// to another volume since it was made, it returns a copy in _pose instead, and the backup stays where it is.
+func (g *Game) onSameVolume(ctx context.Context, id string, backup, workDirs folders) (folders, error) {
 	for _, p := range leavingOrder {
 		if reached, err := g.reaches(p, backup[p]); err != nil {
 			return nil, err

@@ -27,10 +27,10 @@ func (g *Game) moves(c change) []move {
 	return moves
 }
 
-// made returns the moves that have happened, which are always the first ones.
-func made(moves []move) []move {
+// completed returns the moves that have happened, which are always the first ones.
+func completed(moves []move) []move {
 	for i, m := range moves {
-		// The place that a part has left may hold its successor by now.
+		// The old place of a part that has left may hold the new part by now, so only its destination tells.
 		if !safefile.Exists(m.to) || !m.leaving && safefile.Exists(m.from) {
 			return moves[:i]
 		}
@@ -59,7 +59,7 @@ func (g *Game) swap(id string, source, workDirs folders) (backup string, err err
 	if err := g.apply(c); err != nil {
 		return "", g.abandon(err)
 	}
-	// The change is made. Should tidying up fail, the journal stays for the next run.
+	// The change is made. If tidying up fails, the journal stays, and the next run tries again.
 	_ = g.settle()
 	if len(c.out) == 0 || c.out[0] == partReceipt {
 		return "", nil
@@ -82,7 +82,7 @@ func (g *Game) apply(c change) error {
 	moves := g.moves(c)
 	for _, m := range moves {
 		// If only the sync after the last rename failed, the game has the new state.
-		if err := g.disk.move(m.from, m.to); err != nil && len(made(moves)) < len(moves) {
+		if err := g.disk.move(m.from, m.to); err != nil && len(completed(moves)) < len(moves) {
 			return err
 		}
 	}
@@ -111,7 +111,7 @@ func (g *Game) settle() error {
 		if err := g.undoUnfinished(c.id, moves); err != nil {
 			return fmt.Errorf("%w: %w", ErrNotUndone, err)
 		}
-		// Tidying removes what made reads, so the moves must be off the record first.
+		// Tidying removes the folders that show how far the moves got, so the journal must drop the moves first.
 		c.out, c.in = nil, nil
 		if err := g.writeJournal(c); err != nil {
 			return err
@@ -124,8 +124,8 @@ func (g *Game) undoUnfinished(id string, moves []move) error {
 	if err := g.CheckLinks(); err != nil {
 		return err
 	}
-	// With a Mods folder in place the game has a whole pack, be it one that the player has unzipped since.
-	if done := made(moves); len(done) < len(moves) && !safefile.Exists(g.inGame(partMods, id)) {
+	// If the Mods folder is in place, the game has a whole pack, perhaps one that the player has unzipped since. It is left alone.
+	if done := completed(moves); len(done) < len(moves) && !safefile.Exists(g.inGame(partMods, id)) {
 		for _, m := range slices.Backward(done) {
 			if err := g.disk.move(m.to, m.from); err != nil {
 				return err
@@ -138,7 +138,7 @@ func (g *Game) undoUnfinished(id string, moves []move) error {
 func (g *Game) tidy(c change) error {
 	for _, dir := range slices.Concat(c.source.distinct(), c.backup.distinct()) {
 		if staging := filepath.Dir(dir); filepath.Base(staging) == stagingFolder {
-			// An unzipped copy that resists is only wasted space, and must not block the game's other changes.
+			// An unzipped copy that can't be deleted is only wasted space, and must not block the game's other changes.
 			_ = g.disk.remove(dir)
 			_ = os.Remove(staging)
 			_ = os.Remove(filepath.Dir(staging))

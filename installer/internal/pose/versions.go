@@ -11,14 +11,15 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
-// Versions returns the backups that a rollback may bring back, from the newest: the last copy
-// of each zip but the installed one, and every copy without a receipt.
+// Versions returns the backups that a rollback may bring back, newest first. They are the latest copy
+// of each zip other than the installed one, and every copy that has no receipt.
 func (g *Game) Versions(id string) []Backup {
-	met := map[string]bool{strings.ToLower(g.Label(id).ZipSHA256): true}
+	seen := map[string]bool{strings.ToLower(g.Label(id).ZipSHA256): true}
 	var versions []Backup
 	for _, b := range g.allBackups()[strings.ToLower(id)] {
-		if zip := strings.ToLower(cmp.Or(g.BackupLabel(b).ZipSHA256, b.Dir)); !met[zip] {
-			met[zip], versions = true, append(versions, b)
+		if zip := strings.ToLower(cmp.Or(g.BackupLabel(b).ZipSHA256, b.Dir)); !seen[zip] {
+			seen[zip] = true
+			versions = append(versions, b)
 		}
 	}
 	return versions

@@ -25,12 +25,14 @@ func (g *Game) workDirs() []string {
 	var scanned, seen, dirs []string
 	for _, tree := range []string{g.parentOf(partMods), g.parentOf(partModules), child(g.root, "Content")} {
 		tree = followLinks(tree)
-		scanned, candidates = append(scanned, tree), append(candidates, filepath.Join(filepath.Dir(tree), workFolder))
+		scanned = append(scanned, tree)
+		candidates = append(candidates, filepath.Join(filepath.Dir(tree), workFolder))
 	}
 	for _, dir := range candidates {
 		target := followLinks(dir)
 		if !slices.Contains(seen, target) && !slices.ContainsFunc(scanned, func(tree string) bool { return layout.IsInside(target, tree) }) {
-			seen, dirs = append(seen, target), append(dirs, dir)
+			seen = append(seen, target)
+			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
@@ -55,8 +57,8 @@ func (g *Game) chooseWorkDirs() (folders, error) {
 	return chosen, nil
 }
 
-// reaches reports whether a rename can take a part from the game to dir. Only trying tells, given
-// junctions and mount points. An error means that the game's own folder can't be changed.
+// reaches reports whether a rename can take a part from the game to dir. It tries one, because
+// junctions and mount points hide where a volume ends. An error means that the game's own folder can't be changed.
 func (g *Game) reaches(p part, dir string) (bool, error) {
 	if g.scratch {
 		return true, nil
@@ -91,8 +93,8 @@ func (g *Game) linkAbove(dir string) (link, target string) {
 	return "", ""
 }
 
-// CheckLinks refuses a game with a drive unplugged, whose missing files would be taken for moved ones.
-// It also refuses what CheckPresent does.
+// CheckLinks fails if a folder of the game is a link to an unplugged drive, whose files would seem to have been moved.
+// It also calls CheckPresent.
 func (g *Game) CheckLinks() error {
 	if g.scratch {
 		return nil

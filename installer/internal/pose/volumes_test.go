@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -69,6 +70,11 @@ func TestRecoveryWaitsForAnUnpluggedDrive(t *testing.T) {
 func TestFoldersInAnotherCaseAndRenamedCopies(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	w.write("mods/LPM_City_Oslo/LPM_City_Oslo.uplugin", `{"VersionName": "0.9"}`)
+	cooked, err := fixtures.Container("mods/LPM_City_Oslo/c", fixtures.ContainerOptions{Packages: []string{"/" + oslo + "/StreetMap/Oslo"}})
+	must(t, err)
+	for path, data := range cooked {
+		w.write(path, string(data))
+	}
 	w.write("mods/old/Oslo - Copy/"+oslo+".uplugin", `{}`)
 	if got := w.Installed()[oslo]; got.Version != "0.9" {
 		t.Errorf("installed: %+v", got)
@@ -90,7 +96,7 @@ func TestFoldersInAnotherCaseAndRenamedCopies(t *testing.T) {
 	}
 }
 
-func TestAQuickLookRecallsWhatVerifyFound(t *testing.T) {
+func TestAQuickCheckRecallsWhatVerifyFound(t *testing.T) {
 	w := newWorld(t, writePacks(t))
 	w.mustInstall(oldVersion)
 	path := filepath.Join(w.root, pack.ModulesDir(oslo), "CREDITS.txt")

@@ -16,7 +16,7 @@ type Cache struct {
 const (
 	compressionLevel = 6
 	chunkBytes       = 256 << 10
-	// Twice Tokyo's. A larger member is compressed again, so that memory doesn't follow the map.
+	// This is twice what Tokyo's GeoJSON needs. A larger member is compressed twice, so that memory stays bounded.
 	maxCachedChunks = 64
 )
 
@@ -33,7 +33,7 @@ func (c *Cache) compressor(w io.Writer) (io.WriteCloser, error) {
 	return r, err
 }
 
-// A replayer drops its input, of which archive/zip has taken the size and the CRC.
+// A replayer writes the cached bytes, and ignores its input, which archive/zip needs only for the size and the CRC.
 type replayer struct {
 	cache *Cache
 	w     io.Writer
@@ -50,7 +50,7 @@ func (r replayer) Close() error {
 	return nil
 }
 
-// A recorder fills its cache when it is closed, which a content that failed never is.
+// A recorder compresses, and fills its cache when it is closed. It is never closed after a failure, so the cache is never partial.
 type recorder struct {
 	*flate.Writer
 	cache  *Cache
@@ -65,7 +65,7 @@ func (r *recorder) Close() error {
 	return err
 }
 
-// A chunkList grows without copying, and gives up past maxCachedChunks.
+// A chunkList is a buffer that grows without copying. Past maxCachedChunks it drops everything.
 type chunkList struct {
 	chunks     [][]byte
 	overflowed bool

@@ -17,12 +17,12 @@ import (
 
 var unpackedDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// Unpack writes the pack as the folder ${Monte}. Every file bears one old date, by which Reload knows those left alone.
+// Unpack writes the pack as the folder ${Monte}. Every file gets the same old date, so that Reload can tell which ones were written since.
 func (m *Mount) Unpack(ctx context.Context, dir string) error {
 	for _, member := range m.Members {
 		inside, ok := m.inFolder(member.Name)
 		if !ok {
-			// It is read all the same, so that damage shows before the engine runs.
+			// The member has no place in the folder. It is still read, so that damage shows before the engine runs.
 			if err := member.Content(ctx, io.Discard); err != nil {
 				return err
 			}
@@ -44,7 +44,7 @@ func (m *Mount) Unpack(ctx context.Context, dir string) error {
 }
 
 // Reload takes in what a program changed, added or removed in the folder that Unpack wrote.
-// It returns the names of the files that the program wrote, even with the bytes that they had.
+// It returns the names of the files that the program wrote, even if their bytes are the same as before.
 func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool, err error) {
 	written = map[string]bool{}
 	present := map[*Member]bool{}
@@ -54,7 +54,7 @@ func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool
 		}
 		name, err := m.zipName(inside)
 		if err == nil && !entry.Type().IsRegular() {
-			err = errors.New("is a link, or no ordinary file")
+			err = errors.New("is not an ordinary file")
 		}
 		if err != nil {
 			return fmt.Errorf("%s in %s %w", inside, root, err)
@@ -81,7 +81,7 @@ func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool
 	return written, err
 }
 
-// Holds reports whether a member that is still as its zip has it has the size and the CRC of content.
+// Holds reports whether the member is unchanged since its zip was opened, and has the size and the CRC of content.
 func (f *Member) Holds(ctx context.Context, content Content) bool {
 	crc := crc32.NewIEEE()
 	var size safefile.Counter

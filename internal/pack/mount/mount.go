@@ -36,7 +36,7 @@ type Member struct {
 	Size, Packed int64
 	Cache        *Cache // of Content, or nil
 
-	stored *zip.File // set while the member is as its zip had it
+	stored *zip.File // nil once the member is new or changed
 }
 
 // A Mount is an opened pack.
@@ -51,7 +51,7 @@ type Mount struct {
 	archive *pack.Archive
 	lender  *Mount             // of the members that Revert brought back
 	byName  map[string]*Member // by folded name
-	folders map[string]*Member // a member below each folder, by its folded name
+	folders map[string]*Member // for each folder's folded name, one member below it
 }
 
 // New returns a pack without members.
@@ -59,10 +59,10 @@ func New(id string) *Mount {
 	return &Mount{ID: id, byName: map[string]*Member{}, folders: map[string]*Member{}}
 }
 
-// AnyEngine opens a pack whatever Unreal and game it is for, as one that will be cooked again.
+// AnyEngine makes Open accept a pack for any Unreal and any game version, such as one that will be cooked again.
 const AnyEngine = "any"
 
-// Open opens a pack that passes the installer's checks for want and for that version of Unreal.
+// Open opens a pack whose manifest fits want and that version of Unreal. Only pack.Check tells whether it is sound.
 func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
 	open := func() (*pack.Archive, error) { return pack.OpenAs(zipPath, want, engine) }
 	if engine == AnyEngine {
@@ -90,9 +90,9 @@ func (m *Mount) add(f *Member) {
 	}
 }
 
-// Remove takes out the members for which gone is true.
-func (m *Mount) Remove(gone func(*Member) bool) {
-	kept := slices.DeleteFunc(m.Members, gone)
+// Remove takes out the members for which unwanted is true.
+func (m *Mount) Remove(unwanted func(*Member) bool) {
+	kept := slices.DeleteFunc(m.Members, unwanted)
 	m.Members = nil
 	clear(m.byName)
 	clear(m.folders)
@@ -137,7 +137,7 @@ func (m *Mount) Revert(start *Mount, names []string) {
 	}
 }
 
-// Verify inflates the members that are still as their zip has them, and names the first that is damaged.
+// Verify inflates the unchanged members, and names the first that is damaged.
 func (m *Mount) Verify(ctx context.Context) error {
 	for _, f := range m.Members {
 		if f.stored == nil {
@@ -221,5 +221,5 @@ func (b *textBuffer) Write(p []byte) (int, error) {
 	return b.data.Write(p)
 }
 
-// Open returns a reader of a member that is still as its zip has it.
+// Open returns a reader of a member that is unchanged since its zip was opened.
 func (f *Member) Open() (io.ReadCloser, error) { return f.stored.Open() }

@@ -28,7 +28,7 @@ func ModuleTarget(name string) string {
 	return root + `\` + moduleFolder + `\` + strings.ReplaceAll(name, "/", `\`)
 }
 
-// Resolve returns the name in the zip of a recipe's target, unless it leaves the pack.
+// Resolve returns the name in the zip of a recipe's target. It refuses a target outside the pack.
 func (m *Mount) Resolve(target string) (string, error) {
 	start, inside, _ := strings.Cut(strings.ReplaceAll(target, `\`, "/"), "/")
 	if !strings.EqualFold(start, root) {
@@ -69,7 +69,7 @@ func (m *Mount) zipName(inside string) (string, error) {
 	return m.Plugin(inside), nil
 }
 
-// inFolder undoes zipName. It is false for a member that has no place in the folder, such
+// inFolder is the inverse of zipName. It returns false for a member that has no place in the folder, such
 // as a second README.txt in the engine's tree.
 func (m *Mount) inFolder(name string) (string, bool) {
 	inside := strings.TrimPrefix(name, m.Plugin(""))

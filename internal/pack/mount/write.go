@@ -12,14 +12,15 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// Changed members all bear this date, so that the same inputs give the same zip. It is a
-// month into the zip format's calendar, so that no time zone pushes it out.
+// Changed members all bear this date, so that the same inputs give the same zip. It is a month
+// after the earliest date that a zip can hold, so that it is valid in every time zone.
 var fixedDate = time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)
 
 // Rewritten reports whether a member of an opened pack was new or changed when a Write wrote it.
 func (f *Member) Rewritten() bool { return f.stored != nil && f.stored.Modified.Equal(fixedDate) }
 
 // Write writes the pack as a zip. Unchanged members are copied without recompressing.
+// It writes no entry for a folder, because the game's own installer refuses those of LifePlay/ and LifePlay/Mods/.
 func (m *Mount) Write(ctx context.Context, w io.Writer) error {
 	buffered := bufio.NewWriterSize(w, 256<<10)
 	err := m.write(ctx, buffered, func(w io.Writer, f *zip.File) error {
@@ -35,7 +36,7 @@ func (m *Mount) Write(ctx context.Context, w io.Writer) error {
 	return buffered.Flush()
 }
 
-// Measure returns the size of the zip that Write would give. It compresses the new members for real.
+// Measure returns the size of the zip that Write would give. To know it, it compresses the new members.
 func (m *Mount) Measure(ctx context.Context) (int64, error) {
 	var size safefile.Counter
 	err := m.write(ctx, &size, func(_ io.Writer, f *zip.File) error {
@@ -53,14 +54,17 @@ func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, 
 	for i, f := range m.Members {
 		var body io.Writer
 		var err error
-		if current = f; f.stored != nil {
+		current = f
+		if f.stored != nil {
 			headers[i] = withoutZip64(f.stored.FileHeader)
-			if body, err = z.CreateRaw(&headers[i]); err == nil {
+			body, err = z.CreateRaw(&headers[i])
+			if err == nil {
 				err = copyRaw(body, f.stored)
 			}
 		} else {
 			headers[i] = zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: fixedDate}
-			if body, err = z.CreateHeader(&headers[i]); err == nil {
+			body, err = z.CreateHeader(&headers[i])
+			if err == nil {
 				err = f.Content(ctx, body)
 			}
 		}

@@ -1,21 +1,24 @@
 package testengine
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"path"
+	"slices"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 )
 
-// With one of these for its fault, cuire writes a real container.
+// Some of the faults that FaultFile may hold. The function cook has the others.
 const (
-	Container   = "container"  // a sound one
-	OtherCity   = "other city" // Tokyo's, as a stale staging folder would give
+	Container   = "container"  // no fault
+	OtherCity   = "other city" // Tokyo's map, as a stale staging folder would give
 	CutUcas     = "cut ucas"
-	OtherUnreal = "other unreal" // that of 5.5
+	OtherUnreal = "other unreal" // the files of Unreal 5.5
 )
 
-// container returns the cooked files by extension.
-func container(pack, city, fault string) (map[string]string, error) {
+// container returns the cooked files by extension. Their bytes follow from stamp, which the .pak also holds as text.
+func container(pack, city, fault, stamp string) (map[string][]byte, error) {
 	var opts fixtures.ContainerOptions
 	switch fault {
 	case OtherCity:
@@ -24,14 +27,26 @@ func container(pack, city, fault string) (map[string]string, error) {
 		opts.Engine = "5.5"
 	}
 	opts.Packages = []string{"/" + pack + "/StreetMap/" + city, "/" + pack + "/StreetMap/Static/" + city}
-	opts.Seed = 1 // not a generated base's, whose files would be "all unchanged"
+	sum := sha256.Sum256([]byte(stamp))
+	opts.Seed = binary.LittleEndian.Uint64(sum[:])
 	written, err := fixtures.Container(pack+"-Windows", opts)
-	files := map[string]string{}
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
 	for name, data := range written {
-		files[path.Ext(name)] = string(data)
+		files[path.Ext(name)] = data
 	}
-	if fault == CutUcas {
+	// No offset in a .pak points past the start of its footer, so text may go there.
+	const footerSize = 221
+	files[".pak"] = slices.Insert(files[".pak"], len(files[".pak"])-footerSize, []byte(stamp)...)
+	switch fault {
+	case CutUcas:
 		files[".ucas"] = files[".ucas"][:len(files[".ucas"])/2]
+	case "empty":
+		files[".utoc"] = nil
+	case "extra":
+		files[".sig"] = []byte("more")
 	}
-	return files, err
+	return files, nil
 }

@@ -1,5 +1,5 @@
 // Package testengine stands in for Unreal in tests: a test binary that is run as the
-// engine of a pack calls Main, and writes noise where cooked files belong, or a container if asked.
+// engine of a pack calls Main, and writes a well-formed container, or the fault that the test asks for.
 package testengine
 
 import (
@@ -21,7 +21,8 @@ const (
 	PulseFile = "engine-pulse.txt" // grows while the child of a hanging engine lives
 )
 
-// An argument with ScriptExt names a file whose text starts the .pak, up to ScriptEnd, and may also be a fault.
+// An argument with ScriptExt names a script, whose text may be a fault. The .pak then holds that text,
+// ScriptEnd and the SHA-256 of the source, so that a test can tell what a pack was cooked from.
 const (
 	ScriptExt = ".script"
 	ScriptEnd = " cooked from "
@@ -65,7 +66,7 @@ func step(name, work string) error {
 
 func cook(fault string) error {
 	pack := os.Getenv("REPRISE_PACK")
-	files := map[string]string{".pak": "pak", ".utoc": "utoc", ".ucas": strings.Repeat("cooked "+pack, 500)}
+	var stamp string
 	// Given a script, the output follows it and the source, as a real cook's does.
 	if len(os.Args) > 1 && filepath.Ext(os.Args[1]) == ScriptExt {
 		script, scriptErr := os.ReadFile(os.Args[1])
@@ -74,7 +75,7 @@ func cook(fault string) error {
 			return err
 		}
 		fault = cmp.Or(fault, string(script))
-		files[".pak"] = fmt.Sprintf("%s%s%x", script, ScriptEnd, sha256.Sum256(source))
+		stamp = fmt.Sprintf("%s%s%x", script, ScriptEnd, sha256.Sum256(source))
 	}
 	mount := os.Getenv("REPRISE_MOUNT")
 	switch fault {
@@ -116,24 +117,19 @@ func cook(fault string) error {
 		return errors.New("out of shaders")
 	case "idle":
 		return nil
-	case "empty":
-		files[".utoc"] = ""
-	case "extra":
-		files[".sig"] = "more"
 	case "hang":
 		child := exec.Command(os.Args[0])
 		child.Env = append(os.Environ(), "REPRISE_STEP=pulse")
 		return child.Run()
-	case Container, OtherCity, CutUcas, OtherUnreal:
-		var err error
-		if files, err = container(pack, os.Getenv("REPRISE_CITY"), fault); err != nil {
-			return err
-		}
+	}
+	files, err := container(pack, os.Getenv("REPRISE_CITY"), fault, stamp)
+	if err != nil {
+		return err
 	}
 	dir := filepath.Join(mount, "Content", "Paks", "Windows")
-	err := os.MkdirAll(dir, 0o777)
+	err = os.MkdirAll(dir, 0o777)
 	for ext, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, pack+"-Windows"+ext), []byte(content), 0o666))
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, pack+"-Windows"+ext), content, 0o666))
 	}
 	return err
 }
