@@ -49,3 +49,16 @@ func TestTryPackFindsDamagedContent(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The pack is as large as Tokyo's.
+func BenchmarkTryPack(b *testing.B) {
+	path, scratch := filepath.Join(b.TempDir(), "pack.zip"), b.TempDir()
+	if err := fixtures.WritePack(path, fixtures.PackOptions{City: "Tokyo", PayloadSize: 130e6}); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		if _, err := TryPack(b.Context(), path, scratch, pack.CheckOptions{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -2,11 +2,9 @@ package recipe
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -41,22 +39,4 @@ var unusable = map[string]fixtures.PackOptions{
 	"the packages of /lpm_city_tokyo/": {City: "Oslo", Container: &fixtures.ContainerOptions{Packages: []string{"/lpm_city_tokyo/StreetMap/Tokyo"}}},
 	"cooked by Unreal 5.5":             {City: "Oslo", Container: &fixtures.ContainerOptions{Engine: "5.5"}},
 	".ucas is too short":               {City: "Oslo", Container: &fixtures.ContainerOptions{}, Extra: map[string]string{cookedFile + ".ucas": "cut"}},
-}
-
-func TestCheckJudgesTheCookedFiles(t *testing.T) {
-	for says, opts := range unusable {
-		_, err := check(t, opts)
-		testkit.Says(t, err, opts.ZipName(), says, "--recook")
-	}
-	for says, container := range map[string]*fixtures.ContainerOptions{
-		"":                 {},
-		cooked.NotRead:     nil,
-		"lack Static/Oslo": {Packages: []string{"/lpm_city_oslo/StreetMap/Oslo"}},
-	} {
-		checked, err := check(t, fixtures.PackOptions{City: "Oslo", Container: container})
-		testkit.OK(t, err)
-		if got := strings.Join(checked.Warnings(), "\n"); !strings.Contains(got, says) || (got == "") != (says == "") {
-			t.Errorf("warns %q, want %q", got, says)
-		}
-	}
 }

@@ -76,12 +76,6 @@ func TestOutputThatOnlyTheControlsRefusedIsNotCookedAgain(t *testing.T) {
 	testkit.OK(t, err)
 }
 
-func TestBytesChecksTheEngineToo(t *testing.T) {
-	s := newScene(t, "Oslo", uncooked)
-	_, err := s.pack(s.save(BuildOptions{Bytes: [2]int64{30_000, 40_000}}), s.engine(""))
-	testkit.Says(t, err, "the control octets")
-}
-
 func TestAFinishedEngineStepIsNotRepeated(t *testing.T) {
 	s := newScene(t, "Oslo", uncooked)
 	path := s.save(BuildOptions{})

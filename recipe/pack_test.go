@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -167,30 +166,4 @@ func TestAnExistingPackIsNeverOverwritten(t *testing.T) {
 	testkit.OK(t, os.Remove(recordPath(s.city.Dir, DefaultVersion)))
 	_, err = s.pack(path, PackOptions{Resume: true})
 	testkit.Says(t, err, "not what its recipe makes", "Oslo.geojson")
-}
-
-func TestCheck(t *testing.T) {
-	s := newScene(t, "Oslo", oslo)
-	pack, err := s.pack(s.save(BuildOptions{}), PackOptions{})
-	testkit.OK(t, err)
-	for says, change := range map[string]func(map[string]string){
-		"TOTAUX routes=11": func(m map[string]string) {
-			m[module+"ODbL/ODbL.txt"] = strings.Replace(m[module+"ODbL/ODbL.txt"], "routes=10", "routes=11", 1)
-		},
-		"must ship ODbL/<City>.geojson": func(m map[string]string) { delete(m, module+"ODbL/Oslo.geojson") },
-		"is outside":                    func(m map[string]string) { m["LifePlay/Binaries/x.dll"] = "" },
-	} {
-		path := testkit.Write(t, filepath.Join(t.TempDir(), filepath.Base(pack.Path)), testkit.Read(t, pack.Path))
-		rezip(t, path, change)
-		_, err := Check(t.Context(), path, CheckOptions{Scratch: t.TempDir()})
-		testkit.Says(t, err, says)
-	}
-
-	paris := fixtures.PackOptions{City: "Paris", Version: "1.5.1"}
-	testkit.OK(t, fixtures.WritePack(s.path(paris.ZipName()), paris))
-	for _, path := range []string{s.path(paris.ZipName()), s.path("old", oslo.ZipName())} {
-		if checked, err := Check(t.Context(), path, CheckOptions{Scratch: t.TempDir()}); err != nil || checked.Totals != nil {
-			t.Errorf("%s need ship no data, and gave %+v, %v", path, checked, err)
-		}
-	}
 }

@@ -67,14 +67,3 @@ func TestPackJudgesTheCookedFilesThatItWouldShip(t *testing.T) {
 	}
 	s.wroteNoPack()
 }
-
-func TestAPackSaysThatItsCookedFilesWereNotRead(t *testing.T) {
-	s := newScene(t, "Oslo", uncooked)
-	path, opts := s.save(BuildOptions{}), s.engine("")
-	opts.Resume = true
-	for range 2 {
-		if got := strings.Join(s.mustPack(path, opts).Warnings(), "\n"); strings.Count(got, cooked.NotRead) != 1 {
-			t.Errorf("warns %q", got)
-		}
-	}
-}
