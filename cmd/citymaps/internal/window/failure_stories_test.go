@@ -21,7 +21,7 @@ import (
 func (p *player) addTowns(e installer.Entry, n int) {
 	facts := gallery.Gallery{e.Pack: {}}
 	for i := range n {
-		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("town", i)
+		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("lpm_city_town", i)
 		p.Index.Entries, facts[e.Pack] = append(p.Index.Entries, e), gallery.City{}
 	}
 	p.Publish()

@@ -269,7 +269,7 @@ func keyboard(p *player) {
 	e := p.Add(fixtures.PackOptions{City: "Łódź", ID: "lpm_city_lodz"})
 	facts := gallery.Gallery{e.Pack: {Country: "Poland", Width: 4200, Height: 3140, Buildings: 12345}}
 	for i := range 279 {
-		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("town", i)
+		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("lpm_city_town", i)
 		p.Index.Entries, facts[e.Pack] = append(p.Index.Entries, e), gallery.City{Country: []string{"Peru", "Côte d'Ivoire"}[i%2]}
 	}
 	p.Publish()
