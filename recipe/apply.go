@@ -44,7 +44,7 @@ func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
 func (r *Recipe) pose(m *mount.Mount, name string, s schema.Step) {
 	m.Put(name, r.content(s))
 	posed := m.Find(name)
-	if r.compressed != nil && s.SHA256 != "" {
+	if s.SHA256 != "" {
 		r.compressed[s.SHA256] = cmp.Or(r.compressed[s.SHA256], new(mount.Cache))
 		posed.Cache = r.compressed[s.SHA256]
 	}
@@ -52,7 +52,7 @@ func (r *Recipe) pose(m *mount.Mount, name string, s schema.Step) {
 		return
 	}
 	if data := m.WithExt(m.Module(pack.DataFolder), ".geojson"); slices.Contains(data, posed) {
-		posed.Name = path.Dir(posed.Name) + "/" + path.Base(name) // the city's spelling of today
+		posed.Name = path.Dir(posed.Name) + "/" + path.Base(name) // The city's name may be spelt differently now.
 		m.Remove(func(f *mount.Member) bool { return f != posed && slices.Contains(data, f) })
 	}
 }
@@ -119,8 +119,8 @@ func (r *Recipe) content(s schema.Step) mount.Content {
 	return func(ctx context.Context, w io.Writer) error {
 		sum, err := hashWhile(ctx, read, w)
 		if err == nil && sum != s.SHA256 {
-			err = hint.Wrap(fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that the recipe pins", file, sum, s.SHA256),
-				"restore the file, or build the recipe again")
+			err = hint.Wrap(fmt.Errorf("%s has SHA-256 %s, not the %s that the recipe pins", file, sum, s.SHA256),
+				"restore the file, or delete the recipe to have it built again")
 		}
 		return err
 	}

@@ -6,48 +6,42 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
+	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
 
-// engineFolder, beside the recipe, holds the engine's logs and checkpoints. A checkpoint is
-// the whole pack after a step: a zip, under a name that no search for cities or packs picks up.
+// EngineFolder, in a city's folder, holds the engine's logs and checkpoints. A checkpoint is the
+// whole pack after an engine step. It is a zip, under a name that no search for cities or packs picks up.
+const EngineFolder = "engine"
+
 const (
-	engineFolder  = "engine"
 	checkpointExt = ".checkpoint"
-	// Output that didn't pass is no checkpoint. It is kept in case the recipe's controls were what was wrong.
+	// rejectedExt marks output that only the controls refused. It is kept in case the controls were wrong.
 	rejectedExt = ".rejected"
+
+	defaultEngineTimeout = 2 * time.Hour
 )
 
-// EngineOutputs returns the paths of what the engine has left for the recipe's city. Without them it runs again.
-func (r *Recipe) EngineOutputs() (paths []string) {
-	dir := filepath.Join(r.dir(), engineFolder)
-	entries, _ := os.ReadDir(dir)
-	for _, e := range entries {
-		if ext := filepath.Ext(e.Name()); ext == checkpointExt || ext == rejectedExt {
-			paths = append(paths, filepath.Join(dir, e.Name()))
-		}
-	}
-	return paths
+// An Engine is the maintainers' program for the steps that need Unreal.
+type Engine struct {
+	Program string
+	Args    []string
+	Timeout time.Duration // for one step; by default two hours
 }
 
-// cookInputs is the hash of what the engine works on. Dates and wording are no part of it.
-func (r *Recipe) cookInputs() string {
-	monter, _ := r.stored.Step(schema.Monter)
-	return safefile.HashBytes(fmt.Appendf(nil, "%q %q", r.stored.EngineSteps(), []string{r.stored.Source.SHA256, monter.SHA256, r.Pack().String()}))
-}
+// Check says why the engine can't be started, or returns nil.
+func (e Engine) Check() error { return engine.Command{Program: e.Program}.Check() }
 
-// describeEngine hashes the engine's command, in which a file counts by its content and not by its path.
-func (p *Packer) describeEngine(ctx context.Context, r *Recipe) (cookRecord, error) {
-	program, err := exec.LookPath(p.engine.Program)
+// Digest returns a hash of the engine's command, in which a file counts by its content and not by its path.
+func (e Engine) Digest(ctx context.Context, hash func(ctx context.Context, path string) (string, error)) (string, error) {
+	program, err := exec.LookPath(e.Program)
 	if err != nil {
-		return cookRecord{}, err
+		return "", err
 	}
-	c := cookRecord{Inputs: r.cookInputs(), Files: map[string]string{}}
-	words := append([]string{program}, p.engine.Args...)
+	words := append([]string{program}, e.Args...)
 	for i, word := range words {
 		file := word
 		if _, value, ok := strings.Cut(word, "="); ok && !safefile.IsFile(word) {
@@ -56,86 +50,56 @@ func (p *Packer) describeEngine(ctx context.Context, r *Recipe) (cookRecord, err
 		if !safefile.IsFile(file) {
 			continue
 		}
-		sum, err := p.hash.of(ctx, file)
+		sum, err := hash(ctx, file)
 		if err != nil {
-			return cookRecord{}, safefile.ExplainRead(err)
+			return "", safefile.ExplainRead(err)
 		}
-		words[i], c.Files[safefile.Relative(r.dir(), file)] = strings.TrimSuffix(word, file)+sum, sum
+		words[i] = strings.TrimSuffix(word, file) + sum
 	}
-	c.Engine = safefile.HashBytes(fmt.Appendf(nil, "%q", words))
-	return c, nil
+	return safefile.HashBytes(fmt.Appendf(nil, "%q", words)), nil
 }
 
-func (r *Recipe) enginePath(name string) string {
-	return filepath.Join(r.dir(), engineFolder, filepath.Base(name))
+// A Cook is all that the engine works on. Versions, dates and wording are no part of it.
+type Cook struct {
+	Steps        []string
+	Source, Base string // their hashes; Base is empty for a pack that starts from nothing
+	Game, Unreal string
 }
 
-func (r *Recipe) checkpointPath(step, key string) string {
-	return r.enginePath(step + "-" + safefile.HashBytes([]byte(key))[:16] + checkpointExt)
+// Cook returns what the recipe's engine steps work on, for that version of Unreal.
+func (r *Recipe) Cook(unreal string) Cook {
+	_, base := r.Base()
+	return Cook{Steps: r.EngineSteps(), Source: r.Source().SHA256, Base: base, Game: r.stored.GameVersion, Unreal: unreal}
 }
 
-// checkpoint names the result of steps after all that goes into them.
-func (c cooking) checkpoint(steps []string) string {
-	return c.r.checkpointPath(steps[len(steps)-1], c.key.Inputs+c.key.Engine)
+// ID is equal for two cooks that would give the same result.
+func (c Cook) ID() string {
+	return safefile.HashBytes(fmt.Appendf(nil, "%q %q", c.Steps, []string{c.Source, c.Base, c.Game, c.Unreal}))[:16]
 }
 
-// unrecordedCheckpoints returns the names that the first release gave the result of steps.
-func (c cooking) unrecordedCheckpoints(steps []string) (paths []string) {
-	f := c.r.stored
-	monter, _ := f.Step(schema.Monter)
-	for _, source := range []string{f.Source.String(), c.r.record.UnrecordedSource} {
-		for _, words := range spellings(append([]string{c.engine.Program}, c.engine.Args...)) {
-			if strings.HasSuffix(source, f.Source.SHA256) {
-				key := fmt.Sprintf("%q %q %q", steps, words[1:], []string{words[0], f.City, f.Name().String(), source, monter.SHA256})
-				paths = append(paths, c.r.checkpointPath(steps[len(steps)-1], key))
-			}
+// Checkpoint returns the file name of the finished cook. It serves whatever becomes of the engine's script.
+func (c Cook) Checkpoint() string { return Cuire + "-" + c.ID() + checkpointExt }
+
+// HalfCheckpoint returns the file name of the pack after classique. It holds the [Engine.Digest],
+// so that a city whose cook is unfinished starts again when the script is fixed.
+func (c Cook) HalfCheckpoint(engineDigest string) string {
+	return fmt.Sprintf("%s-%s-%.8s%s", Classique, c.ID(), engineDigest, checkpointExt)
+}
+
+// Checkpoints returns the paths of all that the engine has left in a city's folder, but for its logs.
+func Checkpoints(cityDir string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(filepath.Join(cityDir, EngineFolder))
+	for _, e := range entries {
+		if ext := filepath.Ext(e.Name()); ext == checkpointExt || ext == rejectedExt {
+			paths = append(paths, filepath.Join(cityDir, EngineFolder, e.Name()))
 		}
 	}
 	return paths
 }
 
-// spellings returns a command as it is, and with its absolute paths as they would be typed in
-// the current folder: a file of settings makes them absolute.
-func spellings(command []string) [][]string {
-	all := [][]string{command}
-	for _, prefix := range []string{"", "./", `.\`} {
-		typed := slices.Clone(command)
-		for i, word := range typed {
-			if filepath.IsAbs(word) {
-				typed[i] = prefix + filepath.FromSlash(safefile.Relative(".", word))
-			}
-		}
-		all = append(all, typed)
-	}
-	return all
-}
+func (r *run) enginePath(name string) string { return filepath.Join(r.dir(), EngineFolder, name) }
 
-// restore reports whether steps have a checkpoint, and makes one of any earlier output that passes today.
-func (c cooking) restore(ctx context.Context, steps []string) bool {
-	path := c.checkpoint(steps)
-	if safefile.Exists(path) {
-		return true
-	}
-	for _, earlier := range append(c.unrecordedCheckpoints(steps), path+rejectedExt) {
-		if safefile.Exists(earlier) && c.checkOutput(ctx, steps, earlier, nil) == nil {
-			return safefile.Place(earlier, path) == nil
-		}
-	}
-	return false
-}
+func (r *run) checkpoint() string { return r.enginePath(r.Cook(r.Unreal).Checkpoint()) }
 
-// stepsLeft returns how many engine steps packing r would run, given the hash of its pack in Dir.
-func (p *Packer) stepsLeft(ctx context.Context, r *Recipe, packHash string) int {
-	steps := r.stored.EngineSteps()
-	if _, _, kept := p.keptCook(r, packHash); kept || len(steps) == 0 {
-		return 0
-	}
-	key, err := p.describeEngine(ctx, r)
-	c := cooking{Packer: p, r: r, key: key}
-	for done := len(steps); done > 0 && err == nil; done-- {
-		if slices.ContainsFunc(append(c.unrecordedCheckpoints(steps[:done]), c.checkpoint(steps[:done])), safefile.IsFile) {
-			return len(steps) - done
-		}
-	}
-	return len(steps)
-}
+func (r *run) hasCheckpoint() bool { return safefile.IsFile(r.checkpoint()) }

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,136 +11,132 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/cook"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
 
-// A cooking is one city's way through the engine.
-type cooking struct {
-	*Packer
-	r    *Recipe
-	base string
-	key  cookRecord
+// An EngineError is the failure of an engine step, or of its output.
+type EngineError struct {
+	Step string
+	Err  error
 }
 
-// cook returns the pack as the engine steps leave it, and runs only those whose output is not at hand.
-func (c *cooking) cook(ctx context.Context, packHash string) (*mount.Mount, error) {
-	steps := c.r.stored.EngineSteps()
-	var inPack, kept bool
-	c.key, inPack, kept = c.keptCook(c.r, packHash)
-	if inPack {
-		c.tellDone(steps)
-		return c.openFinished(ctx)
+func (e *EngineError) Error() string { return e.Step + ": " + e.Err.Error() }
+func (e *EngineError) Unwrap() error { return e.Err }
+
+// checkEngine checks the command, and the legacy map that it will be given.
+func (r *run) checkEngine(ctx context.Context) error {
+	if err := r.Engine.Check(); err != nil {
+		return fmt.Errorf("the city must be cooked, and %w", err)
 	}
-	unlock, err := safefile.Claim(filepath.Join(c.r.dir(), engineFolder))
+	_, err := r.findSource(ctx)
+	return err
+}
+
+// cook returns the pack as the engine steps leave it. It runs only the steps that have no checkpoint.
+func (r *run) cook(ctx context.Context) (*mount.Mount, error) {
+	unlock, err := safefile.Claim(r.enginePath(""))
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	done := len(steps)
-	if !kept {
-		c.key, err = c.describeEngine(ctx, c.r)
-		if err != nil {
-			return nil, err
-		}
-		c.key.Checkpoint = filepath.Base(c.checkpoint(steps))
-		for done > 0 && !c.restore(ctx, steps[:done]) {
-			done--
-		}
-	}
-	c.tellDone(steps[:done])
-	if done < len(steps) {
-		if err := c.runSteps(ctx, steps, done); err != nil {
+	rejected := r.checkpoint() + rejectedExt
+	if !r.hasCheckpoint() && safefile.IsFile(rejected) && r.checkControls(ctx, rejected) == nil {
+		if err := safefile.Place(rejected, r.checkpoint()); err != nil {
 			return nil, err
 		}
 	}
-	return c.open(ctx, steps)
+	if !r.hasCheckpoint() {
+		if err := r.runSteps(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return r.openCheckpoint(ctx, r.checkpoint())
 }
 
-func (c cooking) tellDone(steps []string) {
-	for _, step := range steps {
-		c.opts.Event(c.r.City(), step+" was done by an earlier run")
-		c.opts.StepDone(c.r.City(), step, 0)
-	}
-}
-
-// runSteps keeps the turn through both steps: the second may count on what the first left in the editor.
-func (c cooking) runSteps(ctx context.Context, steps []string, done int) error {
-	select {
-	case c.engineTurn <- struct{}{}:
-		defer func() { <-c.engineTurn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	scratch := safefile.DraftName(c.opts.Dir)
+func (r *run) runSteps(ctx context.Context) error {
+	scratch := safefile.DraftName(r.Dir)
 	defer func() { _ = safefile.RemoveAll(scratch) }()
-	call, err := c.r.engineCall(ctx, scratch)
+	call, err := r.engineCall(ctx, scratch)
 	if err != nil {
 		return err
 	}
-	for ; done < len(steps); done++ {
-		start := time.Now()
-		if err := c.runStep(ctx, steps[:done+1], call); errors.As(err, new(damageError)) {
+	half := ""
+	if r.EngineSteps()[0] == Classique {
+		digest, err := r.Engine.Digest(ctx, r.Hash)
+		if err != nil {
 			return err
-		} else if err != nil {
-			return fmt.Errorf("%s: %w", steps[done], err)
 		}
-		if done > 0 {
-			_ = os.Remove(c.checkpoint(steps[:done])) // superseded, and as big as a pack
+		half = r.enginePath(r.Cook(r.Unreal).HalfCheckpoint(digest))
+	}
+	if half != "" && !safefile.IsFile(half) {
+		if err := r.runStep(ctx, Classique, call, "", half); err != nil {
+			return err
 		}
-		took := time.Since(start)
-		c.opts.Event(c.r.City(), fmt.Sprintf("%s took %s", steps[done], took.Round(time.Second)))
-		c.opts.StepDone(c.r.City(), steps[done], took)
 	}
-	return nil
-}
-
-// open returns the pack as it is after steps.
-func (c cooking) open(ctx context.Context, steps []string) (*mount.Mount, error) {
-	if len(steps) == 0 {
-		return c.r.open(c.base, c.engineVersion(c.r), true)
+	rejected := r.checkpoint() + rejectedExt
+	err = r.runStep(ctx, Cuire, call, half, rejected)
+	if err == nil {
+		err = r.outputError(ctx, Cuire, r.checkControls(ctx, rejected))
 	}
-	m, err := c.openOutput(ctx, c.checkpoint(steps))
-	return m, hint.Wrap(err, "delete this checkpoint to run the engine again")
-}
-
-func (c cooking) openOutput(ctx context.Context, zipPath string) (*mount.Mount, error) {
-	m, err := mount.Open(zipPath, pack.Name{ID: c.r.stored.Pack}, mount.AnyEngine)
+	// Output that is wrong may come from what classique left in the Unreal project, so both steps run again.
+	if half != "" && (err == nil || errors.Is(err, errOutput)) {
+		_ = os.Remove(half)
+	}
 	if err != nil {
+		return err
+	}
+	return safefile.Place(rejected, r.checkpoint())
+}
+
+// openCheckpoint opens the engine's output, or the base if path is empty.
+func (r *run) openCheckpoint(ctx context.Context, path string) (*mount.Mount, error) {
+	if path == "" {
+		return r.open(r.base, r.Unreal)
+	}
+	m, err := mount.Open(path, pack.Name{ID: r.stored.Pack}, mount.AnyEngine)
+	if err != nil {
+		cause, _ := hint.Split(err)
+		return nil, hint.New(cause, "delete this checkpoint to run the engine again")
+	}
+	if err := r.citeSource(ctx, m); err != nil {
+		m.Close()
 		return nil, err
 	}
-	return c.citeSource(ctx, m)
+	return m, nil
 }
 
-// runStep runs the last of steps, and writes its checkpoint if its output passes.
-func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) error {
-	m, err := c.open(ctx, steps[:len(steps)-1])
+// runStep gives the engine the pack at from, unpacked, and writes what the engine makes of it to a zip at to.
+func (r *run) runStep(ctx context.Context, step string, call engine.Call, from, to string) error {
+	m, err := r.openCheckpoint(ctx, from)
 	if err != nil {
 		return err
 	}
 	defer m.Close()
-	scratch := safefile.DraftName(c.opts.Dir)
+	scratch := safefile.DraftName(r.Dir)
 	defer func() { _ = safefile.RemoveAll(scratch) }()
-	call.Step, call.Mount = steps[len(steps)-1], filepath.Join(scratch, call.Pack)
+	call.Step, call.Mount = step, filepath.Join(scratch, call.Pack)
 	if err := m.Unpack(ctx, call.Mount); err != nil {
-		return blameZip(ctx, m, err, repairAdvice(m, c.base))
+		return blameZip(ctx, m, err, repairAdvice(m, r.base))
 	}
-	c.opts.Event(c.r.City(), call.Step+" starts")
-	log := c.r.enginePath(call.Step + ".log")
-	if err := c.engine.Run(ctx, call, log); err != nil {
-		return c.failure(ctx, call, err)
+	started := time.Now()
+	r.tell(step, 0)
+	command := engine.Command{Program: r.Engine.Program, Args: r.Engine.Args, Timeout: cmp.Or(r.Engine.Timeout, defaultEngineTimeout)}
+	if err := command.Run(ctx, call, r.logPath(step)); err != nil {
+		return cmp.Or(ctx.Err(), error(&EngineError{step, err}))
 	}
-	if err := c.checkInputs(ctx); err != nil {
+	if err := r.checkInputs(ctx); err != nil {
 		return fmt.Errorf("while the engine worked, %w", err)
 	}
 	written, err := m.Reload(ctx, call.Mount)
-	if err != nil {
-		return c.failure(ctx, call, err)
+	if err == nil {
+		err = r.checkOutput(ctx, call, m, written)
 	}
-	path := c.checkpoint(steps)
-	draft, err := safefile.NewDraft(path + rejectedExt)
+	if err != nil {
+		return r.outputError(ctx, step, err)
+	}
+	draft, err := safefile.NewDraft(to)
 	if err != nil {
 		return err
 	}
@@ -147,30 +144,34 @@ func (c cooking) runStep(ctx context.Context, steps []string, call engine.Call) 
 	if err := m.Write(ctx, draft); err != nil {
 		return err
 	}
-	if err := draft.Replace(); err != nil {
-		return err
-	}
-	if err := c.checkOutput(ctx, steps, path+rejectedExt, written); err != nil {
-		m.Close()
-		c.dropTainted(ctx, steps[:len(steps)-1], err)
-		return c.failure(ctx, call, hint.Wrapf(fmt.Errorf("after the engine, %w", err), "read %s, fix the engine's script and run again", log))
-	}
-	return safefile.Place(path+rejectedExt, path)
+	r.tell(step, max(time.Since(started), time.Nanosecond))
+	return draft.Replace()
 }
 
-// failure marks err as the engine's, unless the run was interrupted.
-func (c cooking) failure(ctx context.Context, call engine.Call, err error) error {
-	if ctx.Err() != nil {
+func (r *run) tell(step string, took time.Duration) {
+	if r.OnStep != nil {
+		r.OnStep(step, took)
+	}
+}
+
+func (r *run) logPath(step string) string { return r.enginePath(step + ".log") }
+
+var errOutput = errors.New("the engine's output can't be used")
+
+// outputError says that err is about the engine's output. It returns nil if err is nil.
+func (r *run) outputError(ctx context.Context, step string, err error) error {
+	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return cook.Fail(call.Step, err, call.Pack, filepath.Base(call.Source), c.r.stored.Source.File, call.City)
+	cause, _ := hint.Split(err)
+	return &EngineError{step, hint.Wrapf(fmt.Errorf("%w: %s", errOutput, cause), "read %s, fix the engine's script and run again", r.logPath(step))}
 }
 
 // checkInputs makes sure that the source and the base are still those that the recipe pins.
-func (c cooking) checkInputs(ctx context.Context) error {
-	if _, err := c.r.findSource(ctx); err != nil {
+func (r *run) checkInputs(ctx context.Context) error {
+	if _, err := r.findSource(ctx); err != nil {
 		return err
 	}
-	_, err := c.r.findBase(ctx, c.opts.Packs, c.hash)
+	_, err := r.findBase(ctx)
 	return err
 }

@@ -1,14 +1,14 @@
 package recipe
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
@@ -17,113 +17,139 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
-// addCreditsSteps brings CREDITS.txt up to date: it replaces what an earlier version says
-// differently, and adds what is missing.
-func (b *Builder) addCreditsSteps(ctx context.Context, r *Recipe, m *mount.Mount, base packTexts, city convert.City) error {
-	data, err := m.Text(ctx, m.Module(pack.CreditsFile))
-	if err != nil {
-		return hint.Wrap(err, "a base must have its credits")
-	}
-	credits, target := base.Credits, mount.ModuleTarget(pack.CreditsFile)
-	replace := func(old, text string) {
-		lines := strings.Split(text, "\n")
-		if changed, err := edit.Replace(old, lines)(credits); err == nil && !sameWords(old, text) {
-			credits = changed
-			r.addStep(schema.Step{Name: schema.Remplacer, Target: target, Old: old, Lines: lines})
-		}
-	}
-	reissue := base.GeoJSON != nil && edit.Has(credits, odbl.DataLine(base.City()))
-	if reissue {
-		replace(odbl.DataLine(base.City()), odbl.DataLine(city.Name))
-	}
-	stated := base.Statement()
-	otherSource, citation := stated.OtherSource(city.Source.SHA256), sourcePrefix+city.Source.String()
-	if (reissue || otherSource) && base.Source == stated.Source.String() {
-		replace(sourcePrefix+base.Source, citation)
-	}
-	if otherSource {
-		replace(withNewHash(credits, stated.Hashes, city.Source.SHA256))
-	}
+// sourcePrefix starts the line of odbl.Credits that cites the legacy map.
+const sourcePrefix = "Source: "
 
-	var lines []string
-	paragraph := b.opts.InheritedText
-	if paragraph == "" || sameWords(paragraph, odbl.InheritedMap) {
-		paragraph = odbl.InheritedMap
-		if !strings.ContainsFunc(string(data), func(r rune) bool { return r > unicode.MaxASCII }) {
-			paragraph = strings.ReplaceAll(paragraph, "–", "-")
-		}
-	}
-	if b.opts.InheritedText != "" {
-		old := b.inheritedParagraph(ctx, base, city)
-		if old == "" && reissue {
-			return hint.Wrap(errors.New("the base's CREDITS.txt has an inherited-map paragraph of a wording that this work folder doesn't know"),
-				`build the recipe without new wording, and add a remplacer step with that paragraph as "old"`)
-		}
-		replace(old, paragraph)
-	}
-	if !reissue || b.opts.InheritedText != "" { // a reissue keeps its base's wording
-		lines = append(lines, paragraph)
-	}
-	if r.addsClassicMap() {
-		lines = append(lines, cmp.Or(b.opts.ClassicLine, odbl.ClassicLine))
-	}
-	lines = append(lines, odbl.DataLine(city.Name))
-	if otherSource && !strings.Contains(credits, city.Source.SHA256) {
-		lines = append(lines, citation)
-	}
-	r.addStep(schema.Step{Name: schema.Remplacer, Target: target, Anchor: edit.Anchor(credits), Lines: edit.Missing(credits, lines)})
-	if edit.Has(credits+"\n"+strings.Join(lines, "\n"), odbl.InheritedMap) {
-		return nil
-	}
-	return r.referToCredits(ctx, city.Notice)
+// credits is a CREDITS.txt as the steps that were added so far would leave it.
+type credits struct {
+	recipe *Recipe
+	text   string
 }
 
-// referToCredits keeps ODbL.txt from denying an author whom the pack's own paragraph may name.
-// The conversion's file stays as it is, since the city's earlier packs pin it.
-func (r *Recipe) referToCredits(ctx context.Context, notice convert.File) error {
-	var text strings.Builder
-	if err := notice.CopyTo(ctx, &text); err != nil {
+// replace adds a step that puts text in the place of old, if the credits have old.
+func (c *credits) replace(old, text string) {
+	lines := strings.Split(text, "\n")
+	changed, err := edit.Replace(old, lines)(c.text)
+	if err == nil && !sameWords(old, text) {
+		c.text = changed
+		c.recipe.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.CreditsFile), Old: old, Lines: lines})
+	}
+}
+
+// addCreditsSteps brings CREDITS.txt up to date. It replaces what the base says differently, and adds what is missing.
+func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) error {
+	c := &credits{recipe: r}
+	err := editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
+		c.text = text
+		return text, nil
+	})
+	if err != nil {
+		return hint.Wrap(err, "an earlier pack must have its credits")
+	}
+	var base pack.Texts
+	if o.Base.Path != "" {
+		base, err = pack.ReadTexts(ctx, o.Base.Path)
+		if err != nil {
+			return err
+		}
+	}
+	city, source := o.Conversion.City, o.Conversion.Source
+	isOurs := base.City != "" && edit.Has(c.text, odbl.DataLine(base.City))
+	oldParagraph := cmp.Or(o.Base.Paragraph, odbl.InheritedMap)
+	if isOurs && !edit.Has(c.text, oldParagraph) && !edit.Has(c.text, o.Wording.Paragraph) {
+		return hint.Wrap(fmt.Errorf("the credits of %s have a paragraph on the inherited map that reprise doesn't know, so it can't replace it", o.Base.Path),
+			"set inherited-text to that paragraph, or put the city's 1.0.1 pack among the earlier packs")
+	}
+	if isOurs {
+		c.replace(odbl.DataLine(base.City), odbl.DataLine(city))
+	}
+	otherSource, citation := base.StatesOtherSource(source.SHA256), sourcePrefix+source.String()
+	if (isOurs || otherSource) && base.SourceLine == base.Source.String() {
+		c.replace(sourcePrefix+base.SourceLine, citation)
+	}
+	if otherSource {
+		c.replace(withNewHash(c.text, base.SourceHashes, source.SHA256))
+	}
+	paragraph := c.spell(o.Wording.Paragraph, oldParagraph)
+	c.replace(oldParagraph, paragraph)
+	c.replace(o.Base.ClassicLine, o.Wording.ClassicLine)
+
+	lines := []string{paragraph}
+	if r.addsClassicMap() {
+		lines = append(lines, o.Wording.ClassicLine)
+	}
+	lines = append(lines, odbl.DataLine(city))
+	if otherSource && !strings.Contains(c.text, source.SHA256) {
+		lines = append(lines, citation)
+	}
+	r.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.CreditsFile), Anchor: edit.Anchor(c.text), Lines: edit.Missing(c.text, lines)})
+	if edit.Has(c.text+"\n"+paragraph, odbl.InheritedMap) {
+		return nil
+	}
+	return r.referToCredits(ctx, r.poseOutput(o, o.Conversion.Notice))
+}
+
+// spell returns the built-in paragraph in ASCII if the rest of the credits is ASCII, since
+// their encoding is then unknown. Any other paragraph stays as the maintainers wrote it.
+func (c *credits) spell(paragraph, oldParagraph string) string {
+	if !sameWords(paragraph, odbl.InheritedMap) {
+		return paragraph
+	}
+	rest, err := edit.Replace(oldParagraph, nil)(c.text)
+	if err != nil {
+		rest = c.text
+	}
+	if strings.ContainsFunc(rest, func(r rune) bool { return r > unicode.MaxASCII && r != unicode.ReplacementChar }) {
+		return odbl.InheritedMap
+	}
+	return strings.ReplaceAll(odbl.InheritedMap, "–", "-")
+}
+
+// addsClassicMap reports whether the recipe gives the classic map to a pack that lacks it.
+func (r *Recipe) addsClassicMap() bool { return schema.NeedsEngine(r.stored.Base().Version) }
+
+// referToCredits keeps ODbL.txt from saying that the author is unknown, when the pack's own paragraph may name one.
+func (r *Recipe) referToCredits(ctx context.Context, poseNotice schema.Step) error {
+	var notice bytes.Buffer
+	if err := r.content(poseNotice)(ctx, &notice); err != nil {
 		return err
 	}
-	if edit.Has(text.String(), odbl.AuthorNotRecorded) {
-		r.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.NoticeFile), Old: odbl.AuthorNotRecorded, Lines: []string{odbl.AuthorInCredits}})
+	if edit.Has(notice.String(), odbl.AuthorNotRecorded) {
+		r.addStep(schema.Step{Name: schema.Remplacer, Target: poseNotice.Target, Old: odbl.AuthorNotRecorded, Lines: []string{odbl.AuthorInCredits}})
 	}
 	return nil
 }
 
-// withNewHash returns the part of credits that cites a source in words of its own, and that part with
-// the new hash. Of several hashes, the source's is the first on a line that names a zip, else the first.
+// withNewHash returns the part of the credits that cites a source in words of its own, and that part with
+// the new hash. Of several hashes, the source's is the first on a line that names a zip, or else the first of all.
 func withNewHash(credits string, hashes []string, sha256 string) (old, changed string) {
-	hash := "(" + strings.Join(hashes, "|") + ")"
 	cited := hashes[0]
-	if found := regexp.MustCompile(`(?i)\.zip\b.*?` + hash).FindStringSubmatch(credits); found != nil {
+	if found := regexp.MustCompile(`(?i)\.zip\b.*?(` + strings.Join(hashes, "|") + `)`).FindStringSubmatch(credits); found != nil {
 		cited = found[1]
 	}
 	old = regexp.MustCompile(`(?is)` + cited + `(.*` + cited + `)?`).FindString(credits)
 	return old, edit.WithLineEnds(regexp.MustCompile(`(?i)`+cited).ReplaceAllString(old, sha256), "\n")
 }
 
-// sourcePrefix starts the line of odbl.Credits that cites the legacy map.
-const sourcePrefix = "Source: "
-
-// citeSource gives the credits of a new pack today's date and collection, since they went into its checkpoint with those of its cook.
-// It closes m if it fails.
-func (c cooking) citeSource(ctx context.Context, m *mount.Mount) (*mount.Mount, error) {
-	if c.base != "" || m.Find(m.Module(pack.CreditsFile)) == nil {
-		return m, nil
+// citeSource updates the citation in the checkpoint of a pack that started from nothing.
+// The checkpoint has the date and the collection of the day that it was cooked.
+func (r *Recipe) citeSource(ctx context.Context, m *mount.Mount) error {
+	if base, _ := r.Base(); base != "" || m.Find(m.Module(pack.CreditsFile)) == nil {
+		return nil
 	}
-	source := c.r.stored.Source
-	err := editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
+	return editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, sourcePrefix) && strings.HasSuffix(line, source.SHA256) {
-				return strings.Replace(text, line, sourcePrefix+source.String(), 1), nil
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, sourcePrefix) && strings.HasSuffix(line, r.Source().SHA256) {
+				return strings.Replace(text, line, sourcePrefix+r.Source().String(), 1), nil
 			}
 		}
 		return text, nil
 	})
-	if err != nil {
-		m.Close()
-		return nil, err
-	}
-	return m, nil
 }
+
+// sameWords ignores how two texts are wrapped and how they spell their dashes.
+func sameWords(a, b string) bool { return edit.Has(a, b) && edit.Has(b, a) }
+
+// HasParagraph reports whether a pack's credits hold a paragraph, however they wrap it.
+func HasParagraph(credits, paragraph string) bool { return edit.Has(credits, paragraph) }

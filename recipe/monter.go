@@ -18,61 +18,47 @@ import (
 )
 
 // findBase returns the path of the file that has the base's name and hash, or "" if the recipe has no base.
-func (r *Recipe) findBase(ctx context.Context, packDirs []string, hash hashFunc) (string, error) {
+func (r *run) findBase(ctx context.Context) (string, error) {
 	monter, _ := r.stored.Step(schema.Monter)
 	if monter.Base == "" {
 		return "", nil
 	}
-	problem := hint.Wrap(fmt.Errorf("the base %s is missing", monter.Base), "give its folder with --packs")
-	for _, path := range r.basePlaces(packDirs) {
-		sum, err := hash.of(ctx, path)
+	places := []string{safefile.Resolve(r.dir(), monter.Hint)}
+	for _, dir := range r.Packs {
+		places = append(places, filepath.Join(dir, monter.Base))
+	}
+	problem := hint.Wrap(fmt.Errorf("%s, the pack that it starts from, is missing", monter.Base), "give its folder with --packs")
+	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
+		sum, err := r.Hash(ctx, path)
 		if err != nil || sum == monter.SHA256 {
 			return path, err
 		}
-		problem = hint.Wrap(fmt.Errorf("the base %s has SHA-256 %s, not the %s that the recipe pins", path, sum, monter.SHA256),
-			"restore it, or build the recipe again")
+		problem = hint.Wrap(fmt.Errorf("%s has SHA-256 %s, not the %s that the recipe pins", path, sum, monter.SHA256),
+			"restore it, or delete the recipe to have it built again")
 	}
 	return "", problem
 }
 
-// basePlaces returns the files that have the base's name.
-func (r *Recipe) basePlaces(packDirs []string) (places []string) {
-	monter, _ := r.stored.Step(schema.Monter)
-	for _, dir := range packDirs {
-		places = append(places, filepath.Join(dir, monter.Base))
-	}
-	places = append(places, safefile.Resolve(r.dir(), monter.Hint))
-	return slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) })
-}
-
-// open is the step monter, on the base that findBase gave, for a pack that must fit that version of Unreal.
-func (r *Recipe) open(base, engineVersion string, cooks bool) (*mount.Mount, error) {
+// open is the step monter. The base may be for another Unreal only if the recipe cooks it again.
+func (r *Recipe) open(base, unreal string) (*mount.Mount, error) {
 	if base == "" {
-		return r.newPack(engineVersion)
+		return r.newPack(unreal)
 	}
-	return openBase(base, engineVersion, cooks)
-}
-
-// openBase lets a base be for another Unreal only if it is to be cooked for one that was asked for.
-func openBase(path, engineVersion string, cooks bool) (*mount.Mount, error) {
-	name, err := pack.ParseName(filepath.Base(path))
-	if err != nil {
-		return nil, err
+	if len(r.EngineSteps()) > 0 {
+		unreal = mount.AnyEngine
 	}
-	if cooks && engineVersion != "" {
-		engineVersion = mount.AnyEngine
-	}
-	return mount.Open(path, pack.Name{ID: name.ID, GameVersion: name.GameVersion}, engineVersion)
+	name := r.stored.Base()
+	return mount.Open(base, pack.Name{ID: name.ID, GameVersion: name.GameVersion}, unreal)
 }
 
 // newPack starts the text files of a pack that has no base. The engine adds the rest.
-func (r *Recipe) newPack(engineVersion string) (*mount.Mount, error) {
+func (r *Recipe) newPack(unreal string) (*mount.Mount, error) {
 	f := r.stored
 	plugin, err := jsonfile.Encode(struct {
 		FileVersion, Version                     int
 		VersionName, FriendlyName, EngineVersion string
 		CanContainContent                        bool
-	}{3, 1, f.Version, f.City, threeParts(cmp.Or(engineVersion, pack.EngineVersion)), true})
+	}{3, 1, f.Version, f.City, threeParts(cmp.Or(unreal, pack.EngineVersion)), true})
 	text := func(lines ...string) mount.Content { return mount.Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n")) }
 
 	m := mount.New(f.Pack)

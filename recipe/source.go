@@ -12,41 +12,39 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/geo"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
-	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
-// findSource returns the legacy map that the engine is given, once it has the hash that was converted.
-func (r *Recipe) findSource(ctx context.Context) (convert.Planned, error) {
+// findSource returns the legacy map that the engine is given. It fails unless that is the map that was converted.
+func (r *Recipe) findSource(ctx context.Context) (convert.Found, error) {
 	want := r.stored.Source
 	path := safefile.Resolve(r.dir(), want.Path)
 	if !safefile.IsFile(path) {
-		return convert.Planned{}, hint.Wrap(fmt.Errorf("the engine needs the legacy map, and %s is missing", path),
-			`put it back, or correct "path" under "source"`)
+		return convert.Found{}, hint.Wrap(fmt.Errorf("the engine needs the city's zip, and %s is missing", path), `put it back, or correct "path" under "source"`)
 	}
-	plan, err := convert.FindPlan(ctx, []string{path}, convert.FindOptions{})
+	cities, _, err := convert.Find(ctx, []string{path}, convert.FindOptions{})
 	if err != nil {
-		return convert.Planned{}, err
+		return convert.Found{}, err
 	}
-	// A file of one city is taken whatever the recipe calls it.
-	city := plan.Cities[max(slices.IndexFunc(plan.Cities, func(c convert.Planned) bool { return names.Compare(c.Name, r.City()) == 0 }), 0)]
-	digest := safefile.NewDigest()
-	if err = city.CopySource(ctx, digest); err == nil && digest.Sum() != want.SHA256 {
-		err = hint.Wrap(fmt.Errorf("stale hash: %s has SHA-256 %s, not the %s that was converted", path, digest.Sum(), want.SHA256),
-			"restore it, or convert it again")
+	// A file that holds one city is taken whatever the recipe calls that city.
+	named := slices.IndexFunc(cities, func(c convert.Found) bool { return names.Compare(c.Name, r.City()) == 0 })
+	city := cities[max(named, 0)]
+	sum, err := city.SHA256(ctx)
+	if err == nil && sum != want.SHA256 {
+		err = hint.Wrap(fmt.Errorf("%s has SHA-256 %s, not the %s that was converted", path, sum, want.SHA256), "restore it, or run produce again")
 	}
 	return city, err
 }
 
-// engineCall returns what every engine step of the recipe is given, and writes into scratch the files that only the engine needs.
-func (r *Recipe) engineCall(ctx context.Context, scratch string) (engine.Call, error) {
-	f := r.stored
-	call := engine.Call{City: f.City, Pack: f.Pack, Version: f.Version, GameVersion: f.GameVersion, Work: r.dir()}
-	for _, s := range f.Steps {
-		if s.Name == schema.Poser && strings.EqualFold(filepath.Ext(s.Source), ".geojson") {
-			call.GeoJSON = safefile.Resolve(r.dir(), s.Source)
+// engineCall returns what every engine step of the recipe is given. It writes into scratch the files that only the engine needs.
+func (r *run) engineCall(ctx context.Context, scratch string) (engine.Call, error) {
+	call := engine.Call{City: r.City(), Pack: r.stored.Pack, Version: r.stored.Version, GameVersion: r.stored.GameVersion, Work: r.dir()}
+	for path := range r.Pins() {
+		if strings.EqualFold(filepath.Ext(path), ".geojson") {
+			call.GeoJSON = path
 		}
 	}
 	city, err := r.findSource(ctx)
@@ -63,10 +61,9 @@ func (r *Recipe) engineCall(ctx context.Context, scratch string) (engine.Call, e
 			return call, err
 		}
 	}
-	// The map is the same about any origin, so one that is unknown or gets better changes no cook.
-	at, _ := convert.ReadLocation(r.dir(), f.Source.SHA256)
+	// The importer gives the same map about any origin, so a better location never calls for another cook.
 	call.OSM = filepath.Join(scratch, city.Name+".osm")
-	return call, createFile(call.OSM, func(w io.Writer) error { return city.WriteOSM(ctx, w, at) })
+	return call, createFile(call.OSM, func(w io.Writer) error { return geo.WriteOSM(ctx, w, city, r.Location) })
 }
 
 func createFile(path string, write func(io.Writer) error) error {

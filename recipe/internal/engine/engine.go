@@ -39,11 +39,11 @@ func (c Call) environment() []string {
 // Check says why the command can't be run, or returns nil.
 func (c Command) Check() error {
 	if c.Program == "" {
-		return hint.New("no engine command was given", "pass --engine PROGRAM (see docs/producing.md)")
+		return hint.New("no engine is set", "set engine in the settings, or pass --engine PROGRAM")
 	}
 	if _, err := exec.LookPath(c.Program); err != nil {
 		return hint.Wrap(fmt.Errorf("the engine can't be run: %w", err),
-			"give --engine the program's path, and each argument an --engine-arg")
+			"set engine to the program's path, and put its arguments in engine-arg")
 	}
 	return nil
 }

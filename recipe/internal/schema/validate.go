@@ -80,8 +80,6 @@ func (s Step) validate(name pack.Name) error {
 		return fmt.Errorf("the base %w", err)
 	case base.ID != name.ID:
 		return fmt.Errorf("the base is a pack of %s, not of %s", base.ID, name.ID)
-	case pack.CompareVersions(base.Version, name.Version) >= 0:
-		return fmt.Errorf("the base, %s, is not older than version %s", base.Version, name.Version)
 	}
 	return nil
 }
