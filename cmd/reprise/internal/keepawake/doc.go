@@ -1,2 +1,0 @@
-// Package keepawake keeps Windows from sleeping during a night.
-package keepawake

@@ -1,0 +1,260 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign/record"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/parallel"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/settings"
+)
+
+// A City is one of a folder's cities: one that the inputs, a record, a pack or the catalog has.
+type City struct {
+	Name string
+	Dir  string // its folder in the work folder, which may not exist yet
+	// Found is its source. Found.Name is empty if no input has the city.
+	Found  convert.Found
+	Date   string // the day that its zip joined the collection
+	Record record.City
+	Wanted Wanted
+	Files  Files
+	Plan   CityPlan
+
+	// place is its rank among the cities that the run has chosen, from 1. It is 0 for the others.
+	place     int
+	recordErr error // set for a record of a later format, which must not be replaced
+	published Published
+	// convertedInMemory is set once a dry run has converted the city, and so has written no file.
+	convertedInMemory bool
+}
+
+func (c *City) key() string { return pack.CityKey(c.Name) }
+
+func namesOf(cities []*City) []string {
+	all := make([]string, len(cities))
+	for i, c := range cities {
+		all[i] = c.Name
+	}
+	return all
+}
+
+// where returns the cities that match, in name order.
+func (f *Folder) where(matches func(*City) bool) []*City {
+	return slices.DeleteFunc(slices.Clone(f.Cities), func(c *City) bool { return !matches(c) })
+}
+
+// chosen returns the cities that the run works on, in the order of its lot.
+func (f *Folder) chosen() []*City {
+	cities := f.where(func(c *City) bool { return c.place > 0 })
+	slices.SortStableFunc(cities, func(a, b *City) int { return a.place - b.place })
+	return cities
+}
+
+// A cityList collects a folder's cities. The spellings of a name that would share a pack are one city.
+type cityList struct {
+	work  string
+	byKey map[string]*City
+}
+
+func (l cityList) get(name string) *City {
+	key := pack.CityKey(name)
+	if l.byKey[key] == nil {
+		l.byKey[key] = &City{Name: name, Dir: filepath.Join(l.work, record.FolderPrefix+name)}
+	}
+	return l.byKey[key]
+}
+
+// findCities lists the folder's cities, and marks those that the run has chosen.
+func (f *Folder) findCities(ctx context.Context) error {
+	list := cityList{f.Work, map[string]*City{}}
+	given, err := f.findSources(ctx, list)
+	if err := cmp.Or(err, f.readRecords(ctx, list)); err != nil {
+		return err
+	}
+	f.findMovedSources(ctx, list)
+	if err := f.listPacks(); err != nil {
+		return err
+	}
+	for _, e := range f.Catalog.Entries {
+		if list.byKey[e.CityKey()] == nil {
+			list.get(cmp.Or(e.City, e.Pack))
+		}
+	}
+	for _, key := range slices.Concat(slices.Collect(maps.Keys(f.inputs.own)), slices.Collect(maps.Keys(f.inputs.earlier))) {
+		if list.byKey[key] == nil {
+			list.get(nameFromPack(ctx, slices.Concat(f.inputs.own[key], f.inputs.earlier[key])[0]))
+		}
+	}
+	f.Cities = slices.SortedFunc(maps.Values(list.byKey), func(a, b *City) int { return names.Compare(a.Name, b.Name) })
+	return f.choose(list, given)
+}
+
+// nameFromPack names a city that only a pack tells of.
+func nameFromPack(ctx context.Context, file PackFile) string {
+	texts, _ := pack.ReadTexts(ctx, file.Path)
+	for _, name := range []string{texts.City, texts.Title} {
+		if name != "" && pack.CityKey(name) == pack.IDKey(file.Name.ID) {
+			return name
+		}
+	}
+	return strings.TrimPrefix(file.Name.ID, pack.IDPrefix)
+}
+
+// findSources adds the cities of the inputs. The command's arguments replace the settings' inputs for
+// the run, but the other cities still belong to the folder. It returns the cities that the run was given.
+func (f *Folder) findSources(ctx context.Context, list cityList) (given []*City, err error) {
+	given, err = f.addSources(ctx, list, f.Settings.Inputs)
+	if err != nil && (f.opts.Flags.Has(settings.Inputs) || f.opts.MakesPacks && f.opts.Work == "") {
+		return nil, err
+	} else if err != nil {
+		f.Problems = append(f.Problems, NewProblem("inputs", err))
+	}
+	usual := cli.ExpandWildcards(f.file.Get("", settings.Inputs))
+	if !slices.EqualFunc(usual, f.Settings.Inputs, safefile.Same) {
+		others, _ := f.addSources(ctx, list, usual)
+		f.inputs.isNarrowed = len(others) > 0
+	}
+	return given, nil
+}
+
+// addSources adds the cities of some inputs that the list doesn't have a source for yet.
+func (f *Folder) addSources(ctx context.Context, list cityList, inputs []string) (added []*City, err error) {
+	if len(inputs) == 0 {
+		return nil, nil
+	}
+	for _, input := range inputs {
+		if !safefile.Exists(input) {
+			err = hint.Wrap(fmt.Errorf("the input %s is not there", input), "put it back, or correct its name")
+		}
+	}
+	inputs = slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return !safefile.Exists(input) })
+	if len(inputs) == 0 {
+		return nil, err
+	}
+	found, notes, findErr := convert.Find(ctx, inputs, convert.FindOptions{Skip: append([]string{f.Dir, f.Work}, f.Settings.Packs...)})
+	for _, n := range notes {
+		f.Notes = append(f.Notes, Note{Text: n.Text})
+	}
+	for _, source := range found {
+		switch c := list.get(source.Name); {
+		case c.Found.Name == "":
+			c.Found = source
+			added = append(added, c)
+		case slices.Contains(added, c):
+			c.Found.Err = hint.Wrap(fmt.Errorf("%s and %s would get the same pack, since their cities have the same letters and digits", c.Found.Source, source.Source),
+				"remove one of them, or rename its .uasset and .uexp")
+		}
+	}
+	return added, cmp.Or(err, findErr)
+}
+
+// findMovedSources looks for a city that the inputs lack where its record last saw its source.
+func (f *Folder) findMovedSources(ctx context.Context, list cityList) {
+	var paths []string
+	for _, c := range list.byKey {
+		if c.Found.Name == "" && c.Record.Convert != nil && safefile.IsFile(safefile.Resolve(c.Dir, c.Record.Convert.Path)) {
+			paths = append(paths, safefile.Resolve(c.Dir, c.Record.Convert.Path))
+		}
+	}
+	if len(paths) == 0 {
+		return
+	}
+	found, _, _ := convert.Find(ctx, slices.Compact(slices.Sorted(slices.Values(paths))), convert.FindOptions{})
+	for _, source := range found {
+		if c := list.byKey[pack.CityKey(source.Name)]; c != nil && c.Found.Name == "" {
+			c.Found = source
+		}
+	}
+}
+
+// readRecords gives each city its folder and its record.
+func (f *Folder) readRecords(ctx context.Context, list cityList) error {
+	entries, _ := os.ReadDir(f.Work) // It may not exist yet.
+	folders := map[*City]string{}
+	for _, e := range entries {
+		name, isCity := strings.CutPrefix(e.Name(), record.FolderPrefix)
+		if !isCity || !e.IsDir() {
+			continue
+		}
+		// Of two folders for one city, the one with today's spelling wins.
+		if c := list.get(name); folders[c] == "" || name == c.Name {
+			folders[c] = filepath.Join(f.Work, e.Name())
+		}
+	}
+	cities := slices.Collect(maps.Keys(folders))
+	failures, err := parallel.Map(ctx, cities, parallel.Options[*City, error]{}, func(_ context.Context, c *City) (error, error) {
+		c.Dir = folders[c]
+		return f.readRecord(c), nil
+	})
+	for i, failure := range failures {
+		switch {
+		case errors.Is(failure, jsonfile.ErrNewer):
+			cities[i].recordErr = failure
+		case failure != nil && !errors.Is(failure, fs.ErrNotExist):
+			f.note(cities[i].Name, "its record is damaged, so it is converted and packed again ("+causeOf(failure)+")")
+		}
+	}
+	return err
+}
+
+func (f *Folder) readRecord(c *City) error {
+	if f.migration != nil {
+		if migrated, ok := f.migration.Records[filepath.Base(c.Dir)]; ok {
+			c.Record = migrated
+			return nil
+		}
+	}
+	r, err := record.Read(c.Dir)
+	if err == nil {
+		c.Record = r
+	}
+	return err
+}
+
+// choose marks the cities of --only or --lot, or else all those that the run was given.
+func (f *Folder) choose(list cityList, given []*City) error {
+	wanted := f.Settings.Only
+	if f.Settings.Lot != "" && f.opts.Writes {
+		var err error
+		wanted, err = lists.Lot(f.Settings.Lot, namesOf(f.Cities))
+		if err != nil {
+			return err
+		}
+	}
+	if len(wanted) == 0 {
+		for _, c := range f.Cities {
+			// A city whose zip is gone can still be packed from its conversion, unless the run names its inputs.
+			if slices.Contains(given, c) || !f.opts.Flags.Has(settings.Inputs) && c.Record.Convert != nil {
+				c.place = 1
+			}
+		}
+		return nil
+	}
+	f.inputs.isNarrowed, f.inputs.areNamed = true, true
+	for i, typed := range wanted {
+		name, err := convert.MatchName(typed, namesOf(f.Cities))
+		if err != nil {
+			f.inputs.unknown = append(f.inputs.unknown, NewProblem(typed, err))
+		} else if c := list.get(name); c.place == 0 {
+			c.place = i + 1
+		}
+	}
+	return nil
+}

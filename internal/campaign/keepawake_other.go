@@ -1,0 +1,6 @@
+//go:build !windows
+
+package campaign
+
+// Start does nothing but on Windows.
+func Start() (release func()) { return func() {} }
