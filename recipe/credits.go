@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -89,8 +90,8 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 	return r.referToCredits(ctx, r.poseOutput(o, o.Conversion.Notice))
 }
 
-// spell returns the built-in paragraph in ASCII if the rest of the credits is ASCII, since
-// their encoding is then unknown. Any other paragraph stays as the maintainers wrote it.
+// spell returns the built-in paragraph in ASCII unless the rest of the credits shows
+// that they are in UTF-8. Any other paragraph stays as the maintainers wrote it.
 func (c *credits) spell(paragraph, oldParagraph string) string {
 	if !sameWords(paragraph, odbl.InheritedMap) {
 		return paragraph
@@ -99,7 +100,7 @@ func (c *credits) spell(paragraph, oldParagraph string) string {
 	if err != nil {
 		rest = c.text
 	}
-	if strings.ContainsFunc(rest, func(r rune) bool { return r > unicode.MaxASCII && r != unicode.ReplacementChar }) {
+	if utf8.ValidString(rest) && strings.ContainsFunc(rest, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return odbl.InheritedMap
 	}
 	return strings.ReplaceAll(odbl.InheritedMap, "–", "-")

@@ -43,7 +43,7 @@ func PathFor(cityDir, version string) string {
 // Load reads a recipe, which may have been edited by hand. It fails only if the file is no recipe
 // at all. Run lists any other problem, together with those of the files that the recipe names.
 func Load(path string) (*Recipe, error) {
-	data, err := jsonfile.ReadText(path, schema.Format)
+	data, err := jsonfile.Read[json.RawMessage](path, schema.Format)
 	if err != nil {
 		return nil, err
 	}

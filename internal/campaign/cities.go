@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
@@ -41,6 +42,8 @@ type City struct {
 	place     int
 	recordErr error // set for a record of a later format, which must not be replaced
 	published Published
+	own       []PackFile // in the folder's packs
+	started   time.Time  // when the run began its current step
 	// convertedInMemory is set once a dry run has converted the city, and so has written no file.
 	convertedInMemory bool
 }
@@ -102,8 +105,29 @@ func (f *Folder) findCities(ctx context.Context) error {
 			list.get(nameFromPack(ctx, slices.Concat(f.inputs.own[key], f.inputs.earlier[key])[0]))
 		}
 	}
+	f.addListedZips(list)
 	f.Cities = slices.SortedFunc(maps.Values(list.byKey), func(a, b *City) int { return names.Compare(a.Name, b.Name) })
+	for _, c := range f.Cities {
+		c.own = f.inputs.own[c.key()]
+	}
 	return f.choose(list, given)
+}
+
+// addListedZips adds a city for each zip that the list of dates has and the inputs lack, so that it isn't forgotten.
+func (f *Folder) addListedZips(list cityList) {
+	known := map[string]bool{}
+	for _, c := range list.byKey {
+		known[names.Fold(c.Found.File)] = true
+		if c.Record.Convert != nil {
+			known[names.Fold(c.Record.Convert.Source.File)] = true
+		}
+	}
+	sources, _ := f.readSources(f.Settings.Options.Sources) // readLists reports a list that can't be read.
+	for _, file := range sources.Files() {
+		if name := strings.TrimSuffix(file, filepath.Ext(file)); !known[names.Fold(file)] && names.CheckFile(name) == nil {
+			list.get(strings.TrimSuffix(name, "_Fixed"))
+		}
+	}
 }
 
 // nameFromPack names a city that only a pack tells of.

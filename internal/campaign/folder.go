@@ -59,11 +59,12 @@ type Folder struct {
 	opts         Options
 	writes       bool
 	file         *settings.File
-	borrowed     bool  // the settings are another folder's
-	lostSettings error // set if the settings that the folder was made with are gone
+	borrowed     bool             // the settings are another folder's
+	lostSettings error            // set if the settings that the folder was made with are gone
 	pendingEdits []SettingsEdited // told once they are saved
 	migration    *migrate.Migration
 	repository   *publish.Repository // nil unless it has answered
+	bundlesRead  string              // the address that the players' bundles read, or ""
 	client       *web.Client
 	cache        *cache
 	inputs       inputs
@@ -76,7 +77,7 @@ type Folder struct {
 func Open(ctx context.Context, opts Options) (*Folder, error) {
 	f := &Folder{opts: opts, client: opts.Client, archive: archive{folders: map[string]string{}}, unlock: func() {}}
 	if f.client == nil {
-		f.client = web.New(web.Options{OnRetry: f.tellRetry})
+		f.client = f.newClient()
 	}
 	if err := f.open(ctx); err != nil {
 		f.unlock()
@@ -109,9 +110,20 @@ func (f *Folder) open(ctx context.Context) (err error) {
 		f.unlock = unlock
 	}
 	f.cache, f.LastRun = openCache(f.Work), readLastRun(f.Dir)
-	for _, step := range []func(context.Context) error{f.migrate, f.readCatalogs, f.takeInRepository, f.rememberFlags, f.saveSettings, f.planAll} {
-		if err := cmp.Or(step(ctx), ctx.Err()); err != nil {
-			return err
+	if err := f.migrate(ctx); err != nil {
+		return err
+	}
+	if err := f.readCatalogs(); err != nil {
+		return err
+	}
+	return f.load(ctx)
+}
+
+// load settles what is wanted, from the repository, the file and the flags, and then plans each city.
+func (f *Folder) load(ctx context.Context) error {
+	for _, step := range []func(context.Context) error{f.takeInRepository, f.rememberFlags, f.saveSettings, f.planAll} {
+		if err := step(ctx); err != nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
 		}
 	}
 	return nil
@@ -177,6 +189,9 @@ func (f *Folder) migrate(ctx context.Context) (err error) {
 		return nil
 	}
 	f.ownSettings()
+	if !safefile.Same(f.Work, filepath.Join(f.Dir, workFolder)) {
+		f.file.Set("", settings.Work, f.Work)
+	}
 	f.migration, err = migrate.Folder(ctx, migrate.Options{Dir: f.Dir, Work: f.Work, Settings: f.file, Flags: f.opts.Flags, Hash: f.cache.hash})
 	if err != nil {
 		return err
@@ -232,6 +247,9 @@ func (f *Folder) saveSettings(ctx context.Context) error {
 }
 
 func (f *Folder) saveMigration(ctx context.Context) error {
+	if err := cmp.Or(f.saveHosted(), f.saveCatalog(f.Catalog, nil)); err != nil {
+		return err
+	}
 	archive := ""
 	err := f.migration.Save(ctx, func(path string) (err error) {
 		archive, err = f.moveToArchive(path)

@@ -80,7 +80,7 @@ func scanPacks(dirs []string, note func(string)) (byCity map[string][]PackFile, 
 // A file that can't be read stops a command that writes, and otherwise fails the cities that need it.
 func (f *Folder) readLists() error {
 	f.inputs.templates = map[string]odbl.Template{"": {}}
-	dates := map[string]map[string]string{"": nil} // by the list's path
+	dates := map[string]lists.Sources{"": {}} // by the list's path
 	common := Wanted{
 		Unknown:     f.lostSettings != nil && !f.opts.Writes,
 		ConvertOnly: f.IsConvertOnly(),
@@ -93,7 +93,7 @@ func (f *Folder) readLists() error {
 		options := f.Settings.OptionsOf(c.Name)
 		spec, err := f.Settings.Spec(c.Name)
 		c.Wanted.Spec, c.Wanted.Err = spec, cmp.Or(err, f.readTemplate(options.Template, spec.Template), f.readDates(options.Sources, dates))
-		c.Date = cmp.Or(dates[options.Sources][names.Fold(c.Found.File)], options.Date)
+		c.Date = cmp.Or(dates[options.Sources].Date(c.Found.File), options.Date)
 		if c.Wanted.Err != nil && f.opts.Writes && (c.place > 0 || f.opts.Repository == MustReach) {
 			return c.Wanted.Err
 		}
@@ -128,19 +128,15 @@ func (f *Folder) readTemplate(path string, text []byte) error {
 }
 
 // readDates reads a list of dates once, and notes where it and the inputs disagree.
-func (f *Folder) readDates(path string, dates map[string]map[string]string) error {
+func (f *Folder) readDates(path string, dates map[string]lists.Sources) error {
 	if _, known := dates[path]; known {
 		return nil
 	}
-	data, err := f.Settings.ReadText(settings.Sources, path)
+	list, err := f.readSources(path)
 	if err != nil {
 		return err
 	}
-	list, err := lists.ParseSources(path, data)
-	if err != nil {
-		return err
-	}
-	dates[path] = list.Dates()
+	dates[path] = list
 	var found, chosen []string
 	for _, c := range f.Cities {
 		// A zip that is damaged is still there, so its row is no mistake.
@@ -155,6 +151,14 @@ func (f *Folder) readDates(path string, dates map[string]map[string]string) erro
 		}
 	}
 	return nil
+}
+
+func (f *Folder) readSources(path string) (lists.Sources, error) {
+	data, err := f.Settings.ReadText(settings.Sources, path)
+	if err != nil || path == "" {
+		return lists.Sources{}, err
+	}
+	return lists.ParseSources(path, data)
 }
 
 // noteUnknownNames warns of a table or a withdrawal for a city that doesn't exist, which is most often a slip.

@@ -2,5 +2,5 @@
 
 package campaign
 
-// Start does nothing but on Windows.
-func Start() (release func()) { return func() {} }
+// keepAwake does nothing except on Windows.
+func keepAwake() (release func()) { return func() {} }

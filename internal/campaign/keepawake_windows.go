@@ -8,8 +8,8 @@ import (
 
 var setThreadExecutionState = windows.NewLazySystemDLL("kernel32.dll").NewProc("SetThreadExecutionState")
 
-// Start keeps Windows from sleeping until release is called. The screen may still turn off.
-func Start() (release func()) {
+// keepAwake keeps Windows from sleeping until release is called. The screen may still turn off.
+func keepAwake() (release func()) {
 	const continuous, systemRequired = 0x80000000, 0x1
 	done := make(chan struct{})
 	go func() {

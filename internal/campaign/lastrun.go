@@ -24,7 +24,6 @@ type LastRun struct {
 	// Problems are the last night's failures that are no city's, and PublishProblems those of the last publish.
 	Problems        []Problem `json:"problems,omitempty"`
 	PublishProblems []Problem `json:"publish_problems,omitempty"`
-	Notes           []Note    `json:"notes,omitempty"`
 }
 
 func readLastRun(dir string) LastRun {

@@ -33,6 +33,15 @@ func (f *Folder) planAll(ctx context.Context) error {
 	return err
 }
 
+// republish plans each city again after the catalog has changed.
+func (f *Folder) republish() {
+	published := f.published()
+	for _, c := range f.Cities {
+		c.published.Entries = published[c.key()].Entries
+		c.replan()
+	}
+}
+
 // published returns what players can get of each city: the repository's entries, or the folder's if there is no repository.
 func (f *Folder) published() map[string]Published {
 	live := f.live()
@@ -51,8 +60,7 @@ func (f *Folder) published() map[string]Published {
 func (f *Folder) observe(ctx context.Context, c *City) {
 	files := Files{NewestGame: f.inputs.newestGame, SourceErr: cmp.Or(c.recordErr, c.Found.Err)}
 	// A zip and an earlier pack are large, so they are hashed only if there is something to compare them with.
-	own := f.inputs.own[c.key()]
-	hasPast := c.Record.Convert != nil || len(c.Record.Packs)+len(c.published.Entries)+len(own) > 0
+	hasPast := c.Record.Convert != nil || len(c.Record.Packs)+len(c.published.Entries)+len(c.own) > 0
 	if c.Found.Name != "" && files.SourceErr == nil {
 		var sum string
 		sum, files.SourceErr = f.cache.sourceHash(ctx, c.Found, hasPast)
@@ -61,7 +69,7 @@ func (f *Folder) observe(ctx context.Context, c *City) {
 	files.HasConversion = safefile.Exists(filepath.Join(c.Dir, convert.DataFolder))
 	files.ConversionIntact = c.convertedInMemory || f.isConversionIntact(ctx, c)
 	if !c.Wanted.ConvertOnly {
-		for _, file := range own {
+		for _, file := range c.own {
 			files.Own = append(files.Own, f.checkPack(ctx, c, file))
 		}
 		files.Earlier = f.readEarlierPacks(ctx, c, hasPast)
@@ -146,7 +154,9 @@ func (f *Folder) readRecipe(c *City) RecipeFile {
 	file := RecipeFile{Path: path, Digest: r.Digest(), Start: Start{Name: r.Pack(), Base: recipe.Base{SHA256: base}, EngineSteps: r.EngineSteps()}}
 	if made := c.Record.Convert; made != nil {
 		pins := r.Pins()
-		isStale := func(output convert.Output) bool { return cmp.Or(pins[output.Path(c.Dir)], output.SHA256) != output.SHA256 }
+		isStale := func(output convert.Output) bool {
+			return cmp.Or(pins[output.Path(c.Dir)], output.SHA256) != output.SHA256
+		}
 		file.MatchesConversion = r.Source().SHA256 == made.Source.SHA256 && !slices.ContainsFunc([]convert.Output{made.GeoJSON, made.Notice}, isStale)
 	}
 	return file

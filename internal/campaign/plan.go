@@ -103,7 +103,7 @@ func Plan(wanted Wanted, r record.City, published Published, files Files) CityPl
 	p := planner{wanted: wanted, record: r, published: published, files: files, made: madePacks(r, published, files)}
 	p.plan.Conversion = p.planConversion()
 	p.plan.Current = p.newest(func(m Made) bool { return m.File != nil || m.IsOffered() })
-	p.plan.wantedDigest = safefile.HashBytes(fmt.Appendf(nil, "%v %v %v", p.packInputs(), wanted.Spec, files.Recipe.Digest))[:16]
+	p.plan.wantedDigest = safefile.HashBytes(fmt.Appendf(nil, "%v %v", p.packInputs(), wanted.Spec))[:16]
 	p.decide()
 	p.showFailure()
 	return p.plan
@@ -263,7 +263,7 @@ func (p *planner) decidePack() {
 func (p *planner) keep(current Made) {
 	p.convertIfNeeded()
 	p.plan.Warnings = current.Warnings
-	if !p.hasSource() {
+	if !p.hasSource() && current.IsLocal {
 		p.plan.Warnings = append(slices.Clip(current.Warnings), "its zip was not found, so reprise can't tell whether the zip has changed")
 	}
 	switch isDead := current.Entry != nil && len(current.Entry.LiveLinks()) == 0; {

@@ -26,6 +26,8 @@ const (
 // A Catalog is the content of catalog.json. The zero value is an empty one.
 type Catalog struct {
 	Format int `json:"format"`
+	// Address is that of the repository's LPCityMaps.json, which the players' bundles read. It is empty without a repository.
+	Address string `json:"address,omitempty"`
 	// Base names the cities that come with the game.
 	Base []string `json:"base,omitempty"`
 	// Withdraw names what players must not get from any list: "Agen", or "Lyon@1.0.3" for one version.

@@ -57,6 +57,10 @@ func open(path string, isData func(cell string) bool) (*list, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parse(path, data, isData)
+}
+
+func parse(path string, data []byte, isData func(cell string) bool) (*list, error) {
 	text := invisible.Replace(textfile.Decode(data))
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || strings.ContainsRune(text, 0) {
 		return nil, hint.Wrap(fmt.Errorf("%s is not a text file in UTF-8", path), `save it as "CSV UTF-8" in Excel, or as UTF-8 in Notepad`)

@@ -21,12 +21,22 @@ var sourceShape = pairShape{
 	isData:     func(cells []string) bool { return len(cells) > 1 && slices.ContainsFunc(cells, isSourceFile) },
 }
 
-// Sources reads a "zip;date" list. It returns days such as "2018-08-31", keyed by
-// names.Fold of the zip's file name. A zip without a date is left out.
-func Sources(path string) (map[string]string, error) {
-	l, pairs, err := openSources(path)
+// Sources is a "zip;date" list.
+type Sources struct {
+	path  string
+	pairs []pair
+	days  map[string]string // by sourceKey
+}
+
+// ParseSources reads the content of a "zip;date" list. Its errors name the list by path.
+func ParseSources(path string, data []byte) (Sources, error) {
+	l, err := parse(path, data, func(cell string) bool { return looksLikeDate(cell) || isSourceFile(cell) })
 	if err != nil {
-		return nil, err
+		return Sources{}, err
+	}
+	pairs, err := l.pairs(sourceShape)
+	if err != nil {
+		return Sources{}, err
 	}
 	order := dateOrderOf(pairs)
 	days := map[string]string{}
@@ -45,16 +55,15 @@ func Sources(path string) (map[string]string, error) {
 			}
 		}
 	}
-	if err := l.err(); err != nil {
-		return nil, err
-	}
-	return days, nil
+	return Sources{path, pairs, days}, l.err()
 }
 
-// SourceFiles returns the file names that a "zip;date" list has a row for, with a date or without.
-func SourceFiles(path string) (files []string, err error) {
-	_, pairs, err := openSources(path)
-	for _, p := range pairs {
+// Date returns the day that the list gives for a file, such as "2018-08-31", or "".
+func (s Sources) Date(file string) string { return s.days[sourceKey(file)] }
+
+// Files returns the file names that the list has a row for, with a date or without.
+func (s Sources) Files() (files []string) {
+	for _, p := range s.pairs {
 		// A bare name without a date may be the title of a section.
 		if name := baseName(p.name); isSourceFile(name) {
 			files = append(files, name)
@@ -62,26 +71,14 @@ func SourceFiles(path string) (files []string, err error) {
 			files = append(files, name+".zip")
 		}
 	}
-	return files, err
+	return files
 }
 
-func openSources(path string) (*list, []pair, error) {
-	l, err := open(path, func(cell string) bool { return looksLikeDate(cell) || isSourceFile(cell) })
-	if err != nil {
-		return nil, nil, err
-	}
-	pairs, err := l.pairs(sourceShape)
-	return l, pairs, err
-}
-
-// SourceWarnings compares a "zip;date" list with the source files found, of which some are chosen.
+// Warnings compares the list with the source files that were found, of which some are chosen.
 // It warns of dated rows that match no file, and of chosen files that have no row. A row whose
 // date is empty says that it is not known, and gets no warning. Files may be given as paths.
-func SourceWarnings(path string, found, chosen []string) ([]string, error) {
-	_, pairs, err := openSources(path)
-	if err != nil {
-		return nil, err
-	}
+func (s Sources) Warnings(found, chosen []string) []string {
+	path, pairs := s.path, s.pairs
 	exists, hasRow := map[string]bool{}, map[string]bool{}
 	for _, file := range found {
 		exists[sourceKey(file)] = true
@@ -126,7 +123,7 @@ func SourceWarnings(path string, found, chosen []string) ([]string, error) {
 	if undated := withoutRow(chosen); len(undated) > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s has no row, and so no date, for %s", path, firstOf(undated)))
 	}
-	return warnings, nil
+	return warnings
 }
 
 // Suggestions are limited because each one is compared with every file.

@@ -4,6 +4,7 @@ package gallery
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
@@ -144,4 +146,13 @@ func CheckPicture(data []byte) error {
 		return fmt.Errorf("the picture is over the limit of %d KiB, or of %d pixels a side", MaxPictureSize>>10, maxPictureSide)
 	}
 	return err
+}
+
+// Encode returns the FactsFile. It fails rather than give a file that [Parse] would refuse.
+func (g Gallery) Encode() ([]byte, error) {
+	data, err := jsonfile.Encode(factsFile{format, g})
+	if err == nil && len(data) > MaxFactsSize {
+		err = hint.Wrap(fmt.Errorf("%s would be over the limit of %d MiB", FactsFile, MaxFactsSize>>20), "shorten the packs' "+pack.LicenceFile)
+	}
+	return data, cmp.Or(err, g.check())
 }

@@ -52,15 +52,15 @@ func drawInput(ctx context.Context, input string) ([]byte, error) {
 		}
 		return png, nil
 	}
-	plan, err := convert.FindPlan(ctx, []string{input}, convert.FindOptions{})
+	cities, _, err := convert.Find(ctx, []string{input}, convert.FindOptions{})
 	if err != nil {
 		return nil, err
 	}
-	if len(plan.Cities) > 1 {
-		return nil, hint.Wrap(fmt.Errorf("%s gives %d cities, and a picture shows one", input, len(plan.Cities)),
+	if len(cities) > 1 {
+		return nil, hint.Wrap(fmt.Errorf("%s gives %d cities, and a picture shows one", input, len(cities)),
 			"name one zip, or use convert --report")
 	}
-	pictures, err := drawShapes(ctx, plan.Cities[0].ReadShapes, Options{})
+	pictures, err := drawShapes(ctx, cities[0].ReadShapes, Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,3 @@
-// Package pictures keeps each city's pictures in a folder's report-previews, so that a map is drawn once.
 package picture
 
 import (
@@ -13,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/preview"
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
@@ -46,17 +44,17 @@ type record struct {
 }
 
 // stem names all that a city's pictures depend on.
-func stem(city convert.City) string {
-	return fmt.Sprintf("%.24s-%d", safefile.HashBytes([]byte(city.GeoJSON.SHA256+city.Name)), preview.Edition)
+func stem(city convert.Conversion) string {
+	return fmt.Sprintf("%.24s-%d", safefile.HashBytes([]byte(city.GeoJSON.SHA256+city.City)), Edition)
 }
 
-func setOf(city convert.City) (set Set, recordPath string) {
+func setOf(city convert.Conversion) (set Set, recordPath string) {
 	path := folder + "/" + stem(city)
 	return Set{Card: path + ".png", CloseUp: path + "-close-up.png", Small: path + "-small.png"}, path + ".json"
 }
 
 // Find returns the pictures that dir has of a conversion, without reading its GeoJSON.
-func Find(dir string, city convert.City) (Set, bool) {
+func Find(dir string, city convert.Conversion) (Set, bool) {
 	set, recordPath := setOf(city)
 	r, err := jsonfile.Read[record](filepath.Join(dir, recordPath), format)
 	for _, path := range []string{set.Card, set.CloseUp, set.Small} {
@@ -69,15 +67,15 @@ func Find(dir string, city convert.City) (Set, bool) {
 }
 
 // Prepare returns the pictures of a conversion, and draws them unless dir has them. It is safe for concurrent use.
-func Prepare(ctx context.Context, dir string, city convert.City) (Set, error) {
+func Prepare(ctx context.Context, dir, cityDir string, city convert.Conversion) (Set, error) {
 	if set, ok := Find(dir, city); ok {
 		return set, nil
 	}
 	if err := ctx.Err(); err != nil {
 		return Set{}, err
 	}
-	drawn, err := preview.DrawAll(ctx, unchanged(ctx, city.GeoJSON),
-		preview.Options{Width: cardWidth}, preview.CloseUp(city.Name, city.Written.Buildings), preview.Small())
+	drawn, err := DrawAll(ctx, unchanged(ctx, city.GeoJSON.Path(cityDir), city.GeoJSON.SHA256),
+		Options{Width: cardWidth}, CloseUp(city.City, city.Written.Buildings), Small())
 	if err != nil {
 		return Set{}, err
 	}
@@ -95,20 +93,20 @@ func Prepare(ctx context.Context, dir string, city convert.City) (Set, error) {
 }
 
 // unchanged reads a file only if it still has its hash, under which its pictures will be kept.
-func unchanged(ctx context.Context, f convert.File) preview.Source {
+func unchanged(ctx context.Context, path, sum string) Source {
 	checked := false
 	return func(w io.Writer) error {
 		if checked {
-			return safefile.CopyFile(ctx, w, f.Path)
+			return safefile.CopyFile(ctx, w, path)
 		}
 		checked = true
 		hash := sha256.New()
-		err := safefile.CopyFile(ctx, io.MultiWriter(w, hash), f.Path)
+		err := safefile.CopyFile(ctx, io.MultiWriter(w, hash), path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return hint.Wrap(fmt.Errorf("%s is missing", filepath.Base(f.Path)), "convert the city again")
-		case err == nil && hex.EncodeToString(hash.Sum(nil)) != f.SHA256:
-			return hint.Wrap(fmt.Errorf("%s has changed since it was converted", filepath.Base(f.Path)), "run reprise verify")
+			return hint.Wrap(fmt.Errorf("%s is missing", filepath.Base(path)), "convert the city again")
+		case err == nil && hex.EncodeToString(hash.Sum(nil)) != sum:
+			return hint.Wrap(fmt.Errorf("%s has changed since it was converted", filepath.Base(path)), "run reprise verify")
 		}
 		return err
 	}
@@ -118,7 +116,7 @@ func unchanged(ctx context.Context, f convert.File) preview.Source {
 func Sweep(dir string) { safefile.Sweep(filepath.Join(dir, folder)) }
 
 // Prune removes the pictures of all conversions but those to keep. A file that resists is only wasted space.
-func Prune(dir string, keep []convert.City) {
+func Prune(dir string, keep []convert.Conversion) {
 	kept := map[string]bool{}
 	for _, city := range keep {
 		kept[stem(city)] = true

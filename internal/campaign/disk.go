@@ -1,0 +1,96 @@
+package campaign
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/internal/campaign/record"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+// Disk is what a folder's large files take, in bytes, and which of them can be deleted.
+type Disk struct {
+	Packs int64 `json:"packs_bytes"`
+	// SparePacks were read back whole from their host, so a reissue can download them again.
+	// A Mega key proves nothing of the kind, since Mega is never asked.
+	SparePacks      []string `json:"safe_to_delete_packs,omitempty"`
+	SparePacksBytes int64    `json:"published_packs_bytes"`
+
+	Checkpoints int64 `json:"checkpoints_bytes"`
+	// SpareCheckpoints belong to cities whose pack holds the same cooked files.
+	SpareCheckpoints      []string `json:"safe_to_delete_checkpoints,omitempty"`
+	SpareCheckpointsBytes int64    `json:"spare_checkpoints_bytes"`
+
+	Archive int64 `json:"archive_bytes"`
+}
+
+// Disk measures the folder.
+func (f *Folder) Disk() Disk {
+	d := Disk{Archive: bytesBelow(filepath.Join(f.Dir, ArchiveFolder))}
+	if !filepath.IsLocal(safefile.Relative(f.Dir, f.Work)) {
+		d.Archive += bytesBelow(filepath.Join(f.Work, ArchiveFolder))
+	}
+	for _, c := range f.Cities {
+		for _, file := range c.Files.Own {
+			d.Packs += file.Bytes
+			if c.isOnHost(file.SHA256) {
+				d.SparePacks, d.SparePacksBytes = append(d.SparePacks, file.Path), d.SparePacksBytes+file.Bytes
+			}
+		}
+		isSpare := (c.Plan.State == Packed || c.Plan.State == StatePublished) && c.Plan.Current.Inputs[record.Recipe] == "" &&
+			(c.Plan.Current.File != nil || c.isOnHost(c.Plan.Current.SHA256))
+		for _, name := range c.Files.Checkpoints {
+			path := filepath.Join(c.Dir, recipe.EngineFolder, name)
+			size := bytesBelow(path)
+			d.Checkpoints += size
+			if isSpare && size > 0 {
+				d.SpareCheckpoints, d.SpareCheckpointsBytes = append(d.SpareCheckpoints, path), d.SpareCheckpointsBytes+size
+			}
+		}
+	}
+	return d
+}
+
+// isOnHost reports whether a pack was read back whole from a link that is still good.
+func (c *City) isOnHost(sha256 string) bool {
+	return slices.ContainsFunc(c.published.Entries, func(e PublishedPack) bool {
+		return e.SHA256 == sha256 && slices.ContainsFunc(e.LiveLinks(), func(l catalog.Link) bool { return l.Proof == catalog.ProofHash })
+	})
+}
+
+func bytesBelow(root string) (sum int64) {
+	_ = filepath.WalkDir(root, func(_ string, e fs.DirEntry, err error) error {
+		if err == nil && !e.IsDir() {
+			if info, err := e.Info(); err == nil {
+				sum += info.Size()
+			}
+		}
+		return nil // What can't be read counts for nothing.
+	})
+	return sum
+}
+
+// spaceNeeded estimates what packing some cities adds to the disk.
+func spaceNeeded(cities []*City) (bytes int64) {
+	var largest int64
+	for _, c := range cities {
+		// A pack is about as large as its base, or else as its zip, plus the compressed GeoJSON.
+		size := c.Found.Bytes
+		if base := c.Plan.Pack.Base.Path; base != "" {
+			size = bytesBelow(base)
+		}
+		size += c.Found.MapBytes / 8
+		bytes, largest = bytes+size, max(largest, size)
+		if c.Plan.Convert {
+			bytes += c.Found.MapBytes * 6 / 10
+		}
+		if c.Plan.Pack.NeedsEngine {
+			bytes += size // for its checkpoint
+		}
+	}
+	// A pack is posed into a scratch game before it gets its name.
+	return bytes + 2*largest
+}

@@ -1,0 +1,182 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/parallel"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/settings"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+// unknownCities returns a failure for each name that the run was given and that is no city's.
+func (f *Folder) unknownCities() []Outcome {
+	var outcomes []Outcome
+	for _, unknown := range f.inputs.unknown {
+		outcomes = append(outcomes, Outcome{City: unknown.Subject, Result: ResultFailed, Err: unknown.Err()})
+	}
+	return outcomes
+}
+
+func byName(outcomes []Outcome) []Outcome {
+	slices.SortFunc(outcomes, func(a, b Outcome) int { return names.Compare(a.City, b.City) })
+	return outcomes
+}
+
+func (c *City) outcome(result Result, err error) Outcome {
+	o := Outcome{City: c.Name, Dir: c.Dir, Result: result, Err: err}
+	if err != nil {
+		o.Result = ResultFailed
+	} else if c.Record.Convert != nil {
+		o.Conversion = &c.Record.Convert.Conversion
+	}
+	return o
+}
+
+// Convert does a night's first step alone, and returns the outcomes in name order. A city that has a
+// conversion fails, unless resume lets it be skipped or --redo lets it be replaced.
+func (f *Folder) Convert(ctx context.Context, resume bool) []Outcome {
+	outcomes := f.unknownCities()
+	var toDo []*City
+	for _, c := range f.chosen() {
+		data := filepath.Join(c.Dir, convert.DataFolder)
+		switch plan := c.Plan.Conversion; {
+		case c.Files.SourceErr != nil:
+			outcomes = append(outcomes, c.outcome(ResultFailed, c.Files.SourceErr))
+		case c.Found.Name == "":
+			outcomes = append(outcomes, c.outcome(ResultFailed, hint.Wrap(errNoZip, "put it among the inputs")))
+		case c.Files.HasConversion && !resume && !f.Settings.Redo:
+			outcomes = append(outcomes, c.outcome(ResultFailed, hint.Wrap(fmt.Errorf("%s exists, and is left as it is", data), "pass --resume to skip the cities that are done")))
+		case plan.Current:
+			outcomes = append(outcomes, c.outcome(ResultDone, nil))
+		case c.Files.HasConversion && plan.Why != "" && !f.Settings.Redo:
+			outcomes = append(outcomes, c.outcome(ResultFailed, hint.Wrap(fmt.Errorf("%s is out of date: %s", data, plan.Why), "undo the change, or pass --redo")))
+		default:
+			toDo = append(toDo, c)
+		}
+	}
+	var mu sync.Mutex
+	f.convertCities(ctx, toDo, func(c *City, err error) {
+		if err != nil {
+			f.recordFailure(ctx, c, stepConvert, err)
+		}
+		o := c.outcome(ResultMade, err)
+		o.Converted = err == nil
+		mu.Lock()
+		defer mu.Unlock()
+		outcomes = append(outcomes, o)
+	})
+	return byName(outcomes)
+}
+
+// Verify reads every conversion back, and returns the outcomes in name order.
+func (f *Folder) Verify(ctx context.Context) ([]Outcome, error) {
+	cities := f.where(func(c *City) bool { return c.Record.Convert != nil || c.Files.HasConversion })
+	if len(cities) == 0 {
+		return nil, hint.Wrap(fmt.Errorf("%s holds no conversion", f.Work), "give the folder that convert or produce wrote to")
+	}
+	done := 0
+	opts := parallel.Options[*City, Outcome]{Jobs: f.Settings.Jobs, Finished: func(Outcome) {
+		done++
+		f.tell(Progress{Doing: "reading the conversions", Done: int64(done), Total: int64(len(cities))})
+	}}
+	return parallel.Map(ctx, cities, opts, func(ctx context.Context, c *City) (Outcome, error) {
+		if c.Record.Convert == nil {
+			return c.outcome(ResultFailed, cmp.Or(c.recordErr, hint.New("its conversion has no record to be checked against", "convert the city again with --resume"))), nil
+		}
+		verified := c.Record.Convert.Conversion
+		var err error
+		verified.Facts, err = convert.Verify(ctx, c.Dir, verified)
+		o := c.outcome(ResultDone, err)
+		if err == nil {
+			o.Conversion = &verified
+		}
+		return o, ctx.Err()
+	})
+}
+
+// BuildRecipes writes the recipe of each chosen city, and makes no pack.
+func (f *Folder) BuildRecipes(ctx context.Context) ([]Outcome, error) {
+	outcomes := f.unknownCities()
+	for _, c := range f.chosen() {
+		// The engine is needed to run a recipe, and not to build one.
+		c.Wanted.EngineErr = nil
+		c.replan()
+		o := f.buildRecipeAlone(ctx, c)
+		if ctx.Err() != nil {
+			return outcomes, ctx.Err()
+		}
+		outcomes = append(outcomes, o)
+	}
+	return outcomes, nil
+}
+
+func (f *Folder) buildRecipeAlone(ctx context.Context, c *City) Outcome {
+	o, plan := c.outcome(ResultMade, nil), c.Plan
+	switch {
+	case plan.Obstacle != nil:
+		o.Err = plan.Obstacle.Err
+	case plan.Pack == nil && plan.State != NotStarted:
+		o.Result, o.Why = ResultSkipped, cmp.Or(skipReason(plan), "it has its pack already")
+	case !plan.Conversion.Current:
+		o.Err = hint.Wrap(errors.New(cmp.Or(plan.Conversion.Why, "it is not converted")), "run convert with --redo first")
+	case plan.NeedsRedo && !f.Settings.Redo:
+		o.Err = hint.New("it is out of date: "+plan.Why, "undo the change, or pass --redo")
+	case c.needsDownload():
+		o.Err = hint.New("its cooked files are in "+plan.Pack.From.Zip+", which only the host has", "run produce, which downloads it")
+	default:
+		before := c.Files.Recipe.Digest
+		o.Recipe, o.Pack.Posed, o.Err = f.buildRecipe(ctx, c)
+		if o.Err == nil && o.Recipe.Digest() == before {
+			o.Result = ResultDone
+		}
+	}
+	if o.Err != nil {
+		o.Result = ResultFailed
+	}
+	return o
+}
+
+// RunRecipes runs recipes as they stand, outside any folder, and writes their packs in the settings' output.
+// It returns the outcomes in the order of the paths. The recipes that need the engine take turns.
+func RunRecipes(ctx context.Context, paths []string, s *settings.Settings, tell func(Event)) ([]Outcome, error) {
+	if !s.DryRun {
+		unlock, err := safefile.Claim(s.Output)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+	}
+	f := &Folder{Settings: s, opts: Options{Tell: tell}}
+	var engineTurn sync.Mutex
+	return parallel.Map(ctx, paths, parallel.Options[string, Outcome]{Jobs: s.Jobs}, func(ctx context.Context, path string) (Outcome, error) {
+		r, err := recipe.Load(path)
+		if err != nil {
+			return Outcome{City: path, Result: ResultFailed, Err: err}, nil //nolint:nilerr // One recipe's failure stops no other.
+		}
+		if len(r.EngineSteps()) > 0 {
+			engineTurn.Lock()
+			defer engineTurn.Unlock()
+		}
+		o := Outcome{City: cmp.Or(r.City(), path), Result: ResultMade, Recipe: r}
+		o.Pack, o.Err = r.Run(ctx, recipe.RunOptions{
+			Dir: s.Output, Packs: s.Packs, Unreal: majorAndMinor(s.Options.EngineVersion), AllowPlaceholder: s.Options.AllowPlaceholder,
+			DryRun: s.DryRun, Engine: f.engine(), Location: locationBeside(r),
+			OnStep: func(step string, took time.Duration) { f.tell(EngineStep{r.City(), step, took}) },
+		})
+		if o.Err != nil {
+			o.Result = ResultFailed
+		}
+		return o, ctx.Err()
+	})
+}

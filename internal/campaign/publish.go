@@ -1,0 +1,231 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/publish"
+	"github.com/lifeplay-revival/reprise/internal/publish/forgejo"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// maxCommitTries bounds how often a publication starts again because a colleague has committed first.
+const maxCommitTries = 6
+
+// An Upload tells what became of one pack.
+type Upload struct {
+	City  string `json:"city"`
+	Zip   string `json:"zip"`
+	State string `json:"state"` // "uploaded", "already uploaded", "to upload" or "failed"
+	Link  string `json:"link,omitempty"`
+}
+
+// A Publication is what Publish did, or would do in a dry run.
+type Publication struct {
+	Changes   []publish.Change
+	Uploads   []Upload
+	Committed bool   // the repository has changed, or would
+	Address   string // of the repository's index; empty unless the repository is up to date
+	Cities    int    // how many are offered to players
+	Problems  []Problem
+	Notes     []Note
+}
+
+// A publication is one call of Publish.
+type publication struct {
+	*Folder
+	result Publication
+	links  map[string]string // of the packs that were tried, by hash; "" for one that failed
+	// stopped is set once an upload has failed in a way that every other would too.
+	stopped bool
+}
+
+// Publish uploads the packs that are ready, and commits the catalog. A pack that fails stops no other.
+func (f *Folder) Publish(ctx context.Context) (Publication, error) {
+	if f.repository == nil {
+		return Publication{}, cli.WrongCall(hint.New("no repository is given", "add --to https://HOST/OWNER/REPO"))
+	}
+	p := &publication{Folder: f, links: map[string]string{}}
+	err := p.try(ctx)
+	for try := 1; errors.Is(err, forgejo.ErrConflict) && try < maxCommitTries; try++ {
+		err = f.reopen(ctx)
+		if err == nil {
+			err = p.try(ctx)
+		}
+	}
+	f.LastRun.PublishProblems = p.result.Problems
+	if err != nil && ctx.Err() == nil {
+		f.LastRun.PublishProblems = append([]Problem{NewProblem("publish", err)}, p.result.Problems...)
+	}
+	return p.result, errors.Join(err, f.saveLastRun(), f.planAll(context.WithoutCancel(ctx)))
+}
+
+// reopen takes in the repository's latest commit, and plans the cities again.
+func (f *Folder) reopen(ctx context.Context) error {
+	f.inputs, f.Notes, f.Problems = inputs{}, nil, nil
+	return f.load(ctx)
+}
+
+func (p *publication) try(ctx context.Context) error {
+	pending, err := p.Pending(ctx)
+	if err != nil {
+		return err
+	}
+	next := pending.catalog
+	if len(next.Entries)+len(pending.Uploads)+len(next.Withdraw) == 0 {
+		return hint.New("there is no pack to publish", "run reprise status to see why")
+	}
+	for _, problem := range pending.Problems {
+		p.fail(problem)
+	}
+	p.result.Notes = pending.Notes
+	if err := p.checkLicences(next, pending.Uploads); err != nil {
+		return err
+	}
+	if !p.writes {
+		return p.dryRun(pending)
+	}
+	if err := p.repository.Prepare(ctx); err != nil {
+		return err
+	}
+	if err := p.uploadAll(ctx, next, pending.Uploads); err != nil {
+		return err
+	}
+	p.applySettings(next)
+	return p.commit(ctx, next, pending.texts)
+}
+
+func (p *publication) fail(problem Problem) {
+	if !slices.Contains(p.result.Problems, problem) {
+		p.result.Problems = append(p.result.Problems, problem)
+	}
+}
+
+// checkLicences finds a missing licence text before the uploads, which may take hours.
+func (p *publication) checkLicences(next *catalog.Catalog, uploads []publish.Pack) error {
+	trial := next.Clone()
+	for _, upload := range uploads {
+		publish.Add(trial, upload)
+	}
+	texts, err := p.licenceTexts(trial)
+	if err != nil {
+		return err
+	}
+	return (&publish.Data{Catalog: trial, Dir: p.Dir}).AddLicences(texts)
+}
+
+func (p *publication) dryRun(pending Pending) error {
+	for _, upload := range pending.Uploads {
+		link := p.repository.AssetURL(upload)
+		publish.Add(pending.catalog, upload).SetLink(catalog.Link{URL: link}, time.Now())
+		p.ended(Upload{upload.City, upload.Name.String(), "to upload", link})
+	}
+	p.result.Changes, p.result.Committed = pending.Changes, len(pending.Changes) > 0
+	p.result.Address, p.result.Cities = pending.catalog.Address, len(pending.catalog.IndexEntries())
+	return nil
+}
+
+func (p *publication) ended(u Upload) {
+	p.result.Uploads = append(p.result.Uploads, u)
+	p.tell(u)
+}
+
+// uploadAll gives next an entry for each pack that was uploaded and read back.
+func (p *publication) uploadAll(ctx context.Context, next *catalog.Catalog, uploads []publish.Pack) error {
+	// Each pack is sent, and then read back.
+	var done, total int64
+	for _, upload := range uploads {
+		total += 2 * upload.Bytes
+	}
+	for i, upload := range uploads {
+		if _, wasTried := p.links[upload.SHA256]; !wasTried && !p.stopped {
+			doing, before := fmt.Sprintf("uploading %s (%d/%d)", upload.City, i+1, len(uploads)), done
+			p.upload(ctx, upload, len(uploads)-i-1, func(bytes int64) {
+				p.tell(Progress{Doing: doing, Done: before + bytes, Total: total, InBytes: true})
+			})
+		}
+		if link := p.links[upload.SHA256]; link != "" {
+			publish.Add(next, upload).SetLink(catalog.Link{URL: link, Proof: catalog.ProofHash}, time.Now())
+		}
+		done += 2 * upload.Bytes
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (p *publication) upload(ctx context.Context, upload publish.Pack, left int, progress func(int64)) {
+	result, err := p.repository.Upload(ctx, upload, progress)
+	p.links[upload.SHA256] = ""
+	outcome := Upload{City: upload.City, Zip: upload.Name.String(), State: "failed"}
+	switch {
+	case ctx.Err() != nil:
+		return
+	case err == nil && result.Sent:
+		p.links[upload.SHA256], outcome.Link, outcome.State = result.URL, result.URL, "uploaded"
+	case err == nil:
+		p.links[upload.SHA256], outcome.Link, outcome.State = result.URL, result.URL, "already uploaded"
+	default:
+		problem := NewProblem(upload.City, err)
+		p.stopped = forgejo.StopsUploads(err)
+		if p.stopped && left > 0 {
+			problem.Cause += ", so " + cli.Count(left, "more pack was", "more packs were") + " not tried"
+		}
+		p.fail(problem)
+	}
+	p.ended(outcome)
+}
+
+func (p *publication) commit(ctx context.Context, next *catalog.Catalog, texts map[string][]byte) error {
+	p.tell(Progress{Doing: "committing the catalog", Total: 1})
+	data, missingText, err := p.data(ctx, next)
+	if err := cmp.Or(err, missingText); err != nil {
+		return err
+	}
+	files := data.AtHand()
+	maps.Copy(files, texts)
+	for path, text := range texts {
+		next.SetFile(path, safefile.HashBytes(text))
+	}
+	changes, cities := p.changesTo(next), len(next.IndexEntries())
+	committed, err := p.repository.Commit(ctx, next, files, "Publish "+cli.Count(cities, "city", "cities"))
+	if err != nil {
+		return err
+	}
+	p.result.Changes, p.result.Committed, p.result.Address, p.result.Cities = changes, committed, next.Address, cities
+	p.Hosted = next
+	hosted, err := catalog.EncodeHosted(next.Address)
+	if err := cmp.Or(err, p.saveHosted(), p.saveCatalog(next.Clone(), data.New)); err != nil {
+		return err
+	}
+	// The packs that were uploaded no longer belong on the list of those to upload by hand.
+	_, err = publish.WriteUploadList(p.Dir, nil)
+	return cmp.Or(err, writeChanged(filepath.Join(p.Dir, catalog.HostedName), hosted))
+}
+
+// Bundle writes the zip that players unzip.
+func (f *Folder) Bundle(ctx context.Context, output string) (publish.Bundle, error) {
+	pending, err := f.Pending(ctx)
+	if err != nil {
+		return publish.Bundle{}, err
+	}
+	data, missingText, err := f.data(ctx, pending.catalog)
+	if err := cmp.Or(err, missingText); err != nil {
+		return publish.Bundle{}, err
+	}
+	bundle, err := publish.WriteBundle(ctx, data, publish.BundleOptions{Output: output, Program: f.Settings.Program, DryRun: f.Settings.DryRun})
+	if len(pending.Changes) > 0 && f.Hosted != nil {
+		bundle.Notes = append(bundle.Notes, "players get what the repository has, and that is not up to date; run "+f.command("publish"))
+	}
+	return bundle, err
+}
