@@ -9,6 +9,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -28,24 +31,23 @@ func Example() {
 	zip, base := filepath.Join(dir, "Oslo.zip"), fixtures.PackOptions{City: "Oslo"}
 	check(fixtures.WritePack(filepath.Join(dir, base.ZipName()), base))
 	check(fixtures.WriteCityZip(zip, fixtures.Town(fixtures.TownOptions{Buildings: 20}), fixtures.ZipOptions{Asset: fixtures.AssetOptions{Name: "Oslo"}}))
-	plan, err := convert.FindPlan(ctx, []string{zip}, convert.FindOptions{})
+	cities, _, err := convert.Find(ctx, []string{zip}, convert.FindOptions{})
 	check(err)
-	cities, err := convert.Run(ctx, plan, convert.Options{Dir: filepath.Join(dir, "work")})
+	conversion, err := cities[0].Convert(ctx, convert.ConvertOptions{Dir: dir})
 	check(err)
 
-	builder, err := recipe.NewBuilder(recipe.BuildOptions{Packs: []string{dir}})
+	basePath := filepath.Join(dir, base.ZipName())
+	baseHash, _, err := safefile.Hash(ctx, basePath)
 	check(err)
-	choice, err := builder.Choose(ctx, "Oslo")
+	r, _, err := recipe.Build(ctx, recipe.Order{
+		Dir: dir, Conversion: conversion, SourcePath: zip,
+		Pack:    pack.Name{ID: "lpm_city_oslo", Version: "1.0.2", GameVersion: "2026.10.2.2a"},
+		Base:    recipe.Base{Path: basePath, SHA256: baseHash},
+		Wording: recipe.Wording{Licence: odbl.PackLicence, Paragraph: odbl.InheritedMap},
+	})
 	check(err)
-	r, _, err := builder.Build(ctx, cities[0], choice)
+	made, err := r.Run(ctx, recipe.RunOptions{Dir: dir})
 	check(err)
-	check(r.Save())
-
-	packer, err := recipe.NewPacker(recipe.PackOptions{Dir: filepath.Join(dir, "packs")})
-	check(err)
-	defer packer.Close()
-	pack, err := packer.Pack(ctx, r)
-	check(err)
-	fmt.Println(filepath.Base(pack.Path), pack.Files)
+	fmt.Println(filepath.Base(made.Path), made.Files)
 	// Output: lpm_city_oslo-1.0.2-for-LifePlay-2026.10.2.2a.zip 9
 }

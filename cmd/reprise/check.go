@@ -1,62 +1,55 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
+	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 func checkCommand() *cobra.Command {
 	var c console
-	flags := options.Values{}
 	cmd := &cobra.Command{
 		Use:     "check PACK.zip...",
-		Short:   "Verify packs, pose each into a scratch game, and read its cooked files and its GeoJSON",
-		Example: `  reprise check packs\*.zip`,
+		Short:   "Say whether packs are sound, and install each into a scratch game",
+		Example: `  reprise check old-packs\*.zip`,
 		Args:    needs("at least one pack's zip"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			paths := cli.ExpandWildcards(args)
-			var unread []string
-			for _, path := range paths {
-				checked, err := recipe.Check(cmd.Context(), path, recipe.CheckOptions{EngineVersion: flags.Text(options.EngineVersion)})
-				if cmd.Context().Err() != nil {
-					return cmd.Context().Err()
-				}
-				c.end(filepath.Base(path), checkedBlock(path, checked, err), err)
-				if slices.ContainsFunc(checked.Warnings(), packfacts.IsUnread) {
-					unread = append(unread, filepath.Base(path))
-				}
-			}
-			for _, note := range packfacts.UnreadNotes(unread) {
-				c.note(note)
-			}
-			return c.finish(cli.Count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
-		},
 	}
-	flags.AddFlags(cmd.Flags(), options.EngineVersion)
-	readOnly(cmd)
+	flags := keyFlags(cmd, settings.EngineVersion)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths := cli.ExpandWildcards(args)
+		for _, path := range paths {
+			// A download that was renamed is checked by its content alone.
+			name, _ := pack.ParseName(filepath.Base(path))
+			checked, err := installer.TryPack(cmd.Context(), path, os.TempDir(), pack.CheckOptions{Name: name, Unreal: flags.Text(settings.EngineVersion)})
+			if cmd.Context().Err() != nil {
+				return cmd.Context().Err()
+			}
+			c.end(filepath.Base(path), checkedBlock(path, checked, err), err)
+		}
+		return c.finish(cli.Count(len(paths)-len(c.failed), "pack is", "packs are")+" sound", nil)
+	}
 	return cmd
 }
 
-func checkedBlock(path string, checked recipe.Checked, err error) (lines block) {
+func checkedBlock(path string, checked pack.Checked, err error) (lines block) {
 	if err != nil {
 		return block{"PACK " + path}
 	}
-	lines.addPack(checked.Pack)
+	lines.addPack(recipe.Pack{Checked: checked, Path: path})
 	switch {
-	case slices.Contains(checked.Warnings(), mount.UncountedWarning):
-		lines.add("OK it installs")
-	case checked.Totals == nil:
-		lines.add("OK it installs; it need not ship a GeoJSON")
-	default:
+	case checked.Totals != nil:
 		lines.add("TOTAUX "+checked.Totals.String(), "OK it installs, and its GeoJSON matches its TOTAUX")
+	case checked.Legacy && !checked.HasData:
+		lines.add("OK it installs; it has no ODbL data, so reprise will not upload it")
+	default:
+		lines.add("OK it installs")
 	}
 	return lines
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,30 +10,25 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
-	"github.com/lifeplay-revival/reprise/recipe"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 // A console sends results to stdout and messages to stderr, around a progress bar.
 type console struct {
 	bar     cli.Bar
-	asJSON  bool      // stdout is kept for one JSON object
-	verbose bool      // a terminal gets the same lines as a pipe
-	muted   bool      // a terminal gets no line, since a briefNight prints its own
-	log     io.Writer // if set, it gets everything too
-	failed  []failure
-}
-
-type failure struct {
-	Name  string `json:"name"`
-	Cause string `json:"cause"`
-
-	err       error
-	announced bool // when the run started
+	asJSON  bool // stdout is kept for one JSON object
+	verbose bool // a terminal gets the same lines as a pipe
+	dryRun  bool
+	// log gets every line, whatever is shown. Until a night has opened its file, the lines wait in early.
+	log    io.Writer
+	early  bytes.Buffer
+	failed []campaign.Problem
+	// held keeps the notes about cities until they can be shown in groups.
+	held []campaign.Note
 }
 
 // A block is lines that are printed together.
@@ -45,7 +42,7 @@ func (b *block) addEach(prefix string, texts []string) {
 	}
 }
 
-func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(advise(err).Error(), "\n")) }
+func (b *block) addFailure(err error) { b.addEach("FAILED ", strings.Split(err.Error(), "\n")) }
 
 func (b block) String() string {
 	var text strings.Builder
@@ -55,95 +52,138 @@ func (b block) String() string {
 	return text.String()
 }
 
+// setMode reads the flags and keys that say how to print.
+func (c *console) setMode(s *settings.Settings) {
+	c.asJSON, c.verbose, c.dryRun = s.JSON, s.Verbose, s.DryRun
+}
+
+// decode returns the settings of a command that reads no file.
+func (c *console) decode(flags settings.Flags) (*settings.Settings, error) {
+	s, err := flags.Decode()
+	if err == nil {
+		c.setMode(s)
+	}
+	return s, err
+}
+
+// inFolder opens a folder, gives it to do, and closes it.
+func (c *console) inFolder(ctx context.Context, opts campaign.Options, do func(*campaign.Folder) error) error {
+	defer c.bar.Close()
+	if _, err := c.decode(opts.Flags); err != nil {
+		return err
+	}
+	opts.Tell, opts.Token = c.tell, forgeToken
+	f, err := campaign.Open(ctx, opts)
+	if err != nil {
+		return err
+	}
+	c.setMode(f.Settings)
+	return errors.Join(do(f), f.Close())
+}
+
 // brief reports whether a person reads stdout, and has not asked for every line.
 func (c *console) brief() bool { return !c.verbose && !c.asJSON && cli.IsTerminal(os.Stdout) }
 
-func (c *console) write(w *os.File, lines block) {
-	text := lines.String()
-	if hidden := w == os.Stdout && c.asJSON || c.muted && cli.IsTerminal(w); !hidden {
-		c.bar.Print(w, text)
-	}
-	if c.log != nil {
-		_, _ = io.WriteString(c.log, text)
+func (c *console) record(lines block) {
+	if c.log == nil {
+		c.early.WriteString(lines.String())
+	} else {
+		_, _ = io.WriteString(c.log, lines.String())
 	}
 }
 
-func (c *console) result(lines block) { c.write(os.Stdout, lines) }
-
-func (c *console) say(message string) { c.write(os.Stderr, strings.Split(message, "\n")) }
-
-func (c *console) note(text string) { c.say("note: " + text) }
-
-func (c *console) notes(notes []convert.Note) {
-	for _, n := range notes {
-		c.note(n.Text)
+// show prints to stdout, and not to the log.
+func (c *console) show(lines block) {
+	if !c.asJSON {
+		c.bar.Print(os.Stdout, lines.String())
 	}
+}
+
+func (c *console) result(lines block) {
+	c.show(lines)
+	c.record(lines)
+}
+
+func (c *console) say(message string) {
+	lines := block(strings.Split(message, "\n"))
+	c.bar.Print(os.Stderr, lines.String())
+	c.record(lines)
+}
+
+func failureLine(p campaign.Problem) string {
+	return "reprise: " + p.Subject + ": " + strings.ReplaceAll(p.Err().Error(), "\n", "\n"+margin)
 }
 
 // fail reports a failure at once, and keeps it for the summary. It ignores a nil err.
-func (c *console) fail(name string, err error) {
+func (c *console) fail(subject string, err error) {
 	if err != nil {
-		c.say(c.keep(name, err))
+		c.failAll([]campaign.Problem{campaign.NewProblem(subject, err)})
 	}
 }
 
-// failAsAnnounced is fail for a cause that stderr has had already.
-func (c *console) failAsAnnounced(name string, err error) {
-	c.keep(name, err)
-	c.failed[len(c.failed)-1].announced = true
-	c.say(fmt.Sprintf("reprise: %s: failed, for the cause that was given at the start", name))
+// failAll is fail for several failures. A terminal gets those that are alike as one.
+func (c *console) failAll(problems []campaign.Problem) {
+	c.failed = append(c.failed, problems...)
+	c.sayEach(problems, "failed", failureLine)
 }
 
-func (c *console) keep(name string, err error) (message string) {
-	text := advise(err).Error()
-	c.failed = append(c.failed, failure{Name: name, Cause: text, err: advise(err)})
-	return fmt.Sprintf("reprise: %s: %s", name, indent(text))
-}
-
-// advise names the flag for an error whose package knows none.
-func advise(err error) error {
-	switch {
-	case hint.Has(err):
-		return err
-	case errors.As(err, new(*convert.OutOfDateError)):
-		return hint.Wrap(err, "run convert or produce with --redo")
-	case errors.As(err, new(*recipe.OutOfDateError)):
-		return hint.Wrap(err, "undo the change, or run again with --redo")
+// sayEach says a line for each problem, or shows them in groups on a terminal.
+func (c *console) sayEach(problems []campaign.Problem, heading string, line func(campaign.Problem) string) {
+	for _, g := range campaign.GroupAlike(problems) {
+		if !c.brief() || len(g) == 1 {
+			for _, p := range g {
+				c.say(line(p))
+			}
+			continue
+		}
+		c.show(groupLines(fmt.Sprintf("%d %s", len(g), heading), g))
+		for _, p := range g {
+			c.record(block{line(p)})
+		}
 	}
-	return err
 }
 
-func indent(text string) string { return strings.ReplaceAll(text, "\n", "\n    ") }
-
-func (c *console) progress(p convert.Progress) {
-	c.bar.Set(fmt.Sprintf("%d/%d cities", p.Cities, p.TotalCities), p.Bytes, p.TotalBytes)
+// end prints a block, with its failure if err is one.
+func (c *console) end(subject string, lines block, err error) {
+	c.fail(subject, err)
+	if err != nil {
+		lines.addFailure(err)
+	}
+	c.result(lines)
 }
 
-func (c *console) steps(label string, done, total int) { c.bar.SetSteps(label, done, total, 0) }
-
-// finish prints the closing summary, and returns the error that sets the exit code. It names
-// the failures without their causes, which stdout and stderr have each had once.
+// finish prints the closing summary, and returns the error that sets the exit code.
+// It names the failures without their causes, which were printed already.
 func (c *console) finish(summary string, err error) error {
 	c.bar.Close()
+	c.releaseNotes()
 	if len(c.failed) == 0 {
 		c.say(summary)
 		return err
 	}
-	lines := []string{fmt.Sprintf("%s; %d failed:", summary, len(c.failed))}
+	var subjects []string
 	for _, f := range c.failures() {
-		lines = append(lines, "  "+f.Name)
+		subjects = append(subjects, f.Name)
 	}
-	c.say(strings.Join(lines, "\n"))
+	c.say(fmt.Sprintf("%s\nfailed: %s", summary, listNames(slices.Compact(subjects), c.brief())))
 	if err == nil {
 		return cli.ErrReported
 	}
 	return err
 }
 
-// failures returns what failed so far, in name order.
-func (c *console) failures() []failure {
-	sorted := append([]failure{}, c.failed...)
-	slices.SortStableFunc(sorted, func(a, b failure) int { return names.Compare(a.Name, b.Name) })
+type failureJSON struct {
+	Name  string `json:"name"`
+	Cause string `json:"cause"`
+}
+
+// failures returns what has failed so far, in name order.
+func (c *console) failures() []failureJSON {
+	sorted := []failureJSON{}
+	for _, p := range c.failed {
+		sorted = append(sorted, failureJSON{p.Subject, p.Err().Error()})
+	}
+	slices.SortStableFunc(sorted, func(a, b failureJSON) int { return names.Compare(a.Name, b.Name) })
 	return sorted
 }
 
@@ -158,18 +198,12 @@ func printJSON[T any](c *console, v T) error {
 	return err
 }
 
-func wrote(dryRun bool) string {
-	if dryRun {
+// orEmpty makes a list print as [] and not as null.
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
+
+func (c *console) wrote() string {
+	if c.dryRun {
 		return "dry run: would write "
 	}
 	return "wrote "
-}
-
-// end prints a block, with its failure if err is one.
-func (c *console) end(name string, lines block, err error) {
-	c.fail(name, err)
-	if err != nil {
-		lines.addFailure(err)
-	}
-	c.result(lines)
 }

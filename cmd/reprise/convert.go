@@ -1,79 +1,65 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-type convertCall struct {
-	console
-	opts produce.Options
-}
-
 func convertCommand() *cobra.Command {
-	var call convertCall
+	var c console
+	var work string
+	var resume, withReport bool
 	cmd := &cobra.Command{
-		Use:   "convert INPUT... -o DIR",
-		Short: "Write each city's GeoJSON and ODbL.txt",
-		Long: `Write each city's GeoJSON and ODbL.txt into DIR/MAPDL1-<City>/ODbL/.
-An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.`,
-		Example: `  reprise convert "NEW Maps" -o work --report
-  reprise convert "NEW Maps" -o work --only Tokyo,NYC --dry-run`,
-		Args: needs(anInput),
+		Use:     "convert INPUT... -o DIR",
+		Short:   "Write each city's GeoJSON and ODbL.txt",
+		Long:    "Write each city's GeoJSON and ODbL.txt into DIR/MAPDL1-<City>/ODbL/.\n" + inputsHelp,
+		Example: "  reprise convert \"NEW Maps\" -o work --report\n  reprise convert \"NEW Maps\" -o work --only Tokyo,NYC --dry-run",
+		Args:    needs(anInput),
 	}
-	flags := optionFlags(cmd, options.Output, options.Jobs, options.Only, options.Resume, options.Redo, options.Report, options.DryRun, options.JSON)
-	flags.AddFlags(cmd.Flags(), options.Provenance...)
-	require(cmd, options.Output)
-	reword(cmd, options.Resume, "skip the cities that are done and still match their record")
-	reword(cmd, options.Report, "also write DIR/report.html")
+	outputFlag(cmd, &work, "DIR", "the folder to write to")
+	flags := keyFlags(cmd, append([]*settings.Key{settings.Only, settings.Jobs, settings.Redo, settings.DryRun, settings.JSON}, provenanceKeys...)...)
+	reword(cmd, settings.Redo, "replace the conversions that are out of date, and keep the old ones in _ancien")
+	cmd.Flags().BoolVar(&resume, "resume", false, "skip the cities that are done")
+	cmd.Flags().BoolVar(&withReport, "report", false, "also write the report")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		call.opts.Flags, call.asJSON = withInputs(flags, args), flags.On(options.JSON)
-		return call.run(cmd.Context())
+		setArguments(flags, settings.Inputs, args)
+		ctx := cmd.Context()
+		return c.inFolder(ctx, campaign.Options{Work: work, Flags: flags, Writes: true}, func(f *campaign.Folder) error {
+			c.notes(f.Notes)
+			outcomes, err := f.Convert(ctx, resume), ctx.Err()
+			counts := c.printOutcomes(outcomes)
+			summary := "converted " + cli.Count(counts[campaign.ResultMade], "city", "cities")
+			if c.dryRun {
+				summary = "dry run, nothing written: would convert " + cli.Count(counts[campaign.ResultMade], "city", "cities")
+			}
+			if done := counts[campaign.ResultDone]; done > 0 {
+				summary += fmt.Sprintf(", skipped %d already done", done)
+			}
+			if err != nil && !c.dryRun {
+				summary += "; add --resume to do the rest"
+			}
+			if withReport {
+				err = errors.Join(err, c.updateReport(ctx, f))
+			}
+			return c.finish(summary, errors.Join(err, printJSON(&c, c.citiesJSON(outcomes, f.Notes))))
+		})
 	}
 	return cmd
 }
 
-func (c *convertCall) run(ctx context.Context) error {
-	defer c.bar.Close()
-	flags := c.opts.Flags
-	converted, resumed := 0, 0
-	c.opts.Say, c.opts.Progress = c.say, c.progress
-	c.opts.InOrder = func(city produce.City) { c.result(cityBlock(city.Conversion)) }
-	c.opts.Finished = func(city produce.City) {
-		c.fail(city.Name, city.Err)
-		if city.Conversion.Resumed {
-			resumed++
-		} else if city.Err == nil {
-			converted++
-		}
+// printOutcomes prints a block for each city, and counts the results.
+func (c *console) printOutcomes(outcomes []campaign.Outcome) map[campaign.Result]int {
+	counts := map[campaign.Result]int{}
+	for _, o := range outcomes {
+		c.fail(o.City, o.Err)
+		c.result(c.outcomeBlock(o))
+		counts[o.Result]++
 	}
-	result, err := produce.Convert(ctx, c.opts)
-	if result.Cities == nil {
-		return err
-	}
-	summary := "converted " + cli.Count(converted, "city", "cities")
-	if flags.On(options.DryRun) {
-		summary = "dry run, nothing written: would convert " + cli.Count(converted, "city", "cities")
-	}
-	if resumed > 0 {
-		summary += fmt.Sprintf(", skipped %d already done", resumed)
-	}
-	if ctx.Err() != nil && !flags.On(options.DryRun) {
-		summary += "; add --resume to do the rest"
-	}
-	if flags.On(options.Report) && !flags.On(options.DryRun) {
-		view, lookErr := state.Status(context.WithoutCancel(ctx), flags.Text(options.Output), options.Call{})
-		if err = errors.Join(err, lookErr); lookErr == nil {
-			err = errors.Join(err, c.writeReport(ctx, view, flags.Count(options.Jobs), false))
-		}
-	}
-	return c.finish(summary, errors.Join(err, printJSON(&c.console, newCitiesJSON(result.Cities, c.failures(), result.Notes))))
+	return counts
 }

@@ -12,53 +12,44 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/geo"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-type exportCall struct {
-	console
-	opts  convert.ExportOptions
-	flags options.Values
-}
-
 func exportCommand() *cobra.Command {
-	var call exportCall
+	var c console
+	var export geo.ExportOptions
 	cmd := &cobra.Command{
 		Use:   "export [INPUT...] -o DIR --format osm|wgs84",
 		Short: "Write each map as .osm for the editor, or as GeoJSON on Earth",
 		Long: `--format osm writes DIR/<City>.osm, which the game's importer turns back into the same map.
 --format wgs84 writes DIR/<City>.geojson in longitudes and latitudes, and needs an exact origin.
-An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.
-Without one, the inputs and the work folder are those of reprise.toml.`,
+` + mapsHelp,
 		Example: `  reprise export "NEW Maps" -o osm --format osm --work work
   reprise export Munich.uasset -o gis --format wgs84 --origin 48.1435274,11.5396808`,
-		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
-			call.flags, err = mapsOf(cmd, call.flags, args, &call.opts.Work)
-			return err
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return call.run(cmd.Context()) },
 	}
-	outputFlag(cmd, &call.opts.Dir, "DIR", "the folder to write to")
-	cmd.Flags().Var(checked{kind: "osm|wgs84", set: func(format string) error {
-		call.opts.WGS84 = strings.EqualFold(format, "wgs84")
-		if !call.opts.WGS84 && !strings.EqualFold(format, "osm") {
+	outputFlag(cmd, &export.Dir, "DIR", "the folder to write to")
+	cmd.Flags().Var(checkedFlag{kind: "osm|wgs84", set: func(format string) error {
+		export.WGS84 = strings.EqualFold(format, "wgs84")
+		if !export.WGS84 && !strings.EqualFold(format, "osm") {
 			return errors.New("give osm or wgs84")
 		}
 		return nil
 	}}, "format", "what to write")
-	cobra.CheckErr(cmd.MarkFlagRequired("format"))
-	cmd.Flags().Var(nonEmpty("DIR", &call.opts.Work), "work", "the folder in which locate keeps its results")
-	cmd.Flags().Var(checked{kind: "LAT,LON", set: func(text string) (err error) {
-		call.opts.Origin, err = parseOrigin(text)
+	require(cmd, "format")
+	cmd.Flags().Var(checkedFlag{kind: "LAT,LON", set: func(text string) (err error) {
+		export.Origin, err = parseOrigin(text)
 		return err
 	}}, "origin", "the origin of the one city that is exported, in degrees")
-	cmd.Flags().BoolVar(&call.opts.Overwrite, "overwrite", false, "replace the files that exist")
-	call.flags = optionFlags(cmd, options.Jobs, options.Only, options.Config)
-	dryRunFlag(cmd, &call.opts.DryRun, "decode and check everything, and write nothing")
-	jsonFlag(cmd, &call.asJSON)
+	cmd.Flags().BoolVar(&export.Overwrite, "overwrite", false, "replace the files that exist")
+	opts := folderFlags(cmd, settings.Only, settings.Jobs, settings.DryRun, settings.JSON)
+	cmd.Flags().Var(nonEmpty("DIR", &opts.Work), "work", "the folder in which locate keeps its results")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return c.withMaps(cmd.Context(), *opts, args, func(f *campaign.Folder) error { return c.export(cmd.Context(), f, export) })
+	}
 	return cmd
 }
 
@@ -83,46 +74,37 @@ type exportedJSON struct {
 	Warnings  []string `json:"warnings,omitempty"`
 }
 
-func (c *exportCall) run(ctx context.Context) error {
-	defer c.bar.Close()
-	plan, err := findMaps(ctx, c.flags)
-	if err != nil {
+func (c *console) export(ctx context.Context, f *campaign.Folder, opts geo.ExportOptions) error {
+	c.notes(f.Notes)
+	opts.DryRun = c.dryRun
+	cities, err := f.Export(ctx, opts)
+	if len(cities) == 0 {
 		return err
 	}
-	c.opts.Jobs = c.flags.Count(options.Jobs)
-	if c.opts.Origin != nil && len(plan.Cities) > 1 {
-		return cli.WrongCall(hint.Wrap(fmt.Errorf("--origin is for one city, and the inputs give %d", len(plan.Cities)), "name it with --only"))
-	}
-	c.notes(plan.Notes)
-
 	printed := []exportedJSON{}
-	c.opts.Progress = c.progress
-	c.opts.Finished = func(city convert.Exported) { c.fail(city.Name, explainExport(city.Err)) }
-	c.opts.InOrder = func(city convert.Exported) {
-		c.result(c.exportBlock(city))
+	for _, city := range cities {
+		lines := block{"VILLE " + city.City}
 		if city.Err == nil {
-			printed = append(printed, exportedJSON{city.Name, city.Path, city.Bytes, city.Origin.Lat(), city.Origin.Lon(), city.Placement, city.PROJ, city.Warnings})
+			lines.addExport(city.Exported)
+			printed = append(printed, exportedJSON{city.City, city.Path, city.Bytes, city.Origin.Lat(), city.Origin.Lon(), city.Placement, city.PROJ, city.Warnings})
 		}
-	}
-	cities, err := convert.Export(ctx, plan, c.opts)
-	if cities == nil {
-		return err
+		c.end(city.City, lines, explainExport(city.Err))
 	}
 	summary := "exported "
-	if c.opts.DryRun {
+	if c.dryRun {
 		summary = "dry run, nothing written: would export "
 	}
-	return c.finish(summary+cli.Count(len(printed), "city", "cities"), errors.Join(err, printJSON(&c.console, struct {
-		Format   int            `json:"format"`
-		Cities   []exportedJSON `json:"cities"`
-		Failures []failure      `json:"failures"`
-		Notes    []convert.Note `json:"notes"`
-	}{jsonFormat, printed, c.failures(), append([]convert.Note{}, plan.Notes...)})))
+	return c.finish(summary+cli.Count(len(printed), "city", "cities"), errors.Join(err, printJSON(c, struct {
+		Format   int             `json:"format"`
+		Cities   []exportedJSON  `json:"cities"`
+		Failures []failureJSON   `json:"failures"`
+		Notes    []campaign.Note `json:"notes"`
+	}{jsonFormat, printed, c.failures(), orEmpty(f.Notes)})))
 }
 
 func explainExport(err error) error {
 	switch {
-	case errors.Is(err, convert.ErrNoOrigin):
+	case errors.Is(err, geo.ErrNoOrigin):
 		return hint.Wrap(err, "run locate with --osm and --work, and give export the same --work; or pass --origin LAT,LON")
 	case errors.Is(err, fs.ErrExist):
 		return hint.Wrap(err, "pass --overwrite to replace it")
@@ -130,17 +112,10 @@ func explainExport(err error) error {
 	return err
 }
 
-func (c *exportCall) exportBlock(city convert.Exported) block {
-	b := block{"VILLE " + city.Name}
-	if city.Err != nil {
-		b.addFailure(explainExport(city.Err))
-		return b
+func (b *block) addExport(e geo.Exported) {
+	b.add(fmt.Sprintf("FILE %s octets=%d", e.Path, e.Bytes), fmt.Sprintf("ORIGIN %.8f,%.8f %s", e.Origin.Lat(), e.Origin.Lon(), e.Placement))
+	if e.PROJ != "" {
+		b.add("PROJ " + e.PROJ)
 	}
-	b.add(fmt.Sprintf("FILE %s octets=%d", city.Path, city.Bytes),
-		fmt.Sprintf("ORIGIN %.8f,%.8f %s", city.Origin.Lat(), city.Origin.Lon(), city.Placement))
-	if city.PROJ != "" {
-		b.add("PROJ " + city.PROJ)
-	}
-	b.addEach("WARNING ", city.Warnings)
-	return b
+	b.addEach("WARNING ", e.Warnings)
 }

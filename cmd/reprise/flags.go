@@ -7,58 +7,66 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-// optionFlags gives cmd the flags of some options, and returns where they keep what they are given.
-func optionFlags(cmd *cobra.Command, some ...*options.Option) options.Values {
-	flags := options.Values{}
-	flags.AddFlags(cmd.Flags(), some...)
+// The keys that several commands take together.
+var (
+	provenanceKeys = []*settings.Key{settings.Collection, settings.CollectionURL, settings.Sources, settings.Template}
+	recipeKeys     = []*settings.Key{
+		settings.Version, settings.New, settings.GameVersion, settings.ForGame, settings.EngineVersion, settings.Bytes,
+		settings.ClassicLine, settings.InheritedText, settings.LicenceText, settings.AllowPlaceholder,
+	}
+	engineKeys = []*settings.Key{settings.Engine, settings.EngineArg, settings.EngineTimeout}
+	linkKeys   = []*settings.Key{settings.Links, settings.BaseURL, settings.SameLinks, settings.Licences, settings.GameMax}
+)
+
+// keyFlags gives cmd a flag for each key, and returns where the flags keep what they are given.
+func keyFlags(cmd *cobra.Command, keys ...*settings.Key) settings.Flags {
+	flags := settings.Flags{}
+	cmd.Flags().SortFlags = false
+	flags.Define(cmd.Flags(), keys...)
 	return flags
 }
 
-// require makes flags a wrong call to leave out.
-func require(cmd *cobra.Command, some ...*options.Option) {
-	for _, o := range some {
-		cobra.CheckErr(cmd.MarkFlagRequired(o.Name))
+// folderFlags gives cmd --config and a flag for each key, and returns the options that they fill in.
+func folderFlags(cmd *cobra.Command, keys ...*settings.Key) *campaign.Options {
+	opts := &campaign.Options{Flags: keyFlags(cmd, keys...)}
+	cmd.Flags().Var(nonEmpty("FILE", &opts.Config), "config", "the settings (default: "+settings.FileName+", in the current folder or the output folder)")
+	return opts
+}
+
+// require makes it a wrong call to leave out some flags.
+func require(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
 	}
 }
 
-// reword gives an option's flag the help that it needs in one command.
-func reword(cmd *cobra.Command, o *options.Option, usage string) { cmd.Flag(o.Name).Usage = usage }
+// reword gives a key's flag the help that it needs in one command.
+func reword(cmd *cobra.Command, k *settings.Key, usage string) { cmd.Flag(k.Name).Usage = usage }
 
-// withInputs returns flags with a command's arguments, if it has any, as its inputs.
-func withInputs(flags options.Values, args []string) options.Values {
+// setArguments makes a command's arguments, if it has any, the value of a key.
+func setArguments(flags settings.Flags, k *settings.Key, args []string) {
 	if len(args) > 0 {
-		flags.Set(options.Inputs, args...)
+		flags[k] = append(flags[k], args...)
 	}
-	return expandWildcards(flags)
 }
 
-// expandWildcards does for the inputs and --osm what cmd.exe and reprise.toml don't.
-func expandWildcards(v options.Values) options.Values {
-	for _, o := range []*options.Option{options.Inputs, options.OSM} {
-		if v.Has(o) {
-			v.Set(o, cli.ExpandWildcards(v.List(o))...)
-		}
-	}
-	return v
-}
-
-// A checked flag is refused as a wrong call, before its command starts.
-type checked struct {
+// A checkedFlag is refused as a wrong call, before its command starts.
+type checkedFlag struct {
 	kind, shown string
 	set         func(string) error
 }
 
-func (c checked) Type() string          { return c.kind }
-func (c checked) String() string        { return c.shown }
-func (c checked) Set(text string) error { return c.set(text) }
+func (c checkedFlag) Type() string          { return c.kind }
+func (c checkedFlag) String() string        { return c.shown }
+func (c checkedFlag) Set(text string) error { return c.set(text) }
 
-func nonEmpty(kind string, value *string) checked {
-	return checked{kind: kind, set: func(text string) error {
+func nonEmpty(kind string, value *string) checkedFlag {
+	return checkedFlag{kind: kind, shown: *value, set: func(text string) error {
 		*value = text
 		if strings.TrimSpace(text) == "" {
 			return errors.New("it is empty")
@@ -67,24 +75,17 @@ func nonEmpty(kind string, value *string) checked {
 	}}
 }
 
-// outputFlag is for a command whose output is not a folder of produce.
+// outputFlag is for a command whose output is not a campaign's folder.
 func outputFlag(cmd *cobra.Command, value *string, kind, usage string) {
-	cmd.Flags().VarP(nonEmpty(kind, value), options.Output.Name, options.Output.Short, usage)
-	require(cmd, options.Output)
+	cmd.Flags().VarP(nonEmpty(kind, value), settings.Output.Name, settings.Output.Short, usage)
+	require(cmd, settings.Output.Name)
 }
 
-func dryRunFlag(cmd *cobra.Command, dryRun *bool, usage string) {
-	cmd.Flags().BoolVar(dryRun, options.DryRun.Name, false, usage+" (also --a-blanc)")
-}
-
-// readOnly lets a script pass --dry-run to a command that writes nothing anyway.
-func readOnly(cmd *cobra.Command) {
-	dryRunFlag(cmd, new(bool), "no effect: this command writes nothing")
-}
-
-func jsonFlag(cmd *cobra.Command, asJSON *bool) {
-	cmd.Flags().BoolVar(asJSON, options.JSON.Name, false, options.JSON.Usage)
-}
+const (
+	anInput    = "at least one INPUT: a city zip, a .uasset or a folder"
+	inputsHelp = "An INPUT is a city zip, a .uasset or .uexp, or a folder, which is searched with its subfolders."
+	folderHelp = "DIR is the folder that produce writes to. By default it is the output of the settings."
+)
 
 // needs accepts one argument or more, and says what is missing.
 func needs(what string) cobra.PositionalArgs {
@@ -104,3 +105,13 @@ func needsOne(what string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+func oneFolderAtMost(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return hint.New("give one DIR at most", "quote a path that has spaces")
+	}
+	return nil
+}
+
+// folderOf returns the folder that a command was given, or "".
+func folderOf(args []string) string { return strings.Join(args, "") }

@@ -2,15 +2,15 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/folderindex"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/index"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/packfacts"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 func indexCommand() *cobra.Command {
@@ -18,48 +18,39 @@ func indexCommand() *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
 		Use:     "index --packs DIR... --links FILE -o LPCityMaps.json",
-		Short:   "Write the index that the game and citymaps read",
-		Long:    "Write the index: each city's newest pack, if it has a link. An existing index keeps its other cities.",
-		Example: `  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses`,
+		Short:   "Write a catalog and LPCityMaps.json for any folders of packs",
+		Long:    "Give each city's newest pack an entry, if it is sound and has a link. The entries that exist already are kept.",
+		Example: "  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses",
 	}
-	outputFlag(cmd, &path, "FILE", "the index to write or rewrite")
-	flags := optionFlags(cmd, options.Packs, options.EngineVersion, options.InheritedText, options.Withdraw, options.DryRun, options.Config)
-	flags.AddFlags(cmd.Flags(), options.OfIndex...)
-	require(cmd, options.Packs)
-	reword(cmd, options.Packs, "a folder of packs; may be repeated")
-	reword(cmd, options.InheritedText, "the new inherited-map paragraph: the licence's title for the packs that carry it")
+	outputFlag(cmd, &path, "FILE", "the index to write; the catalog goes beside it")
+	opts := folderFlags(cmd, append([]*settings.Key{settings.Packs, settings.EngineVersion, settings.InheritedText, settings.Withdraw, settings.DryRun}, linkKeys...)...)
+	require(cmd, settings.Packs.Name)
+	cmd.MarkFlagsOneRequired(settings.Links.Name, settings.BaseURL.Name)
+	reword(cmd, settings.Packs, "a folder of packs; may be repeated")
+	reword(cmd, settings.InheritedText, "your own paragraph on the original map, which becomes the licence's title for the packs that have it")
 	cmd.RunE = func(cmd *cobra.Command, morePacks []string) error {
-		flags.Set(options.Packs, append(flags.List(options.Packs), morePacks...)...)
-		call, err := withSettings(cmd, flags)
+		defer c.bar.Close()
+		setArguments(opts.Flags, settings.Packs, morePacks)
+		opts.Tell = c.tell
+		if _, err := c.decode(opts.Flags); err != nil {
+			return err
+		}
+		index, err := campaign.WriteIndex(cmd.Context(), path, *opts)
 		if err != nil {
 			return err
 		}
-		result, err := folderindex.Write(cmd.Context(), path, call, c.steps)
-		c.bar.Close()
-		if err != nil {
-			return err
+		for _, city := range slices.SortedFunc(maps.Keys(index.Offered), names.Compare) {
+			c.result(block{fmt.Sprintf("INDEX %s: published: %s", city, index.Offered[city])})
 		}
-		c.printIndex(result)
-		done := wrote(flags.On(options.DryRun)) + path
-		if !result.Changed {
-			done = path + " is up to date"
+		for _, p := range index.Uploads {
+			c.result(block{fmt.Sprintf("INDEX %s: to upload: %s", p.City, p.Name)})
 		}
-		return c.finish(done+", with "+cli.Count(result.Entries, "city", "cities"), nil)
+		c.notes(index.Notes)
+		c.failAll(index.Problems)
+		if index.UploadList != "" {
+			c.say(fmt.Sprintf("note: %s to upload; fill in the lien column of %s, and give it to --links", cli.Count(len(index.Uploads), "pack", "packs"), index.UploadList))
+		}
+		return c.finish(c.wrote()+path+", with "+cli.Count(len(index.Offered), "city", "cities"), nil)
 	}
-	cmd.MarkFlagsOneRequired("links", "base-url")
 	return cmd
-}
-
-func (c *console) printIndex(result index.Result) {
-	for _, p := range result.Packs {
-		c.fail(p.City, p.Err)
-		c.result(block{fmt.Sprintf("INDEX %s: %s: %s", p.City, p.State, p.Zip)})
-	}
-	for _, note := range slices.Concat(result.Notes, result.Doubts, packfacts.UnreadNotes(result.Unread)) {
-		c.note(note)
-	}
-	if result.ToUploadFile != "" {
-		c.note(fmt.Sprintf("%s to upload: fill in the lien column of %s, and give it to --links",
-			cli.Count(len(result.ToUpload), "pack", "packs"), result.ToUploadFile))
-	}
 }

@@ -1,50 +1,49 @@
 package main
 
 import (
-	"cmp"
-	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/settings"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 func initCommand() *cobra.Command {
 	var c console
-	var path string
-	var dryRun bool
+	path := settings.FileName
 	cmd := &cobra.Command{
 		Use:   "init [INPUT...]",
-		Short: "Write " + settings.FileName + ", so that produce needs no flags",
-		Long: "Write " + settings.FileName + ` from the inputs and flags given, which are those of produce, and from
-the maps, packs and lists that lie beside it. It never overwrites one.`,
-		Example: `  reprise init
-  reprise init "NEW Maps" -o night --packs old-packs --engine pwsh --engine-arg -File --engine-arg cook.ps1`,
+		Short: "Write " + settings.FileName + ", which says what to make",
+		Long: "Write " + settings.FileName + ` from the inputs and the flags, and from the maps, packs and lists that lie beside it.
+It never overwrites one. Each key of the settings is a flag: see 'reprise help settings'.`,
+		Example: "  reprise init\n  reprise init \"NEW Maps\" -o night --packs old-packs --sources sources.md",
 	}
-	cmd.Flags().Var(nonEmpty("FILE", &path), "config", "the file to write (default: "+settings.FileName+")")
-	dryRunFlag(cmd, &dryRun, "print the file, and write nothing")
-	flags := optionFlags(cmd, options.Of(func(o *options.Option) bool { return o.Scope != options.Once && o != options.Inputs })...)
-	for _, o := range []*options.Option{options.Redo, options.Recook, options.SameLinks} {
-		refuse := checked{set: func(string) error { return errors.New("it is for one run, and can't be a setting") }}
-		f := cmd.Flags().VarPF(refuse, o.Name, "", "")
-		f.NoOptDefVal, f.Hidden = "true", true
+	flags := keyFlags(cmd, settings.Output, settings.Packs, settings.Sources, settings.CollectionURL, settings.Licences, settings.Places, settings.To, settings.DryRun)
+	for _, k := range settings.Keys {
+		if cmd.Flag(k.Name) == nil && !k.IsForOneRunOnly() && k != settings.Inputs && k != settings.Date {
+			flags.Define(cmd.Flags(), k)
+			cmd.Flag(k.Name).Hidden = true
+		}
 	}
+	cmd.Flags().Var(nonEmpty("FILE", &path), "config", "the file to write")
 	cmd.RunE = func(_ *cobra.Command, inputs []string) error {
-		path = cmp.Or(path, settings.FileName)
-		if len(inputs) > 0 {
-			flags.Set(options.Inputs, inputs...)
+		setArguments(flags, settings.Inputs, inputs)
+		c.dryRun = flags.Text(settings.DryRun) == "true"
+		delete(flags, settings.DryRun)
+		if safefile.Exists(path) {
+			return hint.Wrap(fmt.Errorf("%s exists, and is left as it is", path), "edit it, or name another file with --config")
 		}
-		text, err := settings.Encode(path, flags)
-		if err == nil {
-			err = settings.Write(path, text, dryRun)
+		file := settings.Init(path, flags)
+		if !c.dryRun {
+			if err := file.Save(); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-		c.result(strings.Split(strings.TrimSuffix(string(text), "\n"), "\n"))
-		return c.finish(wrote(dryRun)+path+"; check it, then try 'reprise produce --dry-run'", nil)
+		c.result(strings.Split(strings.TrimSuffix(file.Text(), "\n"), "\n"))
+		return c.finish(c.wrote()+path+"; read it, and then try 'reprise produce --limit 5 --dry-run'", nil)
 	}
 	return cmd
 }

@@ -7,31 +7,56 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/containers"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
+	"github.com/lifeplay-revival/reprise/internal/geo"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 func inspectCommand() *cobra.Command {
 	var c console
-	flags := options.Values{}
 	cmd := &cobra.Command{
-		Use:   "inspect INPUT",
-		Short: "Show a map's engine, exports, totals, extent and warnings, or a pack's cooked packages",
+		Use:   "inspect INPUT...",
+		Short: "Show what is in a map, or in a pack's cooked files",
 		Example: `  reprise inspect "NEW Maps\Tokyo.zip"
   reprise inspect packs\lpm_city_tokyo-1.0.2-for-LifePlay-2026.10.2.2a.zip`,
 		Args: needs("an INPUT: a city zip, a .uasset, a folder, a pack or a .utoc"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return inspect(cmd.Context(), &c, cli.ExpandWildcards(args), flags.Text(options.EngineVersion))
-		},
 	}
-	flags.AddFlags(cmd.Flags(), options.EngineVersion)
-	jsonFlag(cmd, &c.asJSON)
-	readOnly(cmd)
+	flags := keyFlags(cmd, settings.EngineVersion, settings.JSON)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := c.decode(flags)
+		if err != nil {
+			return err
+		}
+		j := inspectJSON{Format: jsonFormat, Cities: []inspectionJSON{}, Containers: []pack.ContainerReport{}}
+		var maps []string
+		for _, input := range cli.ExpandWildcards(args) {
+			if pack.CanInspect(input) {
+				j.Containers = append(j.Containers, c.inspectCooked(cmd.Context(), input, s.Options.EngineVersion)...)
+			} else {
+				maps = append(maps, input)
+			}
+		}
+		if len(maps) > 0 {
+			j.Cities, err = c.inspectMaps(cmd.Context(), maps)
+		}
+		j.Failures = c.failures()
+		if err := cmp.Or(cmd.Context().Err(), err, printJSON(&c, j)); err != nil || len(c.failed) == 0 {
+			return err
+		}
+		return cli.ErrReported
+	}
 	return cmd
+}
+
+type inspectJSON struct {
+	Format     int                    `json:"format"`
+	Cities     []inspectionJSON       `json:"cities"`
+	Containers []pack.ContainerReport `json:"containers"`
+	Failures   []failureJSON          `json:"failures"`
 }
 
 type inspectionJSON struct {
@@ -45,71 +70,56 @@ type inspectionJSON struct {
 	locationJSON
 }
 
-func inspect(ctx context.Context, c *console, inputs []string, engineVersion string) error {
-	var maps []string
-	reports := []cooked.Report{}
-	for _, input := range inputs {
-		if containers.IsInput(input) {
-			reports = append(reports, inspectCooked(ctx, c, input, engineVersion)...)
-		} else {
-			maps = append(maps, input)
-		}
+// inspectCooked prints what a pack's containers hold, or one .utoc.
+func (c *console) inspectCooked(ctx context.Context, path, unreal string) []pack.ContainerReport {
+	found, err := pack.Inspect(ctx, path, unreal)
+	if ctx.Err() != nil {
+		return nil
 	}
-	cities, err := inspectMaps(ctx, c, maps)
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return err
+	lines := block{"INPUT " + path}
+	for _, r := range found.Containers {
+		lines.add("CONTAINER "+r.File, "ENGINE "+cmp.Or(r.Engine, "unknown"))
+		lines.addEach("PACKAGE ", r.Packages)
+		lines.add(fmt.Sprintf("CHECKED %d%% of the .ucas, by its hashes", int(100*r.CheckedShare)))
 	}
-	err = printJSON(c, struct {
-		Format     int              `json:"format"`
-		Cities     []inspectionJSON `json:"cities"`
-		Containers []cooked.Report  `json:"containers"`
-		Failures   []failure        `json:"failures"`
-	}{jsonFormat, cities, reports, c.failures()})
-	if len(c.failed) > 0 {
-		return cli.ErrReported
-	}
-	return err
+	lines.addEach("WARNING ", found.Warnings)
+	c.end(path, lines, cmp.Or(err, found.Fault))
+	return found.Containers
 }
 
-func inspectMaps(ctx context.Context, c *console, inputs []string) ([]inspectionJSON, error) {
-	cities := []inspectionJSON{}
-	if len(inputs) == 0 {
-		return cities, nil
-	}
-	plan, err := convert.FindPlan(ctx, inputs, convert.FindOptions{})
+func (c *console) inspectMaps(ctx context.Context, inputs []string) ([]inspectionJSON, error) {
+	cities, notes, err := convert.Find(ctx, inputs, convert.FindOptions{})
 	if err != nil {
 		return nil, err
 	}
-	c.notes(plan.Notes)
-	for _, city := range plan.Cities {
+	locator, err := geo.NewLocator(geo.LocateOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range notes {
+		c.tell(campaign.Note{Text: n.Text})
+	}
+	printed := []inspectionJSON{}
+	for _, city := range cities {
 		found, err := convert.Inspect(ctx, city)
-		var at convert.Location
+		var located []geo.Located
 		if err == nil {
-			at, err = locateAlone(ctx, city)
+			located, err = locator.Locate(ctx, geo.City{Found: city, Converted: true})
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		c.fail(city.Name, err)
 		if err == nil {
-			p := found.Package
-			cities = append(cities, inspectionJSON{city.Name, city.Input, p.Engine, p.Versioned, p.Cooked, p.Exports, newFactsJSON(found.Facts), newLocationJSON(at)})
+			p, at := found.Package, located[0].Location
+			printed = append(printed, inspectionJSON{city.Name, city.Input, p.Engine, p.Versioned, p.Cooked, p.Exports, newFactsJSON(found.Facts), newLocationJSON(at)})
 			c.result(inspectionBlock(city, found, at))
 		}
 	}
-	return cities, nil
+	return printed, nil
 }
 
-// locateAlone returns what a city's own points tell of its place.
-func locateAlone(ctx context.Context, city convert.Planned) (convert.Location, error) {
-	located, err := convert.Locate(ctx, &convert.Plan{Cities: []convert.Planned{city}}, convert.LocateOptions{})
-	if err != nil {
-		return convert.Location{}, err
-	}
-	return located[0].Location, located[0].Err
-}
-
-func inspectionBlock(city convert.Planned, found convert.Inspection, at convert.Location) block {
+func inspectionBlock(city convert.Found, found convert.Inspection, at geo.Location) block {
 	p, e := found.Package, found.Extent
 	engine := "ENGINE " + p.Engine
 	if !p.Versioned {
@@ -123,12 +133,12 @@ func inspectionBlock(city convert.Planned, found convert.Inspection, at convert.
 	for _, export := range p.Exports {
 		b.add(fmt.Sprintf("EXPORT %s %s, %d bytes", export.Class, export.Name, export.Bytes))
 	}
-	b.add("TOTAUX "+found.Totals.String(), fmt.Sprintf("EXTENT %.0f x %.0f m, x from %.2f to %.2f, y from %.2f to %.2f",
-		e.Width(), e.Height(), e.West, e.East, e.South, e.North))
+	b.add("TOTAUX "+found.Totals.String(),
+		fmt.Sprintf("EXTENT %.0f x %.0f m, x from %.2f to %.2f, y from %.2f to %.2f", e.Width(), e.Height(), e.West, e.East, e.South, e.North))
 	if at.HasLat() {
 		b.add(fmt.Sprintf("LATITUDE %.7f (within %s)", at.Lat, distance(at.LatErrorM)))
 	}
-	b.addEach("NOTE ", at.Notes)
+	b.addEach("NOTE ", at.Notes.Lines())
 	b.addEach("WARNING ", found.Cautions())
 	return b
 }

@@ -9,95 +9,99 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/geo"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-type locateCall struct {
-	console
-	opts  convert.LocateOptions
-	flags options.Values
-}
-
 func locateCommand() *cobra.Command {
-	var call locateCall
+	var c console
+	var queryFile string
 	cmd := &cobra.Command{
 		Use:   "locate [INPUT...]",
 		Short: "Find where on Earth each map is",
 		Long: `Find each map's origin, with no network. The map alone gives its latitude, --places adds
 the country and a rough longitude, and --osm gives the exact origin.
-An INPUT is a city zip, a .uasset or .uexp, or a folder, searched recursively.
-Without one, the paths are those of reprise.toml.`,
+` + mapsHelp,
 		Example: `  reprise locate "NEW Maps"
   reprise locate "NEW Maps" --work work --places cities500.zip --query query.txt
   curl -A "reprise (LifePlay city maps)" --data-urlencode data@query.txt -o answer.osm https://overpass-api.de/api/interpreter
   reprise locate "NEW Maps" --work work --osm answer.osm --osm japan-latest.osm.pbf`,
-		PreRunE: func(cmd *cobra.Command, args []string) (err error) {
-			call.flags, err = mapsOf(cmd, call.flags, args, &call.opts.Dir)
-			return err
-		},
-		RunE: func(cmd *cobra.Command, _ []string) error { return call.run(cmd.Context()) },
 	}
-	call.flags = optionFlags(cmd, options.Places, options.OSM, options.Jobs, options.Only, options.Config)
-	cmd.Flags().Var(nonEmpty("FILE", &call.opts.QueryFile), "query", "write an Overpass query for the cities that aren't exact yet")
-	cmd.Flags().Var(nonEmpty("DIR", &call.opts.Dir), "work", "keep each result in DIR/MAPDL1-<City>/location.json")
-	dryRunFlag(cmd, &call.opts.DryRun, "locate the cities, and write nothing")
-	jsonFlag(cmd, &call.asJSON)
+	opts := folderFlags(cmd, settings.Places, settings.OSM, settings.Only, settings.Jobs, settings.DryRun, settings.JSON)
+	cmd.Flags().Var(nonEmpty("FILE", &queryFile), "query", "write an Overpass query for the cities that aren't exact yet")
+	cmd.Flags().Var(nonEmpty("DIR", &opts.Work), "work", "keep each result in DIR/MAPDL1-<City>/city.json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts.Writes = true
+		return c.withMaps(cmd.Context(), *opts, args, func(f *campaign.Folder) error { return c.locate(cmd.Context(), f, queryFile) })
+	}
 	return cmd
 }
 
-func (c *locateCall) run(ctx context.Context) error {
+const mapsHelp = inputsHelp + "\nWithout one, the inputs and the work folder are those of the settings."
+
+// withMaps gives do the cities of some inputs. They have their records only with --work, or when they come from the settings.
+func (c *console) withMaps(ctx context.Context, opts campaign.Options, inputs []string, do func(*campaign.Folder) error) error {
+	setArguments(opts.Flags, settings.Inputs, inputs)
+	if len(inputs) == 0 || opts.Work != "" {
+		opts.RecordsOnly = true
+		return c.inFolder(ctx, opts, do)
+	}
 	defer c.bar.Close()
-	plan, err := findMaps(ctx, c.flags)
+	f, err := campaign.OpenInputs(ctx, opts.Flags, c.tell)
 	if err != nil {
 		return err
 	}
-	c.opts.Places, c.opts.OSM, c.opts.Jobs = c.flags.Text(options.Places), c.flags.List(options.OSM), c.flags.Count(options.Jobs)
-	c.notes(plan.Notes)
-	c.opts.Progress, c.opts.Note = c.progress, c.note
-	cities, err := convert.Locate(ctx, plan, c.opts)
-	if cities == nil {
+	c.setMode(f.Settings)
+	return do(f)
+}
+
+func (c *console) locate(ctx context.Context, f *campaign.Folder, queryFile string) error {
+	c.notes(f.Notes)
+	cities, err := f.Locate(ctx, queryFile)
+	if len(cities) == 0 {
 		return err
 	}
 	printed, located, exact := []locatedJSON{}, 0, 0
 	for _, city := range cities {
-		c.fail(city.Name, city.Err)
+		c.fail(city.City, city.Err)
 		if city.Err != nil {
 			continue
 		}
-		c.result(block{city.Name + ": " + strings.Join(append(locationParts(city.Location), city.Notes...), "; ")})
-		if city.Warning != "" {
-			c.say("warning: " + city.Name + ": " + city.Warning)
+		at := city.Location
+		c.result(block{city.City + ": " + strings.Join(append(locationParts(at), at.Notes.Lines()...), "; ")})
+		if at.Warning != "" {
+			c.say("warning: " + city.City + ": " + at.Warning)
 		}
-		printed = append(printed, locatedJSON{city.Name, newLocationJSON(city.Location)})
-		if city.HasLat() {
+		printed = append(printed, locatedJSON{city.City, newLocationJSON(at)})
+		if at.HasLat() {
 			located++
 		}
-		if city.Exact() {
+		if at.Exact() {
 			exact++
 		}
 	}
-	if c.opts.QueryFile != "" && err == nil {
-		c.sayQuery(cities)
+	if queryFile != "" && err == nil {
+		c.sayQuery(queryFile, cities)
 	}
 	summary := fmt.Sprintf("located %d of %s, %d exactly", located, cli.Count(len(cities), "city", "cities"), exact)
-	if c.opts.DryRun {
+	if c.dryRun {
 		summary = "dry run, nothing written: " + summary
 	}
-	return c.finish(summary, errors.Join(err, printJSON(&c.console, struct {
-		Format   int            `json:"format"`
-		Cities   []locatedJSON  `json:"cities"`
-		Failures []failure      `json:"failures"`
-		Notes    []convert.Note `json:"notes"`
-	}{jsonFormat, printed, c.failures(), append([]convert.Note{}, plan.Notes...)})))
+	return c.finish(summary, errors.Join(err, printJSON(c, struct {
+		Format   int             `json:"format"`
+		Cities   []locatedJSON   `json:"cities"`
+		Failures []failureJSON   `json:"failures"`
+		Notes    []campaign.Note `json:"notes"`
+	}{jsonFormat, printed, c.failures(), orEmpty(f.Notes)})))
 }
 
-func (c *locateCall) sayQuery(cities []convert.Located) {
+func (c *console) sayQuery(path string, cities []geo.Located) {
 	asked, worldwide := 0, 0
 	for _, city := range cities {
 		switch {
-		case city.Queried && !city.HasLon():
+		case city.Queried && !city.Location.HasLon():
 			asked, worldwide = asked+1, worldwide+1
 		case city.Queried:
 			asked++
@@ -108,13 +112,13 @@ func (c *locateCall) sayQuery(cities []convert.Located) {
 		return
 	}
 	if worldwide > 0 {
-		c.note("for " + cli.Count(worldwide, "city", "cities") + " the query searches the whole Earth, where a common name can crowd the street out: --places narrows it")
+		c.say("note: for " + cli.Count(worldwide, "city", "cities") + " the query searches the whole Earth, where a common name can crowd the street out: --places narrows it")
 	}
-	c.say(wrote(c.opts.DryRun) + c.opts.QueryFile + ", for " + cli.Count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
+	c.say(c.wrote() + path + ", for " + cli.Count(asked, "city", "cities") + ": send it to Overpass, and give the answer to --osm")
 }
 
 // locationParts spells what is known of a location.
-func locationParts(l convert.Location) []string {
+func locationParts(l geo.Location) []string {
 	var text string
 	switch latitude := fmt.Sprintf("latitude %.7f (within %s)", l.Lat, distance(l.LatErrorM)); {
 	case l.Exact():
@@ -156,8 +160,8 @@ type locationJSON struct {
 	Warning   string   `json:"warning,omitempty"`
 }
 
-func newLocationJSON(l convert.Location) locationJSON {
-	j := locationJSON{nil, l.LatErrorM, nil, l.LonErrorM, l.Country, l.From, l.Votes, strings.Join(l.Notes, "; "), l.Warning}
+func newLocationJSON(l geo.Location) locationJSON {
+	j := locationJSON{nil, l.LatErrorM, nil, l.LonErrorM, l.Country, l.From, l.Votes, strings.Join(l.Notes.Lines(), "; "), l.Warning}
 	if l.HasLat() {
 		j.Lat = &l.Lat
 	}

@@ -1,120 +1,103 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/forgejo"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/linkrecord"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/publish"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/publish"
+	"github.com/lifeplay-revival/reprise/internal/publish/forgejo"
+	"github.com/lifeplay-revival/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 func publishCommand() *cobra.Command {
 	var c console
 	var check, full bool
-	opts := publish.Options{Progress: c.bar.Set, Steps: c.steps}
 	cmd := &cobra.Command{
-		Use:   "publish [DIR] [--to https://HOST/OWNER/REPO | --check]",
-		Short: "Upload the packs to a Forgejo repository and commit the index, or check every link",
-		Long: `Upload each sound pack that the index lacks to a release of a public Forgejo repository, read it
-back, and commit the index. Run again after any interruption, it does only the rest. The access token
-comes from ` + forgejo.TokenVariable + `. DIR is by default the output of the settings, else the current folder.`,
-		Example: "  reprise publish night --to https://forge.example/lifeplay/maps\n  reprise publish night --check",
+		Use:   "publish [DIR]",
+		Short: "Upload the packs that are ready to the repository, and update its catalog",
+		Long: `Upload each pack that is ready to a public Forgejo repository, read it back, and commit the catalog.
+Run it again after any interruption. The access token comes from the variable ` + forgejo.TokenVariable + ".\n" + folderHelp,
+		Example: "  reprise publish --to https://forge.example/lifeplay/maps --dry-run\n  reprise publish --check",
 		Args:    oneFolderAtMost,
 	}
-	flags := optionFlags(cmd, options.To, options.Withdraw, options.Licences, options.DryRun, options.JSON, options.Config)
-	cmd.Flags().BoolVar(&check, "check", false, "try every link of the index, on any host, and change nothing there")
-	cmd.Flags().BoolVar(&full, "full", false, "with --check, read each pack whole, and not only its two ends")
-	cmd.MarkFlagsMutuallyExclusive("check", options.Withdraw.Name)
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) (err error) {
+	opts := folderFlags(cmd, settings.To, settings.DryRun, settings.Withdraw, settings.GameMax, settings.Licences, settings.JSON)
+	cmd.Flags().BoolVar(&check, "check", false, "try every link that players are given, on any host, and change nothing there")
+	cmd.Flags().BoolVar(&full, "full", false, "with --check, download each pack whole, and not only its two ends")
+	cmd.MarkFlagsMutuallyExclusive("check", settings.Withdraw.Name)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if full && !check {
-			return errors.New("--full goes with --check")
+			return cli.WrongCall(errors.New("--full goes with --check"))
 		}
-		opts.Call, err = withSettings(cmd, flags)
-		opts.Dir, opts.Token, c.asJSON = folderOf(opts.Call, args), forgeToken, flags.On(options.JSON)
-		return err
-	}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		defer c.bar.Close()
-		opts.Report = func(view *state.View) error { return c.writeReport(cmd.Context(), view, 0, false) }
-		if check {
-			opts.Ended = func(o publish.Outcome) { c.printOutcome("CHECK", o) }
-			result, err := publish.Check(cmd.Context(), opts, full)
-			return c.finishPublish(result, checkSummary(result), err)
-		}
-		opts.Ended = func(o publish.Outcome) { c.printOutcome("PUBLISH", o) }
-		result, err := publish.Publish(cmd.Context(), opts)
-		if result.Index != "" && !flags.On(options.DryRun) {
-			c.result(block{"HOSTED " + result.Index})
-		}
-		return c.finishPublish(result, publishSummary(result, flags.On(options.DryRun)), err)
+		opts.Dir, opts.Writes, opts.Repository, opts.Refused = folderOf(args), true, campaign.MustReach, report.MarkUnfinished
+		return c.inFolder(cmd.Context(), *opts, func(f *campaign.Folder) error {
+			if check {
+				return c.checkLinks(cmd.Context(), f, full)
+			}
+			return c.publish(cmd.Context(), f)
+		})
 	}
 	return cmd
 }
 
-func (c *console) printOutcome(word string, o publish.Outcome) {
-	what := string(o.State)
-	if o.By != "" {
-		what += " by " + o.By
-	}
-	c.result(block{fmt.Sprintf("%s %s: %s: %s", word, o.City, what, cmp.Or(o.Link, o.Zip))})
-	c.fail(o.City, o.Err)
+type publishJSON[Link campaign.Upload | campaign.LinkChecked] struct {
+	Format    int              `json:"format"`
+	Index     string           `json:"index,omitempty"`
+	Committed bool             `json:"committed"`
+	Changes   []publish.Change `json:"changes,omitempty"`
+	Links     []Link           `json:"links"`
+	Failures  []failureJSON    `json:"failures"`
+	Notes     []string         `json:"notes"`
 }
 
-func countOf(result publish.Result, state publish.State) (n int) {
-	for _, o := range result.Outcomes {
-		if o.State == state {
-			n++
-		}
-	}
-	return n
-}
-
-func checkSummary(result publish.Result) string {
-	var counts []string
-	for _, verdict := range []linkrecord.Verdict{linkrecord.Confirmed, linkrecord.Unconfirmed, linkrecord.Dead} {
-		counts = append(counts, fmt.Sprintf("%d %s", countOf(result, publish.State(verdict)), verdict))
-	}
-	return cli.Count(len(result.Outcomes), "link", "links") + ": " + strings.Join(counts, ", ")
-}
-
-func publishSummary(result publish.Result, dryRun bool) string {
-	uploads := cli.Count(countOf(result, publish.Uploaded)+countOf(result, publish.ToUpload), "pack", "packs")
-	cities := cli.Count(result.Cities, "city", "cities")
+func (c *console) publish(ctx context.Context, f *campaign.Folder) error {
+	done, err := f.Publish(ctx)
+	err = errors.Join(err, c.updateReport(ctx, f))
+	notes := slices.Concat(slices.DeleteFunc(f.Notes, func(n campaign.Note) bool { return !n.Warning }), done.Notes)
+	c.notes(notes)
+	c.failAll(done.Problems)
+	uploads := len(slices.DeleteFunc(slices.Clone(done.Uploads), func(u campaign.Upload) bool { return u.Link == "" }))
+	packs, cities, verb := cli.Count(uploads, "pack", "packs"), cli.Count(done.Cities, "city", "cities"), ""
+	summary := fmt.Sprintf("uploaded %s; players are now offered %s", packs, cities)
 	switch {
-	case result.Index == "":
-		return "uploaded " + uploads + ", and committed no index"
-	case !result.Committed:
-		return "the hosted index is up to date, with " + cities + "; uploaded " + uploads
-	case dryRun:
-		return "dry run: would upload " + uploads + ", and commit an index of " + cities
+	case done.Address == "" && uploads == 0:
+		return err
+	case done.Address == "":
+		summary = "uploaded " + packs + ", but players get nothing new until publish has finished"
+	case !done.Committed:
+		summary = "the repository is up to date; players are offered " + cities
+	case c.dryRun:
+		summary, verb = fmt.Sprintf("dry run: would upload %s; players would be offered %s", packs, cities), "would "
 	}
-	return "uploaded " + uploads + ", and committed an index of " + cities
+	c.result(changeLines(verb, done.Changes, false))
+	if done.Address != "" && !c.dryRun {
+		c.result(block{"HOSTED " + done.Address})
+	}
+	j := publishJSON[campaign.Upload]{jsonFormat, done.Address, done.Committed, done.Changes, orEmpty(done.Uploads), c.failures(), []string{}}
+	for _, n := range notes {
+		j.Notes = append(j.Notes, noteLine(n))
+	}
+	return c.finish(summary, errors.Join(err, printJSON(c, j)))
 }
 
-type publishJSON struct {
-	Format    int               `json:"format"`
-	Index     string            `json:"index,omitempty"`
-	Committed bool              `json:"committed"`
-	Links     []publish.Outcome `json:"links"`
-	Failures  []failure         `json:"failures"`
-	Notes     []string          `json:"notes"`
-}
-
-func (c *console) finishPublish(result publish.Result, summary string, err error) error {
-	if err != nil && len(result.Outcomes) == 0 {
+func (c *console) checkLinks(ctx context.Context, f *campaign.Folder, full bool) error {
+	checked, problems, err := f.CheckLinks(ctx, full)
+	if err != nil && len(checked) == 0 {
 		return err
 	}
-	for _, note := range result.Notes {
-		c.note(note)
+	c.failAll(problems)
+	counts := map[publish.Verdict]int{}
+	for _, link := range checked {
+		counts[link.State]++
 	}
-	j := publishJSON{jsonFormat, result.Index, result.Committed, append([]publish.Outcome{}, result.Outcomes...), c.failures(), append([]string{}, result.Notes...)}
-	return c.finish(summary, errors.Join(err, printJSON(c, j)))
+	summary := fmt.Sprintf("%s: %d confirmed, %d unconfirmed, %d dead",
+		cli.Count(len(checked), "link", "links"), counts[publish.Confirmed], counts[publish.Unconfirmed], counts[publish.Dead])
+	j := publishJSON[campaign.LinkChecked]{Format: jsonFormat, Links: orEmpty(checked), Failures: c.failures(), Notes: []string{}}
+	return c.finish(summary, errors.Join(err, c.updateReport(ctx, f), printJSON(c, j)))
 }

@@ -2,57 +2,50 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/report"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/state"
-	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
+	"github.com/lifeplay-revival/reprise/internal/report"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 func reportCommand() *cobra.Command {
 	var c console
-	var dryRun bool
 	cmd := &cobra.Command{
 		Use:     "report [DIR]",
-		Short:   "Write DIR/report.html: failures first, then a picture of every city",
-		Long:    "Write DIR/report.html: failures first, then a picture of every city.\n" + defaultFolderHelp,
-		Example: "  reprise report work",
+		Short:   "Write the morning report again, for the folder as it is now",
+		Long:    "Write DIR/report.html: the failures first, and then a picture of every city.\n" + folderHelp,
+		Example: "  reprise report night",
 		Args:    oneFolderAtMost,
 	}
-	flags := optionFlags(cmd, options.Config, options.Jobs)
+	opts := folderFlags(cmd, settings.Jobs, settings.DryRun)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		call, err := withSettings(cmd, flags)
-		if err != nil {
-			return err
-		}
-		view, err := state.Status(cmd.Context(), folderOf(call, args), call)
-		if err != nil {
-			return err
-		}
-		return c.writeReport(cmd.Context(), view, flags.Count(options.Jobs), dryRun)
+		opts.Dir, opts.Repository = folderOf(args), campaign.TryBriefly
+		return c.inFolder(cmd.Context(), *opts, func(f *campaign.Folder) error {
+			err := report.Check(f.Dir)
+			if err == nil {
+				err = c.updateReport(cmd.Context(), f)
+			}
+			if err != nil {
+				return err
+			}
+			return c.finish(c.wrote()+filepath.Join(f.Dir, report.FileName), nil)
+		})
 	}
-	dryRunFlag(cmd, &dryRun, "check that the report can be made, and write nothing")
 	return cmd
 }
 
-// writeReport also brings the players' gallery up to date. If ctx has already ended, it draws nothing new.
-func (c *console) writeReport(ctx context.Context, view *state.View, jobs int, dryRun bool) error {
-	c.bar.Close()
-	defer c.bar.Close()
-	path := filepath.Join(view.Dir, report.FileName)
-	if dryRun {
-		c.say(fmt.Sprintf("dry run: would write %s for %s", path, cli.Count(len(view.Cities), "city", "cities")))
-		return report.Check(view.Dir)
+// updateReport writes the report of a folder as it is now, unless this is a dry run.
+func (c *console) updateReport(ctx context.Context, f *campaign.Folder) error {
+	if c.dryRun {
+		return nil
 	}
-	return report.Write(ctx, view, report.Options{
-		Jobs: jobs,
-		Progress: func(p report.Progress) {
-			c.bar.Set(fmt.Sprintf("%d/%d previews", p.Done, p.Total), p.DoneBytes, p.TotalBytes)
-		},
-		Written: func() { c.say("report: " + path) },
-	})
+	pending, err := f.Pending(context.WithoutCancel(ctx))
+	if err != nil {
+		f.Problems = append(f.Problems, campaign.NewProblem("the catalog", err))
+	}
+	_, err = report.Write(ctx, f, pending, c.tell)
+	return err
 }

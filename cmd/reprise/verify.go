@@ -5,45 +5,31 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/records"
-	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
 func verifyCommand() *cobra.Command {
 	var c console
-	flags := options.Values{}
-	opts := convert.VerifyOptions{
-		Progress: c.progress,
-		Finished: func(city convert.City) { c.fail(city.Name, city.Err) },
-		InOrder:  func(city convert.City) { c.result(cityBlock(city)) },
-	}
 	cmd := &cobra.Command{
 		Use:     "verify [DIR]",
 		Short:   "Read every conversion back, and check its counts, rings and hashes",
-		Long:    "Read every conversion back, and check its counts, rings and hashes.\n" + defaultFolderHelp,
+		Long:    "Read every conversion back, and check its counts, rings and hashes.\nDIR is the folder that convert or produce writes to. By default it is the output of the settings.",
 		Example: "  reprise verify work",
 		Args:    oneFolderAtMost,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			defer c.bar.Close()
-			var call options.Call
-			if len(args) == 0 {
-				if call, err = withSettings(cmd, flags); err != nil {
-					return err
-				}
-			}
-			opts.Jobs = flags.Count(options.Jobs)
-			cities, err := convert.VerifyAll(cmd.Context(), records.FolderAt(folderOf(call, args)).Work, opts)
-			if cities == nil {
+	}
+	opts := folderFlags(cmd, settings.Jobs, settings.JSON)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts.Dir, opts.RecordsOnly = folderOf(args), true
+		return c.inFolder(cmd.Context(), *opts, func(f *campaign.Folder) error {
+			outcomes, err := f.Verify(cmd.Context())
+			if len(outcomes) == 0 {
 				return err
 			}
-			err = errors.Join(err, printJSON(&c, newCitiesJSON(cities, c.failures(), nil)))
-			return c.finish("verified "+cli.Count(len(cities)-len(c.failed), "city", "cities"), err)
-		},
+			sound := c.printOutcomes(outcomes)[campaign.ResultDone]
+			return c.finish("verified "+cli.Count(sound, "city", "cities"), errors.Join(err, printJSON(&c, c.citiesJSON(outcomes, nil))))
+		})
 	}
-	flags.AddFlags(cmd.Flags(), options.Jobs, options.Config)
-	jsonFlag(cmd, &c.asJSON)
-	readOnly(cmd)
 	return cmd
 }

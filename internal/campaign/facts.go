@@ -21,10 +21,11 @@ type Wanted struct {
 	// Unknown is set when the settings themselves are lost, so that nothing can be compared with them.
 	Unknown bool
 	// ConvertOnly is set in a folder of conversions, which makes no packs.
-	ConvertOnly bool
-	Withdrawn   catalog.Withdrawals
-	Recook      bool
-	EngineErr   error // why the engine can't be started
+	ConvertOnly  bool
+	Withdrawn    catalog.Withdrawals
+	Recook       bool
+	EngineErr    error  // why the engine can't be started
+	EngineDigest string // of its command, or "" if there is none
 }
 
 // Published is what players can get of one city.

@@ -34,11 +34,15 @@ type Options struct {
 	// Writes is set for a command that changes the folder, unless its flags ask for a dry run.
 	// The folder is then locked until Close, and its settings are saved.
 	Writes bool
+	// RecordsOnly is set for a command that needs each city's source and record, and no plan.
+	RecordsOnly bool
 	// Repository says whether the repository is asked what others have changed.
 	Repository RepositoryUse
 	Token      string
 	Client     *web.Client // nil for the usual one
 
+	// Refused, if set, is told why a command that writes can't start, while it still has the folder's lock.
+	Refused func(dir string, err error)
 	// Tell, if set, gets each event. No two calls overlap.
 	Tell func(Event)
 }
@@ -70,6 +74,7 @@ type Folder struct {
 	inputs       inputs
 	archive      archive
 	unlock       func()
+	isLocked     bool
 	telling      sync.Mutex
 }
 
@@ -80,6 +85,9 @@ func Open(ctx context.Context, opts Options) (*Folder, error) {
 		f.client = f.newClient()
 	}
 	if err := f.open(ctx); err != nil {
+		if f.isLocked && opts.Refused != nil && ctx.Err() == nil {
+			opts.Refused(f.Dir, err)
+		}
 		f.unlock()
 		return nil, err
 	}
@@ -107,7 +115,7 @@ func (f *Folder) open(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		f.unlock = unlock
+		f.unlock, f.isLocked = unlock, true
 	}
 	f.cache, f.LastRun = openCache(f.Work), readLastRun(f.Dir)
 	if err := f.migrate(ctx); err != nil {
@@ -226,7 +234,7 @@ func (f *Folder) rememberFlags(ctx context.Context) error {
 // saveSettings writes the settings, once all that they name has been read without a fault.
 // A migration and the copy of the repository follow, since both count on the settings being saved.
 func (f *Folder) saveSettings(ctx context.Context) error {
-	if err := f.readLists(); err != nil {
+	if err := f.readLists(ctx); err != nil {
 		return err
 	}
 	if f.writes {

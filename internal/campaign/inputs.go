@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func scanPacks(dirs []string, note func(string)) (byCity map[string][]PackFile, 
 
 // readLists says what is wanted for each city, from the settings and the files that they name.
 // A file that can't be read stops a command that writes, and otherwise fails the cities that need it.
-func (f *Folder) readLists() error {
+func (f *Folder) readLists(ctx context.Context) error {
 	f.inputs.templates = map[string]odbl.Template{"": {}}
 	dates := map[string]lists.Sources{"": {}} // by the list's path
 	common := Wanted{
@@ -86,6 +87,9 @@ func (f *Folder) readLists() error {
 		ConvertOnly: f.IsConvertOnly(),
 		Withdrawn:   catalog.NewWithdrawals(f.Settings.Withdraw),
 		EngineErr:   f.engine().Check(),
+	}
+	if common.EngineErr == nil {
+		common.EngineDigest, _ = f.engine().Digest(ctx, f.cache.hash)
 	}
 	for _, c := range f.Cities {
 		c.Wanted = common

@@ -3,13 +3,16 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/geo"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -48,7 +51,11 @@ func (f *Folder) Locate(ctx context.Context, queryFile string) ([]geo.Located, e
 	if err != nil {
 		return nil, err
 	}
-	located, err := f.locate(ctx, locator, slices.DeleteFunc(f.chosen(), func(c *City) bool { return c.Found.Name == "" }))
+	cities, err := f.chosenMaps()
+	if err != nil {
+		return nil, err
+	}
+	located, err := f.locate(ctx, locator, cities)
 	for _, unknown := range f.inputs.unknown {
 		located = append(located, geo.Located{City: unknown.Subject, Err: unknown.Err()})
 	}
@@ -124,25 +131,29 @@ type Exported struct {
 	Err error
 }
 
-// Sources returns the source of each chosen city.
-func (f *Folder) Sources() []convert.Found {
-	var sources []convert.Found
-	for _, c := range f.chosen() {
-		if c.Found.Name != "" {
-			sources = append(sources, c.Found)
-		}
+// chosenMaps returns the chosen cities that an input has.
+func (f *Folder) chosenMaps() ([]*City, error) {
+	cities := slices.DeleteFunc(f.chosen(), func(c *City) bool { return c.Found.Name == "" })
+	if len(cities)+len(f.inputs.unknown) == 0 {
+		return nil, cli.WrongCall(errors.New("give at least one INPUT: a city zip, a .uasset or a folder"))
 	}
-	return sources
+	return cities, nil
 }
 
 // Export writes each chosen city in longitudes and latitudes, at the location on record.
 func (f *Folder) Export(ctx context.Context, opts geo.ExportOptions) ([]Exported, error) {
+	cities, err := f.chosenMaps()
+	if err != nil {
+		return nil, err
+	}
+	if opts.Origin != nil && len(cities) > 1 {
+		return nil, cli.WrongCall(hint.Wrap(fmt.Errorf("--origin is for one city, and the inputs give %d", len(cities)), "name it with --only"))
+	}
 	if !opts.DryRun {
 		if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 			return nil, safefile.Explain(err)
 		}
 	}
-	cities := slices.DeleteFunc(f.chosen(), func(c *City) bool { return c.Found.Name == "" })
 	done := 0
 	pool := parallel.Options[*City, Exported]{Jobs: f.Settings.Jobs, Finished: func(Exported) {
 		done++

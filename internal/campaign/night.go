@@ -45,8 +45,11 @@ type Outcome struct {
 	Conversion *convert.Conversion
 	Dir        string
 	Converted  bool // by this run
-	Recipe     *recipe.Recipe
-	Pack       recipe.Pack
+	// IsOutOfDate is set for a city that is skipped because its published version is not the one that is wanted.
+	IsOutOfDate bool
+	RecipePath  string
+	Recipe      *recipe.Recipe // if the run built or read it
+	Pack        recipe.Pack
 }
 
 // A Night is what Produce did.
@@ -350,11 +353,12 @@ func (n *night) fail(ctx context.Context, c *City, step string, err error) {
 func (n *night) end(c *City, result Result, err error) {
 	n.update(c, func(o *Outcome) {
 		o.City, o.Dir, o.Result, o.Err = c.Name, c.Dir, result, err
+		o.RecipePath = recipe.PathFor(c.Dir, c.Wanted.Version)
 		if c.Plan.Conversion.Current {
 			o.Conversion = &c.Record.Convert.Conversion
 		}
 		if result == ResultSkipped {
-			o.Why = skipReason(c.Plan)
+			o.Why, o.IsOutOfDate = skipReason(c.Plan), c.Plan.State == OutOfDate
 		}
 		if m := c.Plan.Current; result == ResultDone && m.File != nil {
 			o.Pack = recipe.Pack{Checked: m.File.Checked, Path: m.File.Path, Posed: m.Posed}

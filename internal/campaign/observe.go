@@ -21,6 +21,9 @@ import (
 
 // planAll looks at the files of every city, and plans it.
 func (f *Folder) planAll(ctx context.Context) error {
+	if f.opts.RecordsOnly {
+		return nil
+	}
 	published := f.published()
 	var done atomic.Int64
 	_, err := parallel.Map(ctx, f.Cities, parallel.Options[*City, *City]{Jobs: f.Settings.Jobs}, func(ctx context.Context, c *City) (*City, error) {

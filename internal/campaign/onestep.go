@@ -81,7 +81,9 @@ func (f *Folder) Convert(ctx context.Context, resume bool) []Outcome {
 
 // Verify reads every conversion back, and returns the outcomes in name order.
 func (f *Folder) Verify(ctx context.Context) ([]Outcome, error) {
-	cities := f.where(func(c *City) bool { return c.Record.Convert != nil || c.Files.HasConversion })
+	cities := f.where(func(c *City) bool {
+		return c.Record.Convert != nil || safefile.Exists(filepath.Join(c.Dir, convert.DataFolder))
+	})
 	if len(cities) == 0 {
 		return nil, hint.Wrap(fmt.Errorf("%s holds no conversion", f.Work), "give the folder that convert or produce wrote to")
 	}

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -265,6 +266,9 @@ func (p *planner) keep(current Made) {
 	p.plan.Warnings = current.Warnings
 	if !p.hasSource() && current.IsLocal {
 		p.plan.Warnings = append(slices.Clip(current.Warnings), "its zip was not found, so reprise can't tell whether the zip has changed")
+	}
+	if cook := p.record.Cook; cook != nil && cook.Engine != "" && cmp.Or(p.wanted.EngineDigest, cook.Engine) != cook.Engine {
+		p.plan.Warnings = append(slices.Clip(p.plan.Warnings), "the engine's script has changed since the city was cooked; --recook cooks it again")
 	}
 	switch isDead := current.Entry != nil && len(current.Entry.LiveLinks()) == 0; {
 	case current.IsOffered():

@@ -207,7 +207,7 @@ func (f *Folder) pack(ctx context.Context, c *City, out *Outcome, onStep func(st
 	}
 	opts := f.runOptions(c)
 	opts.OnStep = onStep
-	opts.Ready = func(made recipe.Pack) error { return f.recordPack(ctx, c, plan, made) }
+	opts.Ready = func(made recipe.Pack) error { return f.recordPack(c, plan, made) }
 	out.Pack, err = r.Run(ctx, opts)
 	if err != nil || !f.writes {
 		return err
@@ -229,7 +229,7 @@ func (f *Folder) runOptions(c *City) recipe.RunOptions {
 }
 
 // recordPack runs just before a pack gets its name. It records the pack, and then sets aside the other files of its version.
-func (f *Folder) recordPack(ctx context.Context, c *City, plan *PackPlan, made recipe.Pack) error {
+func (f *Folder) recordPack(c *City, plan *PackPlan, made recipe.Pack) error {
 	entry := record.Pack{
 		Inputs: plan.Inputs, Zip: filepath.Base(made.Path), SHA256: made.SHA256, Bytes: made.Bytes, Files: made.Files,
 		Posed: made.Posed, Warnings: made.Warnings,
@@ -238,10 +238,9 @@ func (f *Folder) recordPack(ctx context.Context, c *City, plan *PackPlan, made r
 		entry.Paragraph = text
 	}
 	if plan.NeedsEngine {
-		digest, _ := f.engine().Digest(ctx, f.cache.hash)
 		c.Record.Cook = &record.Cook{
 			Inputs:     plan.Inputs.Only(record.Source, record.EarlierPack, record.Game, record.EngineVersion),
-			Checkpoint: c.cookOf(plan.Start).Checkpoint(), Engine: digest,
+			Checkpoint: c.cookOf(plan.Start).Checkpoint(), Engine: c.Wanted.EngineDigest,
 		}
 	}
 	c.Record.Packs = append(slices.DeleteFunc(slices.Clone(c.Record.Packs), func(p record.Pack) bool { return p.SHA256 == made.SHA256 }), entry)

@@ -97,10 +97,13 @@ func (b *Bar) formatBytes(p progress) string {
 
 func (b *Bar) formatSteps(p progress) string {
 	b.bytes = nil // its rate would count the time of the steps
+	if p.total <= 1 {
+		return Line(p.label) + "..."
+	}
 	bar := newFormatter(max(p.total, p.done, 1), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	bar.Describe(Line(p.label))
 	_ = bar.Set64(p.done)
-	line := fmt.Sprintf("%s (%d/%d steps)", strings.TrimSpace(bar.String()), p.done, p.total)
+	line := fmt.Sprintf("%s (%d/%d)", strings.TrimSpace(bar.String()), p.done, p.total)
 	switch left := time.Until(p.end).Round(time.Second); {
 	case left >= 2*time.Minute:
 		line += fmt.Sprintf(" about %s left", strings.TrimSuffix(left.Round(time.Minute).String(), "0s"))

@@ -11,14 +11,13 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/options"
-	"github.com/lifeplay-revival/reprise/cmd/reprise/internal/produce"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -45,42 +44,49 @@ var towns = []struct {
 	{"São Lago", fixtures.TownOptions{Seed: 3, Roads: 120, Buildings: 1100, Parks: 3, Waters: 1}, orb.Point{-47.11234567, -21.60876543}, "BR"},
 }
 
-// Prepare writes city zips, 1.0.1 packs and lists below dir, unless an earlier demo has,
-// and returns the options with which produce turns them into 1.0.2 packs and an index.
-func Prepare(dir string) (produce.Options, error) {
-	input := filepath.Join(dir, inputFolder)
-	flags := options.Values{}
-	flags.Set(options.Output, dir)
-	for o, name := range map[*options.Option]string{
-		options.Inputs: odbl.InheritedCollection, options.Packs: packsFolder, options.Links: linksName, options.Licences: licencesFolder,
-		options.Sources: sourcesName, options.Places: placesName, options.OSM: nodesName,
-	} {
-		flags.Set(o, filepath.Join(input, name))
-	}
-	opts := produce.Options{Call: options.Call{Flags: flags}}
-	if safefile.Exists(input) {
-		if !safefile.Exists(flags.Text(options.Places)) { // an earlier version wrote this demo
-			flags.Set(options.Places)
-			flags.Set(options.OSM)
+// Prepare writes city zips, 1.0.1 packs, lists and settings below dir, unless an earlier demo has.
+// It returns the path of the settings.
+func Prepare(dir string) (string, error) {
+	input, config := filepath.Join(dir, inputFolder), filepath.Join(dir, settings.FileName)
+	if !safefile.Exists(input) {
+		if err := createInput(dir, input); err != nil {
+			return "", err
 		}
-		return opts, nil
 	}
-	for _, name := range []string{catalog.IndexName, "night.json", gameFolder} {
+	if safefile.Exists(config) {
+		return config, nil
+	}
+	file := settings.Empty(config)
+	file.Set("", settings.Output, dir)
+	names := map[*settings.Key]string{
+		settings.Inputs: odbl.InheritedCollection, settings.Packs: packsFolder, settings.Links: linksName, settings.Licences: licencesFolder,
+		settings.Sources: sourcesName, settings.Places: placesName, settings.OSM: nodesName,
+	}
+	for _, k := range settings.Keys {
+		if path := filepath.Join(input, names[k]); names[k] != "" && safefile.Exists(path) {
+			file.Set("", k, path)
+		}
+	}
+	return config, file.Save()
+}
+
+func createInput(dir, input string) error {
+	for _, name := range []string{catalog.IndexName, settings.FileName, "night.json", gameFolder} {
 		if safefile.Exists(filepath.Join(dir, name)) {
-			return opts, hint.Wrap(fmt.Errorf("%s holds %s, which is not the demo's", dir, name), "give -o a folder of its own")
+			return hint.Wrap(fmt.Errorf("%s holds %s, which is not the demo's", dir, name), "give -o a folder of its own")
 		}
 	}
 	unlock, err := safefile.Claim(dir)
 	if err != nil {
-		return opts, err
+		return err
 	}
 	defer unlock()
 	draft := safefile.DraftName(dir)
 	defer func() { _ = safefile.RemoveAll(draft) }()
 	if err := writeInput(draft); err != nil {
-		return opts, safefile.Explain(err)
+		return safefile.Explain(err)
 	}
-	return opts, safefile.Explain(safefile.Place(draft, input))
+	return safefile.Explain(safefile.Place(draft, input))
 }
 
 func writeInput(dir string) error {
@@ -99,10 +105,10 @@ func writeInput(dir string) error {
 		if err := fixtures.WriteCityZip(filepath.Join(dir, odbl.InheritedCollection, town.name+".zip"), fixtures.Town(town.size).OnGrid(town.origin), zip); err != nil {
 			return err
 		}
-		pack := fixtures.PackOptions{
+		earlier := fixtures.PackOptions{
 			City: town.name, ID: id, Seed: town.size.Seed, PayloadSize: int64(town.size.Buildings) << 9, Container: &fixtures.ContainerOptions{},
 		}
-		if err := fixtures.WritePack(filepath.Join(dir, packsFolder, pack.ZipName()), pack); err != nil {
+		if err := fixtures.WritePack(filepath.Join(dir, packsFolder, earlier.ZipName()), earlier); err != nil {
 			return err
 		}
 		texts[linksName] += fmt.Sprintf("%s;https://downloads.example/%s.zip\r\n", town.name, id)
@@ -129,23 +135,27 @@ func writeInput(dir string) error {
 
 // Install installs a pack that produce made into a trial game below dir, through its
 // index, and verifies it. It returns the installer's messages.
-func Install(ctx context.Context, dir string, made produce.City) ([]string, error) {
+func Install(ctx context.Context, dir, name, zipPath string) ([]string, error) {
 	game := filepath.Join(dir, gameFolder)
 	if err := fixtures.WriteGame(game); err != nil {
 		return nil, err
 	}
+	packName, err := pack.ParseName(filepath.Base(zipPath))
+	if err != nil {
+		return nil, err
+	}
 	// Saved is named, or the installer would use a real player's.
 	in, err := installer.Open(ctx, installer.Options{
-		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, catalog.IndexName),
+		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, catalog.IndexName), GameVersion: packName.GameVersion,
 	})
 	if err != nil {
 		return nil, err
 	}
-	city, err := in.City(made.Name)
+	city, err := in.City(name)
 	if err != nil {
 		return nil, err
 	}
-	zip, err := os.Open(made.Pack.Path)
+	zip, err := os.Open(zipPath)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +164,7 @@ func Install(ctx context.Context, dir string, made produce.City) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	if city, err = in.City(made.Name); err != nil {
+	if city, err = in.City(name); err != nil {
 		return nil, err
 	}
 	verified, err := in.Verify(ctx, city)

@@ -106,7 +106,7 @@ func TestAWindows1252ListWithASCIIValuesReadsLikeAnyOther(t *testing.T) {
 	if err != nil || !slices.Equal(linksByCity(links), []string{"tokyo " + linkC}) {
 		t.Errorf("got %v, %v", links, err)
 	}
-	days, err := lists.Sources(in1252("Relevé\nN°;Nom;Modifié;Remarque\n1;Tokyo;2018-08-31;déjà vu\n"))
+	days, err := readDates(t, in1252("Relevé\nN°;Nom;Modifié;Remarque\n1;Tokyo;2018-08-31;déjà vu\n"))
 	if err != nil || !maps.Equal(days, map[string]string{"tokyo.zip": "2018-08-31"}) {
 		t.Errorf("got %v, %v", days, err)
 	}
@@ -195,7 +195,7 @@ func TestSources(t *testing.T) {
 		"Tokyo.zip;43343\nOrléans.zip;43497,5\n",
 		"Tokyo.zip;2018-08-31T23:00:00Z\nOrléans.zip;01.02.2019\nTokyo.zip;20180831\n",
 	} {
-		if got, err := lists.Sources(saved(t, text)); err != nil || !maps.Equal(got, want) {
+		if got, err := readDates(t, saved(t, text)); err != nil || !maps.Equal(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
@@ -204,7 +204,8 @@ func TestSources(t *testing.T) {
 func TestSourceWarnings(t *testing.T) {
 	path := saved(t, "zip;date\nOlso.zip;2018-08-31\npau;2018-08-31\nRiga.zip;\nNew York.zip;2018-08-31\n")
 	found := []string{"maps/Oslo.zip", "Pau.zip", "Riga.zip", "Biysk.zip"}
-	got, err := lists.SourceWarnings(path, found, found[:3])
+	list, err := lists.ParseSources(path, []byte(testkit.Read(t, path)))
+	got := list.Warnings(found, found[:3])
 	want := []string{
 		path + `, line 2: "Olso.zip" matches no zip; did you mean Oslo.zip?`,
 		path + `: no zip matches "New York.zip" (line 5)`,
@@ -228,7 +229,7 @@ func TestSourcesInventNoDate(t *testing.T) {
 		"A.zip;########":                                       "is not a date",
 		"A.zip;2018-08-31\na.zip;2018-08-30":                   "line 2: \"a.zip\" has two dates",
 	} {
-		_, err := lists.Sources(saved(t, text))
+		_, err := readDates(t, saved(t, text))
 		wantError(t, text, err, want)
 	}
 }
@@ -256,11 +257,23 @@ func FuzzLists(f *testing.F) {
 				t.Errorf("Lot gave %q", city)
 			}
 		}
-		days, _ := lists.Sources(path)
+		days, _ := readDates(t, path)
 		for zip, day := range days {
 			if _, err := time.Parse(time.DateOnly, day); err != nil || !strings.HasPrefix(day, "20") {
 				t.Errorf("Sources gave %q for %q", day, zip)
 			}
 		}
 	})
+}
+
+// readDates returns the dates of a list, by the folded name of each file that has one.
+func readDates(t *testing.T, path string) (map[string]string, error) {
+	list, err := lists.ParseSources(path, []byte(testkit.Read(t, path)))
+	days := map[string]string{}
+	for _, file := range list.Files() {
+		if day := list.Date(file); day != "" {
+			days[names.Fold(file)] = day
+		}
+	}
+	return days, err
 }

@@ -31,12 +31,13 @@ func TestAMarkdownTableIsAList(t *testing.T) {
 	for _, heading := range []string{"Date", "Déposé le"} {
 		text := strings.NewReplacer("'", "`", "HEADING", heading, "\n", "\r\n").Replace(megaFolder)
 		path := saved(t, text)
-		days, err := lists.Sources(path)
+		days, err := readDates(t, path)
 		testkit.OK(t, err)
 		if want := map[string]string{"tokyo.zip": "2018-08-31", "orléans.zip": "2018-07-31"}; !maps.Equal(days, want) {
 			t.Errorf("under %s: got %v", heading, days)
 		}
-		files, err := lists.SourceFiles(path)
+		list, err := lists.ParseSources(path, []byte(testkit.Read(t, path)))
+		files := list.Files()
 		testkit.OK(t, err)
 		if !slices.Equal(files, []string{"Tokyo.zip", "Orléans.zip", "Vienna.zip"}) {
 			t.Errorf("under %s: got %q", heading, files)

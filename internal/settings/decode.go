@@ -126,7 +126,7 @@ func (d *decoder) check(k *Key, l line) error {
 	switch {
 	case k.scope == flagOnly:
 		return hint.Wrapf(fmt.Errorf("%s is for one run, and can't be a setting", k.Name), "remove it, and pass --%s when it is needed", k.Name)
-	case l.table.city != "" && !k.isPerCity():
+	case l.table.city != "" && !k.IsPerCity():
 		return hint.Wrap(fmt.Errorf("%s can't be set for one city", k.Name), "move it above the first table")
 	case earlier > 0:
 		return hint.Wrap(fmt.Errorf("%s is set on line %d too", k.Name, earlier), "keep one; several values make a list, as in ['a', 'b']")

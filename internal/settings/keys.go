@@ -196,9 +196,12 @@ func Named(name string) *Key {
 // IsForOneRunOnly reports whether the key can only be a flag, like --redo.
 func (k *Key) IsForOneRunOnly() bool { return k.scope == flagOnly }
 
-// isPerCity reports whether a city's table may hold the key. These keys shape packs and entries,
+// IsSaved reports whether the key's flag is written into the file.
+func (k *Key) IsSaved() bool { return k.scope >= forFolder }
+
+// IsPerCity reports whether a city's table may hold the key. These keys shape packs and entries,
 // so they are also the ones that the repository shares.
-func (k *Key) isPerCity() bool { return k.scope >= forAll }
+func (k *Key) IsPerCity() bool { return k.scope >= forAll }
 
 // rival returns the key that does k's job in another way, or nil.
 func (k *Key) rival() *Key { return map[*Key]*Key{Only: Lot, Lot: Only}[k] }

@@ -12,7 +12,7 @@ import (
 // OneRun returns the flags that count for one run, and so are never written in the file.
 func (f Flags) OneRun() Flags {
 	flags := maps.Clone(f)
-	maps.DeleteFunc(flags, func(k *Key, _ []string) bool { return k.scope >= forFolder })
+	maps.DeleteFunc(flags, func(k *Key, _ []string) bool { return k.IsSaved() })
 	return flags
 }
 

@@ -43,7 +43,7 @@ func (f *File) Shared() (Shared, map[string][]byte, error) {
 	files, reader := map[string][]byte{}, newTexts(f.pending)
 	for _, l := range f.lines {
 		k := Named(l.key)
-		if k == nil || !k.isPerCity() || l.table.builds {
+		if k == nil || !k.IsPerCity() || l.table.builds {
 			continue
 		}
 		value := strings.Join(f.valuesOf(k, l), "")
@@ -81,7 +81,7 @@ func (s Shared) byID() map[string]sharedKey {
 			dot := strings.LastIndex(rest, ".")
 			city, name = rest[:dot], rest[dot+1:]
 		}
-		if k := Named(name); k != nil && k.isPerCity() {
+		if k := Named(name); k != nil && k.IsPerCity() {
 			keys[tableOf(city).cityKey+" "+name] = sharedKey{city, k, value}
 		}
 	}

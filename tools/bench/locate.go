@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/geo"
 )
 
 const (
@@ -29,20 +31,17 @@ func writeRegion(ctx context.Context, dir string) error {
 		if err := writeCity(parts, name, 1+i, 1, 0); err != nil {
 			return err
 		}
-		plan, err := convert.FindPlan(ctx, []string{filepath.Join(parts, name+".zip")}, convert.FindOptions{})
+		cities, _, err := convert.Find(ctx, []string{filepath.Join(parts, name+".zip")}, convert.FindOptions{})
 		if err != nil {
 			return err
 		}
 		origin := tokyoOrigin
 		origin[0] += float64(i)
-		exported, err := convert.Export(ctx, plan, convert.ExportOptions{Dir: parts, Origin: &origin})
-		if err == nil {
-			err = exported[0].Err
-		}
+		exported, err := geo.Export(ctx, cities[0], geo.Location{}, geo.ExportOptions{Dir: parts, Origin: &origin})
 		if err != nil {
 			return err
 		}
-		args = append(args, exported[0].Path)
+		args = append(args, exported.Path)
 	}
 	if out, err := exec.CommandContext(ctx, "osmium", args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("osmium: %w: %s", err, out)
@@ -52,13 +51,9 @@ func writeRegion(ctx context.Context, dir string) error {
 
 // locateExactly leaves Tokyo's exact origin in work. A run that finds none would be no measure.
 func (b *bench) locateExactly(work string) error {
-	plan, err := convert.FindPlan(b.ctx, []string{b.tokyo()}, convert.FindOptions{})
-	if err != nil {
-		return err
-	}
-	located, err := convert.Locate(b.ctx, plan, convert.LocateOptions{Dir: work, OSM: []string{b.path(regionInput, regionName)}})
-	if err == nil && !located[0].Exact() {
-		return errors.Join(errors.New("the region doesn't give Tokyo's origin"), located[0].Err)
+	out, err := exec.CommandContext(b.ctx, b.reprise, "locate", b.tokyo(), "--work", work, "--osm", b.path(regionInput, regionName)).CombinedOutput()
+	if err == nil && !strings.Contains(string(out), "1 exactly") {
+		return fmt.Errorf("the region doesn't give Tokyo's origin: %s", out)
 	}
 	return err
 }

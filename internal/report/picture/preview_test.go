@@ -175,12 +175,13 @@ func TestAFailingSourceIsReportedAsItIs(t *testing.T) {
 
 func TestAMapIsDrawnAsItsGeoJSONIs(t *testing.T) {
 	zip := testenv.Shared(t, "maps", "NEW Maps", "Seoul.zip")
-	plan, err := convert.FindPlan(t.Context(), []string{zip}, convert.FindOptions{})
+	cities, _, err := convert.Find(t.Context(), []string{zip}, convert.FindOptions{})
 	testkit.OK(t, err)
-	cities, err := convert.Run(t.Context(), plan, convert.Options{Dir: t.TempDir()})
+	dir := t.TempDir()
+	made, err := cities[0].Convert(t.Context(), convert.ConvertOptions{Dir: dir})
 	testkit.OK(t, err)
 	fromMap, mapErr := drawInput(t.Context(), zip)
-	fromGeoJSON, err := drawInput(t.Context(), cities[0].GeoJSON.Path)
+	fromGeoJSON, err := drawInput(t.Context(), made.GeoJSON.Path(dir))
 	testkit.OK(t, errors.Join(mapErr, err))
 	if !bytes.Equal(fromMap, fromGeoJSON) {
 		t.Error("the pictures differ")

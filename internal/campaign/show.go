@@ -1,0 +1,75 @@
+package campaign
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/odbl"
+)
+
+// Source returns the city's zip as it is now, or else as it was when it was converted.
+func (c *City) Source() odbl.Source {
+	if c.Found.Name == "" && c.Record.Convert != nil {
+		return c.Record.Convert.Source
+	}
+	source := c.Files.Source
+	source.File = cmp.Or(source.File, c.Found.File)
+	return source
+}
+
+// PackName returns the file name of the pack that the city's state is about, or else of its newest earlier pack. It may be "".
+func (c *City) PackName() string {
+	switch {
+	case c.Plan.Current != nil:
+		return c.Plan.Current.Zip
+	case len(c.Files.Earlier) > 0:
+		return filepath.Base(c.Files.Earlier[0].Path)
+	}
+	return ""
+}
+
+// entry returns the entry that players are offered, or else the newest that isn't withdrawn. It may be the zero Entry.
+func (c *City) entry() catalog.Entry {
+	for _, matches := range []func(catalog.Entry) bool{catalog.Entry.IsOffered, func(e catalog.Entry) bool { return !e.Withdrawn }} {
+		for _, e := range c.published.Entries {
+			if matches(e.Entry) {
+				return e.Entry
+			}
+		}
+	}
+	return catalog.Entry{}
+}
+
+// Link returns where players get the city, or "".
+func (c *City) Link() string {
+	e := c.entry()
+	if urls := e.URLs(); len(urls) > 0 {
+		return urls[0]
+	}
+	return e.Page()
+}
+
+// Links returns the links of the pack that players are offered, and the dead ones of any later pack.
+func (c *City) Links() []catalog.Link {
+	var links []catalog.Link
+	shown := c.entry()
+	for _, e := range c.published.Entries {
+		if !e.Withdrawn && e.Fault == "" {
+			links = append(links, e.Links...)
+		}
+		if e.SHA256 == shown.SHA256 {
+			break
+		}
+	}
+	return links
+}
+
+// Warnings returns what is doubtful in the city's map and its pack.
+func (c *City) Warnings() []string {
+	if c.Record.Convert == nil {
+		return c.Plan.Warnings
+	}
+	return slices.Concat(c.Record.Convert.Cautions(), c.Plan.Warnings)
+}
