@@ -1,16 +1,14 @@
-// Package installer fetches, checks and places ("poses") LifePlay's city packs. It never
-// deletes or overwrites a download, an installed file or anything of the player's.
+// Package installer downloads LifePlay's city packs, checks them, and places ("poses") them in the game.
+// It never deletes or overwrites a download, an installed file or anything of the player's.
 //
 // To install a city:
 //
-//  1. [Open] finds the game, recovers from any crash and reads the indexes.
-//  2. [Installer.Cities] lists the cities with their states, and [Installer.City] finds one by name.
-//  3. [Installer.Terms] returns what the player must accept. Asking is up to the caller, also before a [City].Downgrade.
-//  4. [Installer.Install] downloads the pack and poses it. If it returns a [*BrowserError], offer
-//     the link, and call it again with the file or the folder to watch in [GetOptions].
+//  1. [Open] finds the game, recovers from any crash, and reads the lists of cities.
+//  2. If [Installer.Game] has no version, ask the player for it and call [Installer.SetGameVersion].
+//  3. [Installer.Cities] lists the cities, and [Installer.Find] finds them by name.
+//  4. [Installer.Terms] returns what the player must accept. The caller asks for that, and before a [City].Downgrade.
+//  5. [Installer.Install] downloads the pack and poses it. If it returns a [*BrowserError], show the
+//     link, and call it again with the file in [GetOptions].
 //
-// [Installer.Verify], [Installer.Uninstall] and [Installer.Rollback] work on installed cities.
-//
-// Pack production applies the same checks through [TryPack], and writes the
-// index through [Index].
+// [Installer.Verify], [Installer.Repair], [Installer.Uninstall] and [Installer.Rollback] work on installed cities.
 package installer

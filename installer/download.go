@@ -1,35 +1,28 @@
 package installer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
-// ErrMismatch marks a file whose size or SHA-256 is not the index's.
-var ErrMismatch = fetch.ErrMismatch
-
-// GetOptions tells [Installer.Download] and [Installer.Install] where the zip comes from: by
-// default, from the index's addresses. Asking for the player's consent first is up to the caller.
+// GetOptions configure [Installer.Download] and [Installer.Install].
 type GetOptions struct {
-	// File is a zip that the player has, to be checked and copied.
+	// File is a zip that the player has. It is checked and copied, and nothing is downloaded.
 	File io.Reader
-	// WatchDir is a folder, such as [BrowserFolder], in which to wait for the zip under any name.
-	WatchDir string
-	// NoWait looks in WatchDir only once. If the zip isn't there, the error is a [*BrowserError].
-	NoWait bool
-	// Progress hears how far the work is. The stage is a word for the player, such as "Downloading".
+	// Progress is told how far the work is. The stage is a word for the player, such as "Downloading".
 	Progress func(stage string, done, total int64)
-	// Note hears of setbacks that don't end the work, such as a try that will be repeated.
+	// Note is told of setbacks that don't end the work, such as a try that will be repeated.
 	Note func(text string)
 }
 
@@ -47,107 +40,96 @@ func (o GetOptions) note(text string) {
 
 // A Result tells what was done.
 type Result struct {
-	Message string // for the player, such as "Installed. Restart the game to play Tokyo."
-	Zip     string // the checked zip in Saved/Downloads, if it was needed
-	Backup  string // the folder of _ancien that now holds what was installed before, if any
-	Changed bool   // the game's files were changed
-	Warning string // what the player should know although the work was done, a line for each thing
+	Message  string // for the player, such as "Installed. Restart the game to play Tokyo."
+	Zip      string // the checked zip in Saved/Downloads, if it was needed
+	Backup   string // the folder of _ancien that now holds what was installed before, if anything was
+	Changed  bool   // the game's files were changed
+	Warnings []Warning
 }
 
-// BrowserFolder returns the folder in which the player's browser saves its downloads.
-func BrowserFolder() string { return fetch.BrowserFolder() }
+// CheckAvailable says why the city can't be downloaded, or returns nil.
+func (c City) CheckAvailable() error {
+	switch {
+	case c.Fault != "":
+		return fmt.Errorf("%s can't be downloaded: %s: %s", c.Title, c.Reason, c.Fault)
+	case c.Reason != "":
+		return fmt.Errorf("%s can't be downloaded: %s", c.Title, c.Reason)
+	}
+	return nil
+}
+
+// offeredEntry returns the entry of the city's Offer as the lists have it now, unless it is no longer offered.
+func (v *view) offeredEntry(c City) (listed, error) {
+	if err := c.CheckAvailable(); err != nil {
+		return listed{}, err
+	}
+	ofCity := v.byCity[c.listed.CityKey()]
+	i := slices.IndexFunc(ofCity, func(e listed) bool { return e.SHA256 == c.SHA256 && e.Pack == c.Pack && e.fault == nil })
+	if i < 0 {
+		return listed{}, cause.Tag(cause.ListChanged, fmt.Errorf("%s %s is no longer in the list of cities", c.Title, c.Version))
+	}
+	if err := v.checkOffered(ofCity[i]); err != nil {
+		return listed{}, fmt.Errorf("%s can't be downloaded: %w", c.Title, err)
+	}
+	return ofCity[i], nil
+}
 
 // Download puts the city's checked zip in Saved/Downloads. Cancelling keeps what has come,
-// for the next call to resume. The error may be a [*BrowserError].
+// and the next call resumes from there. The error may be a [*BrowserError].
 func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Result, error) {
-	if err := c.CheckAvailable(); err != nil {
+	e, err := in.view.Load().offeredEntry(c)
+	if err != nil {
 		return Result{}, err
 	}
 	if err := in.game.CheckPresent(); err != nil {
 		return Result{}, failure{"Download", err}
 	}
-	path, err := in.fetch(ctx, c.entry, opts)
-	if err == nil {
+	var path string
+	if opts.File != nil {
+		path, err = in.importFile(ctx, e.Entry, opts)
+	} else {
+		path, err = in.store.Download(ctx, request(e.Entry, opts))
+	}
+	failures, allLinksFailed := errors.AsType[fetch.ExhaustedError](err)
+	switch {
+	case err == nil:
 		return Result{Message: "Downloaded: " + path, Zip: path}, nil
-	}
-	if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
-	}
-	if exhausted, ok := errors.AsType[fetch.ExhaustedError](err); ok {
-		if len(exhausted) == 0 {
-			return Result{}, &BrowserError{Link: c.entry.browserLink()}
-		}
-		return Result{}, &BrowserError{Link: c.entry.browserLink(), Cause: failure{"Download", hint.Wrap(err, in.afterFailedDownload(c, err))}}
+	case allLinksFailed && len(failures) == 0:
+		return Result{}, &BrowserError{Link: e.BrowserLink()}
+	case allLinksFailed:
+		return Result{}, &BrowserError{Link: e.BrowserLink(), Cause: failure{"Download", hint.Wrap(err, in.adviceAfterDownload(e.Entry, err))}}
 	}
 	in.log.DownloadFailed(c.Name, err)
 	return Result{}, failure{"Download", in.explain(err)}
 }
 
-// afterFailedDownload returns the next step once every address has failed.
-func (in *Installer) afterFailedDownload(c City, err error) string {
+// adviceAfterDownload returns the next step once every link has failed.
+func (in *Installer) adviceAfterDownload(e catalog.Entry, err error) string {
 	var steps []string
-	switch {
-	case errors.Is(err, ErrMismatch) || errors.As(err, new(fetch.LengthError)):
-		steps = append(steps, "the file on the server is not the one that the index describes: get a newer index")
-	case cause.Of(err) == cause.NotOnHost:
-		steps = append(steps, "the server doesn't offer that file: get a newer index, or tell the maps' maker")
-	case cause.Of(err) == cause.HostBusy:
-		steps = append(steps, "the fault is the server's: try again later")
+	switch cause.Of(err) {
+	case cause.OtherFileOnHost:
+		steps = append(steps, "the download is not the file that was published: try again later")
+	case cause.NotOnHost:
+		steps = append(steps, "the server doesn't have that file: get a newer list of cities, or tell the maps' maker")
+	case cause.PageOnHost:
+		steps = append(steps, "download it in your browser")
+	case cause.HostBusy:
+		steps = append(steps, "the server is having trouble: try again later")
+	default:
+		steps = append(steps, "check your connection, and try again")
 	}
-	if held := in.store.Held(request(c.entry, GetOptions{})); held > 0 {
-		steps = append(steps, fmt.Sprintf("%s of %s are kept, and the next try goes on from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(c.Size))))
+	if held := in.store.Held(request(e, GetOptions{})); held > 0 {
+		steps = append(steps, fmt.Sprintf("%s of %s are kept, and the next try resumes from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(e.Size))))
 	}
-	return cmp.Or(strings.Join(steps, ". "), "nothing has come yet: check your connection, and try again")
+	return strings.Join(steps, ". ")
 }
 
-// CheckSize refuses, with [ErrMismatch], a file whose size shows that it is not the city's zip.
-func (c City) CheckSize(size int64) error { return request(c.entry, GetOptions{}).CheckSize(size) }
-
-// A Sighting is a file that [FindZips] has noticed.
-type Sighting struct {
-	Path     string
-	Modified int64 // in nanoseconds since 1970; 0 with a Problem
-	// Problem tells of a near miss, such as the right name cut short. Without one the
-	// file has the zip's size, and is worth giving as [GetOptions].File.
-	Problem string
-}
-
-// FindZips reads dir once, and returns for each of the cities the files that may be its zip.
-func FindZips(dir string, cities []City) [][]Sighting {
-	listing, found := fetch.List(dir), make([][]Sighting, len(cities))
-	for i, c := range cities {
-		for _, seen := range listing.Find(request(c.entry, GetOptions{})) {
-			found[i] = append(found[i], Sighting(seen))
-		}
-	}
-	return found
-}
-
-// CheckAvailable says why the city can't be downloaded, or returns nil.
-func (c City) CheckAvailable() error {
-	if c.Reason != "" {
-		return fmt.Errorf("%s can't be downloaded: %s", c.Name, c.Reason)
-	}
-	return c.entry.Check() // a City that Installer didn't make has no entry
-}
-
-func request(e Entry, opts GetOptions) fetch.Request {
+func request(e catalog.Entry, opts GetOptions) fetch.Request {
 	return fetch.Request{
-		City: e.City, ID: e.Pack, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256, URLs: e.addresses(),
+		City: e.City, ID: e.Pack, Zip: e.Zip, Size: e.Size, SHA256: e.SHA256, URLs: e.URLs(),
 		Progress: func(stage string, done int64) { opts.progress(stage, done, e.Size) },
 		Note:     opts.note,
 	}
-}
-
-func (in *Installer) fetch(ctx context.Context, e Entry, opts GetOptions) (string, error) {
-	r := request(e, opts)
-	switch {
-	case opts.File != nil:
-		return in.store.Import(ctx, r, opts.File)
-	case opts.WatchDir != "" && opts.NoWait:
-		return in.store.Look(ctx, r, opts.WatchDir)
-	case opts.WatchDir != "":
-		return in.store.Watch(ctx, r, opts.WatchDir)
-	}
-	return in.store.Download(ctx, r)
 }

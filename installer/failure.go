@@ -21,17 +21,17 @@ type failure struct {
 func (f failure) Error() string { return f.action + " failed: " + f.cause.Error() }
 func (f failure) Unwrap() error { return f.cause }
 
-// A BrowserError tells that no address gave the pack, or that it has only a page. Offer Link
-// to the player, and ask again with [GetOptions].WatchDir or [GetOptions].File.
+// A BrowserError says that every link of a pack has failed, or that only a browser may open them.
+// Show Link to the player, and call again with [GetOptions].File.
 type BrowserError struct {
 	Link string
-	// Cause says how each address failed. It is nil if there was none to try.
+	// Cause says how each link failed. It is nil if there was none to try.
 	Cause error
 }
 
 func (e *BrowserError) Error() string {
 	if e.Cause == nil {
-		return "this map is only offered through a web page"
+		return "this map must be downloaded in your browser"
 	}
 	return e.Cause.Error()
 }
@@ -42,7 +42,7 @@ func (e *BrowserError) Unwrap() error { return e.Cause }
 func (in *Installer) explain(err error) error {
 	switch {
 	case in.game.CheckPresent() != nil:
-		return in.game.CheckPresent() // whatever failed, this is why
+		return in.game.CheckPresent() // a game that is gone explains any failure
 	case safefile.IsDiskFull(err):
 		return hint.Wrap(fmt.Errorf("disk full (%w)", err), "free some space and try again")
 	case errors.Is(err, safefile.ErrBusy) && safefile.IsReadOnly(err):

@@ -4,34 +4,33 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
-// StageInstalling is the stage that [GetOptions].Progress hears of once the pose has begun.
+// StageInstalling is the stage that [GetOptions].Progress is told once the pose has begun.
 const StageInstalling = "Installing"
 
-// CheckPackaged refuses a working copy of the game, in which only [Installer.Download] is allowed.
-func (in *Installer) CheckPackaged() error {
-	if layout.IsWorkingCopy(in.GameDir) {
-		return errors.New("Full install is only available in the packaged game") //nolint:staticcheck // the game's own words
-	}
-	return nil
-}
-
-// Install downloads the city as [Installer.Download] does, and poses it. A previous install
+// Install downloads the city as [Installer.Download] does, and poses it. A pack that was installed
 // moves to _ancien, and comes back on any failure. ctx can't stop the final renames.
 func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Result, error) {
-	if err := in.CheckPackaged(); err != nil {
+	v, err := in.viewForPosing()
+	if err != nil {
 		return Result{}, err
 	}
-	unchanged := Result{Message: fmt.Sprintf("%s %s is already installed, and intact.", c.Name, c.Version), Warning: in.warning(c)}
-	// The game may have changed since c was listed.
-	if c.CheckAvailable() == nil && strings.EqualFold(in.game.Label(c.Pack).ZipSHA256, c.entry.SHA256) {
-		if report, err := in.game.Verify(ctx, c.Pack); err == nil && len(report.Faults) == 0 {
+	e, err := v.offeredEntry(c)
+	if err != nil {
+		return Result{}, err
+	}
+	unchanged := Result{Message: fmt.Sprintf("%s %s is already installed, and intact.", c.Title, c.Version), Warnings: in.duplicateWarnings(c)}
+	// The game is read again, since it may have changed after c was listed.
+	if strings.EqualFold(in.game.Label(c.Pack).ZipSHA256, e.SHA256) {
+		report, err := in.game.Verify(ctx, c.Pack)
+		if err == nil && len(report.Faults) == 0 && v.checkFit(e.SHA256, report.Manifest) == nil {
 			return unchanged, nil
 		}
 	}
@@ -39,39 +38,53 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	outcome, manifest, err := in.pose(ctx, c.entry, downloaded.Zip, opts)
+	// A download may take hours, in which the pack may have been withdrawn.
+	if _, err := in.view.Load().offeredEntry(c); err != nil {
+		return Result{}, err
+	}
+	result, err := in.pose(ctx, e.Entry, downloaded.Zip, opts)
 	if err != nil {
 		return Result{}, failure{"Install", err}
 	}
-	if outcome.Unchanged {
+	if !result.Changed {
 		return unchanged, nil
 	}
-	return Result{
-		Message: fmt.Sprintf("Installed. Restart the game to play %s.", c.Name),
-		Zip:     downloaded.Zip, Backup: outcome.Backup, Changed: true,
-		Warning: in.warning(c, manifest.Warning(), in.termsWarning(ctx, c)),
-	}, nil
+	result.Message = "Installed. " + restartToPlay(c)
+	result.Warnings = slices.Concat(result.Warnings, in.termsWarnings(e), in.duplicateWarnings(c))
+	return result, nil
 }
 
-func (in *Installer) pose(ctx context.Context, e Entry, zipPath string, opts GetOptions) (_ pose.Outcome, _ pack.Manifest, err error) {
+func restartToPlay(c City) string { return "Restart the game to play " + c.Title + "." }
+
+// pose checks the zip against the game as it is now, and puts the pack in place. The Result has no Message.
+func (in *Installer) pose(ctx context.Context, e catalog.Entry, zipPath string, opts GetOptions) (_ Result, err error) {
 	defer func() {
 		if err != nil {
 			err = in.explain(err)
 			in.log.InstallFailed(e.City, err, !errors.Is(err, pose.ErrNotUndone))
 		}
 	}()
-	p, err := pack.Open(zipPath, e.Pack)
+	v, err := in.viewForPosing()
 	if err != nil {
-		return pose.Outcome{}, pack.Manifest{}, err
+		return Result{}, err
+	}
+	p, err := openForGame(ctx, zipPath, pack.Name{ID: e.Pack, GameVersion: v.game.Version}, v.game.Engine)
+	if err != nil {
+		return Result{}, err
 	}
 	defer p.Close()
-	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
-	check := in.checkOptions()
-	check.SHA256 = e.SHA256
-	progress := func(done int64) { opts.progress(StageInstalling, done, p.Size) }
-	outcome, err := in.game.Install(ctx, p, pose.InstallOptions{Label: label, Check: check, Progress: progress})
-	if err == nil && !outcome.Unchanged {
-		in.log.Installed(e.City, len(p.Files))
+	if err := v.checkFit(e.SHA256, p.Manifest); err != nil {
+		return Result{}, err
 	}
-	return outcome, p.Manifest, err
+	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
+	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress(StageInstalling, done, p.Size) })
+	if err != nil || outcome.Unchanged {
+		return Result{}, err
+	}
+	in.log.Installed(e.City, len(p.Files))
+	result := Result{Zip: zipPath, Backup: outcome.Backup, Changed: true}
+	if doubt := p.Warning(); doubt != "" {
+		result.Warnings = []Warning{{"Not everything in this map could be checked against your game.", doubt}}
+	}
+	return result, nil
 }

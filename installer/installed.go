@@ -6,66 +6,68 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 	"github.com/lifeplay-revival/reprise/internal/cause"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 )
 
-// CheckLinks refuses a game whose Mods, Content or Saved is a link to a drive that isn't connected,
-// or that has been moved since [Open]. What it has installed can't be known then.
-func (in *Installer) CheckLinks() error { return in.game.CheckLinks() }
-
-// Verify reads the city's installed files and compares them with the receipt written at
-// install. Files that are missing or changed are an error; having no receipt is not.
+// Verify reads the city's installed files, and compares them with the receipt that was written at install.
+// Files that are missing or changed are an error. Having no receipt is not.
 func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
 	if err := in.CheckLinks(); err != nil {
 		return Result{}, err
 	}
 	report, err := in.game.Verify(ctx, c.Pack)
-	name := strings.TrimSpace(c.Name + " " + report.Version)
+	name := strings.TrimSpace(c.Title + " " + report.Version)
+	result := Result{Warnings: in.duplicateWarnings(c)}
 	switch {
 	case c.State == StateBase:
-		return Result{Message: c.Name + " comes with the game, so there is no pack to verify."}, nil
+		return Result{Message: c.Title + " comes with the game, so there is no pack to verify."}, nil
 	case errors.Is(err, pose.ErrNoReceipt):
-		return Result{Message: fmt.Sprintf("%s was not checked: %v.", name, err), Warning: in.warning(c)}, nil
+		result.Message = name + " was not checked: it was placed by hand or by the game."
 	case err != nil:
-		return Result{}, fmt.Errorf("%s: %w", c.Name, err)
+		return Result{}, fmt.Errorf("%s: %w", c.Title, err)
 	case len(report.Faults) > 0:
-		return Result{}, cause.Tag(cause.Damaged, fmt.Errorf("%s is damaged; install it again to mend it:\n  %s", name, strings.Join(report.Faults, "\n  ")))
+		return Result{}, cause.Tag(cause.Damaged, fmt.Errorf("%s is damaged, and needs a repair:\n  %s", name, strings.Join(report.Faults, "\n  ")))
+	default:
+		result.Message = fmt.Sprintf("%s is intact: %d files checked.", name, report.Files)
 	}
-	message := fmt.Sprintf("%s is intact: %d files checked.", name, report.Files)
 	if len(report.Extra) > 0 {
-		message += " These were added since:\n  " + strings.Join(report.Extra, "\n  ")
+		result.Message += " These were added since:\n  " + strings.Join(report.Extra, "\n  ")
 	}
-	return Result{Message: message, Warning: in.warning(c)}, nil
+	if err := in.view.Load().checkFit(report.ZipSHA256, report.Manifest); err != nil {
+		why, _ := hint.Split(err)
+		result.Warnings = append(result.Warnings, Warning{name + " is not made for this version of the game.", why})
+	}
+	return result, nil
 }
 
 // Uninstall moves the city's pack to _ancien, from where [Installer.Rollback] brings it back.
 func (in *Installer) Uninstall(ctx context.Context, c City) (Result, error) {
-	if err := in.checkChangeable(c); err != nil {
+	if c.State == StateBase {
+		return Result{}, failure{"Uninstall", fmt.Errorf("%s comes with the game", c.Title)}
+	}
+	if err := in.CheckPackaged(); err != nil {
 		return Result{}, failure{"Uninstall", err}
 	}
-	backup, err := in.game.Uninstall(ctx, c.Pack)
+	backup, err := "", pose.ErrNotInstalled
+	if c.Pack != "" {
+		backup, err = in.game.Uninstall(ctx, c.Pack)
+	}
 	if err != nil {
-		return Result{}, failure{"Uninstall", fmt.Errorf("%s: %w", c.Name, in.explain(err))}
+		return Result{}, failure{"Uninstall", fmt.Errorf("%s: %w", c.Title, in.explain(err))}
 	}
-	return Result{Message: fmt.Sprintf("Uninstalled %s.", c.Name), Backup: backup, Changed: true, Warning: in.warning(c)}, nil
+	return Result{Message: "Uninstalled " + c.Title + ".", Backup: backup, Changed: true, Warnings: in.duplicateWarnings(c)}, nil
 }
 
-func (in *Installer) checkChangeable(c City) error {
-	if c.State == StateBase {
-		return fmt.Errorf("%s comes with the game", c.Name)
+func (in *Installer) duplicateWarnings(c City) []Warning {
+	if text := duplicateWarning(in.game.Duplicates()[strings.ToLower(c.Pack)]); text != "" {
+		return []Warning{{Text: text}}
 	}
-	return in.CheckPackaged()
-}
-
-// warning returns a Result's Warning: the lines that aren't empty, and any second copy of the pack.
-func (in *Installer) warning(c City, lines ...string) string {
-	lines = append(lines, duplicateWarning(in.game.Duplicates()[strings.ToLower(c.Pack)]))
-	return strings.Join(slices.DeleteFunc(lines, func(text string) bool { return text == "" }), "\n")
+	return nil
 }
 
 // A Folder holds files that were set aside rather than deleted. Only the player empties it.

@@ -6,62 +6,73 @@ import (
 	"errors"
 	"net/http"
 	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/gamelog"
 	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
-// These errors of [Open] tell which of its Options the player must give.
-var (
-	ErrNoGame  = layout.ErrNoGame
-	ErrNoIndex = errors.New("the index " + IndexName + " was not found")
-)
+// ErrNoGame says that the player must name the game's folder.
+var ErrNoGame = layout.ErrNoGame
 
 // Options tells [Open] where things are. Every field has a default.
 type Options struct {
-	// Game is LifePlay/, the folder that holds it, a folder inside the game, or LifePlay.exe.
-	// By default it is looked for from the program's place, then from the current folder.
+	// Game is the LifePlay folder, the folder that holds it, a folder inside it, or LifePlay.exe.
+	// By default, the game is looked for from the program's folder and then from the current one.
 	Game string
-	// Index is a file or an https URL, and the only index that is read. By default all are read that lie
-	// beside the program, in the game's folder, or in its Content/Data or Config, and each city gets its newest entry.
-	Index string
-	// IndexOptional lets Open go on without a default index, for work on installed cities.
-	IndexOptional bool
-	// Saved is by default %LOCALAPPDATA%\LifePlay-Revival\Saved where that exists, else LifePlay/Saved.
+	// Saved is by default %LOCALAPPDATA%\LifePlay-Revival\Saved if that exists, and otherwise LifePlay/Saved.
 	Saved string
-	// GameVersion is the game's. Without it, no pack is refused for the game's version.
-	GameVersion string
-	// EngineVersion is the game's, by default DefaultEngineVersion.
-	EngineVersion string
-	// Transport makes the https requests, by default with the system's roots and proxy.
-	Transport http.RoundTripper
-	// ExtraIndex is a file or an https URL to read as well as the default indexes.
+	// Index names the only list of cities to read: a catalog.json or an LPCityMaps.json, its folder, or its
+	// https address. By default, the lists beside the program and in the game are all read.
+	Index string
+	// ExtraIndex names a list to read as well as the default ones.
 	ExtraIndex string
+	// GameVersion, if set, is passed to [Installer.SetGameVersion].
+	GameVersion string
+	// EngineVersion is the game's version of Unreal. By default it is read from the game.
+	EngineVersion string
+	// Transport makes the https requests. By default it uses the system's certificates and proxy.
+	Transport http.RoundTripper
 }
 
 // An Installer works on one copy of the game. Its methods are safe for concurrent use,
-// also from several programs. Its fields tell what Open found, and are only to be read.
+// also from several programs. Its fields are only to be read.
 type Installer struct {
 	GameDir   string // the LifePlay folder
 	SavedDir  string
-	IndexPath string // the first of IndexPaths; empty if there is no index
-	Recovered bool   // Open finished or undid a change that had been interrupted
+	Recovered bool // Open finished or undid a change that had been interrupted
 
-	gameVersion, engineVersion string
-	unmarked                   string // the warning for a folder without a game's marks
+	opts     Options
+	unmarked bool // GameDir has only the name of a game's folder
+	game     *pose.Game
+	store    *fetch.Store
+	log      gamelog.Log
 
-	sources *sources
-	game    *pose.Game
-	store   *fetch.Store
-	log     gamelog.Log
+	view atomic.Pointer[view]
+
+	mu            sync.Mutex // guards the fields below, and is held while a new view is made
+	listsStamp    string     // of the files that the view's lists were read from; "" makes Refresh read them again
+	live          map[string]*liveList
+	build         build
+	unsavedAnswer *versionAnswer // the player's answer, if the game can't be written to
 }
 
-// Open finds the game, settles any change that a crash interrupted, and reads the indexes.
+// A view is what is known of the lists and the game's version at one time. It is never changed.
+type view struct {
+	*lists
+	game         Game
+	gameWarnings []Warning
+}
+
+// Open finds the game, settles any change that a crash interrupted, and reads the lists of cities.
+// Having no list is not an error here, since installed cities need none: see [Installer.CheckLists].
 func Open(ctx context.Context, opts Options) (*Installer, error) {
-	engine := cmp.Or(opts.EngineVersion, DefaultEngineVersion)
-	if err := cmp.Or(CheckVersion(cmp.Or(opts.GameVersion, "0")), CheckVersion(engine)); err != nil {
+	if err := pack.CheckVersion(cmp.Or(opts.EngineVersion, pack.EngineVersion)); err != nil {
 		return nil, err
 	}
 	folders, err := layout.Find(opts.Game, opts.Saved)
@@ -72,25 +83,36 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 	log := gamelog.Log(filepath.Join(folders.Saved, "Logs", "CityMaps.log"))
 	in := &Installer{
 		GameDir: folders.Game, SavedDir: folders.Saved,
-		gameVersion: opts.GameVersion, engineVersion: engine,
-		game:     pose.NewGame(folders.Game, downloads),
-		store:    fetch.NewStore(downloads, opts.Transport, log),
-		log:      log,
-		sources:  &sources{opts: opts},
-		unmarked: unmarkedWarning(folders),
+		opts: opts, unmarked: folders.Unmarked,
+		game:  pose.NewGame(folders.Game, downloads),
+		store: fetch.NewStore(downloads, opts.Transport, log),
+		log:   log,
+		live:  map[string]*liveList{},
 	}
 	in.Recovered, err = in.game.Recover(ctx)
 	if err != nil {
 		return nil, in.explain(err)
 	}
-	in.sources.reading, err = in.readIndexes(ctx)
-	if err != nil {
+	if named := in.namedList(); isURL(named) {
+		_ = in.fetchLive(ctx, hostedList{address: named}) // CheckLists or Warnings reports a failure
+	}
+	in.Refresh()
+	if opts.GameVersion != "" {
+		err = in.SetGameVersion(opts.GameVersion)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	if paths := in.IndexPaths(); len(paths) > 0 {
-		in.IndexPath = paths[0]
-	}
 	return in, nil
+}
+
+// Refresh notices what has changed on the disk: a list of cities, or the build of the game. It uses no network.
+func (in *Installer) Refresh() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	next := &view{lists: in.currentLists()}
+	next.game, next.gameWarnings = in.identifyGame(next.lists)
+	in.view.Store(next)
 }
 
 // FindGame returns the LifePlay folder that [Open] would use for Options.Game, and whether it has the marks of a game.
@@ -99,9 +121,48 @@ func FindGame(game string) (dir string, marked bool, err error) {
 	return folders.Game, err == nil && !folders.Unmarked, err
 }
 
-func unmarkedWarning(f layout.Folders) string {
-	if !f.Unmarked {
-		return ""
+// CheckPresent refuses a game that has been moved or deleted since [Open].
+func (in *Installer) CheckPresent() error { return in.game.CheckPresent() }
+
+// CheckLinks refuses a game that is gone, or whose Mods, Content or Saved is a link to a drive that
+// isn't connected. What such a game has installed can't be known.
+func (in *Installer) CheckLinks() error { return in.game.CheckLinks() }
+
+// CheckPackaged refuses a working copy of the game, in which only [Installer.Download] is allowed.
+func (in *Installer) CheckPackaged() error {
+	if layout.IsWorkingCopy(in.GameDir) {
+		return errors.New("Full install is only available in the packaged game") //nolint:staticcheck // the game's own words
 	}
-	return f.Game + " doesn't look like the game: it has no Binaries or Content/Paks folder, and no LifePlay.exe beside it"
+	return nil
+}
+
+// A Warning is something that the player should know, although work goes on.
+type Warning struct {
+	Text   string // a sentence in the player's words
+	Detail string // the technical cause, if there is one
+}
+
+// String returns the warning on one line, for a terminal.
+func (w Warning) String() string {
+	if w.Detail == "" {
+		return w.Text
+	}
+	return w.Text + " (" + w.Detail + ")"
+}
+
+// Warnings returns what is doubtful about the game and the lists of cities.
+func (in *Installer) Warnings() []Warning {
+	v := in.view.Load()
+	warnings := slices.Concat(v.gameWarnings, v.warnings)
+	if in.unmarked {
+		warnings = append(warnings, Warning{Text: unmarkedWarning(in.GameDir)})
+	}
+	if err := in.game.CheckLinks(); err != nil {
+		warnings = append(warnings, Warning{"Part of the game can't be reached, so installed cities may be missing from the list.", err.Error()})
+	}
+	return warnings
+}
+
+func unmarkedWarning(dir string) string {
+	return dir + " doesn't look like the game: it has no Binaries or Content/Paks folder, and no LifePlay.exe beside it."
 }

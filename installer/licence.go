@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -14,126 +16,154 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-const maxLicenceSize = 1 << 20
-
-// A LicenceText is a licence for the player to read.
-type LicenceText struct {
-	Title string `json:"title"`
-	Text  string `json:"text"` // "Licence text not found: <file>" unless Found
-	Found bool   `json:"found"`
-}
-
-// Licences returns the licences that the index names for a city's pack. [Installer.Terms] adds the pack's own.
-func (in *Installer) Licences(ctx context.Context, c City) []LicenceText {
-	var texts []LicenceText
-	for _, key := range c.entry.Licences {
-		texts = append(texts, in.readLicence(ctx, c.source, key))
-	}
-	return texts
-}
-
-func (in *Installer) readLicence(ctx context.Context, s *source, key string) LicenceText {
-	l := s.licence(key)
-	data, err := in.readInContent(l.File, maxLicenceSize)
-	if err != nil {
-		data, err = in.readBeside(ctx, s, l.File, maxLicenceSize)
-	}
-	if err != nil {
-		return LicenceText{Title: l.Title, Text: "Licence text not found: " + cmp.Or(l.File, key)}
-	}
-	return LicenceText{l.Title, textfile.Decode(data), true}
-}
+const (
+	maxLicenceSize = 1 << 20
+	maxTermsSize   = 8 << 20 // of all the texts that one call reads
+	// Every city repeats its licences' titles, so long ones would multiply the size of a listing.
+	maxTitlesSize = 2000
+)
 
 // Terms are a text that the player accepts, and the cities that it applies to.
 type Terms struct {
-	LicenceText
-	// OfPack is true for a pack's LICENCE.txt, and false for a licence of the index.
+	Title string `json:"title"`
+	Text  string `json:"text"` // unless Found, it says why the text is missing
+	Found bool   `json:"found"`
+	// OfPack is true for a pack's own LICENCE.txt, and false for a licence that the list names.
 	OfPack bool     `json:"of_pack,omitempty"`
-	Cities []string `json:"cities"`
+	Cities []string `json:"cities"` // their titles
 }
 
-// Terms returns all that the player accepts in getting the cities, each text once. A pack's
-// LICENCE.txt comes from Data/CityMaps. Where that doesn't describe the very zip of the
-// index, the usual text is given, and its title says so.
-func (in *Installer) Terms(ctx context.Context, cities ...City) []Terms {
-	type licenceKey struct {
-		*source
-		key string
+// addTerms adds a text for a city, or the city to a text that all has already.
+func addTerms(all []Terms, t Terms, c City) []Terms {
+	i := slices.IndexFunc(all, func(other Terms) bool { return other.Title == t.Title && other.Text == t.Text })
+	if i < 0 {
+		i, all = len(all), append(all, t)
 	}
-	all, position, read := []Terms{}, map[LicenceText]int{}, map[licenceKey]LicenceText{}
-	add := func(c City, text LicenceText, ofPack bool) {
-		i, met := position[text]
-		if !met {
-			i, position[text], all = len(all), len(all), append(all, Terms{LicenceText: text, OfPack: ofPack})
-		}
-		all[i].Cities = slices.Compact(append(all[i].Cities, c.Name))
-	}
+	all[i].Cities = slices.Compact(append(all[i].Cities, c.Title))
+	return all
+}
+
+// PackTerms returns the first part of [Installer.Terms]: the packs' own. It uses no network.
+func (in *Installer) PackTerms(cities ...City) []Terms {
+	all := []Terms{}
 	for _, c := range cities {
-		if text := in.packTerms(ctx, c); text.Found {
-			add(c, text, true)
+		if c.listed.list == nil {
+			continue
 		}
-	}
-	for _, c := range cities {
-		for _, key := range c.entry.Licences {
-			k := licenceKey{c.source, key}
-			if _, met := read[k]; !met {
-				read[k] = in.readLicence(ctx, c.source, key)
-			}
-			add(c, read[k], false)
+		if t := in.view.Load().packTerms(c.listed); t.Found {
+			all = addTerms(all, t, c)
 		}
 	}
 	return all
 }
 
-// packTerms is not Found for a city without a pack, or a pack that is known to have no terms.
-func (in *Installer) packTerms(ctx context.Context, c City) LicenceText {
-	if c.source == nil {
-		return LicenceText{}
+// Terms returns all that the player accepts by getting the cities, each text once. It fetches
+// the licence texts that this computer lacks.
+func (in *Installer) Terms(ctx context.Context, cities ...City) []Terms {
+	all := in.PackTerms(cities...)
+	type licenceKey struct {
+		list *list
+		key  string
 	}
-	for _, s := range in.sources.all() {
-		if text, known := in.galleryOf(ctx, s)[c.Pack].TermsOf(c.entry.SHA256); known {
-			return LicenceText{"The pack's own terms (" + pack.LicenceFile + ")", strings.TrimSpace(text), text != ""}
+	read, room := map[licenceKey]Terms{}, maxTermsSize
+	for _, c := range cities {
+		for _, key := range c.listed.Licences {
+			k := licenceKey{c.listed.list, key}
+			if _, met := read[k]; !met {
+				read[k] = in.readLicence(ctx, k.list, key, room > 0)
+				room -= len(read[k].Text)
+			}
+			all = addTerms(all, read[k], c)
 		}
 	}
-	return LicenceText{"The usual terms of a pack (its own " + pack.LicenceFile + " can't be read before the download)", odbl.PackLicence, true}
+	return all
 }
 
-// termsWarning tells of an installed LICENCE.txt that is not what [Installer.Terms] gave.
-func (in *Installer) termsWarning(ctx context.Context, c City) string {
-	path := in.game.File(c.Pack, pack.ModulesDir(c.Pack)+"/"+pack.LicenceFile)
+func (in *Installer) readLicence(ctx context.Context, l *list, key string, hasRoom bool) Terms {
+	licence := l.licence(key)
+	if !hasRoom {
+		return Terms{Title: licence.Title, Text: fmt.Sprintf("Licence text not shown: together, the texts are over the limit of %d MiB", maxTermsSize>>20)}
+	}
+	data, err := in.readLicenceFile(ctx, l, licence.File)
+	if err != nil {
+		return Terms{Title: licence.Title, Text: "Licence text not found: " + cmp.Or(licence.File, key)}
+	}
+	return Terms{Title: licence.Title, Text: textfile.Decode(data), Found: true}
+}
+
+// readLicenceFile returns the first copy that has the catalog's hash. An LPCityMaps.json gives no hash:
+// then the game's own copy wins, as it does in the game, and after it the host's.
+func (in *Installer) readLicenceFile(ctx context.Context, l *list, file string) ([]byte, error) {
+	file, err := cleanPath(file)
+	if err != nil {
+		return nil, err
+	}
+	sha256 := l.Files[file]
+	inGame := func() ([]byte, error) { return readInside(in.contentDir(), file, maxLicenceSize) }
+	inBundle := func() ([]byte, error) { return readInside(l.dir, file, maxLicenceSize) }
+	inCache := func() ([]byte, error) { return in.readFetched(l, file, maxLicenceSize) }
+	onHost := func() ([]byte, error) {
+		data, err := in.fetchFile(ctx, l, file, sha256, maxLicenceSize)
+		if err == nil {
+			in.cache(in.fetchedPath(l.place, file), data)
+		}
+		return data, err
+	}
+	readers := []func() ([]byte, error){inGame, inBundle, inCache, onHost}
+	if sha256 == "" {
+		readers = []func() ([]byte, error){inGame, onHost, inCache, inBundle}
+	}
+	for _, read := range readers {
+		if data, err := read(); err == nil && hasHash(data, sha256) {
+			return data, nil
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
+// packTerms returns a pack's LICENCE.txt as the catalog or a gallery has it, or else the usual text.
+// They are not Found if the pack is known to have none.
+func (ls *lists) packTerms(e listed) Terms {
+	text, known := e.list.TermsOf(e.Entry)
+	for i := 0; !known && i < len(ls.all); i++ {
+		text, known = ls.all[i].facts[e.Pack].TermsOf(e.SHA256)
+	}
+	if !known {
+		return Terms{Title: "The usual terms of a map (its own can't be read before it is downloaded)", Text: odbl.PackLicence, Found: true, OfPack: true}
+	}
+	return Terms{Title: "The map's own terms", Text: strings.TrimSpace(text), Found: text != "", OfPack: true}
+}
+
+// termsWarnings tells of an installed LICENCE.txt that is not the one that [Installer.Terms] showed.
+func (in *Installer) termsWarnings(e listed) []Warning {
+	path := in.game.File(e.Pack, pack.ModulesDir(e.Pack)+"/"+pack.LicenceFile)
 	if !safefile.IsFile(path) {
-		return ""
+		return nil
 	}
-	data, _ := safefile.ReadSmall(path, gallery.MaxTermsSize)
-	if slices.Equal(strings.Fields(textfile.Decode(data)), strings.Fields(in.packTerms(ctx, c).Text)) {
-		return ""
+	data, _ := safefile.ReadSmall(path, gallery.MaxTermsSize) // a text that can't be read counts as another one
+	if slices.Equal(strings.Fields(textfile.Decode(data)), strings.Fields(in.view.Load().packTerms(e).Text)) {
+		return nil
 	}
-	return "the pack's own terms are not those that were shown: read " + path + ", and uninstall it if you don't accept them"
+	return []Warning{{Text: "The map's own terms are not those that were shown. Read " + path + ", and uninstall the map if you don't accept them."}}
 }
 
-// licence finds key in any case, as PowerShell does, and always gives a title.
-func (s *source) licence(key string) Licence {
-	l, defined := s.Licences[key]
+// licence always returns a licence with a title.
+func (l *list) licence(key string) catalog.Licence {
+	licence, defined := l.Licence(key)
 	if !defined {
-		l, defined = s.folded[strings.ToLower(key)]
+		return catalog.Licence{Title: key + " (a licence that the list of cities doesn't define)"}
 	}
-	if !defined {
-		return Licence{Title: key + " (a licence that the index doesn't define)"}
-	}
-	l.Title = cmp.Or(l.Title, key)
-	return l
+	licence.Title = cmp.Or(licence.Title, key)
+	return licence
 }
 
-// Every city repeats its licences' titles, which without a limit would multiply the size of a listing.
-const maxTitlesSize = 2000
-
-func (s *source) licenceTitles(keys []string) (titles []string) {
+func (l *list) licenceTitles(keys []string) (titles []string) {
 	room := maxTitlesSize
 	for i, key := range keys {
-		title := s.licence(key).Title
+		title := l.licence(key).Title
 		room -= len(title)
 		if room < 0 {
-			return append(titles, fmt.Sprintf("(%d with titles too long to list: read the licences)", len(keys)-i))
+			return append(titles, fmt.Sprintf("(%d more, whose titles are too long to list)", len(keys)-i))
 		}
 		titles = append(titles, title)
 	}

@@ -4,176 +4,223 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
-	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-const (
-	liveCopyFormat   = 1
-	parallelRequests = 4
-)
+// HostWait is how long a program should wait for [Installer.AskHosts] before it shows the cities that it has.
+const HostWait = 2500 * time.Millisecond
 
-// A liveCopy is the last good copy of a live index, as it is stored.
-type liveCopy struct {
-	Format  int               `json:"format"`
-	Address string            `json:"address"`
-	Time    time.Time         `json:"time"`
-	Index   []byte            `json:"index"`
-	Files   map[string][]byte `json:"files"` // the facts and the licence texts, by their paths from Address
+// A hostedList is a list on the web: the one that a bundle's hosted.json names, or one that the player has named.
+type hostedList struct {
+	address string
+	dirs    []string // the folders whose lists it replaces; none if the player named it
+	bundle  string   // the SHA-256 of the list in dirs[0]
 }
 
-// A liveIndex stands in for a bundle's index, once there is a good copy of it.
-type liveIndex struct {
-	bundle *source
-	path   string // of the stored copy
+const liveCopyFormat = 2
 
-	mu      sync.Mutex
+// A liveCopy is the last good copy of a hostedList, as it is stored.
+type liveCopy struct {
+	Format  int       `json:"format"`
+	Address string    `json:"address"`
+	Time    time.Time `json:"time"`
+	// Bundle is hostedList.bundle when the copy was made. It keeps an old copy from hiding a newer bundle.
+	Bundle string `json:"bundle,omitempty"`
+	// IsCatalog is true if List is the catalog.json that lies beside Address.
+	IsCatalog bool   `json:"is_catalog,omitempty"`
+	List      []byte `json:"index"`
+	// Files is only in format 1, which held the gallery's facts and the licence texts by their paths.
+	Files map[string][]byte `json:"files,omitempty"`
+}
+
+func (c liveCopy) place() string {
+	if c.IsCatalog {
+		return resolve(c.Address, catalog.FileName)
+	}
+	return c.Address
+}
+
+// A liveList is what is known of a hostedList. The Installer's mutex guards it.
+type liveList struct {
 	copy    liveCopy
-	source  *source // of copy; nil if there is none
+	catalog *catalog.Catalog // of the copy; nil if there is none
 	asked   bool
 	failure error // of the last request
 }
 
 var errNoAnswerYet = errors.New("it has not answered in time")
 
-func (in *Installer) liveDir() string { return filepath.Join(in.SavedDir, "CityMaps", "live") }
-
-// openLive reads the stored copy. Each bundle has its own, so that an old copy never hides a newer bundle.
-func (in *Installer) openLive(bundle *source) *liveIndex {
-	name := safefile.HashBytes([]byte(bundle.address + bundle.sha256))[:16] + ".json"
-	l := &liveIndex{bundle: bundle, path: filepath.Join(in.liveDir(), name)}
-	if stored, err := jsonfile.Read[liveCopy](l.path, liveCopyFormat); err == nil {
-		_ = l.use(stored) // a damaged copy is as good as none
+func (l *liveList) withdrawals() []string {
+	if l.catalog == nil {
+		return nil
 	}
-	return l
+	return l.catalog.Withdraw
 }
 
-// use makes c the copy that is read, if its index is one.
-func (l *liveIndex) use(c liveCopy) error {
-	s, err := newSource(l.bundle.address, c.Index)
-	if err != nil {
-		return err
+func (l *liveList) warnings(copyIsUsed bool) []Warning {
+	if l.failure == nil {
+		return nil
 	}
-	s.bundle, s.files = l.bundle, c.Files
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.copy, l.source, l.failure = c, s, nil
-	return nil
+	shown := "the one that came with citymaps"
+	if copyIsUsed {
+		shown = "the one of " + l.copy.Time.Local().Format("2 January 2006, 15:04")
+	}
+	text := fmt.Sprintf("The latest list of cities could not be read from %s, so this is %s. New cities may be missing.", hostOf(l.copy.Address), shown)
+	return []Warning{{text, l.failure.Error()}}
 }
 
-// current returns the index to read, and what the player should know of it.
-func (l *liveIndex) current() (s *source, warning string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	s, instead := l.source, "its copy of "+l.copy.Time.Local().Format("2 January 2006, 15:04")
-	if s == nil {
-		s, instead = l.bundle, "the list that came with citymaps"
-	}
-	if l.failure != nil {
-		warning = fmt.Sprintf("The list of cities could not be read from %s, so this is %s, and new cities may be missing (%v).",
-			fetch.Host(l.bundle.address), instead, l.failure)
-	}
-	return s, warning
+// cachePath names a file of Saved/CityMaps/live after a key of any length.
+func (in *Installer) cachePath(key string, digits int, ext string) string {
+	return filepath.Join(in.SavedDir, "CityMaps", "live", safefile.HashBytes([]byte(key))[:digits]+ext)
 }
 
-func (in private) AskHosts(ctx context.Context) bool {
-	var group errgroup.Group
-	for _, l := range in.sources.liveIndexes() {
-		group.Go(func() error { return in.ask(ctx, l) })
-	}
-	return group.Wait() == nil
-}
+func (in *Installer) copyPath(address string) string { return in.cachePath(address, 16, ".json") }
 
-// ask uses the index as soon as it has come, since the files beside it may be slow.
-func (in *Installer) ask(ctx context.Context, l *liveIndex) error {
-	l.mu.Lock()
-	next := liveCopy{Format: liveCopyFormat, Address: l.bundle.address, Time: time.Now().UTC(), Files: l.copy.Files}
-	if !l.asked {
-		l.asked, l.failure = true, errNoAnswerYet
-	}
-	l.mu.Unlock()
-	var err error
-	next.Index, err = in.store.ReadFresh(ctx, next.Address, maxIndexSize)
-	if err == nil {
-		err = l.use(next)
-	}
-	if err != nil {
-		if ctx.Err() != nil {
-			err = errNoAnswerYet
-		}
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.failure = err
-		return err
-	}
-	s, _ := l.current()
-	next.Files = in.fetchFiles(ctx, s)
-	if data, err := jsonfile.Encode(next); err == nil {
-		in.keep(l.path, data)
-	}
-	return l.use(next)
-}
-
-// fetchFiles returns the facts and the licence texts of a live index. One that doesn't come stays as it was.
-func (in *Installer) fetchFiles(ctx context.Context, s *source) map[string][]byte {
-	limits := map[string]int64{gallery.FactsFile: gallery.MaxFactsSize}
-	for _, l := range s.Licences {
-		if file, err := cleanPath(l.File); err == nil {
-			limits[file] = maxLicenceSize
-		}
-	}
-	var (
-		mu    sync.Mutex
-		group errgroup.Group
-		files = map[string][]byte{}
-	)
-	group.SetLimit(parallelRequests)
-	for _, file := range slices.Sorted(maps.Keys(limits)) {
-		group.Go(func() error {
-			data, err := in.store.ReadFresh(ctx, resolve(s.path, file), limits[file])
-			if err == nil && file == gallery.FactsFile {
-				_, err = gallery.Parse(data)
-			}
-			if err != nil {
-				data = s.files[file]
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			if data != nil {
-				files[file] = data
-			}
-			return nil
-		})
-	}
-	_ = group.Wait()
-	return files
-}
-
-// keep stores a file of a live index if it can: a Saved that is read-only only costs the copy.
-func (in *Installer) keep(path string, data []byte) {
+// cache stores a fetched file if it can. If Saved is read-only, the file is only fetched again.
+func (in *Installer) cache(path string, data []byte) {
 	if in.game.CheckPresent() == nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
 		_ = safefile.Write(path, data)
 	}
 }
 
-func (in private) LiveHosts() []string {
-	var hosts []string
-	for _, s := range in.sources.found() {
-		if s.address != "" {
-			hosts = append(hosts, fetch.Host(s.address))
+func (in *Installer) storeCopy(c liveCopy) {
+	if data, err := jsonfile.Encode(c); err == nil {
+		in.cache(in.copyPath(c.Address), data)
+	}
+}
+
+// liveList reads the stored copy at its first call for an address. The caller holds the mutex.
+func (in *Installer) liveList(h hostedList) *liveList {
+	if l := in.live[h.address]; l != nil {
+		return l
+	}
+	l := &liveList{copy: liveCopy{Address: h.address}}
+	in.live[h.address] = l
+	stored, err := jsonfile.Read[liveCopy](in.copyPath(h.address), liveCopyFormat)
+	if err != nil {
+		stored, err = in.migrateCopy(h)
+	}
+	if err != nil || stored.Address != h.address {
+		return l // a damaged copy counts as none
+	}
+	if c, err := catalog.Parse(stored.List); err == nil {
+		l.copy, l.catalog = stored, c
+	}
+	return l
+}
+
+// migrateCopy converts a copy of format 1, which was named after its bundle too.
+func (in *Installer) migrateCopy(h hostedList) (liveCopy, error) {
+	c, err := jsonfile.Read[liveCopy](in.cachePath(h.address+h.bundle, 16, ".json"), 1)
+	if err != nil {
+		return c, err
+	}
+	for file, data := range c.Files {
+		if !isWebPage(data) {
+			in.cache(in.fetchedPath(h.address, file), data)
 		}
+	}
+	c.Format, c.Bundle, c.Files = liveCopyFormat, h.bundle, nil
+	in.storeCopy(c)
+	return c, nil
+}
+
+// LiveHosts returns the hosts that [Installer.AskHosts] asks.
+func (in *Installer) LiveHosts() []string {
+	var hosts []string
+	for _, h := range in.view.Load().hosted {
+		hosts = append(hosts, hostOf(h.address))
 	}
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
+}
+
+// AskHosts fetches the live lists that the bundles' hosted.json name, and keeps a copy of each.
+// It reports whether all of them came. [Installer.Warnings] tells of those that didn't.
+func (in *Installer) AskHosts(ctx context.Context) bool {
+	var group errgroup.Group
+	for _, h := range in.view.Load().hosted {
+		group.Go(func() error { return in.fetchLive(ctx, h) })
+	}
+	return group.Wait() == nil
+}
+
+// fetchLive puts the list in use as soon as it has come, and then fetches its gallery, which may be slow.
+func (in *Installer) fetchLive(ctx context.Context, h hostedList) error {
+	var hadCatalog bool
+	in.changeLive(h, func(l *liveList) {
+		hadCatalog = l.copy.IsCatalog
+		if !l.asked {
+			l.asked, l.failure = true, errNoAnswerYet
+		}
+	})
+	fetched, c, err := in.fetchList(ctx, h, hadCatalog)
+	if err != nil {
+		if ctx.Err() != nil {
+			err = errNoAnswerYet
+		}
+		in.changeLive(h, func(l *liveList) { l.failure = err })
+		return err
+	}
+	in.storeCopy(fetched)
+	use := func(l *liveList) { l.copy, l.catalog, l.failure = fetched, c, nil }
+	in.changeLive(h, use)
+	if in.fetchFacts(ctx, &list{Catalog: c, place: fetched.place()}) {
+		in.changeLive(h, use)
+	}
+	return nil
+}
+
+// changeLive changes what is known of a live list, and reads the lists again.
+func (in *Installer) changeLive(h hostedList, change func(*liveList)) {
+	in.mu.Lock()
+	change(in.liveList(h))
+	in.listsStamp = ""
+	in.mu.Unlock()
+	in.Refresh()
+}
+
+// fetchList prefers a repository's catalog.json. A repository that an earlier release published has only
+// LPCityMaps.json. One that is known to have a catalog never counts as such, or its withdrawals would be lost.
+func (in *Installer) fetchList(ctx context.Context, h hostedList, hadCatalog bool) (liveCopy, *catalog.Catalog, error) {
+	fetched := liveCopy{Format: liveCopyFormat, Address: h.address, Time: time.Now().UTC(), Bundle: h.bundle, IsCatalog: len(h.dirs) > 0}
+	data, err := in.store.ReadFresh(ctx, fetched.place(), catalog.MaxSize)
+	if fetched.IsCatalog && !hadCatalog && cause.Of(err) == cause.NotOnHost {
+		fetched.IsCatalog = false
+		data, err = in.store.ReadFresh(ctx, fetched.place(), catalog.MaxSize)
+	}
+	if err != nil {
+		return fetched, nil, err
+	}
+	fetched.List = data
+	c, err := catalog.Parse(data)
+	return fetched, c, err
+}
+
+// resolve returns the address of a file that lies beside a list.
+func resolve(list, file string) string {
+	base, err := url.Parse(list)
+	if err != nil {
+		return list
+	}
+	return base.ResolveReference(&url.URL{Path: file}).String()
+}
+
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
 }

@@ -4,78 +4,114 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
-	"github.com/lifeplay-revival/reprise/internal/privateapi"
+	"github.com/lifeplay-revival/reprise/internal/cause"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 )
 
-// A Backup is the copy of a city that a rollback would bring back from _ancien.
+// A Backup is a copy of a city in _ancien.
 type Backup struct {
-	Path    string    `json:"path"`
-	Version string    `json:"version"` // empty if unknown
-	Time    time.Time `json:"time"`    // when it was set aside
-	// Checked is false for a copy without a receipt. Damaged is true if a file is missing or changed.
-	Checked bool `json:"checked"`
-	Damaged bool `json:"damaged"`
+	Path    string
+	Version string    // empty if unknown
+	Needs   string    // the oldest game version that it runs on, if it says
+	Time    time.Time // when it was set aside
+	// Checked is false for a copy that was placed by hand. Damaged is true if a file is missing or changed.
+	Checked, Damaged bool
+	Withdrawn        bool
+	// Unfit says why this game won't load it. Such a copy can't come back.
+	Unfit error
 }
 
-// NewestBackup finds the city's newest copy in _ancien, and reads its files to check them.
-// It passes over copies of the very pack that is installed, such as a repair leaves.
-func (in *Installer) NewestBackup(ctx context.Context, c City) (Backup, error) {
-	v, err := in.checkedVersion(ctx, c, "")
-	return Backup{v.Path, v.Version, v.Time, v.Checked, v.Damaged}, err
-}
-
-// checkedVersion checks the kept version at path or, if that is empty, the newest.
-func (in *Installer) checkedVersion(ctx context.Context, c City, path string) (privateapi.Version, error) {
-	b, err := in.game.FindVersion(c.Pack, path)
-	if err = cmp.Or(in.CheckLinks(), err); err != nil {
-		return privateapi.Version{}, fmt.Errorf("%s: %w", c.Name, err)
+// Backups returns the versions of a city that a rollback may bring back, the last to be set aside first.
+// It reads their files. Of several copies of one pack, it returns the newest that is intact.
+func (in *Installer) Backups(ctx context.Context, c City) ([]Backup, error) {
+	var (
+		v        = in.view.Load()
+		backups  []Backup
+		position = map[string]int{} // in backups, by the hash of the zip
+	)
+	for _, kept := range in.game.Versions(c.Pack) {
+		zip := strings.ToLower(cmp.Or(in.game.BackupLabel(kept).ZipSHA256, kept.Dir))
+		i, met := position[zip]
+		if met && !backups[i].Damaged {
+			continue
+		}
+		b := in.checkBackup(ctx, v, kept)
+		if !met {
+			position[zip], backups = len(backups), append(backups, b)
+		} else if !b.Damaged {
+			backups[i] = b
+		}
 	}
-	return in.checkVersion(ctx, b), ctx.Err()
+	return backups, cmp.Or(ctx.Err(), in.CheckLinks())
 }
 
-func (in *Installer) checkVersion(ctx context.Context, b pose.Backup) privateapi.Version {
+func (in *Installer) checkBackup(ctx context.Context, v *view, b pose.Backup) Backup {
 	report, err := in.game.VerifyBackup(ctx, b)
-	return privateapi.Version{
-		Path: b.Dir, Version: report.Version, Needs: report.Manifest.GameVersion, Time: b.Time, Checked: err == nil, Damaged: len(report.Faults) > 0,
+	return Backup{
+		Path: b.Dir, Version: report.Version, Needs: report.Manifest.GameVersion, Time: b.Time,
+		Checked: err == nil, Damaged: len(report.Faults) > 0,
+		Withdrawn: v.isWithdrawn(entryOf(b.ID, report.Label)), Unfit: v.checkFit(report.ZipSHA256, report.Manifest),
 	}
 }
 
-func (in private) Versions(ctx context.Context, packID string) ([]privateapi.Version, error) {
-	var versions []privateapi.Version
-	for _, b := range in.game.Versions(packID) {
-		versions = append(versions, in.checkVersion(ctx, b))
-	}
-	return versions, cmp.Or(ctx.Err(), in.CheckLinks())
-}
-
-// Rollback swaps what is installed of the city, if anything, with its [Installer.NewestBackup].
-func (in *Installer) Rollback(ctx context.Context, c City) (Result, error) {
-	return in.RollbackTo(ctx, c, "")
-}
-
-// RollbackTo is [Installer.Rollback] for a player who has been shown the [Backup] at path. It does
-// nothing if that has come back already, so a request that comes twice is not undone by itself.
-func (in *Installer) RollbackTo(ctx context.Context, c City, path string) (Result, error) {
-	if err := in.checkChangeable(c); err != nil {
-		return Result{}, failure{"Rollback", err}
-	}
-	b, err := in.checkedVersion(ctx, c, path)
+// Rollback swaps what is installed of the city, if anything, with the one of its [Installer.Backups] at path.
+// With an empty path, it takes the first that fits the game. A request that names a path and comes twice
+// does nothing the second time.
+func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result, error) {
+	v, err := in.viewForPosing()
 	if err != nil {
 		return Result{}, failure{"Rollback", err}
 	}
-	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, in.checkOptions())
+	b, err := in.chooseBackup(ctx, c, path)
 	if err != nil {
-		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Name, in.explain(err))}
+		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Title, err)}
 	}
-	var damage string
+	name := strings.TrimSpace(c.Title + " " + b.Version)
+	if b.Unfit != nil {
+		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, b.Unfit)}
+	}
+	// The game may have moved to another Unreal since that pack was set aside.
+	guard := func(_ pack.Manifest, modsDir string) error {
+		files, _ := cooked.InFolder(modsDir) // what can't be read refuses nothing
+		return checkEngine(ctx, files, v.game.Engine)
+	}
+	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, guard)
+	if err != nil {
+		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, in.explain(err))}
+	}
+	result := Result{Message: "Rolled back to " + cmp.Or(b.Version, "the previous version") + ".", Backup: setAside, Changed: true}
 	if b.Damaged {
-		damage = "the copy that came back is damaged: install the city again, or roll back once more to undo this"
+		result.Warnings = append(result.Warnings, Warning{Text: "The copy that came back is damaged. Repair it before you play."})
+	} else {
+		result.Message += " " + restartToPlay(c)
 	}
-	return Result{
-		Message: fmt.Sprintf("Rolled back to %s. Restart the game to play %s.", cmp.Or(b.Version, "the previous version"), c.Name),
-		Backup:  setAside, Changed: true, Warning: in.warning(c, damage),
-	}, nil
+	if b.Withdrawn {
+		result.Warnings = append(result.Warnings, Warning{Text: "This version was withdrawn by its maker."})
+	}
+	result.Warnings = append(result.Warnings, in.duplicateWarnings(c)...)
+	return result, nil
+}
+
+func (in *Installer) chooseBackup(ctx context.Context, c City, path string) (Backup, error) {
+	backups, err := in.Backups(ctx, c)
+	switch {
+	case err != nil:
+		return Backup{}, err
+	case path == "" && len(backups) == 0:
+		return Backup{}, fmt.Errorf("no earlier version is kept in %s", in.game.BackupDirs()[0])
+	case path == "":
+		return backups[max(0, slices.IndexFunc(backups, func(b Backup) bool { return b.Unfit == nil }))], nil
+	}
+	i := slices.IndexFunc(backups, func(b Backup) bool { return b.Path == path })
+	if i < 0 {
+		return Backup{}, cause.Tag(cause.CityChanged, hint.New("it has changed since that earlier version was shown, so nothing was done", "look at it again"))
+	}
+	return backups[i], nil
 }

@@ -44,7 +44,11 @@ func FindSaves(opts SavesOptions) (*Saves, error) {
 		return nil, err
 	}
 	content, _ := layout.Child(folders.Game, "Content")
-	return &Saves{ContentDir: content, SavedDir: folders.Saved, Warning: unmarkedWarning(folders), noRedirect: opts.NoRedirect}, nil
+	saves := &Saves{ContentDir: content, SavedDir: folders.Saved, noRedirect: opts.NoRedirect}
+	if folders.Unmarked {
+		saves.Warning = unmarkedWarning(folders.Game)
+	}
+	return saves, nil
 }
 
 // Resolve returns where the game reads, or writes, a path that is relative to Content.
@@ -80,7 +84,7 @@ type Slot struct {
 	Name string
 	// ReadFrom is the folder that the game reads. It is empty if the game doesn't see the slot.
 	ReadFrom string
-	// AtRisk tells that ReadFrom would be lost with the game's folder.
+	// AtRisk is true if ReadFrom would be lost with the game's folder.
 	AtRisk bool
 	// Unread is a copy of the slot that the game ignores.
 	Unread string
@@ -117,7 +121,7 @@ func (s *Saves) Slots() ([]Slot, error) {
 	return slots, nil
 }
 
-// liesInGame is true of Saved too, where that is the game's own LifePlay/Saved.
+// liesInGame reports whether deleting the game would delete path. That includes the game's own LifePlay/Saved.
 func (s *Saves) liesInGame(path string) bool {
 	game := filepath.Dir(s.ContentDir)
 	if outer := filepath.Dir(game); safefile.Exists(filepath.Join(outer, "LifePlay.exe")) {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/queue"
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
+	"github.com/lifeplay-revival/reprise/internal/window/queue"
 )
 
 func TestOnATerminalOnlyYesFetches(t *testing.T) {

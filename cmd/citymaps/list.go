@@ -9,14 +9,99 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/status"
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
+
+func (a *app) listCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the cities: base, installed, update available, downloadable or unavailable",
+		Example: "  citymaps list",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			in, err := a.open(cmd.Context(), listRequired)
+			if err != nil {
+				return err
+			}
+			note("Read " + strings.Join(in.Lists(), "\nRead "))
+			if asJSON {
+				return printListAsJSON(in)
+			}
+			return printList(in)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func printList(in *installer.Installer) error {
+	cities := in.Cities()
+	table := tabwriter.NewWriter(cli.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "CITY\tVERSION\tSIZE\tSTATE")
+	for _, c := range cities {
+		var size string
+		if c.Size > 0 {
+			size = humanize.Bytes(uint64(c.Size))
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", cli.Line(c.Title), cli.Line(cmp.Or(c.InstalledVersion, c.Version)), size, cli.Line(stateText(c)))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, c := range cities {
+		warnOfCity(in, c)
+	}
+	for _, f := range in.SetAside() {
+		say(fmt.Sprintf("Set aside: %s in %s", humanize.Bytes(uint64(f.Size)), f.Path))
+	}
+	if version := in.Game().Version; version != "" {
+		say("Game version: " + version)
+	}
+	noteUnknownVersion(in)
+	return nil
+}
+
+func stateText(c installer.City) string {
+	text := string(c.State)
+	switch {
+	case c.State == installer.StateUpdateAvailable:
+		text += ": " + c.Version
+	case c.State == installer.StateUnavailable && c.Fault != "":
+		text += ": " + c.Reason + ": " + c.Fault
+	case c.State == installer.StateUnavailable:
+		text += ": " + c.Reason
+	}
+	if c.Damaged {
+		text += " (damaged)"
+	}
+	if c.Unfit != "" {
+		text += " (doesn't fit)"
+	}
+	if c.Withdrawn {
+		text += " (withdrawn)"
+	}
+	return text
+}
+
+// warnOfCity prints what is wrong with an installed city.
+func warnOfCity(in *installer.Installer, c installer.City) {
+	if c.IsInstalled() || c.Warning != "" {
+		for _, n := range status.Of(status.City{City: c, Game: status.GameOf(in)}).Notes {
+			warnText(n.InTerminal)
+		}
+	}
+}
+
+const listingFormat = 1
 
 type listing struct {
 	Format               int                `json:"format"`
 	Game                 string             `json:"game"`
+	GameVersion          string             `json:"game_version,omitempty"`
 	Saved                string             `json:"saved"`
 	Index                string             `json:"index"`
 	Indexes              []string           `json:"indexes"`
@@ -30,20 +115,22 @@ type listedCity struct {
 	Status listedStatus `json:"status"`
 }
 
-// A listedStatus is the part of the window's status that a terminal can use.
+// A listedStatus is the part of the window's status that a script can use.
 type listedStatus struct {
 	State    status.State `json:"state"`
 	Messages []string     `json:"messages,omitempty"`
 	Actions  []string     `json:"actions,omitempty"`
-
-	warnings []string
 }
 
-func (a *app) listed(in *installer.Installer) []listedCity {
-	cities, game := []listedCity{}, status.GameOf(in, a.options.GameVersion)
+func printListAsJSON(in *installer.Installer) error {
+	game, lists := status.GameOf(in), in.Lists()
+	l := listing{
+		Format: listingFormat, Game: in.GameDir, GameVersion: game.Version, Saved: in.SavedDir, Index: lists[0], Indexes: lists,
+		CompatibilityChecked: game.Version != "", Cities: []listedCity{}, SetAside: in.SetAside(),
+	}
 	for _, c := range in.Cities() {
 		s := status.Of(status.City{City: c, Game: game})
-		listed := listedStatus{State: s.State, warnings: s.Warnings()}
+		listed := listedStatus{State: s.State}
 		for _, n := range s.Notes {
 			listed.Messages = append(listed.Messages, n.Text)
 		}
@@ -52,90 +139,11 @@ func (a *app) listed(in *installer.Installer) []listedCity {
 				listed.Actions = append(listed.Actions, action.ID)
 			}
 		}
-		cities = append(cities, listedCity{c, listed})
+		l.Cities = append(l.Cities, listedCity{c, listed})
 	}
-	return cities
-}
-
-func (a *app) listCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List the cities: base, installed, update available, downloadable or unavailable",
-		Example: "  citymaps list --game-version 2026.10.2.2a",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			in, _, err := a.open(cmd)
-			if err != nil {
-				return err
-			}
-			l := listing{jsonFormat, in.GameDir, in.SavedDir, in.IndexPaths()[0], in.IndexPaths(), a.options.GameVersion != "", a.listed(in), in.SetAside()}
-			if asJSON {
-				return printJSON(l)
-			}
-			defer a.noteUncheckedVersion()
-			return l.print()
-		},
+	data, err := jsonfile.EncodeASCII(l)
+	if err == nil {
+		_, err = cli.Stdout.Write(data)
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
-}
-
-func (l listing) print() error {
-	table := tabwriter.NewWriter(cli.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "CITY\tVERSION\tSIZE\tSTATE")
-	for _, c := range l.Cities {
-		version, size, state := cmp.Or(c.InstalledVersion, c.Version), "", string(c.State)
-		if c.State == installer.StateUpdateAvailable {
-			state += ": " + c.Version
-		}
-		if c.State == installer.StateUnavailable {
-			state += ": " + c.Reason
-		}
-		if c.Status.State != status.State(c.State) {
-			state += " (" + string(c.Status.State) + ")"
-		}
-		if c.Size > 0 {
-			size = humanize.Bytes(uint64(c.Size))
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", cli.Line(c.Name), cli.Line(version), size, cli.Line(state))
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	for _, c := range l.Cities {
-		for _, text := range c.Status.warnings {
-			warn(cli.Line(text))
-		}
-	}
-	for _, f := range l.SetAside {
-		say(fmt.Sprintf("Set aside: %s in %s", humanize.Bytes(uint64(f.Size)), f.Path))
-	}
-	return nil
-}
-
-func (a *app) licenceCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "licence CITY",
-		Aliases: []string{"license"},
-		Short:   "Print the licences of a city's map, and the pack's own terms",
-		Example: "  citymaps licence Tokyo",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			in, cities, err := a.open(cmd, args...)
-			if err != nil {
-				return err
-			}
-			if len(cities[0].Licences) == 0 {
-				say("The index names no licence for " + cities[0].Name + ".")
-			}
-			for _, l := range in.Terms(cmd.Context(), cities[0]) {
-				say("== " + cli.Line(l.Title) + "\n\n" + strings.TrimSpace(l.Text) + "\n")
-				if !l.Found {
-					err = cli.ErrReported
-				}
-			}
-			return err
-		},
-	}
+	return err
 }

@@ -5,29 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 )
 
+// say prints a result on stdout, and note a remark on stderr.
 func say(text string)  { fmt.Fprintln(cli.Stdout, cli.Lines(text)) }
 func note(text string) { fmt.Fprintln(os.Stderr, cli.Lines(text)) }
 
-// warn prints each line of text as a warning.
-func warn(text string) {
-	for line := range strings.Lines(text) {
-		note("citymaps: warning: " + strings.TrimSpace(line))
+func warnText(text string) {
+	if text != "" {
+		note("citymaps: warning: " + cli.Line(text))
 	}
 }
 
-func printJSON[T any](v T) error {
-	data, err := jsonfile.EncodeASCII(v)
-	if err == nil {
-		_, err = cli.Stdout.Write(data)
+func warn(warnings ...installer.Warning) {
+	for _, w := range warnings {
+		warnText(w.String())
 	}
-	return err
 }
 
 // A printer shows progress and each city's result as it comes, and remembers whether any has failed.
@@ -37,12 +33,15 @@ type printer struct {
 	failed bool
 }
 
-func (p *printer) progress(label string, done, total int64) {
-	if label != p.label {
-		p.bar.Close() // each stage has a rate of its own
+func (p *printer) progressOf(title string) func(stage string, done, total int64) {
+	return func(stage string, done, total int64) {
+		label := stage + " " + title
+		if label != p.label {
+			p.bar.Close() // each stage has a rate of its own
+		}
+		p.label = label
+		p.bar.Set(label, done, total)
 	}
-	p.label = label
-	p.bar.Set(label, done, total)
 }
 
 func (p *printer) result(r installer.Result, err error) {
@@ -55,9 +54,10 @@ func (p *printer) result(r installer.Result, err error) {
 	if r.Backup != "" {
 		say("What was installed before is kept in " + r.Backup)
 	}
-	warn(r.Warning)
+	warn(r.Warnings...)
 }
 
+// fail does nothing if err is nil.
 func (p *printer) fail(err error) {
 	p.bar.Close()
 	if err != nil && !errors.Is(err, context.Canceled) {

@@ -32,12 +32,12 @@ in Saves, are always in Saved.`,
 			if write && !resolve {
 				return cli.WrongCall(errors.New("--write goes with --resolve PATH"))
 			}
-			a.recallSetup()
-			saves, err := installer.FindSaves(installer.SavesOptions{Game: a.options.Game, Saved: a.options.Saved, NoRedirect: noRedirect})
+			_, opts := a.readSetup()
+			saves, err := installer.FindSaves(installer.SavesOptions{Game: opts.Game, Saved: opts.Saved, NoRedirect: noRedirect})
 			if err != nil {
-				return withFlagHint(err)
+				return withFlagHint(err, opts)
 			}
-			warn(saves.Warning)
+			warnText(saves.Warning)
 			if !resolve {
 				return printSlots(saves)
 			}

@@ -3,8 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/setup"
-	"github.com/lifeplay-revival/reprise/cmd/citymaps/internal/window"
+	"github.com/lifeplay-revival/reprise/internal/window"
 )
 
 func (a *app) uiCommand() *cobra.Command {
@@ -22,7 +21,7 @@ func (a *app) uiCommand() *cobra.Command {
 }
 
 func (a *app) serveWindow(cmd *cobra.Command, openBrowser bool) error {
-	return window.Serve(cmd.Context(), window.Options{Installer: a.options, SetupFile: setup.Path(), Ready: func(address string) {
+	return window.Serve(cmd.Context(), window.Options{Installer: a.flags, SetupFile: window.SetupPath(), Ready: func(address string) {
 		say(address)
 		note("City maps is at this address. It ends by itself once you close its page, or with Ctrl-C.")
 		if openBrowser {

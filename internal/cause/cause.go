@@ -8,31 +8,34 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A Kind is why work on a city failed.
-type Kind int
+// A Kind is why work on a city failed. The queue stores its text, which must therefore not change.
+type Kind string
 
-// The kinds. Those up to OtherFileOnHost are a host's.
+// The kinds. Those from NoConnection to OtherFileOnHost are a host's.
 const (
-	Unknown Kind = iota
-	NoConnection
-	HostBusy
-	NotOnHost
-	PageOnHost // in place of the file
-	OtherFileOnHost
-	WrongFile // of the player's
-	ZipGone   // that a repair needs
-	BadPack
-	OtherEngine
-	NewerGame
-	Damaged
-	ListChanged // since the player accepted
-	CityChanged // since the player asked
-	GameGone
-	Unplugged
-	Locked // by another citymaps
-	DiskFull
-	FileBusy
-	ReadOnly
+	Unknown         Kind = ""
+	NoConnection    Kind = "no connection"
+	HostBusy        Kind = "host busy"
+	NotOnHost       Kind = "not on host"
+	PageOnHost      Kind = "page on host" // in place of the file
+	OtherFileOnHost Kind = "other file on host"
+	WrongFile       Kind = "wrong file" // of the player's
+	ZipGone         Kind = "zip gone"   // that a repair needs
+	BadPack         Kind = "bad pack"
+	OtherEngine     Kind = "other engine"
+	NewerGame       Kind = "newer game" // is needed, by the pack's own word
+	OtherGame       Kind = "other game" // the game is outside the pack's range of versions
+	UnknownVersion  Kind = "unknown version"
+	Withdrawn       Kind = "withdrawn"
+	Damaged         Kind = "damaged"
+	ListChanged     Kind = "list changed" // since the player accepted
+	CityChanged     Kind = "city changed" // since the player asked
+	GameGone        Kind = "game gone"
+	Unplugged       Kind = "unplugged"
+	Locked          Kind = "locked" // by another citymaps
+	DiskFull        Kind = "disk full"
+	FileBusy        Kind = "file busy"
+	ReadOnly        Kind = "read-only"
 )
 
 type tagged struct {

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/window/status"
+)
+
+// A terminal asks the player questions. In a script there is none, and answers is nil.
+type terminal struct{ answers *bufio.Reader }
+
+func newTerminal(stdin *os.File) terminal {
+	if !cli.IsTerminal(stdin) {
+		return terminal{}
+	}
+	return terminal{bufio.NewReader(stdin)}
+}
+
+func (t terminal) canAsk() bool { return t.answers != nil }
+
+// ask returns "" after Ctrl-C, and if there is no terminal.
+func (t terminal) ask(ctx context.Context, question string) string {
+	if ctx.Err() != nil || !t.canAsk() {
+		return ""
+	}
+	fmt.Fprint(os.Stderr, cli.Line(question)+" ")
+	answer := make(chan string, 1)
+	go func() {
+		line, _ := t.answers.ReadString('\n')
+		answer <- strings.TrimSpace(line)
+	}()
+	select {
+	case line := <-answer:
+		return line
+	case <-ctx.Done():
+		return ""
+	}
+}
+
+// confirm takes anything but yes for no.
+func (t terminal) confirm(ctx context.Context, question string) bool {
+	answer := strings.ToLower(t.ask(ctx, question+" [y/N]"))
+	return answer == "y" || answer == "yes"
+}
+
+func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error {
+	unknown, choices := installer.ErrUnknownVersion, in.GameVersions()
+	if previous := in.Game().Previous; previous != "" {
+		unknown = fmt.Errorf("the game has changed since you gave its version as %s", previous)
+	}
+	if !a.terminal.canAsk() {
+		next := "give its version with --game-version"
+		if len(choices) > 0 {
+			next += ". The list of cities knows " + strings.Join(choices, ", ")
+		}
+		return cli.WrongCall(hint.Wrap(unknown, next))
+	}
+	note("Maps are made for certain versions of LifePlay, and " + unknown.Error() + ".")
+	for i, version := range choices {
+		note(fmt.Sprintf("  %d) %s", i+1, version))
+	}
+	question := "Which version is your game? Type it, such as 2026.10.2.2a:"
+	if len(choices) > 0 {
+		question = "Which version is your game? Type its number in this list, or another version:"
+	}
+	for {
+		answer := a.terminal.ask(ctx, question)
+		if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(choices) {
+			return in.SetGameVersion(choices[n-1])
+		}
+		if answer == "" {
+			return cmp.Or(ctx.Err(), errors.New("no version was given, so nothing was changed"))
+		}
+		// Without a dot, it is more likely a wrong number of the list than a version.
+		if pack.CheckVersion(answer) == nil && strings.Contains(answer, ".") {
+			return in.SetGameVersion(answer)
+		}
+		note(cli.Line(answer) + " is not a version such as 2026.10.2.2a.")
+	}
+}
+
+// askConsent shows what the player is about to get, and its terms.
+func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
+	var total int64
+	for _, c := range cities {
+		g.describe(c)
+		total += c.Size
+	}
+	for _, terms := range in.PackTerms(cities...) {
+		if len(terms.Cities) < len(cities) {
+			terms.Title += ", for " + strings.Join(terms.Cities, "; ")
+		}
+		say(cli.Line(terms.Title) + ":\n  " + strings.ReplaceAll(terms.Text, "\n", "\n  "))
+	}
+	subject := cities[0].Title
+	question := fmt.Sprintf("Have you read the licence of this map (citymaps licence %q), and do you accept it?", subject)
+	if len(cities) > 1 {
+		subject = fmt.Sprintf("%d cities", len(cities))
+		question = "Have you read the licences of these maps (citymaps licence CITY), and do you accept them?"
+		say(fmt.Sprintf("In all: %s, %s", subject, humanize.Bytes(uint64(total))))
+	}
+	switch {
+	case g.accepted || g.terminal.confirm(ctx, question):
+		return nil
+	case !g.terminal.canAsk():
+		return cli.WrongCall(hint.New("there is no terminal to ask on", "read the licence with citymaps licence CITY, then add --accept-licence"))
+	}
+	return cmp.Or(ctx.Err(), fmt.Errorf("%s: the licence was not accepted, so nothing was fetched", subject))
+}
+
+func (g *getter) describe(c installer.City) {
+	say(cli.Line(fmt.Sprintf("City map: %s, version %s", c.Title, c.Version)))
+	line := func(name, value string) {
+		if value != "" {
+			say(cli.Line(fmt.Sprintf("  %-11s%s", name+":", value)))
+		}
+	}
+	line("Size", humanize.Bytes(uint64(c.Size)))
+	line("From", cmp.Or(g.file, c.Host))
+	line("Needs", status.Needs(c))
+	line("Made from", c.Source)
+	for _, title := range c.Licences {
+		line("Licence", title)
+	}
+}

@@ -1,0 +1,193 @@
+package installer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cause"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+)
+
+// ErrUnknownVersion refuses to put a pack in a game whose version isn't known. See [Installer.SetGameVersion].
+var ErrUnknownVersion = cause.Tag(cause.UnknownVersion, errors.New("the game's version is not known"))
+
+// A Game says which build of LifePlay an Installer works on.
+type Game struct {
+	// Version is empty until a catalog recognises the game's files, or the player gives it.
+	Version string
+	// Recognised is true if Version comes from a catalog's builds. Such a version wins over the player's answer.
+	Recognised bool
+	// Previous is the version that the player gave before the game's files changed, if Version is empty for that reason.
+	Previous string
+	// Engine is the game's version of Unreal.
+	Engine string
+}
+
+// Game returns what was known of the game at the last [Installer.Refresh].
+func (in *Installer) Game() Game { return in.view.Load().game }
+
+// GameVersions returns the game versions that the lists know, the newest first, for the player to choose from.
+func (in *Installer) GameVersions() []string {
+	var versions []string
+	for _, l := range in.view.Load().all {
+		versions = append(versions, l.GameVersions()...)
+	}
+	slices.SortFunc(versions, func(a, b string) int { return pack.CompareVersions(b, a) })
+	return slices.Compact(versions)
+}
+
+const versionAnswerFormat = 1
+
+// A versionAnswer is the content of game.json: the version that the player gave, and the build that it was given for.
+type versionAnswer struct {
+	Format      int    `json:"format"`
+	Version     string `json:"version"`
+	Fingerprint string `json:"fingerprint"`
+}
+
+func (in *Installer) answerPath() string {
+	return filepath.Join(in.GameDir, "Saved", "CityMaps", "game.json")
+}
+
+// SetGameVersion keeps the player's answer with the game. It holds until the game's executable or its own
+// containers change. If the game can't be written to, the answer lasts as long as the Installer.
+func (in *Installer) SetGameVersion(version string) error {
+	if err := cmp.Or(pack.CheckVersion(version), in.CheckPresent()); err != nil {
+		return err
+	}
+	defer in.Refresh()
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	fingerprint, err := in.fingerprint()
+	if err != nil {
+		return fmt.Errorf("the game's files can't be read: %w", err)
+	}
+	answer := versionAnswer{versionAnswerFormat, version, fingerprint}
+	if kept, _ := in.readAnswer(); kept == answer {
+		return nil
+	}
+	in.unsavedAnswer = nil
+	if os.MkdirAll(filepath.Dir(in.answerPath()), 0o777) != nil || jsonfile.Write(in.answerPath(), answer) != nil {
+		in.unsavedAnswer = &answer
+	}
+	return nil
+}
+
+// readAnswer returns the zero answer if the player has given none.
+func (in *Installer) readAnswer() (versionAnswer, error) {
+	if in.unsavedAnswer != nil {
+		return *in.unsavedAnswer, nil
+	}
+	answer, err := jsonfile.Read[versionAnswer](in.answerPath(), versionAnswerFormat)
+	if errors.Is(err, fs.ErrNotExist) {
+		return versionAnswer{}, nil
+	}
+	if err = cmp.Or(err, pack.CheckVersion(answer.Version)); err != nil {
+		return versionAnswer{}, err
+	}
+	return answer, nil
+}
+
+// A build is the fingerprint of the game's files, with their sizes and times when it was taken.
+type build struct{ stamp, fingerprint string }
+
+// fingerprint reads the game's executable only once, unless its size or time changes.
+func (in *Installer) fingerprint() (string, error) {
+	var stamp strings.Builder
+	for _, path := range catalog.BuildFiles(in.GameDir) {
+		info, err := os.Stat(path)
+		if err != nil {
+			return "", err
+		}
+		fmt.Fprintln(&stamp, path, info.Size(), info.ModTime().UnixNano())
+	}
+	if stamp.String() != in.build.stamp {
+		fingerprint, err := catalog.Fingerprint(context.Background(), in.GameDir)
+		if err != nil {
+			return "", err
+		}
+		in.build = build{stamp.String(), fingerprint}
+	}
+	return in.build.fingerprint, nil
+}
+
+// identifyGame works out the game's version. The caller holds the mutex.
+func (in *Installer) identifyGame(ls *lists) (game Game, warnings []Warning) {
+	game.Engine = cmp.Or(in.opts.EngineVersion, pack.EngineVersion)
+	answer, err := in.readAnswer()
+	if err != nil {
+		warnings = append(warnings, Warning{"The game's version that you gave earlier can't be read.", err.Error()})
+	}
+	if in.unsavedAnswer != nil {
+		warnings = append(warnings, Warning{Text: "The game's folder can't be written to, so you will be asked for its version again next time."})
+	}
+	hasBuilds := slices.ContainsFunc(ls.all, func(l *list) bool { return len(l.Builds) > 0 })
+	if answer.Version == "" && !hasBuilds {
+		return game, warnings
+	}
+	fingerprint, err := in.fingerprint()
+	if err != nil {
+		return game, append(warnings, Warning{"The game's files can't be read, so its version isn't known.", err.Error()})
+	}
+	for _, l := range ls.all {
+		game.Version = cmp.Or(game.Version, l.VersionOf(fingerprint))
+	}
+	switch {
+	case game.Version != "":
+		game.Recognised = true
+	case answer.Fingerprint == fingerprint:
+		game.Version = answer.Version
+	default:
+		game.Previous = answer.Version
+	}
+	return game, warnings
+}
+
+// checkFit says why the game won't load a pack that is, or once was, installed. The hash is that of its zip, if known.
+func (v *view) checkFit(zipSHA256 string, m pack.Manifest) error {
+	if err := m.Fits(v.game.Engine, v.game.Version); err != nil {
+		return err
+	}
+	if s, listed := v.byHash[strings.ToLower(zipSHA256)]; listed {
+		return v.checkRange(s.Entry)
+	}
+	if m.GameVersion == "" {
+		return nil
+	}
+	// An LPCityMaps.json lists only each city's newest pack. An earlier one has the range of
+	// the listed packs that were made for the same game, or else the range that packs get by default.
+	last, listed := v.lastGames[m.GameVersion]
+	if !listed {
+		last = catalog.DefaultGameMax(m.GameVersion)
+	}
+	return v.checkRange(catalog.Entry{GameMax: last})
+}
+
+func (v *view) checkRange(e catalog.Entry) error {
+	if err := e.Fits(v.game.Version); err != nil {
+		return cause.Tag(cause.OtherGame, fmt.Errorf("it %w", err))
+	}
+	return nil
+}
+
+// viewForPosing returns a fresh view, unless no pack may be put in the game now.
+func (in *Installer) viewForPosing() (*view, error) {
+	if err := cmp.Or(in.CheckPackaged(), in.CheckLinks()); err != nil {
+		return nil, err
+	}
+	in.Refresh()
+	v := in.view.Load()
+	if v.game.Version == "" {
+		return nil, ErrUnknownVersion
+	}
+	return v, nil
+}

@@ -1,0 +1,138 @@
+package window
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"path"
+
+	"github.com/lifeplay-revival/reprise/internal/window/status"
+)
+
+//go:embed page
+var page embed.FS
+
+// Package mime is not used, because it consults Windows' registry, which can call a script text/plain.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+const maxRequestSize = 1 << 20 // enough to name every city of a list
+
+func (w *window) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(rw http.ResponseWriter, r *http.Request) { servePage(rw, r, "index.html") })
+	mux.HandleFunc("GET /{file}", func(rw http.ResponseWriter, r *http.Request) { servePage(rw, r, r.PathValue("file")) })
+	mux.HandleFunc("GET /api/state", w.serveState)
+	mux.HandleFunc("GET /api/events", w.serveEvents)
+	mux.HandleFunc("GET /api/picture", w.servePicture)
+	mux.HandleFunc("GET /api/terms", query(w, (*session).terms))
+	mux.HandleFunc("GET /api/backups", query(w, (*session).backups))
+	mux.HandleFunc("GET /api/selection", query(w, (*session).selection))
+	mux.HandleFunc("GET /api/search", query(w, (*session).search))
+	mux.HandleFunc("POST /api/setup", withBody(w.setUp))
+	mux.HandleFunc("POST /api/version", withBody(w.setGameVersion))
+	mux.HandleFunc("POST /api/folder", withBody(w.showFolder))
+	mux.HandleFunc("POST /api/queue", w.beginsWork((*session).enqueue))
+	mux.HandleFunc("POST /api/retry", w.beginsWork((*session).retry))
+	mux.HandleFunc("POST /api/cancel", w.endsWork((*session).cancel))
+	mux.HandleFunc("POST /api/dismiss", w.endsWork((*session).dismiss))
+	mux.HandleFunc("POST /api/file", w.receiveFile)
+	return mux
+}
+
+func servePage(rw http.ResponseWriter, r *http.Request, name string) {
+	data, err := page.ReadFile("page/" + name)
+	if err != nil {
+		http.NotFound(rw, r)
+		return
+	}
+	rw.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	_, _ = rw.Write(data)
+}
+
+func withBody[Body status.Request | setupForm | versionForm](do func(context.Context, Body) error) http.HandlerFunc {
+	return func(rw http.ResponseWriter, r *http.Request) {
+		var body Body
+		if err := json.NewDecoder(http.MaxBytesReader(rw, r.Body, maxRequestSize)).Decode(&body); err != nil {
+			reply(rw, refusal{http.StatusBadRequest, err.Error()})
+			return
+		}
+		reply(rw, do(r.Context(), body))
+	}
+}
+
+// beginsWork keeps the set-up from changing while a request adds to the queue.
+func (w *window) beginsWork(do func(*session, status.Request) error) http.HandlerFunc {
+	return withBody(func(_ context.Context, r status.Request) error {
+		w.listable()
+		w.changing.Lock()
+		defer w.changing.Unlock()
+		s, err := w.ready()
+		if err != nil {
+			return errNotSetUp
+		}
+		defer s.store.Save()
+		return do(s, r)
+	})
+}
+
+// endsWork takes no lock, because such a request may have to wait for a pose.
+func (w *window) endsWork(do func(*session, status.Request)) http.HandlerFunc {
+	return withBody(func(_ context.Context, r status.Request) error {
+		if s := w.current(); s != nil {
+			do(s, r)
+			s.store.Save()
+		}
+		return nil
+	})
+}
+
+// query answers a question about the game with JSON.
+func query[Answer any](w *window, answer func(*session, *http.Request) (Answer, error)) http.HandlerFunc {
+	return func(rw http.ResponseWriter, r *http.Request) {
+		s := w.listable()
+		if s == nil {
+			reply(rw, errNotSetUp)
+		} else if v, err := answer(s, r); err != nil {
+			reply(rw, err)
+		} else {
+			sendJSON(rw, http.StatusOK, v)
+		}
+	}
+}
+
+// A refusal is an error in the player's words, with the HTTP status that the page gets.
+type refusal struct {
+	code int
+	text string
+}
+
+func (r refusal) Error() string { return r.text }
+
+// reply sends every error as a prompt, whose note the page shows.
+func reply(rw http.ResponseWriter, err error) {
+	refused, isRefusal := errors.AsType[refusal](err)
+	p, isPrompt := errors.AsType[*prompt](err)
+	switch {
+	case err == nil:
+		rw.WriteHeader(http.StatusNoContent)
+	case isPrompt:
+		sendJSON(rw, http.StatusUnprocessableEntity, p)
+	case isRefusal:
+		sendJSON(rw, refused.code, prompt{Note: status.Note{Tone: status.Bad, Text: refused.text}})
+	default:
+		sendJSON(rw, http.StatusInternalServerError, prompt{Note: status.Note{Tone: status.Bad, Text: status.Explain(err), Detail: err.Error()}})
+	}
+}
+
+func sendJSON[T any](rw http.ResponseWriter, code int, v T) {
+	rw.Header().Set("Content-Type", "application/json")
+	rw.WriteHeader(code)
+	_ = json.NewEncoder(rw).Encode(v) // a page that has gone needs no answer
+}
