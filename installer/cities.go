@@ -15,6 +15,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // A State says where a city stands in this game.
@@ -170,9 +171,9 @@ func (in *Installer) offerOf(e listed) Offer {
 		o.Needs = name.GameVersion
 	}
 	if urls := e.URLs(); len(urls) > 0 {
-		o.Host = hostOf(urls[0])
+		o.Host = web.Host(urls[0])
 	} else {
-		o.Page, o.Host = e.Page(), hostOf(e.Page())
+		o.Page, o.Host = e.Page(), web.Host(e.Page())
 	}
 	if e.fault == nil {
 		o.Downloaded = in.store.Held(request(e.Entry, GetOptions{}))

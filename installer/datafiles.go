@@ -1,11 +1,9 @@
 package installer
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
-	"net/http"
 	"os"
 	"path"
 	"strings"
@@ -75,6 +73,7 @@ func (in *Installer) readFetched(l *list, file string, limit int64) ([]byte, err
 }
 
 // fetchFile fetches a file from the list's host, and holds it to its hash if that is known.
+// A web page in its place is an error.
 func (in *Installer) fetchFile(ctx context.Context, l *list, file, sha256 string, limit int64) ([]byte, error) {
 	if !isURL(l.place) {
 		return nil, fs.ErrNotExist
@@ -85,7 +84,7 @@ func (in *Installer) fetchFile(ctx context.Context, l *list, file, sha256 string
 	switch {
 	case err != nil:
 		return nil, err
-	case !hasHash(data, sha256), sha256 == "" && isWebPage(data):
+	case !hasHash(data, sha256):
 		return nil, errOtherFile
 	}
 	return data, nil
@@ -94,9 +93,4 @@ func (in *Installer) fetchFile(ctx context.Context, l *list, file, sha256 string
 // hasHash is also true if the hash is not known.
 func hasHash(data []byte, sha256 string) bool {
 	return sha256 == "" || strings.EqualFold(safefile.HashBytes(data), sha256)
-}
-
-// isWebPage recognises what hosts send with status 200 in place of a file: a bot wall, or a pointer of Git LFS.
-func isWebPage(data []byte) bool {
-	return strings.HasPrefix(http.DetectContentType(data), "text/html") || bytes.HasPrefix(data, []byte("version https://git-lfs."))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // HostWait is how long a program should wait for [Installer.AskHosts] before it shows the cities that it has.
@@ -76,7 +77,7 @@ func (l *liveList) warnings(copyIsUsed bool) []Warning {
 	if copyIsUsed {
 		shown = "the one of " + l.copy.Time.Local().Format("2 January 2006, 15:04")
 	}
-	text := fmt.Sprintf("The latest list of cities could not be read from %s, so this is %s. New cities may be missing.", hostOf(l.copy.Address), shown)
+	text := fmt.Sprintf("The latest list of cities could not be read from %s, so this is %s. New cities may be missing.", web.Host(l.copy.Address), shown)
 	return []Warning{{text, l.failure.Error()}}
 }
 
@@ -127,7 +128,7 @@ func (in *Installer) migrateCopy(h hostedList) (liveCopy, error) {
 		return c, err
 	}
 	for file, data := range c.Files {
-		if !isWebPage(data) {
+		if !web.IsPage(nil, data) { // earlier releases kept whatever came with status 200
 			in.cache(in.fetchedPath(h.address, file), data)
 		}
 	}
@@ -140,7 +141,7 @@ func (in *Installer) migrateCopy(h hostedList) (liveCopy, error) {
 func (in *Installer) LiveHosts() []string {
 	var hosts []string
 	for _, h := range in.view.Load().hosted {
-		hosts = append(hosts, hostOf(h.address))
+		hosts = append(hosts, web.Host(h.address))
 	}
 	slices.Sort(hosts)
 	return slices.Compact(hosts)
@@ -215,12 +216,4 @@ func resolve(list, file string) string {
 		return list
 	}
 	return base.ResolveReference(&url.URL{Path: file}).String()
-}
-
-func hostOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return u.Hostname()
 }

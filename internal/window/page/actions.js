@@ -2,19 +2,18 @@
 
 import { $, get, post, showError, upload } from "./common.js";
 import { confirm } from "./confirm.js";
-import { openDialog } from "./dialog.js";
-import { model } from "./model.js";
-import { openSetup } from "./setup.js";
+
+// The actions that the page carries out itself, by id. main.js adds those that open a part of the page.
+export const inPage = { choose: ({ jobs }) => chooseFile(jobs[0]) };
 
 // carryOut resolves to whether the action's request was sent.
 export async function carryOut(action, consent = {}) {
   const { request } = action;
-  const inPage = { open: () => openDialog(request.cities), choose: () => chooseFile(request.jobs[0]), setup: openSetup }[action.id];
-  if (inPage) {
-    inPage();
+  if (inPage[action.id]) {
+    inPage[action.id](request);
     return false;
   }
-  const question = action.id === "rollback" ? await get("versions", { city: request.cities[0] }) : action.question;
+  const question = action.id === "rollback" ? await get("backups", { city: request.cities[0] }) : action.question;
   const answer = question ? await confirm(question) : {};
   if (answer) await post(action.route, { ...request, ...answer, ...consent });
   return Boolean(answer);
@@ -22,14 +21,12 @@ export async function carryOut(action, consent = {}) {
 
 export const act = (action) => carryOut(action).catch(showError);
 
-// Only the size is sent of a file that no job can want. The outcome arrives with the state.
+// The outcome arrives with the state.
 function chooseFile(job) {
   $("file").onchange = ({ target }) => {
     const [file] = target.files;
     target.value = "";
-    if (!file) return;
-    upload({ job, name: file.name, size: file.size }, model.state.wanted_sizes.includes(file.size) ? file : "")
-      .catch((error) => showError(new Error(`${file.name} was not taken: ${error.message}`)));
+    if (file) upload({ job, name: file.name }, file).catch((error) => showError(new Error(`${file.name} was not taken. ${error.message}`)));
   };
   $("file").click();
 }

@@ -2,7 +2,7 @@ import { element, percent, redraw } from "./common.js";
 import { model } from "./model.js";
 import { pictureOf } from "./parts.js";
 
-// A Card lasts as long as its city, so that it keeps its picture and the keyboard.
+// A Card lasts as long as its city, so that it keeps its picture and the focus.
 export class Card {
   constructor(c, { open, tick }) {
     const opens = c.status.state !== "base";

@@ -15,7 +15,7 @@ export function setText(e, text) {
   e.hidden = !text;
 }
 
-// setChildren moves no child that is in its place, since that would cost it the keyboard.
+// setChildren moves no child that is in its place, since moving an element takes the focus from it.
 export function setChildren(parent, children) {
   const wanted = new Set(children);
   for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
@@ -43,7 +43,18 @@ export const size = (bytes) => (bytes >= 1e9 ? `${oneDecimal.format(bytes / 1e9)
 export const totalSize = (cities) => size(cities.reduce((sum, c) => sum + c.bytes, 0));
 export const countCities = (n) => (n === 1 ? "1 city" : `${n} cities`);
 export const percent = (done, total) => `${Math.floor((100 * done) / total)}%`;
-export const sentence = (text = "") => text.replace(/^./gm, (first) => first.toUpperCase());
+
+export function noteElement({ tone, text, code, detail }) {
+  const note = element("div", `note ${tone}`, element("p", "", text));
+  if (code) note.append(element("code", "", code));
+  if (detail) note.append(element("details", "", element("summary", "", "Details"), element("p", "", detail)));
+  return note;
+}
+
+export const drawNotes = (parent, notes) => redraw(parent, notes, () => notes.map(noteElement));
+
+// noteOf returns the note to show for an error. The program's own errors come with one.
+export const noteOf = (error) => error.prompt?.note ?? { tone: "bad", text: error.message };
 
 export class Unreachable extends Error {}
 
@@ -51,8 +62,9 @@ async function call(route, options) {
   const response = await fetch(`api/${route}`, options).catch((error) => {
     throw error instanceof TypeError ? new Unreachable("City maps did not answer.") : error;
   });
-  if (!response.ok) throw Object.assign(new Error((await response.text()).trim()), { status: response.status });
-  return response;
+  if (response.ok) return response;
+  const prompt = await response.json();
+  throw Object.assign(new Error(prompt.note.text), { prompt });
 }
 
 export const get = async (route, query = {}) => (await call(`${route}?${new URLSearchParams(query)}`)).json();
@@ -60,6 +72,6 @@ export const post = (route, request, signal) => call(route, { method: "POST", bo
 export const upload = (query, body) => call(`file?${new URLSearchParams(query)}`, { method: "POST", body });
 
 export function showError(error) {
-  setText($("page-error"), error.message);
+  drawNotes($("page-error"), [noteOf(error)]);
   $("page-error").scrollIntoView({ block: "center" });
 }

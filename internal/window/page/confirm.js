@@ -1,7 +1,9 @@
+// The dialog that asks before an uninstall, a downgrade or a rollback.
+
 import { $, element, setText } from "./common.js";
 
-function choiceElement({ backup, label, warning }, i) {
-  const radio = Object.assign(element("input"), { type: "radio", name: "backup", value: backup, checked: i === 0 });
+function choiceElement({ backup, label, warning, disabled, default: checked }) {
+  const radio = Object.assign(element("input"), { type: "radio", name: "backup", value: backup, checked, disabled });
   return element("label", "", radio, element("span", "", label, ...(warning ? [element("span", "note warn", warning)] : [])));
 }
 

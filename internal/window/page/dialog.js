@@ -1,10 +1,10 @@
 // The dialog of one city, or of several that are about to be queued.
 
 import { carryOut } from "./actions.js";
-import { $, element, fact, get, redraw, setText } from "./common.js";
+import { $, drawNotes, element, fact, get, noteOf, redraw, setText } from "./common.js";
 import { focusCity } from "./list.js";
 import { model } from "./model.js";
-import { drawActions, noteElement, pictureOf } from "./parts.js";
+import { drawActions, pictureOf } from "./parts.js";
 
 const doubleClickTime = 500; // ms, Windows' default
 
@@ -24,6 +24,7 @@ export async function openDialog(chosen) {
   $("dialog").showModal();
   drawDialog();
   $("dialog-title").focus();
+  $("technical").open = false;
   $("about").scrollTop = 0;
 }
 
@@ -34,7 +35,7 @@ export async function loadDialog() {
   if (names === chosen) several = status;
 }
 
-// loadTerms lets the box be ticked once the terms are in view, and the click that opened the dialog is well over.
+// loadTerms lets the box be ticked once the terms are in view, and a double click that opened the dialog is over.
 async function loadTerms(offer, cities) {
   const mine = (terms = { offer, ready: false });
   $("accept").checked = false;
@@ -43,25 +44,27 @@ async function loadTerms(offer, cities) {
   const texts = await get("terms", cities.map((name) => ["city", name]));
   if (terms !== mine) return;
   $("terms").replaceChildren(element("h3", "", "Terms and licences"), ...texts.map((t) => termsElement(t, cities)));
-  if (texts.every((t) => t.of_pack)) $("terms").append(element("p", "hint", "The index names no licence."));
+  if (texts.every((t) => t.of_pack)) $("terms").append(element("p", "hint", "The list of cities names no licence."));
   await pause;
   mine.ready = true;
   drawDialog();
 }
 
 function termsElement(t, cities) {
-  const scope = t.cities.length < cities.length ? [element("span", "hint", `For ${t.cities.join(", ")}`)] : [];
+  const scope = t.cities.length < cities.length ? [element("span", "hint", `For ${t.cities.join("; ")}`)] : [];
   const text = element("pre", t.found ? "" : "missing", t.text);
   if (t.of_pack || !t.found) return element("article", "", element("h4", "", t.title), ...scope, text);
   return element("details", "", element("summary", "", element("h4", "", t.title), ...scope, element("span", "link", "Read the full text")), text);
 }
 
 function fail(error) {
-  failure = { tone: "bad", text: error.message };
+  failure = noteOf(error);
   drawDialog();
 }
 
 const withSmallHashes = (text) => text.split(/\b([0-9a-f]{64})\b/i).map((piece, i) => (i % 2 ? element("span", "hash", piece) : piece));
+
+const drawFacts = (list, facts) => redraw(list, facts, () => facts.map(({ name, value }) => fact(name, ...withSmallHashes(value))));
 
 export function drawDialog() {
   if (!$("dialog").open) return;
@@ -69,24 +72,27 @@ export function drawDialog() {
   const status = c?.status ?? several;
   if (!status) return $("dialog").close(); // the city has left the list
   const consents = status.actions.filter((action) => action.consent);
-  if (status.has_terms && terms?.offer !== status.offer) loadTerms(status.offer, consents[0]?.request.cities ?? names).catch(fail);
+  if (status.offer && terms?.offer !== status.offer) loadTerms(status.offer, consents[0]?.request.cities ?? names).catch(fail);
   const focused = $("dialog").contains(document.activeElement) && document.activeElement;
 
-  setText($("dialog-title"), c ? `City map: ${status.title}${status.subtitle ? ` (${status.subtitle})` : ""}` : status.title);
-  redraw($("notes"), failure ? [failure, ...status.notes] : status.notes, (notes) => notes.map(noteElement));
+  setText($("dialog-title"), c ? `City map: ${status.title}` : status.title);
+  drawNotes($("notes"), failure ? [failure, ...status.notes] : status.notes);
   setText($("phase"), status.row?.notes.length === 0 && status.row.phase);
   drawActions($("manage"), status.actions.filter((action) => !action.consent), perform);
   redraw($("picture"), [c?.pack, c?.picture], () => pictureOf(c));
-  redraw($("facts"), status.facts, (facts) => facts.map(({ name, value }) => fact(name, ...withSmallHashes(value))));
+  drawFacts($("facts"), status.facts.filter((f) => !f.technical));
+  drawFacts($("technical-facts"), status.facts.filter((f) => f.technical));
+  $("technical").hidden = !c;
   $("facts").classList.toggle("several", !c);
 
-  $("dialog").classList.toggle("narrow", !status.has_terms);
-  $("terms").hidden = $("activation").hidden = !status.has_terms;
+  $("dialog").classList.toggle("narrow", !status.offer);
+  $("terms").hidden = $("activation").hidden = !status.offer;
   $("accept-label").hidden = consents.length === 0;
+  setText($("accept-text"), `I have read and accept the ${c ? "licence of this map" : "licences of these maps"}`);
   $("accept").disabled = !terms?.ready;
   drawActions($("consents"), consents, perform);
   for (const button of $("consents").children) button.disabled = !$("accept").checked;
-  // Not disabled, which would drop the keyboard.
+  // A button that is really disabled would lose the focus.
   for (const button of $("manage").children) button.ariaDisabled = acting;
   if (focused && !focused.isConnected) $("dialog-title").focus();
 }
@@ -107,6 +113,7 @@ $("accept").onchange = drawDialog;
 $("close").onclick = () => $("dialog").close();
 $("dialog").onclose = () => {
   if ($("dialog").open) return; // opened again since
-  if (names.length > 1 || !document.activeElement.closest("main, header")) focusCity(names[0]);
+  const focused = document.activeElement;
+  if (!focused.closest("#version") && (names.length > 1 || !focused.closest("main, header"))) focusCity(names[0]);
   names = [];
 };

@@ -1,6 +1,8 @@
+// The cards in their groups, the search, and the keys that move among them.
+
+import { act } from "./actions.js";
 import { Card } from "./card.js";
 import { $, countCities, get, redraw, setChildren, setText, showError, totalSize } from "./common.js";
-import { openDialog } from "./dialog.js";
 import { model } from "./model.js";
 import { drawActions } from "./parts.js";
 
@@ -13,11 +15,13 @@ let found; // what the program has found for the search box, from the best; unde
 let searching = Promise.resolve();
 let tabStop; // the one card that Tab lands on; the arrow keys reach the others
 
+const openDialog = (cities) => act({ id: "open", request: { cities } });
+
 export function drawCities(isAnotherSetup) {
   if (isAnotherSetup) cards.clear();
   sorted = model.state.cities.toSorted((a, b) => byName.compare(a.status.title, b.status.title));
   for (const c of sorted) if (!cards.has(c.city)) cards.set(c.city, new Card(c, { open: (name) => openDialog([name]), tick }));
-  const hasPictures = sorted.some((c) => c.has_picture);
+  const hasPictures = sorted.some((c) => c.picture);
   $("list").classList.toggle("pictures", hasPictures);
   setText($("list").querySelector(".attribution"), hasPictures && model.state.attribution);
   drawCountries();
@@ -54,7 +58,7 @@ const query = () => ({ typed: $("search").value.trim(), country: $("country").va
 
 function search() {
   const asked = query();
-  const answer = asked.typed && !model.state.problem ? get("search", asked) : Promise.resolve();
+  const answer = asked.typed && !model.state.prompt ? get("search", asked) : Promise.resolve();
   searching = answer.then((result) => {
     if (JSON.stringify(asked) !== JSON.stringify(query())) return;
     found = result && { ...result, ...asked };
@@ -75,7 +79,7 @@ function arrange() {
   }
   setTabStop(buttons().includes(tabStop) ? tabStop : buttons()[0]);
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
-  const noMatch = found ? `No city${country && ` in ${country}`} matches “${found.typed}”.` : "The index lists no city.";
+  const noMatch = found ? `No city${country && ` in ${country}`} matches “${found.typed}”.` : "The list of cities is empty.";
   setText($("no-match"), found?.instead ? `${noMatch} Showing “${found.instead}” instead.` : shown.length === 0 && noMatch);
 }
 
@@ -86,7 +90,7 @@ function setTabStop(button) {
   for (const card of cards.values()) if (card.button.onclick) card.button.tabIndex = card.button === button ? 0 : -1;
 }
 
-// focusCity gives the keyboard back to a card, without scrolling to where it may have moved.
+// focusCity gives the focus back to a card, without scrolling to where it may have moved.
 export function focusCity(name) {
   (buttons().find((b) => b.dataset.city === name) ?? $("search")).focus({ preventScroll: true });
 }
@@ -117,8 +121,9 @@ $("search").onkeydown = async (event) => {
   event.preventDefault();
   if (query().typed !== (found?.typed ?? "")) await searching;
   const all = buttons();
-  all[0]?.focus();
-  if (event.key === "Enter" && all.length === 1) all[0].click();
+  const meant = all.length === 1 ? all[0] : found?.exact && all.find((b) => b.dataset.city === found.cities[0]);
+  (meant || all[0])?.focus();
+  if (event.key === "Enter" && meant) meant.click();
 };
 
 $("list").addEventListener("focusin", ({ target }) => target.matches("button.city") && setTabStop(target));
@@ -129,7 +134,7 @@ $("list").addEventListener("keyup", (event) => event.key === " " && event.target
 $("list").onkeydown = (event) => {
   const card = event.target.closest("li")?.firstElementChild;
   const all = buttons();
-  const act = {
+  const move = {
     ArrowLeft: () => all[all.indexOf(card) - 1]?.focus(),
     ArrowRight: () => all[all.indexOf(card) + 1]?.focus(),
     ArrowUp: () => (neighbour(card, -1) ?? $("search")).focus(),
@@ -139,7 +144,7 @@ $("list").onkeydown = (event) => {
     "/": () => $("search").focus(),
     " ": event.target === card && (() => tick(card.dataset.city)),
   }[event.key];
-  if (!card || !act || event.altKey || event.ctrlKey) return;
+  if (!card || !move || event.altKey || event.ctrlKey) return;
   event.preventDefault();
-  act();
+  move();
 };

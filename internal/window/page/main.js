@@ -1,13 +1,21 @@
-import { $, get, setText, showError, Unreachable } from "./common.js";
-import { drawDialog, loadDialog } from "./dialog.js";
+// Keeps the page in step with the program. Imports run one way: from here to the parts of the page
+// (dialog, queue, list, setup, version), and from those to what they share (parts, actions, common, model).
+
+import { inPage } from "./actions.js";
+import { $, drawNotes, get, showError, Unreachable } from "./common.js";
+import { drawDialog, loadDialog, openDialog } from "./dialog.js";
 import { drawCards, drawCities } from "./list.js";
 import { model } from "./model.js";
 import { drawQueue } from "./queue.js";
 import { drawSetup } from "./setup.js";
+import { askVersion, drawVersion } from "./version.js";
+
+inPage.open = ({ cities }) => openDialog(cities);
+inPage.version = askVersion;
 
 const pollEvery = 3000; // ms
 
-const setupOf = (state) => JSON.stringify([state.game, state.named_index, state.game_version, state.live, state.problem]);
+const setupOf = (state) => JSON.stringify([state.game, state.index, state.live, state.prompt]);
 
 async function loadState() {
   const state = await get("state");
@@ -16,10 +24,10 @@ async function loadState() {
   const isAnotherSetup = setupOf(state) !== setupOf(model.state);
   model.state = state;
   model.cities = new Map(state.cities.map((c) => [c.city, c]));
-  $("recovered").hidden = !state.recovered;
-  setText($("warnings"), state.warnings?.join("\n"));
+  drawNotes($("warnings"), state.warnings);
   drawCities(isAnotherSetup);
   drawSetup(isAnotherSetup);
+  drawVersion();
   await loadDialog();
 }
 
@@ -51,7 +59,7 @@ function listen() {
       const event = latest;
       if (event.revision !== revision) await loadState();
       revision = event.revision;
-      model.progress = new Map(event.jobs.filter((job) => job.phase === "running").map((job) => [job.city, job]));
+      model.progress = new Map(Object.entries(event.progress));
     });
   };
   // Leaving the page also breaks the stream, so it is a request that tells whether the program has ended.
@@ -59,13 +67,13 @@ function listen() {
 }
 listen();
 
-// The program ends soon after its last stream does, and a browser may close that of a page that it keeps for Back.
+// A browser may close the stream of a page that it keeps for Back. It is opened again, or the program would soon end.
 async function refresh() {
   await update(loadState);
   if ($("ended").hidden && events.readyState === EventSource.CLOSED) listen();
 }
 
-// The game and the index can also be changed from a terminal, or by hand. A slow disk is asked less often.
+// The game and the list of cities can also be changed from a terminal, or by hand. A slow disk is asked less often.
 async function poll() {
   const start = performance.now();
   if (!document.hidden) await refresh();
@@ -81,4 +89,4 @@ addEventListener("click", (event) => {
   event.stopPropagation();
   event.preventDefault();
 }, true);
-$("page-error").onclick = () => setText($("page-error"));
+$("page-error").onclick = ({ target }) => target.closest("details") || drawNotes($("page-error"), []);

@@ -1,16 +1,9 @@
-// The notes, buttons and pictures that the cards, the dialog and the queue share.
+// The buttons and pictures that the cards, the dialog and the queue share.
 
 import { act } from "./actions.js";
 import { element, setChildren } from "./common.js";
 
-export function noteElement({ tone, text, code, detail }) {
-  const note = element("div", `note ${tone}`, element("p", "", text));
-  if (code) note.append(element("code", "", code));
-  if (detail) note.append(element("details", "", element("summary", "", "Details"), element("p", "", detail)));
-  return note;
-}
-
-// drawActions keeps a button for as long as its action is offered, so that it keeps the keyboard.
+// drawActions keeps a button for as long as its action is offered, so that it keeps the focus.
 export function drawActions(parent, actions, perform = act) {
   const buttons = actions.map((action) => {
     const key = `${action.id} ${action.label}`;

@@ -1,18 +1,23 @@
+// The panel of jobs.
+
 import { act } from "./actions.js";
-import { $, element, redraw, setChildren, setText, size } from "./common.js";
+import { $, drawNotes, setChildren, setText, size } from "./common.js";
 import { focusCity } from "./list.js";
 import { model } from "./model.js";
-import { drawActions, noteElement } from "./parts.js";
+import { drawActions } from "./parts.js";
 
 const rateWindow = 4000; // ms
 const rows = new Map(); // by job id
-let needy = 0; // rows that needed the player when last drawn
+const list = $("queue").querySelector("ol");
+let needy = 0; // how many rows needed the player when they were last put in order
+let pointerY; // where the mouse is, while it is over the rows
 
 class Row {
   constructor() {
     this.item = $("job").content.firstElementChild.cloneNode(true);
     this.samples = [];
     this.part(".stop").onclick = () => act(this.row.stop);
+    this.part(".name").onclick = () => act({ id: "open", request: { cities: [this.row.city] } });
   }
 
   part(selector) {
@@ -28,8 +33,9 @@ class Row {
     this.part(".phase").className = `phase ${row.tone}`;
     this.part(".stop").ariaLabel = this.part(".stop").title = row.stop?.label ?? "";
     this.part(".stop").disabled = !row.stop;
-    redraw(this.part(".notes"), row.notes, (notes) => notes.map(noteElement));
-    drawActions(this.part(".actions"), row.actions);
+    drawNotes(this.part(".notes"), row.notes);
+    drawActions(this.part(".first-action"), row.compact ? row.actions.slice(0, 1) : []);
+    drawActions(this.part(".actions"), row.compact ? [] : row.actions);
     this.drawProgress();
   }
 
@@ -53,34 +59,70 @@ class Row {
 
 export function drawQueue() {
   const { queue } = model.state;
-  const list = $("queue").querySelector("ol");
   const focused = $("queue").contains(document.activeElement) && document.activeElement;
   const focusedRow = focused && focused.closest("li");
-  const ids = new Set(queue.rows.map((row) => row.job));
-  for (const id of rows.keys()) if (!ids.has(id)) rows.delete(id);
-  for (const row of queue.rows) {
-    if (!rows.has(row.job)) rows.set(row.job, new Row());
-    rows.get(row.job).draw(row);
-  }
-  setChildren(list, queue.rows.map((row) => rows.get(row.job).item));
+  if (pointerY === undefined) drawInOrder(queue);
+  else drawInPlace(queue);
   setText($("queue-count"), queue.summary);
   $("queue-count").className = queue.tone;
   drawActions($("queue-actions"), queue.actions);
-  redraw($("queue-hints"), queue.hints, (hints) => hints.map((text) => element("p", "", text)));
+  setText($("queue-hint"), queue.hint);
   $("queue").hidden = queue.rows.length === 0;
-  // The rows that need the player come first.
-  if (queue.needy > needy) {
-    setFolded(false);
-    list.scrollTop = 0;
-  }
-  needy = queue.needy;
-  // The button that had the keyboard may be gone, or its row moved.
+  if ($("queue").hidden) pointerY = undefined;
+  // The button that had the focus may be gone, or its row moved.
   if (focused && focused !== document.activeElement) {
     if (focused.checkVisibility()) focused.focus({ preventScroll: true });
     else if (focusedRow?.isConnected) focusedRow.querySelector(".stop").focus({ preventScroll: true });
     else focusCity();
   }
 }
+
+// drawRows returns the rows' elements, in the program's order.
+function drawRows(queue) {
+  const ids = new Set(queue.rows.map((row) => row.job));
+  for (const id of rows.keys()) if (!ids.has(id)) rows.delete(id);
+  return queue.rows.map((row) => {
+    if (!rows.has(row.job)) rows.set(row.job, new Row());
+    rows.get(row.job).draw(row);
+    return rows.get(row.job).item;
+  });
+}
+
+// drawInOrder puts the rows that need the player first, and in view.
+function drawInOrder(queue) {
+  const items = drawRows(queue);
+  for (const e of [list, ...items]) e.style.minHeight = e.style.maxHeight = "";
+  list.classList.remove("held");
+  setChildren(list, items);
+  if (queue.needy > needy) {
+    setFolded(false);
+    list.scrollTop = 0;
+  }
+  needy = queue.needy;
+}
+
+// drawInPlace keeps the row under the mouse where it is. The rows keep their order and don't shrink,
+// and if one above it grows, the list scrolls by as much.
+function drawInPlace(queue) {
+  const shown = [...list.children];
+  const boxes = shown.map((item) => item.getBoundingClientRect());
+  const pointed = boxes.findIndex((box) => pointerY >= box.top && pointerY < box.bottom);
+  list.style.maxHeight ||= `${list.getBoundingClientRect().height}px`;
+  shown.forEach((item, i) => { item.style.minHeight = `${boxes[i].height}px`; });
+  const items = drawRows(queue);
+  setChildren(list, [...new Set([...shown.filter((item) => items.includes(item)), ...items])]);
+  const moved = shown[pointed]?.isConnected ? shown[pointed].getBoundingClientRect().top - boxes[pointed].top : 0;
+  if (moved > 0) list.classList.add("held");
+  list.scrollTop += moved;
+}
+
+list.onpointermove = ({ pointerType, clientY }) => {
+  if (pointerType === "mouse") pointerY = clientY;
+};
+list.onpointerleave = () => {
+  pointerY = undefined;
+  drawQueue();
+};
 
 // Only a narrow window, in which the queue covers the list, has the button.
 function setFolded(folded) {

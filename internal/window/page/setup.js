@@ -1,62 +1,74 @@
 // The form that asks where things are, and the footer that tells.
 
-import { $, element, fact, post, redraw, sentence, setText, showError, size } from "./common.js";
+import { $, drawNotes, element, fact, noteOf, post, redraw, showError, size } from "./common.js";
 import { model } from "./model.js";
-import { noteElement } from "./parts.js";
+import { askVersion, drawVersion } from "./version.js";
 
-const unmarkedStatus = 428;
-let changing = false; // a set-up that works
+let changing = false; // the player has opened the form although the set-up works
 let saving; // the AbortController of a Save that has no answer yet
+let confirmed; // the folder that the player has vouched for, while other fields are corrected
 
 export function drawSetup(isAnotherSetup) {
   const { state } = model;
   const wasHidden = $("browse").hidden;
-  const asking = changing || Boolean(state.problem);
+  const asking = changing || Boolean(state.prompt);
   $("setup").hidden = !asking;
   if (asking) $("dialog").close();
   $("browse").hidden = $("tools").hidden = asking;
-  $("footer").hidden = $("setup-cancel").hidden = Boolean(state.problem);
-  if (wasHidden && !asking) $("search").focus();
+  $("footer").hidden = $("setup-cancel").hidden = Boolean(state.prompt);
+  if (wasHidden && !asking) $("search").focus({ preventScroll: true });
   if (asking && isAnotherSetup) fillForm(state);
-  if (!state.problem) redraw($("places"), [state.game, state.game_version, state.indexes, state.set_aside, state.places_credit], () => places(state));
+  if (!state.prompt) drawFooter(state);
 }
 
 function fillForm(state) {
-  const { title = "Set-up", note, about_index: aboutIndex, answers = [] } = state.prompt ?? {};
-  $("setup-title").textContent = title;
-  showProblem(note, state.unmarked);
-  $("setup-answers").replaceChildren(...answers.map((answer) =>
-    Object.assign(element("button", "", answer.label), { type: "button", onclick: () => save(answer) })));
   $("setup-game").value = state.game;
-  $("setup-index").value = state.named_index;
-  $("setup-version").value = state.game_version;
+  $("setup-index").value = state.index;
   $("setup-live").checked = state.live;
   $("setup-live-text").textContent = `Ask ${state.live_hosts?.join(" and ") ?? "the maps' host"} for new cities and updates`;
+  $("setup-version").replaceChildren(...(state.prompt ? [] : ["The game's version: ", ...versionLine(state.version)]));
+  showPrompt(state.prompt ?? { title: "Set-up" });
+}
+
+// showPrompt leaves the fields as the player typed them.
+function showPrompt({ title, note, about_index: aboutIndex, unmarked, answers = [] }) {
+  if (title) $("setup-title").textContent = title;
+  drawNotes($("setup-problem"), note ? [note] : []);
+  $("setup-anyway").hidden = !unmarked;
+  $("setup-answers").replaceChildren(...answers.map((answer) =>
+    Object.assign(element("button", "", answer.label), { type: "button", onclick: () => save(answer) })));
   ($("setup-answers").firstElementChild ?? $(aboutIndex ? "setup-index" : "setup-game")).focus();
 }
 
-function showProblem(note, unmarked) {
-  $("setup-problem").replaceChildren(...(note ? [noteElement(note)] : []));
-  $("setup-anyway").hidden = !unmarked;
+const link = (label, onclick) => Object.assign(element("button", "link", label), { type: "button", onclick });
+
+function versionLine({ known, recognised }) {
+  if (recognised) return [`${known}, recognised by its files`];
+  return [known || "not known", link("Change", () => {
+    setChanging(false);
+    askVersion();
+  })];
 }
 
-function places(state) {
-  const version = state.game_version ? `version ${state.game_version}` : "version unknown, so compatibility was not checked";
-  const setAside = state.set_aside.map(({ path, bytes }) => {
-    const open = element("button", "link", "Open folder");
-    open.onclick = () => post("folder", { folder: path }).catch(showError);
-    return fact(path.endsWith("_rejet") ? "Rejected downloads" : "Earlier versions", `${size(bytes)} in ${path} `, open);
-  });
-  const credit = state.places_credit ? [fact("Credit", state.places_credit)] : [];
-  return [fact("Game", `${state.game} · ${version}`), fact("Cities read from", ...state.indexes.map((path) => element("div", "", path))), ...setAside, ...credit];
+function drawFooter({ game, version, lists, set_aside: setAside, places_credit: credit }) {
+  const folders = setAside ?? [];
+  redraw($("places"), [game, version, folders, credit], () => [
+    fact("Game", game),
+    fact("Version", ...versionLine(version)),
+    ...folders.map(({ label, path, bytes }) => fact(label, size(bytes), link("Open folder", () => post("folder", { folder: path }).catch(showError)))),
+    ...(credit ? [fact("Credit", credit)] : []),
+  ]);
+  redraw($("paths"), [lists, folders], () => [
+    fact("Cities read from", ...lists.map((path) => element("div", "", path))),
+    ...folders.map(({ label, path }) => fact(label, path)),
+  ]);
 }
 
 function setChanging(now) {
   changing = now;
   drawSetup(true);
+  drawVersion();
 }
-
-export const openSetup = () => setChanging(true);
 
 // The program drops a Save whose request is aborted.
 async function save(answers) {
@@ -64,20 +76,16 @@ async function save(answers) {
   saving = new AbortController();
   $("setup-save").ariaDisabled = true;
   try {
-    await post("setup", { ...answers, live: $("setup-live").checked, replace: changing }, saving.signal);
+    await post("setup", { ...answers, live: $("setup-live").checked }, saving.signal);
     if (changing) setChanging(false);
   } catch (error) {
-    const unmarked = error.status === unmarkedStatus; // that text starts with a path, which keeps its case
-    const text = (unmarked ? error.message : sentence(error.message)).replace(/\.?$/, ".");
-    if (!saving.signal.aborted) showProblem({ tone: "warn", text }, unmarked);
+    if (!saving.signal.aborted) showPrompt(error.prompt ?? { note: noteOf(error) });
   }
   saving = undefined;
   $("setup-save").ariaDisabled = false;
 }
 
-let confirmed; // the folder that the player has vouched for, while other fields are corrected
-
-$("change-setup").onclick = openSetup;
+$("change-setup").onclick = () => setChanging(true);
 $("setup-cancel").onclick = () => {
   saving?.abort();
   setChanging(false);
@@ -86,6 +94,6 @@ $("setup").onsubmit = (event) => {
   event.preventDefault();
   const game = $("setup-game").value;
   if (event.submitter === $("setup-anyway")) confirmed = game;
-  save({ game, index: $("setup-index").value, game_version: $("setup-version").value, anyway: game === confirmed });
+  save({ game, index: $("setup-index").value, anyway: game === confirmed });
 };
 $("setup-game").oninput = () => { $("setup-anyway").hidden = true; };
