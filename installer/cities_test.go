@@ -1,7 +1,6 @@
 package installer_test
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,129 +8,134 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
-	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-func TestEachCityGetsItsNewestEntryOfAllIndexes(t *testing.T) {
+func TestStates(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	copyIndexTo := func(dir string) string {
-		return testkit.Write(t, host.Path(dir, installer.IndexName), testkit.Read(t, host.Path(installer.IndexName)))
+	addAndInstall(t, host, fixtures.PackOptions{City: "Dropped"})
+	host.ListOnly()
+	host.Add(fixtures.PackOptions{City: "Lyon"})
+	for _, pack := range []fixtures.PackOptions{{City: "Oslo"}, {City: "Rome"}, {City: "Agen"}, {City: "Lyon", Version: "1.0.2"}} {
+		addAndInstall(t, host, pack)
 	}
-	host.Add(fixtures.PackOptions{City: "HongKong"})
-	host.Add(fixtures.PackOptions{City: "Rome", Version: "1.0.3"})
-	host.Add(fixtures.PackOptions{City: "Oslo"}, testhost.PageOnly)
-	games := copyIndexTo("game/LifePlay/Content/Data")
-	host.Index.Entries = host.Index.Entries[2:]
-	host.Index.Entries[0].Page = "https://newer.test/"
-	host.Add(fixtures.PackOptions{City: "Hong Kong", ID: "lpm_city_hongkong", Version: "1.0.2"})
 	host.Add(fixtures.PackOptions{City: "Rome", Version: "1.0.2"})
-	players := copyIndexTo("game")
+	host.Add(fixtures.PackOptions{City: "Rome", Version: "1.0.3"}, func(e *catalog.Entry) { e.Fault = "its .ucas is cut" })
+	host.Add(fixtures.PackOptions{City: "Zagreb"}, testhost.OnMega)
+	host.Add(fixtures.PackOptions{City: "Zagreb", Version: "3", GameVersion: "2026.12"})
+	host.Add(fixtures.PackOptions{City: "Évora"}, func(e *catalog.Entry) { e.GameMin, e.GameMax = "2026.11", "2026.11.0" })
+	host.Add(fixtures.PackOptions{City: "Past"}, func(e *catalog.Entry) { e.GameMax = "2026.10.99" })
+	host.Add(fixtures.PackOptions{City: "Future", GameVersion: "2026.12"})
+	host.Add(fixtures.PackOptions{City: "Broken"}, func(e *catalog.Entry) { e.SHA256 = "?" })
+	host.Add(fixtures.PackOptions{City: "centrallondon"})
+	host.Add(fixtures.PackOptions{City: "Gone"})
+	host.Withdraw("Agen", "Gone", "Lyon@1.0.2")
+	host.Write("game/LifePlay/Mods/lpm_city_paris/lpm_city_paris.uplugin", `{"VersionName": "1.5.1"}`)
+	host.Write("game/LifePlay/Mods/lpm_hair/lpm_hair.uplugin", `{}`)
 
-	opts := host.Options()
-	opts.Index, opts.ExtraIndex = "", host.Path("gone.json")
-	in := open(t, opts)
+	in := open(t, withVersion(host, "2026.11"))
 	var got []string
-	for _, c := range in.Cities()[1:] {
-		got = append(got, c.Name+" "+c.Version+" "+c.Page)
+	for _, c := range in.Cities() {
+		got = append(got, fmt.Sprintf("%s|%s|%s>%s|%v|%.16s", c.Name, c.State, c.InstalledVersion, c.Version, c.Withdrawn, c.Reason))
 	}
-	if want := []string{"Hong Kong 1.0.2 ", "Oslo 1.0.1 https://newer.test/", "Rome 1.0.3 "}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+	want := []string{
+		"CentralLondon|base|>|false|it comes with th",
+		"Agen|installed|1.0.1>1.0.1|true|it was withdrawn",
+		"Dropped|installed|1.0.1>|false|it is not in the",
+		"Oslo|installed|1.0.1>1.0.1|false|",
+		"paris|installed|1.5.1>|false|it is not in the",
+		"Lyon|update available|1.0.2>1.0.1|true|",
+		"Rome|update available|1.0.1>1.0.2|false|",
+		"Évora|downloadable|>1.0.1|false|",
+		"Zagreb|downloadable|>1.0.1|false|",
+		"Broken|unavailable|>1.0.1|false|its entry in the",
+		"Future|unavailable|>1.0.1|false|it needs LifePla",
+		"Gone|unavailable|>1.0.1|false|it was withdrawn",
+		"Past|unavailable|>1.0.1|false|it is for LifePl",
 	}
-	if !slices.Equal(in.IndexPaths(), []string{players, games}) {
-		t.Errorf("read %q", in.IndexPaths())
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
-	testkit.Has(t, strings.Join(in.Warnings(), ""), "passed over", "gone.json")
+	before := len(host.Requests())
+	for _, c := range []installer.City{city(t, in, "Past"), city(t, in, "Gone"), city(t, in, "CentralLondon"), {Name: "Made up", Pack: ".."}} {
+		if _, err := in.Install(t.Context(), c, installer.GetOptions{}); err == nil || len(host.Requests()) > before {
+			t.Errorf("%s: %v", c.Name, err)
+		}
+	}
+}
+
+func TestAnEntryCantNameAFolderThatIsNoCitys(t *testing.T) {
+	for _, list := range []string{catalog.FileName, catalog.IndexName} {
+		host := testhost.New(t, t.TempDir())
+		host.Add(fixtures.PackOptions{City: "Oslo"}, func(e *catalog.Entry) { e.Pack = "vin_Base" })
+		host.Add(fixtures.PackOptions{City: "Rome"}, func(e *catalog.Entry) { e.Pack = "MyMod" })
+		kept := []string{"game/LifePlay/Content/Modules/vin_Base/vin_Base.lpmod", "game/LifePlay/Mods/MyMod/MyMod.uplugin"}
+		for _, path := range kept {
+			host.Write(path, `{"VersionName": "1.0.0"}`)
+		}
+		opts := host.Options()
+		opts.Index = host.Path(list)
+		in := open(t, opts)
+		for i, name := range []string{"Oslo", "Rome"} {
+			c := city(t, in, name)
+			_, installErr := in.Install(t.Context(), c, installer.GetOptions{})
+			testkit.Says(t, installErr, "lpm_city_")
+			_, err := in.Uninstall(t.Context(), c)
+			if c.State != installer.StateUnavailable || err == nil || !safefile.Exists(host.Path(kept[i])) {
+				t.Errorf("%s: %+v, %v", list, c, err)
+			}
+		}
+	}
 }
 
 func TestNamesAsPeopleTypeThem(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	host.Add(fixtures.PackOptions{City: "HongKong"})
+	for _, name := range []string{"HongKong", "LA", "NYC", "WestNewYork", "AllentownPA", "Bali", "LebanonPA", "LebanonOH", "Cambridge", "CambridgeMA"} {
+		host.Add(fixtures.PackOptions{City: name, PayloadSize: 100})
+	}
 	host.Add(fixtures.PackOptions{City: "Łódź", ID: "lpm_city_lodz"})
+	host.Describe(gallery.Gallery{"lpm_city_bali": {Place: "Denpasar"}})
 	in := open(t, host.Options())
-	for typed, want := range map[string]string{"Hong Kong": "HongKong", "hong-kong": "HongKong", "lodz": "Łódź", "central london": "CentralLondon"} {
-		if got := city(t, in, typed).Name; got != want {
+	for typed, want := range map[string]string{
+		"hong-kong": "Hong Kong", "HongKong": "Hong Kong", "lodz": "Łódź", "central london": "Central London", "LPM_CITY_LA": "Los Angeles",
+		"Los Angeles": "Los Angeles", "la": "Los Angeles", "New York": "New York City", "allentown": "Allentown, PA", "Allentown, PA": "Allentown, PA",
+		"Denpasar": "Bali", "Cambridge": "Cambridge",
+	} {
+		if got := city(t, in, typed).Title; got != want {
 			t.Errorf("%s found %s", typed, got)
 		}
 	}
 	_, err := in.City("Honk Kong")
-	testkit.Says(t, err, "did you mean HongKong?")
+	testkit.Says(t, err, "did you mean Hong Kong?")
+	_, err = in.City("Lebanon")
+	testkit.Says(t, err, `could be "Lebanon, OH" or "Lebanon, PA"`)
 }
 
-func TestACityListedBeforeAChangeIsNotTakenAtItsWord(t *testing.T) {
+func TestACityListedBeforeAChangeIsReadAgain(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	for _, version := range []string{"1.0.1", "1.0.2"} {
-		host.Add(fixtures.PackOptions{City: "Oslo", Version: version})
-		_, err := install(t, host.Options(), "Oslo")
-		testkit.OK(t, err)
-	}
+	addAndInstall(t, host, fixtures.PackOptions{City: "Oslo"})
+	addAndInstall(t, host, fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
 	in := open(t, host.Options())
 	stale := city(t, in, "Oslo")
-	_, err := in.Rollback(t.Context(), stale)
+	_, err := in.Rollback(t.Context(), stale, "")
 	testkit.OK(t, err)
 	if result, err := in.Verify(t.Context(), stale); err != nil || !strings.HasPrefix(result.Message, "Oslo 1.0.1 is intact") {
 		t.Errorf("%+v, %v", result, err)
 	}
+	host.Withdraw("Oslo@1.0.2")
+	_, err = in.Install(t.Context(), stale, installer.GetOptions{})
+	testkit.Says(t, err, "it was withdrawn")
+	host.Withdraw()
 	if result, err := in.Install(t.Context(), stale, installer.GetOptions{}); err != nil || !result.Changed {
 		t.Errorf("%+v, %v", result, err)
 	}
 }
 
-func TestThePacksOwnTerms(t *testing.T) {
-	host := testhost.New(t, t.TempDir())
-	facts := gallery.Gallery{}
-	for _, c := range []struct{ city, inPack, inGallery, otherHash, title, warning string }{
-		{city: "Known", inPack: "No sale.\r\n", inGallery: "No sale.", title: "The pack's own terms"},
-		{city: "None", title: testhost.LicenceTitle},
-		{city: "Usual", inPack: odbl.PackLicence, inGallery: "Older terms.", otherHash: "00", title: "The usual terms"},
-		{city: "Unusual", inPack: "Other terms.", otherHash: "00", title: "The usual terms", warning: "not those that were shown"},
-	} {
-		pack := fixtures.PackOptions{City: c.city}
-		if c.inPack != "" {
-			pack.Extra = map[string]string{"LifePlay/Content/Modules/lpm_city_" + strings.ToLower(c.city) + "/LICENCE.txt": c.inPack}
-		}
-		e := host.Add(pack)
-		facts[e.Pack] = gallery.City{Country: "Peru", PackSHA256: cmp.Or(c.otherHash, e.SHA256), Terms: c.inGallery}
-		host.Describe(facts)
-		online := host.Options()
-		online.Index = host.Server.URL + "/" + installer.IndexName
-		in := open(t, online)
-		if first := in.Terms(t.Context(), city(t, in, c.city))[0]; !strings.HasPrefix(first.Title, c.title) || first.OfPack && c.warning == "" && first.Text != strings.TrimSpace(c.inPack) {
-			t.Errorf("%s: %+v", c.city, first)
-		}
-		result, err := in.Install(t.Context(), city(t, in, c.city), installer.GetOptions{})
-		if err != nil || !strings.Contains(result.Warning, c.warning) || c.warning == "" && result.Warning != "" {
-			t.Errorf("%s: %+v, %v", c.city, result, err)
-		}
-		all, err := in.Facts(t.Context())
-		if _, errPicture := in.Picture(t.Context(), e.Pack); err != nil || errPicture != nil || all[e.Pack] != (installer.Facts{Country: "Peru", HasPicture: true}) {
-			t.Errorf("%s: %+v, %v, %v", c.city, all, err, errPicture)
-		}
-	}
-	host.Write(gallery.FactsFile, "{")
-	in := open(t, host.Options())
-	_, err := in.Facts(t.Context())
-	testkit.Says(t, err, gallery.FactsFile, "not a file of city facts")
-	testkit.Has(t, in.Terms(t.Context(), city(t, in, "Known"))[0].Title, "The usual terms")
-}
-
-func TestAPackWithoutEngineVersionIsInstalledWithAWarning(t *testing.T) {
-	host := testhost.New(t, t.TempDir())
-	host.Add(fixtures.PackOptions{City: "Oslo"}, func(e *installer.Entry) {
-		data := testkit.Read(t, testenv.Shared(t, "faults", e.Zip))
-		host.Write("packs/"+e.Zip, data)
-		e.SHA256, e.Size = safefile.HashBytes([]byte(data)), int64(len(data))
-	})
-	result, err := install(t, host.Options(), "Oslo")
-	testkit.OK(t, err)
-	testkit.Has(t, result.Warning, "has no EngineVersion")
-}
-
-// The time for each city must not grow with the index, its licences or _ancien.
+// The time for each city must not grow with the catalog, its licences or _ancien.
 func BenchmarkCities(b *testing.B) {
 	for _, n := range []int{100, 10_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
@@ -139,9 +143,9 @@ func BenchmarkCities(b *testing.B) {
 			e := host.Add(fixtures.PackOptions{City: "Oslo"})
 			for i := range n - 1 {
 				e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("lpm_city_", i)
-				host.Index.Entries = append(host.Index.Entries, e)
+				host.Catalog.Entries = append(host.Catalog.Entries, e)
 				if i%50 == 0 {
-					host.Index.Licences[e.Pack] = installer.Licence{Title: e.City}
+					host.Catalog.Licences[e.Pack] = catalog.Licence{Title: e.City}
 					host.Write("saved/Downloads/_ancien/"+e.Pack+"-20261002-120000/Mods/"+e.Pack+"/x", "")
 				}
 			}

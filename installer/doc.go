@@ -11,4 +11,5 @@
 //     link, and call it again with the file in [GetOptions].
 //
 // [Installer.Verify], [Installer.Repair], [Installer.Uninstall] and [Installer.Rollback] work on installed cities.
+// [TryPack] is for those who make packs: it installs one into a scratch game.
 package installer

@@ -20,9 +20,13 @@ func Example() {
 
 	in, err := installer.Open(ctx, installer.Options{Game: dir, Saved: filepath.Join(dir, "Saved")})
 	check(err)
+	if in.Game().Version == "" {
+		// A real program asks the player, and offers in.GameVersions().
+		check(in.SetGameVersion("2026.10.2.2a"))
+	}
 	city, err := in.City("hong kong")
 	check(err)
-	fmt.Println(city.Name, "is", city.State)
+	fmt.Println(city.Title, "is", city.State)
 	for _, terms := range in.Terms(ctx, city) {
 		fmt.Println("To accept:", terms.Title)
 	}
@@ -30,18 +34,21 @@ func Example() {
 	result, err := in.Install(ctx, city, installer.GetOptions{})
 	if browser, ok := errors.AsType[*installer.BrowserError](err); ok {
 		fmt.Println("Fetch it from", browser.Link)
-		result, err = in.Install(ctx, city, installer.GetOptions{WatchDir: filepath.Dir(zipPath)})
+		zip, openErr := os.Open(zipPath)
+		check(openErr)
+		defer zip.Close()
+		result, err = in.Install(ctx, city, installer.GetOptions{File: zip})
 	}
 	check(err)
 	fmt.Println(result.Message)
 	// Output:
-	// HongKong is downloadable
-	// To accept: The usual terms of a pack (its own LICENCE.txt can't be read before the download)
+	// Hong Kong is downloadable
+	// To accept: The usual terms of a map (its own can't be read before it is downloaded)
 	// Fetch it from https://example.org/maps
-	// Installed. Restart the game to play HongKong.
+	// Installed. Restart the game to play Hong Kong.
 }
 
-// exampleGame makes an empty game, with an index of one pack that the player's browser has saved.
+// exampleGame makes an empty game, with a list of one pack that the player's browser has saved.
 func exampleGame() (dir, zipPath string) {
 	dir, err := os.MkdirTemp("", "example")
 	check(err)
@@ -50,12 +57,9 @@ func exampleGame() (dir, zipPath string) {
 	check(errors.Join(fixtures.WriteGame(dir), fixtures.WritePack(zipPath, pack)))
 	data, err := os.ReadFile(zipPath)
 	check(err)
-	index := installer.Index{Entries: []installer.Entry{{
-		City: pack.City, Pack: "lpm_city_hongkong", Version: "1.0.1", Page: "https://example.org/maps",
-		Zip: pack.ZipName(), Size: int64(len(data)), SHA256: fmt.Sprintf("%x", sha256.Sum256(data)),
-	}}}
-	data, err = index.Encode()
-	check(errors.Join(err, os.WriteFile(filepath.Join(dir, installer.IndexName), data, 0o666)))
+	list := fmt.Sprintf(`{"villes": [{"ville": "HongKong", "pack": "lpm_city_hongkong", "version": "1.0.1",
+		"page": "https://example.org/maps", "zip": %q, "octets": %d, "sha256": "%x"}]}`, pack.ZipName(), len(data), sha256.Sum256(data))
+	check(os.WriteFile(filepath.Join(dir, "LPCityMaps.json"), []byte(list), 0o666))
 	return dir, zipPath
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -44,10 +45,8 @@ func TestCausesInThePlayersWords(t *testing.T) {
 func TestAFailedDownloadSaysWhatIsKept(t *testing.T) {
 	dir := t.TempDir()
 	in := &Installer{store: fetch.NewStore(dir, nil, "")}
-	c := City{Size: 20_000, entry: Entry{Pack: "p", Zip: "p.zip", Size: 20_000}}
-	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "nothing has come yet")
-	testkit.Has(t, in.afterFailedDownload(c, cause.Tag(cause.NotOnHost, io.EOF)), "get a newer index")
+	e := catalog.Entry{Pack: "p", Zip: "p.zip", Size: 20_000}
+	testkit.Has(t, in.adviceAfterDownload(e, cause.Tag(cause.NotOnHost, io.EOF)), "get a newer list")
 	testkit.Write(t, filepath.Join(dir, "p", "p.zip.part"), make([]byte, 12_000))
-	testkit.Has(t, in.afterFailedDownload(c, io.ErrUnexpectedEOF), "12 kB of 20 kB are kept")
-	testkit.Has(t, in.afterFailedDownload(c, fetch.ExhaustedError{fetch.LengthError{}}), "get a newer index")
+	testkit.Has(t, in.adviceAfterDownload(e, io.ErrUnexpectedEOF), "check your connection", "12 kB of 20 kB are kept")
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/installer/internal/layout"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
@@ -30,6 +31,8 @@ type Game struct {
 	Previous string
 	// Engine is the game's version of Unreal.
 	Engine string
+
+	format pack.ContainerFormat // of its own cooked files, if it has any
 }
 
 // Game returns what was known of the game at the last [Installer.Refresh].
@@ -120,9 +123,33 @@ func (in *Installer) fingerprint() (string, error) {
 	return in.build.fingerprint, nil
 }
 
+// readEngine returns a Game that has only its Unreal. Several versions of Unreal write the same format, so
+// the one that LifePlay is known to use is assumed for as long as the game's global.utoc allows it.
+func (in *Installer) readEngine() (Game, error) {
+	paks, _ := layout.Child(in.contentDir(), "Paks")
+	path, exists := layout.Child(paks, "global.utoc")
+	game := Game{Engine: cmp.Or(in.opts.EngineVersion, pack.EngineVersion)}
+	if !exists {
+		return game, nil
+	}
+	var err error
+	game.format, err = pack.ReadContainerFormat(path)
+	switch possible := game.format.Unreals(); {
+	case err != nil || in.opts.EngineVersion != "" || slices.Contains(possible, game.Engine):
+	case len(possible) > 0:
+		game.Engine = possible[len(possible)-1]
+	default:
+		game.Engine = "one that this citymaps doesn't know"
+	}
+	return game, err
+}
+
 // identifyGame works out the game's version. The caller holds the mutex.
 func (in *Installer) identifyGame(ls *lists) (game Game, warnings []Warning) {
-	game.Engine = cmp.Or(in.opts.EngineVersion, pack.EngineVersion)
+	game, err := in.readEngine()
+	if err != nil {
+		warnings = append(warnings, Warning{"One of the game's files can't be read, so maps may not fit it.", err.Error()})
+	}
 	answer, err := in.readAnswer()
 	if err != nil {
 		warnings = append(warnings, Warning{"The game's version that you gave earlier can't be read.", err.Error()})
@@ -150,44 +177,4 @@ func (in *Installer) identifyGame(ls *lists) (game Game, warnings []Warning) {
 		game.Previous = answer.Version
 	}
 	return game, warnings
-}
-
-// checkFit says why the game won't load a pack that is, or once was, installed. The hash is that of its zip, if known.
-func (v *view) checkFit(zipSHA256 string, m pack.Manifest) error {
-	if err := m.Fits(v.game.Engine, v.game.Version); err != nil {
-		return err
-	}
-	if s, listed := v.byHash[strings.ToLower(zipSHA256)]; listed {
-		return v.checkRange(s.Entry)
-	}
-	if m.GameVersion == "" {
-		return nil
-	}
-	// An LPCityMaps.json lists only each city's newest pack. An earlier one has the range of
-	// the listed packs that were made for the same game, or else the range that packs get by default.
-	last, listed := v.lastGames[m.GameVersion]
-	if !listed {
-		last = catalog.DefaultGameMax(m.GameVersion)
-	}
-	return v.checkRange(catalog.Entry{GameMax: last})
-}
-
-func (v *view) checkRange(e catalog.Entry) error {
-	if err := e.Fits(v.game.Version); err != nil {
-		return cause.Tag(cause.OtherGame, fmt.Errorf("it %w", err))
-	}
-	return nil
-}
-
-// viewForPosing returns a fresh view, unless no pack may be put in the game now.
-func (in *Installer) viewForPosing() (*view, error) {
-	if err := cmp.Or(in.CheckPackaged(), in.CheckLinks()); err != nil {
-		return nil, err
-	}
-	in.Refresh()
-	v := in.view.Load()
-	if v.game.Version == "" {
-		return nil, ErrUnknownVersion
-	}
-	return v, nil
 }

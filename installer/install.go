@@ -68,7 +68,7 @@ func (in *Installer) pose(ctx context.Context, e catalog.Entry, zipPath string, 
 	if err != nil {
 		return Result{}, err
 	}
-	p, err := openForGame(ctx, zipPath, pack.Name{ID: e.Pack, GameVersion: v.game.Version}, v.game.Engine)
+	p, err := pack.Open(zipPath, e.Pack)
 	if err != nil {
 		return Result{}, err
 	}
@@ -76,8 +76,12 @@ func (in *Installer) pose(ctx context.Context, e catalog.Entry, zipPath string, 
 	if err := v.checkFit(e.SHA256, p.Manifest); err != nil {
 		return Result{}, err
 	}
-	label := pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}
-	outcome, err := in.game.Install(ctx, p, label, func(done int64) { opts.progress(StageInstalling, done, p.Size) })
+	check := v.checkOptions()
+	check.SHA256 = e.SHA256
+	outcome, err := in.game.Install(ctx, p, pose.InstallOptions{
+		Label: pose.Label{City: e.City, Version: e.Version, ZipSHA256: e.SHA256}, Check: check,
+		Progress: func(done int64) { opts.progress(StageInstalling, done, p.Size) },
+	})
 	if err != nil || outcome.Unchanged {
 		return Result{}, err
 	}

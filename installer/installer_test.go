@@ -2,8 +2,6 @@ package installer_test
 
 import (
 	"errors"
-	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,25 +10,26 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
+
+const osloCredits = "game/LifePlay/Content/Modules/lpm_city_oslo/CREDITS.txt"
 
 func open(t *testing.T, opts installer.Options) *installer.Installer {
 	t.Helper()
 	in, err := installer.Open(t.Context(), opts)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.OK(t, err)
 	return in
 }
 
 func city(t *testing.T, in *installer.Installer, name string) installer.City {
 	t.Helper()
 	c, err := in.City(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.OK(t, err)
 	return c
 }
 
@@ -40,55 +39,26 @@ func install(t *testing.T, opts installer.Options, name string) (installer.Resul
 	return in.Install(t.Context(), city(t, in, name), installer.GetOptions{})
 }
 
-func TestStates(t *testing.T) {
-	host := testhost.New(t, t.TempDir())
-	for _, name := range []string{"Oslo", "Rome", "Dropped"} {
-		host.Add(fixtures.PackOptions{City: name})
-		if _, err := install(t, host.Options(), name); err != nil {
-			t.Fatal(err)
-		}
-	}
-	host.Index.Entries = host.Index.Entries[:2]
-	host.Add(fixtures.PackOptions{City: "Rome", Version: "1.0.2"})
-	host.Add(fixtures.PackOptions{City: "Zagreb"}, testhost.PageOnly)
-	host.Add(fixtures.PackOptions{City: "Évora"}, func(e *installer.Entry) { e.GameMin, e.GameMax = "2026.11", "2026.11.0" })
-	host.Add(fixtures.PackOptions{City: "Past"}, func(e *installer.Entry) { e.GameMax = "2026.10.99" })
-	host.Add(fixtures.PackOptions{City: "Broken"}, func(e *installer.Entry) { e.SHA256 = "?" })
-	host.Add(fixtures.PackOptions{City: "centrallondon"})
-	future := host.Add(fixtures.PackOptions{City: "Future", GameVersion: "2026.12"})
-	future.City, future.Version = "zagreb", "3"
-	host.Index.Entries = append(host.Index.Entries, future)
-	host.Publish()
-	host.Write("game/LifePlay/Mods/lpm_city_paris/lpm_city_paris.uplugin", `{"VersionName": "1.5.1"}`)
-	host.Write("game/LifePlay/Mods/lpm_hair/lpm_hair.uplugin", `{}`)
+// addAndInstall publishes a pack, and installs its city.
+func addAndInstall(t *testing.T, host *testhost.Host, pack fixtures.PackOptions) catalog.Entry {
+	t.Helper()
+	e := host.Add(pack)
+	_, err := install(t, host.Options(), pack.City)
+	testkit.OK(t, err)
+	return e
+}
 
-	opts := host.Options()
-	opts.GameVersion = "2026.11"
-	in := open(t, opts)
-	var got []string
-	for _, c := range in.Cities() {
-		got = append(got, fmt.Sprintf("%s|%s|%s|%.14s", c.Name, c.State, c.InstalledVersion, c.Reason))
+func warningsOf(warnings []installer.Warning) (text string) {
+	for _, w := range warnings {
+		text += w.String() + "\n"
 	}
-	want := []string{
-		"CentralLondon|base||it comes with ",
-		"Dropped|installed|1.0.1|it is not in t", "Oslo|installed|1.0.1|", "paris|installed|1.5.1|it is not in t",
-		"Rome|update available|1.0.1|",
-		"Évora|downloadable||", "Zagreb|downloadable||",
-		"Broken|unavailable||faulty entry i", "Future|unavailable||needs LifePlay", "Past|unavailable||is for LifePla",
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got\n%s", strings.Join(got, "\n"))
-	}
-	for typed, want := range map[string]string{"ÉVORA": "Évora", "evora": "Évora", "LPM_CITY_OSLO": "Oslo"} {
-		if got := city(t, in, typed).Name; got != want {
-			t.Errorf("%s found %s", typed, got)
-		}
-	}
-	before := len(host.Requests())
-	for _, c := range []installer.City{city(t, in, "Past"), city(t, in, "CentralLondon"), {Name: "Made up", Pack: ".."}} {
-		if _, err := in.Install(t.Context(), c, installer.GetOptions{}); err == nil || len(host.Requests()) > before {
-			t.Errorf("%s: %v", c.Name, err)
-		}
+	return text
+}
+
+func expectKind(t *testing.T, err error, want cause.Kind) {
+	t.Helper()
+	if err == nil || cause.Of(err) != want {
+		t.Errorf("got %v (%s), want %s", err, cause.Of(err), want)
 	}
 }
 
@@ -104,95 +74,149 @@ func TestInstallInAnAwkwardFolder(t *testing.T) {
 	if safefile.Exists(host.Path("game", "README.txt")) {
 		t.Error("README.txt was installed")
 	}
-	if log, _ := os.ReadFile(host.Path("saved/Logs/CityMaps.log")); !strings.HasSuffix(string(log), "\n[LPCity] INSTALL Oslo : 6 fichiers poses (Modules puis Mods)\n") {
-		t.Errorf("logged %s", log)
-	}
+	testkit.Has(t, testkit.Read(t, host.Path("saved/Logs/CityMaps.log")), "\n[LPCity] INSTALL Oslo : 6 fichiers poses (Modules puis Mods)\n")
 
-	if err := os.Remove(result.Zip); err != nil {
-		t.Fatal(err)
-	}
+	testkit.OK(t, os.Remove(result.Zip))
 	if again, err := install(t, opts, "Oslo"); err != nil || again.Changed || len(host.Requests()) != 1 {
 		t.Errorf("an intact install needs no download: %+v, %v", again, err)
 	}
 }
 
-func TestTheModGuardRefusesBeforeAnythingIsWritten(t *testing.T) {
+func TestARefusedPackLeavesNothingInTheGame(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	opts := host.Options()
-	opts.GameVersion = "2026.10.2.2a"
 	for want, pack := range map[string]fixtures.PackOptions{
 		"would crash the game": {City: "A", EngineVersion: "5.7.4"},
 		"update the game":      {City: "B", GameVersion: "2026.10.2.2b"},
 		"is outside":           {City: "C", Extra: map[string]string{"LifePlay/Binaries/Win64/x.dll": ""}},
 	} {
-		host.Add(pack, func(e *installer.Entry) { e.GameMin = "" })
-		_, err := install(t, opts, pack.City)
-		if err == nil || !strings.HasPrefix(err.Error(), "Install failed: ") || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		host.Add(pack, func(e *catalog.Entry) { e.GameMin = "" })
+		_, err := install(t, host.Options(), pack.City)
+		testkit.Says(t, err, "Install failed: ", want)
 	}
-	log, _ := os.ReadFile(host.Path("saved/Logs/CityMaps.log"))
-	if safefile.Exists(host.Path("game/LifePlay/Mods")) || strings.Count(string(log), ", retour arriere ok\n") != 3 {
+	log := testkit.Read(t, host.Path("saved/Logs/CityMaps.log"))
+	if safefile.Exists(host.Path("game/LifePlay/Mods")) || strings.Count(log, ", retour arriere ok\n") != 3 {
 		t.Errorf("something was written, or not logged:\n%s", log)
 	}
 }
 
-func TestTheBrowserIsOfferedThePageOrElseTheFirstAddress(t *testing.T) {
+func TestTheBrowserIsOfferedThePageOrElseTheFirstLink(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	wrongHash := func(e *installer.Entry) { e.SHA256 = strings.Repeat("0", 64) }
-	a := host.Add(fixtures.PackOptions{City: "A"}, wrongHash)
-	b := host.Add(fixtures.PackOptions{City: "B"}, wrongHash, func(e *installer.Entry) { e.Page = "https://pages.test/b" })
-	c := host.Add(fixtures.PackOptions{City: "C"}, testhost.PageOnly)
-	for name, link := range map[string]string{"A": a.URLs[0], "B": b.Page, "C": c.Page} {
+	a := host.Add(fixtures.PackOptions{City: "A"}, func(e *catalog.Entry) { e.SHA256 = strings.Repeat("0", 64) })
+	b := host.Add(fixtures.PackOptions{City: "B"}, func(e *catalog.Entry) {
+		e.SHA256, e.Links = strings.Repeat("1", 64), append(e.Links, catalog.Link{URL: "https://pages.test/b", Page: true})
+	})
+	c := host.Add(fixtures.PackOptions{City: "C"}, testhost.OnMega)
+	for name, link := range map[string]string{"A": a.URLs()[0], "B": b.Page(), "C": c.Page()} {
 		_, err := install(t, host.Options(), name)
-		fallback, ok := errors.AsType[*installer.BrowserError](err)
-		if !ok || fallback.Link != link || errors.Is(err, installer.ErrMismatch) == (name == "C") {
+		browser, ok := errors.AsType[*installer.BrowserError](err)
+		if !ok || browser.Link != link || (browser.Cause == nil) != (name == "C") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	in := open(t, host.Options())
-	if result, err := in.Install(t.Context(), city(t, in, "C"), installer.GetOptions{WatchDir: host.Path("packs")}); err != nil || !result.Changed {
-		t.Errorf("from the watched folder: %+v, %v", result, err)
-	}
-	if want := []installer.Folder{{host.Path("saved", "Downloads", "_rejet"), a.Size + b.Size}}; !slices.Equal(in.SetAside(), want) {
-		t.Errorf("set aside %v, want %v", in.SetAside(), want)
+	want := []installer.Folder{{host.Path("saved", "Downloads", "_rejet"), a.Size + b.Size}}
+	if got := open(t, host.Options()).SetAside(); !slices.Equal(got, want) {
+		t.Errorf("set aside %v, want %v", got, want)
 	}
 }
 
-func TestLicenceFiles(t *testing.T) {
+func TestAnotherCitysZipIsNamed(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
-	host.Write("game/LifePlay/Content/both.txt", "\xff\xfeg\x00\xe9\x00")
-	host.Write("both.txt", "index")
-	host.Write("game/LifePlay/secret.txt", "secret")
-	_ = os.Symlink(host.Path("game/LifePlay/secret.txt"), host.Path("game/LifePlay/Content/link.txt"))
-	want := map[string]string{`Data\Licenses\osm.txt`: testhost.LicenceText, "./both.txt": "gé"}
-	for _, file := range []string{"missing.txt", "../secret.txt", "link.txt", host.Path("both.txt"), "/both.txt", "Data"} {
-		want[file] = "Licence text not found: " + file
+	host.Add(fixtures.PackOptions{City: "Oslo"})
+	larger := host.Add(fixtures.PackOptions{City: "HongKong", PayloadSize: 90_000})
+	smaller := host.Add(fixtures.PackOptions{City: "Oslo", Version: "1.0.0", PayloadSize: 500})
+	in := open(t, host.Options())
+	for content, want := range map[string]string{
+		testkit.Read(t, host.Path("packs", larger.Zip)):  "that file is the map of Hong Kong 1.0.1, and not of Oslo 1.0.1",
+		testkit.Read(t, host.Path("packs", smaller.Zip)): "that file is the map of Oslo 1.0.0, and not of Oslo 1.0.1",
+		"PK": "it is shorter",
+	} {
+		_, err := in.Install(t.Context(), city(t, in, "Oslo"), installer.GetOptions{File: strings.NewReader(content)})
+		testkit.Says(t, err, want)
 	}
-	host.Add(fixtures.PackOptions{City: "Oslo"}, func(e *installer.Entry) {
-		e.Licences = []string{"undefined", "OSM"}
-		for file := range want {
-			host.Index.Licences[file], e.Licences = installer.Licence{File: file}, append(e.Licences, file)
-		}
-	})
-	want["undefined (a licence that the index doesn't define)"] = "Licence text not found: undefined"
-	want[testhost.LicenceTitle] = testhost.LicenceText
-	online := host.Options()
-	online.Index = host.Server.URL + "/" + installer.IndexName
-	host.Serve(func(w http.ResponseWriter, r *http.Request) {
-		if data, err := os.ReadFile(host.Path(r.URL.Path)); err == nil {
-			_, _ = w.Write(data)
-		} else {
-			http.NotFound(w, r)
-		}
-	})
-	for _, opts := range []installer.Options{host.Options(), online} {
-		in := open(t, opts)
-		texts := in.Licences(t.Context(), city(t, in, "Oslo"))
-		for _, l := range texts {
-			if l.Text != want[l.Title] || l.Found == strings.Contains(l.Text, "not found") || len(texts) != len(want) {
-				t.Errorf("%s: %+v", opts.Index, l)
-			}
-		}
+}
+
+func TestRepairFetchesTheInstalledVersion(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	first := addAndInstall(t, host, fixtures.PackOptions{City: "Oslo"})
+	host.Add(fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
+	repair := func() (installer.Result, error) {
+		in := open(t, host.Options())
+		return in.Repair(t.Context(), city(t, in, "Oslo"), installer.RepairOptions{BrowserDir: host.Path("Downloads")})
 	}
+	if result, err := repair(); err != nil || result.Changed {
+		t.Errorf("an intact city: %+v, %v", result, err)
+	}
+	damage := func() {
+		host.Write(osloCredits, "")
+		testkit.OK(t, os.Remove(host.Path("saved/Downloads", first.Zip)))
+	}
+	damage()
+	result, err := repair()
+	testkit.OK(t, err)
+	if c := city(t, open(t, host.Options()), "Oslo"); !result.Changed || c.Damaged || c.InstalledVersion != "1.0.1" {
+		t.Errorf("after the repair: %+v", c)
+	}
+
+	// A withdrawn version is not downloaded again, but the player's own zip still repairs it.
+	damage()
+	host.Withdraw("Oslo@1.0.1")
+	_, err = repair()
+	expectKind(t, err, cause.ZipGone)
+	host.Write("Downloads/"+first.Zip, testkit.Read(t, host.Path("packs", first.Zip)))
+	_, err = repair()
+	testkit.OK(t, err)
+	if got := len(host.Requests()); got != 2 {
+		t.Errorf("%d requests", got)
+	}
+}
+
+func TestACopiedGameRollsBackFromItsOwnBackups(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	opts := host.Options()
+	opts.Saved = host.Path("game/LifePlay/Saved")
+	for _, version := range []string{"1.0.1", "1.0.2"} {
+		host.Add(fixtures.PackOptions{City: "Oslo", Version: version})
+		_, err := install(t, opts, "Oslo")
+		testkit.OK(t, err)
+	}
+	testkit.OK(t, os.CopyFS(host.Path("copy"), os.DirFS(host.Path("game"))))
+	opts.Game, opts.Saved, opts.GameVersion = host.Path("copy"), host.Path("copy/LifePlay/Saved"), ""
+	in := open(t, opts)
+	result, err := in.Rollback(t.Context(), city(t, in, "Oslo"), "")
+	testkit.OK(t, err)
+	testkit.Has(t, result.Message, "Rolled back to 1.0.1")
+}
+
+func TestAnIntactCopyComesBackRatherThanADamagedOne(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	addAndInstall(t, host, fixtures.PackOptions{City: "Oslo"})
+	in := open(t, host.Options())
+	_, err := in.Uninstall(t.Context(), city(t, in, "Oslo"))
+	testkit.OK(t, err)
+	_, err = install(t, host.Options(), "Oslo")
+	testkit.OK(t, err)
+	host.Write(osloCredits, "")
+	_, err = in.Uninstall(t.Context(), city(t, in, "Oslo"))
+	testkit.OK(t, err)
+
+	backups, err := in.Backups(t.Context(), city(t, in, "Oslo"))
+	if err != nil || len(backups) != 1 || backups[0].Damaged {
+		t.Fatalf("%+v, %v", backups, err)
+	}
+	_, err = in.Rollback(t.Context(), city(t, in, "Oslo"), backups[0].Path)
+	testkit.OK(t, err)
+	_, err = in.Verify(t.Context(), city(t, in, "Oslo"))
+	testkit.OK(t, err)
+	_, err = in.Rollback(t.Context(), city(t, in, "Oslo"), backups[0].Path)
+	expectKind(t, err, cause.CityChanged)
+}
+
+func TestACopyThatTheGameCantLoadStaysAside(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	addAndInstall(t, host, fixtures.PackOptions{City: "Oslo"})
+	host.Write("game/LifePlay/Mods/lpm_city_oslo/Content/Paks/Windows/lpm_city_oslo-Windows.utoc", "")
+	addAndInstall(t, host, fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
+	in := open(t, host.Options())
+	_, err := in.Rollback(t.Context(), city(t, in, "Oslo"), "")
+	expectKind(t, err, cause.DamagedBackup)
 }

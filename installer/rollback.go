@@ -11,8 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/cooked"
 )
 
 // A Backup is a copy of a city in _ancien.
@@ -62,8 +60,8 @@ func (in *Installer) checkBackup(ctx context.Context, v *view, b pose.Backup) Ba
 }
 
 // Rollback swaps what is installed of the city, if anything, with the one of its [Installer.Backups] at path.
-// With an empty path, it takes the first that fits the game. A request that names a path and comes twice
-// does nothing the second time.
+// With an empty path, it takes the first that fits the game, and an intact one if it can.
+// A request that names a path and comes twice does nothing the second time.
 func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result, error) {
 	v, err := in.viewForPosing()
 	if err != nil {
@@ -77,12 +75,11 @@ func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result,
 	if b.Unfit != nil {
 		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, b.Unfit)}
 	}
-	// The game may have moved to another Unreal since that pack was set aside.
-	guard := func(_ pack.Manifest, modsDir string) error {
-		files, _ := cooked.InFolder(modsDir) // what can't be read refuses nothing
-		return checkEngine(ctx, files, v.game.Engine)
+	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, v.checkOptions())
+	if b.Damaged && cause.Of(err) == cause.BadPack {
+		why, _ := hint.Split(err)
+		err = cause.Tag(cause.DamagedBackup, hint.Wrap(fmt.Errorf("that copy is too damaged for the game to load (%s)", why), "install the city again"))
 	}
-	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, guard)
 	if err != nil {
 		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, in.explain(err))}
 	}
@@ -107,7 +104,11 @@ func (in *Installer) chooseBackup(ctx context.Context, c City, path string) (Bac
 	case path == "" && len(backups) == 0:
 		return Backup{}, fmt.Errorf("no earlier version is kept in %s", in.game.BackupDirs()[0])
 	case path == "":
-		return backups[max(0, slices.IndexFunc(backups, func(b Backup) bool { return b.Unfit == nil }))], nil
+		i := slices.IndexFunc(backups, func(b Backup) bool { return b.Unfit == nil && !b.Damaged })
+		if i < 0 {
+			i = max(0, slices.IndexFunc(backups, func(b Backup) bool { return b.Unfit == nil }))
+		}
+		return backups[i], nil
 	}
 	i := slices.IndexFunc(backups, func(b Backup) bool { return b.Path == path })
 	if i < 0 {

@@ -27,7 +27,7 @@ import (
 // CheckOptions configure Check.
 type CheckOptions struct {
 	Scratch       string // where the scratch game goes; by default the system's temporary folder
-	EngineVersion string // the Unreal that the pack must be for; by default installer.DefaultEngineVersion
+	EngineVersion string // the Unreal that the pack must be for; by default pack.EngineVersion
 }
 
 // Checked is a pack that passed Check.

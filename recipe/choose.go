@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
@@ -24,7 +23,7 @@ type BuildOptions struct {
 	New              bool     // a city may start without a base
 	GameVersion      string   // of a pack without a base; by default the newest in Packs
 	ForGame          string   // the game's build to cook for, whichever one the base is for
-	EngineVersion    string   // the Unreal that the pack must be for; by default installer.DefaultEngineVersion
+	EngineVersion    string   // the Unreal that the pack must be for; by default pack.EngineVersion
 	Bytes            [2]int64 // the range of the pack's size before its new files; by default, or if both are -1, the base's ±2%
 	ClassicLine      string   // by default odbl.ClassicLine
 	InheritedText    string   // replaces odbl.InheritedMap in CREDITS.txt
@@ -91,7 +90,7 @@ func (b *Builder) Notes() []string { return b.packs.Notes }
 // A Choice is what a city's recipe will start from and make.
 type Choice struct {
 	Skip        string // why the city gets no pack; if set, nothing else is
-	Pack        installer.PackName
+	Pack        pack.Name
 	Base        string // the path of the earlier pack, or "" for none
 	NeedsEngine bool   // a caller may set it, to cook the city whatever its base
 	Released    string // the path of a pack that has this very version already, or ""
@@ -155,7 +154,7 @@ func (b *Builder) ownPacks(city string) (packs []catalog.Pack) {
 }
 
 func (b *Builder) fromBase(c Choice, city string, base catalog.Pack) (Choice, error) {
-	c.Pack = installer.PackName{ID: base.ID, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, base.GameVersion)}
+	c.Pack = pack.Name{ID: base.ID, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, base.GameVersion)}
 	c.Base, c.NeedsEngine = base.Path, schema.NeedsEngine(base.Version) || c.Pack.GameVersion != base.GameVersion || b.cookedOn(city, base.Path)
 	if b.opts.GameVersion != "" && b.opts.ForGame == "" && b.opts.GameVersion != base.GameVersion {
 		c.Note = fmt.Sprintf("it keeps its base's game version, %s: --game-version is for new packs", base.GameVersion)
@@ -176,7 +175,7 @@ func (b *Builder) fromNothing(c Choice, city string) (Choice, error) {
 		return c, err
 	}
 	c.NeedsEngine = true
-	c.Pack = installer.PackName{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, b.opts.GameVersion, b.packs.NewestGame())}
+	c.Pack = pack.Name{ID: id, Version: b.opts.Version, GameVersion: cmp.Or(b.opts.ForGame, b.opts.GameVersion, b.packs.NewestGame())}
 	switch {
 	case c.Pack.GameVersion == "":
 		return c, hint.New("a new pack needs the game's version, and --packs holds none to take it from",

@@ -12,9 +12,9 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -93,7 +93,7 @@ func (r *Recipe) EngineSteps() int { return len(r.stored.EngineSteps()) }
 func (r *Recipe) NeedsEngine() bool { return r.EngineSteps() > 0 }
 
 // Pack returns the name of the pack that the recipe makes.
-func (r *Recipe) Pack() installer.PackName { return installer.PackName(r.stored.Name()) }
+func (r *Recipe) Pack() pack.Name { return r.stored.Name() }
 
 // JSON returns the recipe as it is stored.
 func (r *Recipe) JSON() ([]byte, error) { return jsonfile.Encode(r.stored) }

@@ -8,7 +8,7 @@ func (a *app) rollbackCommand() *cobra.Command {
 		Short: "Bring back the version of a city that was last replaced or uninstalled",
 		Long: `Bring back the version of a city that was last replaced or uninstalled, even if it is no longer offered.
 
-It skips versions that don't fit your game, and copies that a repair replaced. A second rollback undoes the first.`,
+It skips versions that don't fit your game, and prefers an intact copy. A second rollback undoes the first.`,
 		Example: "  citymaps rollback Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {

@@ -28,6 +28,7 @@ const (
 	UnknownVersion  Kind = "unknown version"
 	Withdrawn       Kind = "withdrawn"
 	Damaged         Kind = "damaged"
+	DamagedBackup   Kind = "damaged backup"
 	ListChanged     Kind = "list changed" // since the player accepted
 	CityChanged     Kind = "city changed" // since the player asked
 	GameGone        Kind = "game gone"

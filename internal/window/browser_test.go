@@ -11,6 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/headless"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
@@ -81,11 +82,11 @@ func (p *player) installElsewhere(pack fixtures.PackOptions) {
 	testkit.OK(p.t, err)
 }
 
-// chooseFile answers the file picker that the row's button opens.
-func (p *player) chooseFile(city, path string) {
+// chooseFile answers the file picker that the dialog's button opens.
+func (p *player) chooseFile(path string) {
 	p.t.Helper()
-	p.sees(row(city), "Choose file…")
-	p.run(fmt.Sprintf(`document.querySelector(%q).click()`, row(city)+" "+button("choose")))
+	p.sees(inDialog("choose")+":not([aria-disabled=true])", "Choose file…")
+	p.run(fmt.Sprintf(`document.querySelector(%q).click()`, inDialog("choose")))
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
 }
 
@@ -105,7 +106,7 @@ func (p *player) run(script string) {
 	p.until("(" + script + ", true)")
 }
 
-func (p *player) checkInstalled(e installer.Entry, want bool) {
+func (p *player) checkInstalled(e catalog.Entry, want bool) {
 	p.t.Helper()
 	if safefile.Exists(p.Path("game/LifePlay/Mods", e.Pack)) != want {
 		p.t.Errorf("%s installed: %v", e.City, !want)
@@ -128,6 +129,8 @@ func TestInBrowser(t *testing.T) {
 		"states on cards": statesOnCards, "markup": markup, "set-up": rememberedSetup, "keyboard": keyboard,
 		"failed downloads": failedDownloads, "consent takes a click of its own": consentTakesItsOwnClick, "moved game": movedGame,
 		"roll back past a repair": rollBackPastARepair, "search": searchByPlace, "cancelled save": cancelledSave,
+		"first start asks the version": firstStartAsksTheVersion, "updated game": updatedGame, "withdrawals": withdrawals,
+		"repair and licence": repairAndLicence, "rows stay under the pointer": rowsStayUnderThePointer,
 	} {
 		t.Run(name, func(t *testing.T) { story(&player{Host: testhost.New(t, t.TempDir()), t: t, tab: tab}) })
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
@@ -32,10 +33,10 @@ type driver struct {
 	handler atomic.Pointer[http.HandlerFunc]
 }
 
-// drive returns a driver whose window begins at the first restart. It finds its indexes as a player's does.
+// drive returns a driver whose window begins at the first restart. It finds its lists as a player's does.
 func drive(t *testing.T, host *testhost.Host) *driver {
 	d := &driver{t: t, host: host}
-	d.options = installer.Options{Game: host.Path("game"), Transport: d}
+	d.options = installer.Options{Game: host.Path("game"), GameVersion: testhost.GameVersion, Transport: d}
 	d.serve(nil)
 	t.Cleanup(d.stop)
 	return d
@@ -122,7 +123,7 @@ func (d *driver) city(name string) city {
 	st := d.state()
 	i := slices.IndexFunc(st.Cities, func(c city) bool { return c.Name == name })
 	if i < 0 {
-		d.t.Fatalf("%s is not listed. %s", name, st.Problem)
+		d.t.Fatalf("%s is not listed. %+v", name, st.Prompt)
 	}
 	return st.Cities[i]
 }
@@ -135,14 +136,11 @@ func (d *driver) status(name string) status.Status {
 // press does what the page does with an action, accepting whatever is asked. pick chooses among kept versions.
 func (d *driver) press(a status.Action, pick func(n int) int) {
 	d.t.Helper()
-	body := struct {
-		status.Request
-		Accepted bool   `json:"accepted"`
-		Backup   string `json:"backup"`
-	}{Request: a.Request, Accepted: a.Consent}
-	if a.ID == queue.Rollback {
+	body := a.Request
+	body.Accepted = a.Consent
+	if a.Request.Action == queue.Rollback {
 		var q status.Question
-		testkit.OK(d.t, json.Unmarshal(d.get("versions?city="+a.Request.Cities[0]), &q))
+		testkit.OK(d.t, json.Unmarshal(d.get("backups?city="+a.Request.Cities[0]), &q))
 		body.Backup = q.Choices[pick(len(q.Choices))].Backup
 	}
 	data, err := json.Marshal(body)
@@ -171,6 +169,18 @@ func (d *driver) choose(name, content string) {
 	d.post(fmt.Sprintf("file?job=%d&name=chosen.zip", d.status(name).Row.Job), content)
 }
 
+func (d *driver) jobs() []queue.Status {
+	all, _ := d.window.current().queue.Statuses()
+	return all
+}
+
+func (d *driver) warnings() (text string) {
+	for _, n := range d.state().Warnings {
+		text += n.Text + " " + n.Detail + "\n"
+	}
+	return text
+}
+
 // wait lets time pass, and the window work.
 func wait(duration time.Duration) {
 	time.Sleep(duration)
@@ -194,12 +204,12 @@ func (d *driver) expect(name string, state status.State, texts ...string) {
 	testkit.Has(d.t, textOf(s), texts...)
 }
 
-// play runs a test in a bubble, with a window that reads the host's own index.
+// play runs a test in a bubble, with a window that reads the host's own catalog.
 func play(t *testing.T, test func(*testing.T, *driver)) {
 	host := testhost.New(t, memoryDir(t))
 	synctest.Test(t, func(t *testing.T) {
 		d := drive(t, host)
-		d.options.Index = host.Path(installer.IndexName)
+		d.options.Index = host.Path(catalog.FileName)
 		d.restart()
 		test(t, d)
 	})

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -12,24 +11,23 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
-	"github.com/lifeplay-revival/reprise/internal/hosted"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 // bundledHost has given the player a bundle with Oslo and Lyon. Since then Lyon was withdrawn,
-// and Rome published with a picture and a licence of its own.
+// and Rome was published with a picture and a licence of its own.
 func bundledHost(t *testing.T) *testhost.Host {
 	host := testhost.New(t, t.TempDir())
 	host.Add(fixtures.PackOptions{City: "Oslo"})
 	host.Add(fixtures.PackOptions{City: "Lyon"})
-	host.Write("game/"+installer.IndexName, testkit.Read(t, host.Path(installer.IndexName)))
-	testkit.OK(t, hosted.Write(host.Path("game"), "https://forge.test/"+installer.IndexName))
-	host.Index.Entries = host.Index.Entries[:1]
-	host.Index.Licences["rome"] = installer.Licence{Title: "Rome's", File: `Data\Licenses\rome.txt`}
+	host.Bundle("game")
+	host.Withdraw("Lyon")
+	host.Catalog.Licences["rome"] = catalog.Licence{Title: "Rome's", File: `Data\Licenses\rome.txt`}
 	host.Write("Data/Licenses/rome.txt", "When in Rome.")
-	rome := host.Add(fixtures.PackOptions{City: "Rome"}, func(e *installer.Entry) { e.Licences = []string{"rome"} })
+	rome := host.Add(fixtures.PackOptions{City: "Rome"}, func(e *catalog.Entry) { e.Licences = []string{"rome"} })
 	host.Describe(gallery.Gallery{rome.Pack: {Country: "Italy"}})
 	return host
 }
@@ -37,20 +35,20 @@ func bundledHost(t *testing.T) *testhost.Host {
 func (d *driver) offers() string {
 	var names []string
 	for _, c := range d.state().Cities {
-		if c.Reason == "" {
+		if c.Status.Offer != "" {
 			names = append(names, c.Name+c.Country)
 		}
 	}
 	return strings.Join(names, " ")
 }
 
-func TestTheLiveIndexAndItsLastGoodCopy(t *testing.T) {
+func TestTheLiveListAndItsLastGoodCopy(t *testing.T) {
 	host := bundledHost(t)
 	synctest.Test(t, func(t *testing.T) {
 		d := drive(t, host)
 		failures := map[string]http.HandlerFunc{
 			"503":              respond(http.StatusServiceUnavailable, ""),
-			"not a city index": respond(http.StatusOK, "<html>Sign in"),
+			"a web page":       respond(http.StatusOK, "<html>Sign in"),
 			"has not answered": silence,
 		}
 		expect := func(offers, says string) {
@@ -62,17 +60,18 @@ func TestTheLiveIndexAndItsLastGoodCopy(t *testing.T) {
 				if got := d.offers(); got != offers || time.Since(start) >= 3*time.Second {
 					t.Errorf("%s: %q after %v", cause, got, time.Since(start))
 				}
-				testkit.Has(t, strings.Join(d.state().Warnings, ""), "forge.test", says, cause)
+				testkit.Has(t, d.warnings(), "127.0.0.1", says, cause)
 			}
 		}
-		expect("Lyon Oslo", "the list that came with citymaps")
+		expect("Lyon Oslo", "the one that came with citymaps")
 
 		d.serve(nil)
 		time.Sleep(2 * askAgainAfter)
-		if st := d.state(); d.offers() != "Oslo RomeItaly" || len(st.Warnings) > 0 {
-			t.Errorf("once the host is back: %q, %q", d.offers(), st.Warnings)
+		if d.offers() != "Oslo RomeItaly" || d.warnings() != "" {
+			t.Errorf("once the host is back: %q, %q", d.offers(), d.warnings())
 		}
-		expect("Oslo RomeItaly", "its copy of 1 January 2000")
+		d.get("terms?city=Rome")
+		expect("Oslo RomeItaly", "the one of 1 January 2000")
 		d.get("picture?pack=lpm_city_rome")
 		var terms []installer.Terms
 		testkit.OK(t, json.Unmarshal(d.get("terms?city=Rome"), &terms))
@@ -80,8 +79,8 @@ func TestTheLiveIndexAndItsLastGoodCopy(t *testing.T) {
 
 		// A newer bundle is not hidden by the copy.
 		host.Add(fixtures.PackOptions{City: "Pau"})
-		host.Write("game/"+installer.IndexName, testkit.Read(t, host.Path(installer.IndexName)))
-		expect("Oslo Pau Rome", "the list that came with citymaps")
+		host.Bundle("game")
+		expect("Oslo Pau Rome", "the one that came with citymaps")
 	})
 }
 
@@ -107,31 +106,31 @@ func TestPicturesAndFactsDontHoldUpTheList(t *testing.T) {
 	}
 }
 
-func TestSetUpTurnsTheLiveIndexOff(t *testing.T) {
+func TestSetUpTurnsTheLiveListOff(t *testing.T) {
 	host := bundledHost(t)
 	synctest.Test(t, func(t *testing.T) {
 		d := drive(t, host)
+		noRequest := func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was asked for", r.URL) }
+		turn := func(on bool) { d.post("setup", fmt.Sprintf(`{"game": %q, "live": %v}`, host.Path("game"), on)) }
 		d.restart()
-		turn := func(on bool) {
-			d.post("setup", fmt.Sprintf(`{"game": %q, "live": %v, "replace": true}`, host.Path("game"), on))
-		}
 		turn(false)
-		d.post("queue", `{"cities": ["Lyon"], "action": "install", "accepted": true}`)
-		d.serve(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was asked for", r.URL) })
+		host.Add(fixtures.PackOptions{City: "Pau"})
+		d.serve(noRequest)
 		d.restart()
-		time.Sleep(2 * askEvery)
-		if got := d.offers(); got != "Lyon Oslo" {
-			t.Errorf("turned off: %q", got)
+		time.Sleep(2 * askHostsEvery)
+		if got := d.offers(); got != "Oslo RomeItaly" {
+			t.Errorf("turned off, the last list must still hold: %q", got)
 		}
+
+		host.Write("config/citymaps.json", `{"format": 1, "no_live_index": tr`)
+		d.restart()
+		time.Sleep(2 * askHostsEvery)
+		testkit.Has(t, d.warnings(), "Your set-up can't be read, so citymaps doesn't look for new cities")
 
 		d.serve(nil)
 		turn(true)
-		if got := d.offers(); got != "Oslo RomeItaly" || !d.city("Lyon").IsInstalled() {
-			t.Errorf("turned on: %q, %+v", got, d.city("Lyon"))
-		}
-		d.post("start", `{"city": "Lyon", "action": "uninstall"}`)
-		if _, err := os.Stat(host.Path("game/LifePlay/Mods/lpm_city_lyon")); err == nil || !d.city("Lyon").CanRollBack {
-			t.Errorf("a withdrawn city after its uninstall: %+v", d.city("Lyon"))
+		if got := d.offers(); got != "Oslo Pau RomeItaly" || d.warnings() != "" {
+			t.Errorf("turned on: %q, %s", got, d.warnings())
 		}
 	})
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -37,7 +38,7 @@ var (
 type model struct {
 	*driver
 	random  *rand.Rand
-	entries map[string][]installer.Entry // by city
+	entries map[string][]catalog.Entry   // by city
 	trees   map[string]map[string]string // of each zip's installed files, by its name
 	history []string
 }
@@ -65,12 +66,12 @@ func TestEveryCityAgreesWithTheDiskAndLeadsOn(t *testing.T) {
 }
 
 func newModel(d *driver, seed int) *model {
-	m := &model{driver: d, random: rand.New(rand.NewPCG(uint64(seed), 0)), entries: map[string][]installer.Entry{}, trees: map[string]map[string]string{}}
+	m := &model{driver: d, random: rand.New(rand.NewPCG(uint64(seed), 0)), entries: map[string][]catalog.Entry{}, trees: map[string]map[string]string{}}
 	for _, name := range modelCities {
 		for i, version := range slices.Backward(modelVersions) {
-			e := d.host.Add(fixtures.PackOptions{City: name, Version: version, PayloadSize: 500, Seed: uint64(i)}, func(e *installer.Entry) {
+			e := d.host.Add(fixtures.PackOptions{City: name, Version: version, PayloadSize: 500, Seed: uint64(i)}, func(e *catalog.Entry) {
 				if name == "Lima" {
-					testhost.PageOnly(e)
+					testhost.OnMega(e)
 				}
 			})
 			m.entries[name], m.trees[e.Zip] = append(m.entries[name], e), testkit.Unzip(d.t, d.host.Path("packs", e.Zip))
@@ -124,31 +125,41 @@ func (m *model) perform(c city, a status.Action) {
 	m.did("%s: %s", c.Name, a.Label)
 	switch a.ID {
 	case status.OpenBrowser:
-		m.host.Write("Downloads/"+c.Zip, testkit.Read(m.t, m.host.Path("packs", c.Zip)))
+		zip := m.zipOfJob(c.Name)
+		m.host.Write("Downloads/"+zip, testkit.Read(m.t, m.host.Path("packs", zip)))
 		wait(2 * defaultWatchEvery)
 	case status.ChooseFile:
 		m.choose(c.Name, testkit.Read(m.t, m.host.Path("packs", pick(m, m.entries[pick(m, modelCities)]).Zip)))
-	case status.OpenDialog, status.OpenSetup:
+	case status.OpenDialog:
 	default:
 		m.press(a, m.random.IntN)
 	}
 }
 
-// followAdvice mends the host, and presses the main button until the city is whole and up to date, or gone.
+func (m *model) zipOfJob(name string) string {
+	for _, job := range m.jobs() {
+		if job.City == name {
+			return job.Zip
+		}
+	}
+	return ""
+}
+
+// followAdvice fixes the host, and presses the main button until the city is whole and up to date, or gone.
 func (m *model) followAdvice(name string) {
-	m.did("the host is mended")
+	m.did("the host is fixed")
 	m.serve(nil)
 	for range 6 {
 		wait(2 * time.Minute)
 		m.check()
 		c, listed := m.find(name)
 		s := c.Status
-		if !listed || s.State == status.State(installer.StateInstalled) || s.State == status.State(installer.StateUnavailable) {
+		if !listed || s.State == installed || s.State == status.Withdrawn && s.Offer == "" || s.State == status.State(installer.StateUnavailable) {
 			return
 		}
-		i := slices.IndexFunc(s.Actions, func(a status.Action) bool { return a.Primary || a.Label == "Go on" })
+		i := slices.IndexFunc(s.Actions, func(a status.Action) bool { return a.Primary })
 		if strings.Contains(textOf(s), "or uninstall the map") {
-			i = slices.IndexFunc(s.Actions, func(a status.Action) bool { return a.ID == queue.Uninstall })
+			i = slices.IndexFunc(s.Actions, func(a status.Action) bool { return a.Request.Action == queue.Uninstall })
 		}
 		if i < 0 {
 			m.fail("%s has no way on: %+v", name, s)
@@ -158,16 +169,15 @@ func (m *model) followAdvice(name string) {
 	m.fail("%s goes round in circles: %+v", name, m.status(name))
 }
 
+// publish lists some of the city's versions, and withdraws one of them or the whole city.
 func (m *model) publish(name string) {
-	index := &m.host.Index
-	index.Entries = slices.DeleteFunc(index.Entries, func(e installer.Entry) bool { return e.City == name })
-	if m.random.IntN(4) == 0 {
-		m.did("%s is withdrawn", name)
-	} else {
-		index.Entries = append(index.Entries, pick(m, m.entries[name]))
-		m.did("%s is published", index.Entries[len(index.Entries)-1].Zip)
-	}
-	m.host.Publish()
+	c := &m.host.Catalog
+	c.Entries = slices.DeleteFunc(c.Entries, func(e catalog.Entry) bool { return e.City == name })
+	listed := m.entries[name][m.random.IntN(len(modelVersions)+1):]
+	c.Entries = append(c.Entries, listed...)
+	withdrawal := pick(m, []string{"Nobody", "Nobody", name, name + "@" + pick(m, modelVersions)})
+	m.did("%s has %d versions, and %s is withdrawn", name, len(listed), withdrawal)
+	m.host.Withdraw(withdrawal)
 }
 
 func (m *model) changeHost(string) {
@@ -192,12 +202,13 @@ func (m *model) passTime(string) {
 
 func (m *model) restartProgram(string) {
 	m.did("restart")
-	before := m.window.event().Jobs
+	before := m.jobs()
 	m.restart()
 	for _, job := range before {
 		c, listed := m.find(job.City)
-		isMet := c.IsInstalled() && !c.Damaged
-		if row := c.Status.Row; listed && job.IsTransfer() && !job.IsOver() && !isMet && (row == nil || row.Actions[0].Label != "Go on") {
+		_, version := m.onDisk(job.City)
+		isObsolete := version != "" || job.Action == queue.Repair || job.HasFailed()
+		if listed && job.Action.NeedsZip() && !job.IsOver() && !isObsolete && c.Status.Row == nil {
 			m.fail("%s was dropped from the queue: %+v", c.Name, c.Status)
 		}
 	}
@@ -237,7 +248,7 @@ func (m *model) damage(name string) {
 func (m *model) damageUnseen(name string) {
 	c, _ := m.find(name)
 	path := m.inGame("Content/Modules", m.entries[name][0].Pack, "CREDITS.txt")
-	if i := slices.IndexFunc(c.Status.Actions, func(a status.Action) bool { return a.ID == queue.Verify }); i >= 0 && safefile.Exists(path) {
+	if i := slices.IndexFunc(c.Status.Actions, func(a status.Action) bool { return a.Request.Action == queue.Verify }); i >= 0 && safefile.Exists(path) {
 		m.did("%s rots", name)
 		testkit.Write(m.t, path, strings.ToUpper(testkit.Read(m.t, path)))
 		testkit.OK(m.t, os.Chtimes(path, time.Time{}, time.Date(2001, 1, 1, 0, 0, len(m.history), 0, time.UTC)))
@@ -308,7 +319,8 @@ func (m *model) untruth(name string, c city) string {
 	says := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 	}
-	isOffered := slices.ContainsFunc(m.host.Index.Entries, func(e installer.Entry) bool { return e.City == name && e.Version == c.Version })
+	offer := catalog.Offer(m.host.Catalog.ByCity()[strings.ToLower(name)], testhost.GameVersion)
+	isOffered := offer != nil
 	switch {
 	case hasFiles != (s.Group == "installed" || s.Group == "restart"):
 		return "it is in the wrong group"
@@ -316,17 +328,19 @@ func (m *model) untruth(name string, c city) string {
 		return "it is wrong about damage"
 	case version != "" && !strings.HasPrefix(s.Lines[0].Text, "Version "+version):
 		return "it shows another version than " + version
-	case c.Name != "" && isOffered != s.HasTerms:
-		return "it doesn't follow the index"
+	case isOffered != (s.Offer != ""), isOffered && s.Offer != offer.SHA256:
+		return "it doesn't follow the catalog"
+	case version != "" && hasBadge("Withdrawn") != catalog.NewWithdrawals(m.host.Catalog.Withdraw).HasVersion(name, version):
+		return "it is wrong about a withdrawal"
 	case says("is intact", "Installed.", "Repaired.") && version == "", says("Uninstalled") && hasFiles, says("is intact") && !says(version):
 		return "an old outcome is still shown"
-	case says("Downloaded: ") && !slices.ContainsFunc(m.entries[name], func(e installer.Entry) bool {
+	case says("Downloaded: ") && !slices.ContainsFunc(m.entries[name], func(e catalog.Entry) bool {
 		return says(e.Zip) && safefile.Exists(m.inGame("Saved/Downloads", e.Zip))
 	}):
 		return "its zip is gone"
-	case says("cut short") && !safefile.Exists(m.host.Path("Downloads", c.Zip)):
+	case says("cut short") && !safefile.Exists(m.host.Path("Downloads", m.zipOfJob(name))):
 		return "a near miss is still shown"
-	case says("SHA-256", "bytes", "the details say why"):
+	case says("SHA-256", "bytes", "details say why", "index", "receipt"):
 		return "it is not in plain words"
 	case len(s.Actions) == 0 && (hasFiles || isOffered || s.State == status.Working || s.State == status.Waiting):
 		return "it has no action"

@@ -4,21 +4,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
+	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 )
 
-func TestFind(t *testing.T) {
-	city := func(name, place, country, code string, otherNames ...string) City {
-		var facts gallery.City
-		facts.SetPlace(place, otherNames, country, code)
-		return City{name, facts}
+func TestSearch(t *testing.T) {
+	city := func(name, country string, countryNames string, placeNames ...string) installer.City {
+		facts := installer.Facts{Country: country, CountryNames: strings.Fields(countryNames), PlaceNames: placeNames}
+		return installer.City{Name: name, Title: catalog.Title(name), Facts: facts}
 	}
-	x := New([]City{
-		{Name: "00BathCC"}, city("Busan", "Busan", "South Korea", "KR"), {Name: "CentralLondon"}, city("Fukuoka", "Fukuoka", "Japan", "JP"),
-		city("Kyiv", "Kyiv", "Ukraine", "UA", "Kiev", "Київ"), city("Lagos", "Lagos", "Nigeria", "NG"), city("Lodz", "Łódź", "Poland", "PL"),
-		city("London", "London", "United Kingdom", "GB"), city("LA", "Los Angeles", "United States", "US"),
-		city("Munich", "Munich", "Germany", "DE", "München"), city("WestNewYork", "West New York", "United States", "US"),
-		city("NYC", "New York City", "United States", "US"),
+	x := newSearchIndex([]installer.City{
+		city("00BathCC", "", ""), city("Busan", "South Korea", "KR"), city("CentralLondon", "", ""), city("Fukuoka", "Japan", "JP"),
+		city("Kyiv", "Ukraine", "UA", "Kiev", "Київ"), city("Lagos", "Nigeria", "NG"), city("Lodz", "Poland", "PL", "Łódź"),
+		city("London", "United Kingdom", "GB UK"), city("LA", "United States", "US USA"),
+		city("Munich", "Germany", "DE", "München"), city("WestNewYork", "United States", "US USA"), city("NYC", "United States", "US USA"),
 	})
 	for typed, want := range map[string]string{
 		"new york": "NYC WestNewYork", "NewYork": "NYC WestNewYork", "nyc": "NYC", "los angeles": "LA", "la": "LA Lagos",
@@ -27,7 +26,7 @@ func TestFind(t *testing.T) {
 		"london": "London CentralLondon", "london, uk": "London",
 		"londn": "London CentralLondon (London)", "new yrok": "NYC WestNewYork (New York)", "germny": "Munich (Germany)", "qqq": "",
 	} {
-		r := x.Find(typed, "")
+		r := x.search(typed, "")
 		got := strings.Join(r.Cities, " ")
 		if r.Instead != "" {
 			got += " (" + r.Instead + ")"
@@ -36,10 +35,10 @@ func TestFind(t *testing.T) {
 			t.Errorf("%q found %q, want %q", typed, got, want)
 		}
 	}
-	if got := strings.Join(x.Find("", "United States").Cities, " "); got != "LA WestNewYork NYC" {
+	if got := strings.Join(x.search("", "United States").Cities, " "); got != "LA WestNewYork NYC" {
 		t.Errorf("a country has %q", got)
 	}
-	if r := x.Find("londn", "Japan"); len(r.Cities) > 0 || r.Instead != "" {
+	if r := x.search("londn", "Japan"); len(r.Cities) > 0 || r.Instead != "" {
 		t.Errorf("in another country: %+v", r)
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -78,10 +80,15 @@ func (l *launched) expectPost(want int, route, body string) {
 	l.expect(want, http.MethodPost, l.address+"api/"+route, body, nil)
 }
 
+func (l *launched) jobs() []queue.Status {
+	all, _ := l.current().queue.Statuses()
+	return all
+}
+
 func (l *launched) waitFor(what string, reached func(queue.Status) bool) {
 	l.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if slices.ContainsFunc(l.event().Jobs, reached) {
+		if slices.ContainsFunc(l.jobs(), reached) {
 			return
 		} else if time.Now().After(deadline) {
 			l.t.Fatalf("still waiting for %s", what)
@@ -100,13 +107,13 @@ func serveHalf(host *testhost.Host) {
 	})
 }
 
-const installOslo = `{"city": "Oslo", "action": "install", "accepted": true}`
+const installOslo = `{"cities": ["Oslo"], "action": "install", "accepted": true}`
 
 func TestOnlyItsOwnPageCanDriveIt(t *testing.T) {
 	host := testhost.New(t, t.TempDir())
 	host.Add(fixtures.PackOptions{City: "Oslo"})
 	l, other := launch(t, host, host.Options(), time.Hour), launch(t, host, host.Options(), time.Hour)
-	token, start := path.Base(l.address), l.address+"api/start"
+	token, start := path.Base(l.address), l.address+"api/queue"
 	origin := func(o string) func(*http.Request) { return func(r *http.Request) { r.Header.Set("Origin", o) } }
 
 	l.expect(http.StatusOK, http.MethodGet, l.address, "", origin(""))
@@ -120,18 +127,17 @@ func TestOnlyItsOwnPageCanDriveIt(t *testing.T) {
 	}
 	l.expect(http.StatusMethodNotAllowed, http.MethodGet, start, installOslo, nil)
 
-	l.expectPost(http.StatusForbidden, "start", `{"city": "Oslo", "action": "install"}`)
-	l.expectPost(http.StatusForbidden, "start", `{"city": "Oslo", "action": "download", "accepted": false}`)
+	l.expectPost(http.StatusForbidden, "queue", `{"cities": ["Oslo"], "action": "download", "accepted": false}`)
 	l.expectPost(http.StatusForbidden, "queue", `{"cities": ["Oslo"], "action": "install"}`)
 	l.expectPost(http.StatusNotFound, "queue", `{"cities": ["Oslo", "Lima"], "action": "install", "accepted": true}`)
 	l.expect(http.StatusNotFound, http.MethodGet, l.address+"api/picture?pack=../../LPCityMaps.json", "", nil)
 	l.expectPost(http.StatusConflict, "file", "a zip that nobody has accepted")
-	l.expectPost(http.StatusBadRequest, "start", `{"city": "Oslo", "action": "delete"}`)
-	l.expectPost(http.StatusBadRequest, "start", `{`)
-	l.expectPost(http.StatusNotFound, "start", `{"city": "Lima", "action": "verify"}`)
+	l.expectPost(http.StatusBadRequest, "queue", `{"cities": ["Oslo"], "action": "delete"}`)
+	l.expectPost(http.StatusBadRequest, "queue", `{`)
 	l.expectPost(http.StatusForbidden, "folder", fmt.Sprintf(`{"folder": %q}`, host.Dir))
-	l.expectPost(http.StatusConflict, "setup", `{"game": "elsewhere"}`)
-	if len(l.event().Jobs) > 0 || len(host.Requests()) > 0 || len(l.folders) > 0 {
+	l.expectPost(http.StatusUnprocessableEntity, "setup", `{"game": "elsewhere"}`)
+	l.expectPost(http.StatusUnprocessableEntity, "version", `{"version": "../latest"}`)
+	if len(l.jobs()) > 0 || len(host.Requests()) > 0 || len(l.folders) > 0 {
 		t.Error("a refused request had an effect")
 	}
 }
@@ -144,10 +150,9 @@ func TestItEndsAfterItsLastPageAndKeepsThePart(t *testing.T) {
 	first, last := l.send(t.Context(), http.MethodGet, l.address+"api/events", "", nil), l.send(t.Context(), http.MethodGet, l.address+"api/events", "", nil)
 	first.Body.Close()
 
-	l.expectPost(http.StatusNoContent, "start", installOslo)
+	l.expectPost(http.StatusNoContent, "queue", installOslo)
 	l.waitFor("half of the pack", func(s queue.Status) bool { return s.Done == e.Size/2 })
-	l.expectPost(http.StatusConflict, "start", installOslo)
-	l.expectPost(http.StatusConflict, "setup", fmt.Sprintf(`{"game": %q, "replace": true}`, host.Path("game")))
+	l.expectPost(http.StatusConflict, "setup", fmt.Sprintf(`{"game": %q}`, host.Path("game")))
 	last.Body.Close()
 	<-l.ended
 	if _, size, err := safefile.Hash(t.Context(), host.Path("saved", "Downloads", e.Pack, e.Zip+".part")); size != e.Size/2 {
@@ -155,57 +160,23 @@ func TestItEndsAfterItsLastPageAndKeepsThePart(t *testing.T) {
 	}
 }
 
-func TestItNeverEndsInAPose(t *testing.T) {
-	host := testhost.New(t, t.TempDir())
-	l := launch(t, host, host.Options(), time.Hour)
-	finish := make(chan struct{})
-	l.current().queue.Start(queue.Order{City: installer.City{Name: "Oslo"}, Action: queue.Repair, Work: func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
-		opts.Progress(installer.StageInstalling, 1, 2)
-		<-finish
-		return installer.Result{}, ctx.Err()
-	}})
-	l.waitFor("the pose", func(s queue.Status) bool { return s.Posing })
-	l.end()
-	select {
-	case <-l.ended:
-		t.Error("it ended first")
-	case <-time.After(100 * time.Millisecond):
+func TestThePagesScriptsImportOneWay(t *testing.T) {
+	imports := regexp.MustCompile(`(?m)^import .* from "\./(.+)";$`)
+	reached := map[string]bool{}
+	var visit func(name string, from []string)
+	visit = func(name string, from []string) {
+		if slices.Contains(from, name) {
+			t.Fatalf("a circle: %s, %s", strings.Join(from, ", "), name)
+		}
+		reached[name] = true
+		source, err := page.ReadFile("page/" + name)
+		testkit.OK(t, err)
+		for _, m := range imports.FindAllStringSubmatch(string(source), -1) {
+			visit(m[1], append(from, name))
+		}
 	}
-	close(finish)
-	<-l.ended
-	if s := l.event().Jobs[0]; s.Phase != queue.Done {
-		t.Errorf("the pose was %s", s.Phase)
-	}
-}
-
-// These requests are all that the first version's page sent, in its own words.
-func TestTheRoutesForOneJobAtATime(t *testing.T) {
-	host := testhost.New(t, t.TempDir())
-	e := host.Add(fixtures.PackOptions{City: "Oslo"}, testhost.PageOnly)
-	l := launch(t, host, host.Options(), time.Hour)
-	reaches := func(phase queue.Phase, message string) {
-		t.Helper()
-		l.waitFor(message, func(queue.Status) bool {
-			j := l.event().Job
-			return j.Phase == phase && strings.Contains(j.Message, message)
-		})
-	}
-	l.expect(http.StatusOK, http.MethodGet, l.address+"api/licences?city=oslo", "", nil)
-	l.expectPost(http.StatusNoContent, "start", installOslo)
-	reaches(queue.Waiting, "")
-	l.expectPost(http.StatusNoContent, "cancel", "{}")
-	reaches(queue.Cancelled, "Cancelled.")
-	l.expectPost(http.StatusNoContent, "start", installOslo)
-	l.expectPost(http.StatusNoContent, "file", "too short")
-	reaches(queue.Waiting, "the file is not "+e.Zip)
-	l.expectPost(http.StatusNoContent, "file", testkit.Read(t, host.Path("packs", e.Zip)))
-	reaches(queue.Done, "Installed.")
-	for _, step := range [][2]string{{"verify", "is intact"}, {"uninstall", "Uninstalled"}, {"rollback", "Rolled back"}} {
-		l.expectPost(http.StatusNoContent, "start", fmt.Sprintf(`{"city": "Oslo", "action": %q}`, step[0]))
-		reaches(queue.Done, step[1])
-	}
-	l.expectPost(http.StatusNoContent, "dismiss", fmt.Sprintf(`{"job": %d}`, l.event().Job.ID))
-	if j := l.event().Job; j != nil {
-		t.Errorf("after its dismissal: %+v", j)
+	visit("main.js", nil)
+	if scripts, _ := fs.Glob(page, "page/*.js"); len(scripts) != len(reached) {
+		t.Errorf("of %q, main.js reaches only %v", scripts, reached)
 	}
 }

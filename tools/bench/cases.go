@@ -159,7 +159,7 @@ func installJobs(b *bench, dir string) (ours, baseline job, err error) {
 	pack, game := b.path(downloadInput, downloadPack.ZipName()), filepath.Join(dir, "game")
 	newGame := func() error { return errors.Join(os.RemoveAll(game), fixtures.WriteGame(game)) }
 	ours = job{reset: newGame, commands: []command{{Args: []string{
-		b.citymaps, "install", "Tokyo", "--file", pack, "--accept-licence", "--game", game,
+		b.citymaps, "install", "Tokyo", "--file", pack, "--accept-licence", "--game", game, "--game-version", "2026.10.2.2a",
 		"--index", b.path(downloadInput, "LPCityMaps.json"), "--saved", filepath.Join(game, "LifePlay", "Saved"),
 	}}}}
 	baseline = job{reset: newGame, commands: []command{

@@ -12,10 +12,11 @@ import (
 // mayImport gives the other parts of the tree that each part's code, tests aside, may
 // import. docs/architecture.md shows the same table.
 var mayImport = map[string][]string{
-	"cmd":       {"recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
+	"cmd":       {"window", "recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
 	"recipe":    {"convert", "installer", "uasset", "odbl", "internal"},
 	"convert":   {"uasset", "odbl", "internal"},
 	"installer": {"odbl", "internal"},
+	"window":    {"installer", "odbl", "internal"},
 	"fixtures":  {"internal"},
 	"odbl":      {"internal"},
 	"internal":  {"convert", "odbl", "uasset"},
@@ -43,7 +44,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
-// partOf returns the top folder of one of our packages, or "testutil"; "" for other packages.
+// partOf returns the top folder of one of our packages, "testutil" or "window"; "" for other packages.
 func partOf(path string) string {
 	path, ours := strings.CutPrefix(path, gobuild.Module+"/")
 	switch {
@@ -51,6 +52,8 @@ func partOf(path string) string {
 		return ""
 	case strings.HasPrefix(path, "internal/testutil/"):
 		return "testutil"
+	case path == "internal/window" || strings.HasPrefix(path, "internal/window/"):
+		return "window"
 	}
 	top, _, _ := strings.Cut(path, "/")
 	return top

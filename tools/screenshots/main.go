@@ -22,7 +22,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/testutil/headless"
 	"github.com/lifeplay-revival/reprise/tools/internal/gobuild"
 )
@@ -93,7 +93,7 @@ func shootReport(c camera, demo string) error {
 func shootWindow(ctx context.Context, c camera, citymaps, demo string) error {
 	game := filepath.Join(demo, "game")
 	cmd := exec.CommandContext(ctx, citymaps, "ui", "--no-browser", "--game", game, "--game-version", "2026.10.2.2a",
-		"--saved", filepath.Join(game, "LifePlay", "Saved"), "--index", filepath.Join(demo, installer.IndexName))
+		"--saved", filepath.Join(game, "LifePlay", "Saved"), "--index", filepath.Join(demo, catalog.IndexName))
 	output, err := cmd.StdoutPipe()
 	if err != nil {
 		return err

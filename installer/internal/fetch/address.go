@@ -9,12 +9,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
-// IsPageOnly reports whether link is Mega's.
-func IsPageOnly(link string) bool { return web.IsMega(link) }
-
-// Host returns the name of link's server.
-func Host(link string) string { return web.Host(link) }
-
 // CheckURL says why citymaps may not request link, or returns nil. It is stricter than
 // [web.CheckURL], so that a list of cities can't reach the plain http services of a player's computer.
 func CheckURL(link string) error {

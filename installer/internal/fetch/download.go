@@ -10,6 +10,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // waits holds the wait after each try that brought no new byte. An address gets that many such tries in a row.
@@ -27,8 +28,6 @@ func (e ExhaustedError) Error() string {
 
 // Download returns the path of the checked zip, which it fetches unless it is there already.
 func (s *Store) Download(ctx context.Context, r Request) (string, error) {
-	r, stop := reportStalls(r, s.clock, s.Held(r))
-	defer stop()
 	t := transfer{s, r}
 	return t.run(func() error { return t.download(ctx) })
 }
@@ -60,7 +59,7 @@ func (t transfer) download(ctx context.Context) error {
 		if errors.Is(err, ErrMismatch) || errors.As(err, new(LengthError)) {
 			kind = cause.OtherFileOnHost
 		}
-		failures = append(failures, cause.Tag(kind, fmt.Errorf("%s: %w", Host(link), err)))
+		failures = append(failures, cause.Tag(kind, fmt.Errorf("%s: %w", web.Host(link), err)))
 	}
 	return failures
 }
@@ -84,7 +83,7 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 			err = t.finishPart(ctx)
 			if errors.Is(err, ErrMismatch) {
 				t.log.DownloadFailed(t.City, ErrMismatch)
-				t.Note(fmt.Sprintf("%s: %v", Host(link), ErrMismatch))
+				t.Note(fmt.Sprintf("%s: %v", web.Host(link), ErrMismatch))
 			}
 			return from > 0, err
 		}
@@ -102,7 +101,7 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 		} else if last {
 			break
 		}
-		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", Host(link), err, next, wait.Seconds()))
+		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", web.Host(link), err, next, wait.Seconds()))
 		if err := t.clock.Sleep(ctx, wait); err != nil {
 			return false, err
 		}

@@ -212,23 +212,6 @@ func TestSilenceEndsATry(t *testing.T) {
 	}
 }
 
-func TestTheCallerHearsOfAStallAndOfItsEnd(t *testing.T) {
-	var b *bench
-	silent := func(w http.ResponseWriter, r *http.Request) {
-		b.clock.fire(5 * time.Second)
-		status(http.StatusBadGateway)(w, r)
-	}
-	b = newBench(t, silent, silent, honest(thePack))
-	heard := make(chan bool, 10)
-	b.Stalled = func(stalled bool) { heard <- stalled }
-	_, err := b.Download(t.Context(), b.Request)
-	must(t, err)
-	b.clock.fire(5 * time.Second)
-	if len(heard) != 2 || !<-heard || <-heard {
-		t.Error("want one call with true, then one with false, and none after the download")
-	}
-}
-
 func TestCancellingKeepsThePartAndOneRunHoldsIt(t *testing.T) {
 	b := newBench(t, hang)
 	ctx, cancel := context.WithCancel(t.Context())

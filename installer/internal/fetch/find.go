@@ -27,7 +27,7 @@ func (s *Store) FindByHash(ctx context.Context, r Request, browserDir string) (s
 			case strings.Contains(f.lowerName, strings.ToLower(r.ID)):
 				named = append(named, path)
 			case dir == s.dir && notAPackName != nil:
-				others = append(others, path) // an index may give a zip any name
+				others = append(others, path) // a list of cities may give a zip any name
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func (s *Store) FindByHash(ctx context.Context, r Request, browserDir string) (s
 	return "", cause.Tag(cause.ZipGone, fmt.Errorf("the zip that %s was installed from is no longer in %s", r.City, s.dir))
 }
 
-// CheckHash refuses a file that has not r's SHA-256.
+// CheckHash refuses a file whose SHA-256 is not r's.
 func (s *Store) CheckHash(ctx context.Context, r Request, path string) error {
 	if !safefile.IsFile(path) {
 		return fmt.Errorf("%s is not a file", path)

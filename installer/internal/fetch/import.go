@@ -18,8 +18,8 @@ func (s *Store) Import(ctx context.Context, r Request, file io.Reader) (string, 
 	return t.run(func() error { return t.copyIn(ctx, file) })
 }
 
-// CheckSize refuses a file that can't be the zip, going by its size.
-func (r Request) CheckSize(size int64) error {
+// checkSize refuses a file that can't be the zip, going by its size.
+func (r Request) checkSize(size int64) error {
 	if size == r.Size {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (t transfer) copyIn(ctx context.Context, file io.Reader) error {
 	case !t.matches(sum) && size == t.Size:
 		return wrongFile("the file has the size of "+t.Zip+" but other content", "download it again")
 	case size != t.Size:
-		return t.CheckSize(size)
+		return t.checkSize(size)
 	}
 	if err := errors.Join(draft.Sync(), draft.Close()); err != nil {
 		return err

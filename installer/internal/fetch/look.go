@@ -2,27 +2,21 @@ package fetch
 
 import (
 	"archive/zip"
-	"context"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-const watchEvery = 2 * time.Second
-
 // Browsers give these endings to a file that they are still writing, and can't rename it while it is open here.
 var unfinished = []string{".crdownload", ".part", ".partial", ".download", ".opdownload", ".tmp"}
 
-// A Sighting is a file of the player's that has the zip's size or, if Problem is set, only its name.
-type Sighting struct {
+// A FoundFile is a file of the player's that has the zip's size or, if Problem is set, only its name.
+type FoundFile struct {
 	Path     string
 	Modified int64 // a browser may give a file its full size before its content
 	Problem  string
@@ -54,7 +48,7 @@ func List(dir string) Listing {
 }
 
 // Find returns the files that may be the zip, and those that have its name but can't be it.
-func (l Listing) Find(r Request) (found []Sighting) {
+func (l Listing) Find(r Request) (found []FoundFile) {
 	stem := strings.TrimSuffix(strings.ToLower(r.Zip), ".zip")
 	for _, f := range l.files {
 		rest, named := strings.CutPrefix(f.lowerName, stem)
@@ -66,7 +60,7 @@ func (l Listing) Find(r Request) (found []Sighting) {
 		path, problem := filepath.Join(l.dir, f.Name()), ""
 		switch {
 		case hasSize:
-			found = append(found, Sighting{Path: path, Modified: f.ModTime().UnixNano()})
+			found = append(found, FoundFile{Path: path, Modified: f.ModTime().UnixNano()})
 		case f.IsDir() && (named || safefile.Exists(filepath.Join(path, pack.PluginPath(r.ID)))):
 			problem = "is the pack unzipped, which can't be checked: save the zip itself"
 		case !named || f.Size() == 0 || !f.Mode().IsRegular():
@@ -79,7 +73,7 @@ func (l Listing) Find(r Request) (found []Sighting) {
 			problem = "has the right name, but is not the pack: download it again"
 		}
 		if problem != "" {
-			found = append(found, Sighting{Path: path, Problem: f.Name() + " " + problem})
+			found = append(found, FoundFile{Path: path, Problem: f.Name() + " " + problem})
 		}
 	}
 	return found
@@ -88,46 +82,4 @@ func (l Listing) Find(r Request) (found []Sighting) {
 func isZip(path string) bool {
 	z, err := zip.OpenReader(path)
 	return err == nil && z.Close() == nil
-}
-
-// Watch waits for the zip to appear in dir under any name, and imports it.
-func (s *Store) Watch(ctx context.Context, r Request, dir string) (string, error) {
-	refused := map[Sighting]bool{}
-	for {
-		if path, err := s.look(ctx, r, dir, refused); !errors.As(err, new(ExhaustedError)) {
-			return path, err
-		}
-		if err := s.clock.Sleep(ctx, watchEvery); err != nil {
-			return "", err
-		}
-	}
-}
-
-// Look is Watch without the waiting. If the zip isn't in dir, the error is an empty ExhaustedError.
-func (s *Store) Look(ctx context.Context, r Request, dir string) (string, error) {
-	return s.look(ctx, r, dir, map[Sighting]bool{})
-}
-
-func (s *Store) look(ctx context.Context, r Request, dir string, refused map[Sighting]bool) (string, error) {
-	for _, seen := range List(dir).Find(r) {
-		if refused[seen] {
-			continue
-		}
-		problem := seen.Problem
-		if problem == "" {
-			f, err := os.Open(seen.Path)
-			if err != nil {
-				continue // the browser or an antivirus still holds it
-			}
-			path, err := s.Import(ctx, r, f)
-			_ = f.Close()
-			if !errors.Is(err, ErrMismatch) {
-				return path, err
-			}
-			problem = fmt.Sprintf("%s: %v", filepath.Base(seen.Path), err)
-		}
-		refused[seen] = true
-		r.Note(problem)
-	}
-	return "", ExhaustedError{}
 }

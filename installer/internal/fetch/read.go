@@ -8,21 +8,12 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
-// ReadSmall returns a small document, such as the index, in one try. A web page is an error.
-func (s *Store) ReadSmall(ctx context.Context, link string, limit int64) ([]byte, error) {
-	return s.read(ctx, web.Request{URL: link}, limit)
-}
-
-// ReadFresh is ReadSmall for a document that changes, and that a cache must not serve.
+// ReadFresh returns a small document, such as a list of cities, in one try and past any cache. A web page is an error.
 func (s *Store) ReadFresh(ctx context.Context, link string, limit int64) ([]byte, error) {
-	return s.read(ctx, s.client.Fresh(link), limit)
-}
-
-func (s *Store) read(ctx context.Context, request web.Request, limit int64) ([]byte, error) {
-	if err := CheckURL(request.URL); err != nil {
+	if err := CheckURL(link); err != nil {
 		return nil, err
 	}
-	data, err := s.client.GetOnce(ctx, request, limit)
+	data, err := s.client.GetOnce(ctx, s.client.Fresh(link), limit)
 	return data, tagCause(err)
 }
 

@@ -21,7 +21,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
-// ErrMismatch marks a file that is not the one that the index describes.
+// ErrMismatch marks a file that is not the one that was published.
 var ErrMismatch = errors.New("SHA-256 mismatch")
 
 // A Store is the folder Saved/Downloads.
@@ -53,12 +53,9 @@ type Request struct {
 	URLs          []string
 	Progress      func(stage string, done int64)
 	Note          func(text string) // is told of each failure after which the work goes on
-	// Stalled, unless it is nil, hears true when a download has made no progress for 5 s, and false
-	// when bytes come again. The download keeps trying. Another goroutine may call it, never after Download returns.
-	Stalled func(stalled bool)
 }
 
-// The stages that a Request's Progress hears of.
+// The stages that a Request's Progress is told.
 const (
 	Downloading = "Downloading"
 	Checking    = "Checking"
@@ -135,7 +132,7 @@ func (t transfer) checkOrReject(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("%w: the file is not the one in the index, and was moved to %s", ErrMismatch, kept)
+	return fmt.Errorf("%w: the file is not the one that was published, and was moved to %s", ErrMismatch, kept)
 }
 
 func (t transfer) matches(sum string) bool {

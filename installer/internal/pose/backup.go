@@ -119,11 +119,11 @@ func (g *Game) foldersOf(b Backup) folders {
 	return found
 }
 
-// belongsToAnother reports whether a backup was taken from another copy of the game.
-// If that copy no longer exists, it may be this one before a move, so the answer is false.
+// belongsToAnother reports whether another game made the backup. It is false if that game is gone, since
+// it may be this one, moved. It is also false inside this game's folder, which may have been copied with its backups.
 func (g *Game) belongsToAnother(backup string) bool {
 	var o origin
-	if readRecord(originPath(backup), &o, recordFormat) != nil {
+	if layout.IsInside(backup, g.root) || readRecord(originPath(backup), &o, recordFormat) != nil {
 		return false
 	}
 	return layout.IsDir(o.Game) && !layout.IsSame(o.Game, g.root)

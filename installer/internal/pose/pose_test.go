@@ -383,7 +383,7 @@ func TestRollbackPassesOverWhatARepairReplaced(t *testing.T) {
 	}
 	w.mustInstall(newVersion)
 	for _, want := range []string{oldVersion, newVersion} {
-		if versions := w.Versions(oslo); len(versions) != 1 {
+		if versions := w.Versions(oslo); slices.ContainsFunc(versions, func(b Backup) bool { return w.BackupLabel(b).Version != want }) {
 			t.Errorf("before going to %s: %+v", want, versions)
 		}
 		must(t, w.rollback())

@@ -1,7 +1,6 @@
 package pose
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,30 +10,28 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
-// Versions returns the backups that a rollback may bring back, newest first. They are the latest copy
-// of each zip other than the installed one, and every copy that has no receipt.
+// Versions returns the backups that a rollback may bring back, from the newest.
+// Copies of the very pack that is installed, such as a repair leaves, are not among them.
 func (g *Game) Versions(id string) []Backup {
-	seen := map[string]bool{strings.ToLower(g.Label(id).ZipSHA256): true}
-	var versions []Backup
-	for _, b := range g.allBackups()[strings.ToLower(id)] {
-		if zip := strings.ToLower(cmp.Or(g.BackupLabel(b).ZipSHA256, b.Dir)); !seen[zip] {
-			seen[zip] = true
-			versions = append(versions, b)
-		}
+	return g.otherThanInstalled(g.allBackups()[strings.ToLower(id)])
+}
+
+func (g *Game) otherThanInstalled(ofPack []Backup) []Backup {
+	if len(ofPack) == 0 {
+		return nil
 	}
-	return versions
+	installed := g.Label(ofPack[0].ID).ZipSHA256
+	return slices.DeleteFunc(ofPack, func(b Backup) bool {
+		return installed != "" && strings.EqualFold(g.BackupLabel(b).ZipSHA256, installed)
+	})
 }
 
 // Backups returns the newest of each pack's Versions, by its id in lower case.
 func (g *Game) Backups() map[string]Backup {
 	newest := map[string]Backup{}
 	for id, backups := range g.allBackups() {
-		installed := g.Label(backups[0].ID).ZipSHA256
-		isAnother := func(b Backup) bool {
-			return installed == "" || !strings.EqualFold(g.BackupLabel(b).ZipSHA256, installed)
-		}
-		if i := slices.IndexFunc(backups, isAnother); i >= 0 {
-			newest[id] = backups[i]
+		if versions := g.otherThanInstalled(backups); len(versions) > 0 {
+			newest[id] = versions[0]
 		}
 	}
 	return newest

@@ -1,5 +1,5 @@
-// Package testhost gives the installer's, the window's and the commands' tests what a
-// player has: an empty game, an index beside its licence, and a TLS server with the packs.
+// Package testhost gives the tests of the installer, the window and the commands what a player
+// has: an empty game, a catalog beside its licence, and a TLS server with the packs.
 package testhost
 
 import (
@@ -17,131 +17,175 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 // The licence that every pack has.
 const (
 	LicenceTitle = "Map data (c) OpenStreetMap contributors, ODbL 1.0"
 	LicenceText  = "You may share and adapt this data, if you credit it and keep it open."
+	LicenceFile  = "Data/Licenses/osm.txt"
 )
 
-// A Host lies in a folder that holds game/, saved/, packs/ and the index.
+// GameVersion is the game that packs are made for by default, and the one that Options gives.
+const GameVersion = "2026.10.2.2a"
+
+// A Host lies in a folder that holds game/, saved/, packs/, catalog.json and LPCityMaps.json.
 type Host struct {
-	Dir    string
-	Server *httptest.Server
-	Index  installer.Index
+	Dir     string
+	Server  *httptest.Server
+	Catalog catalog.Catalog
 
 	t        testing.TB
 	mu       sync.Mutex
 	handler  http.Handler
-	requests []string
+	requests []Request
 }
+
+// A Request is one that the server has had.
+type Request struct{ Path, Range string }
 
 // New makes a host without packs in dir.
 func New(t testing.TB, dir string) *Host {
-	s := &Host{Dir: dir, t: t, Index: installer.Index{
+	h := &Host{Dir: dir, t: t, Catalog: catalog.Catalog{
 		Base:     []string{"CentralLondon"},
-		Licences: map[string]installer.Licence{"osm": {Title: LicenceTitle, File: "Data/Licenses/osm.txt"}},
+		Licences: map[string]catalog.Licence{"osm": {Title: LicenceTitle, File: LicenceFile}},
 	}}
-	s.Serve(nil)
-	s.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s.mu.Lock()
-		s.requests = append(s.requests, r.Header.Get("Range"))
-		handler := s.handler
-		s.mu.Unlock()
+	h.Serve(nil)
+	h.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		h.mu.Lock()
+		h.requests = append(h.requests, Request{r.URL.Path, r.Header.Get("Range")})
+		handler := h.handler
+		h.mu.Unlock()
 		handler.ServeHTTP(w, r)
 	}))
-	t.Cleanup(s.Server.Close)
-	s.must(fixtures.WriteGame(s.Path("game")))
-	s.must(os.MkdirAll(s.Path("packs"), 0o777))
-	s.Write("Data/Licenses/osm.txt", LicenceText)
-	s.Publish()
-	return s
-}
-
-func (s *Host) must(err error) {
-	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
-	}
+	t.Cleanup(h.Server.Close)
+	testkit.OK(t, fixtures.WriteGame(h.Path("game")))
+	testkit.OK(t, os.MkdirAll(h.Path("packs"), 0o777))
+	h.Write(LicenceFile, LicenceText)
+	h.Catalog.SetFile(LicenceFile, safefile.HashBytes([]byte(LicenceText)))
+	h.Publish()
+	return h
 }
 
 // Path returns a path in the host.
-func (s *Host) Path(elem ...string) string { return filepath.Join(s.Dir, filepath.Join(elem...)) }
+func (h *Host) Path(elem ...string) string { return filepath.Join(h.Dir, filepath.Join(elem...)) }
 
 // Write makes a file in the host, with its folders.
-func (s *Host) Write(path, content string) {
-	s.t.Helper()
-	s.must(os.MkdirAll(filepath.Dir(s.Path(path)), 0o777))
-	s.must(os.WriteFile(s.Path(path), []byte(content), 0o666))
+func (h *Host) Write(path, content string) {
+	h.t.Helper()
+	testkit.Write(h.t, h.Path(path), content)
 }
 
-// Add writes a pack to packs/ and publishes its entry, after any changes, in place of the city's earlier one.
-func (s *Host) Add(pack fixtures.PackOptions, changes ...func(*installer.Entry)) installer.Entry {
-	s.t.Helper()
-	path := s.Path("packs", pack.ZipName())
-	s.must(fixtures.WritePack(path, pack))
-	name, err := installer.ParsePackName(pack.ZipName())
-	s.must(err)
-	e := installer.Entry{
-		City: pack.City, Pack: name.ID, Version: name.Version, GameMin: name.GameVersion, GameMax: "2026.12.99", Zip: pack.ZipName(),
-		URLs: []string{s.Server.URL + "/packs/" + pack.ZipName()}, Licences: []string{"osm"}, Source: pack.City + ".zip, generated",
+// Add writes a pack to packs/, and publishes its entry after any changes. The city's earlier entries stay.
+func (h *Host) Add(opts fixtures.PackOptions, changes ...func(*catalog.Entry)) catalog.Entry {
+	h.t.Helper()
+	path := h.Path("packs", opts.ZipName())
+	testkit.OK(h.t, fixtures.WritePack(path, opts))
+	name, err := pack.ParseName(opts.ZipName())
+	testkit.OK(h.t, err)
+	e := catalog.Entry{
+		City: opts.City, Pack: name.ID, Version: name.Version, GameMin: name.GameVersion, GameMax: catalog.DefaultGameMax(name.GameVersion),
+		Zip: opts.ZipName(), Links: []catalog.Link{{URL: h.Server.URL + "/packs/" + opts.ZipName()}},
+		Licences: []string{"osm"}, Source: opts.City + ".zip, generated",
 	}
-	e.SHA256, e.Size, err = safefile.Hash(s.t.Context(), path)
-	s.must(err)
+	e.SHA256, e.Size, err = safefile.Hash(h.t.Context(), path)
+	testkit.OK(h.t, err)
 	for _, change := range changes {
 		change(&e)
 	}
-	s.Index.Entries = append(slices.DeleteFunc(s.Index.Entries, func(old installer.Entry) bool { return old.City == e.City }), e)
-	s.Publish()
+	h.Catalog.Entries = append(h.Catalog.Entries, e)
+	h.Publish()
 	return e
 }
 
-// Describe adds facts, by pack id, to the gallery beside the index, each with a blank picture.
-func (s *Host) Describe(cities gallery.Gallery) {
-	s.t.Helper()
-	var picture bytes.Buffer
-	s.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 5))))
-	w, err := gallery.NewWriter(s.Dir)
-	s.must(err)
-	for id, c := range cities {
-		s.Write(gallery.Folder+"/"+id+".png", picture.String()) // which spares the writer a sync
-		s.must(errors.Join(w.Put(id, c), w.PutPicture(id, "", picture.Bytes())))
-	}
-	s.must(w.Close())
+// OnMega is a change for Add: only a browser can get the pack. Nothing may open its link.
+func OnMega(e *catalog.Entry) {
+	e.Links = []catalog.Link{{URL: "https://mega.nz/file/" + e.Pack, Page: true}}
 }
 
-// PageOnly is a change for Add: the pack is only offered through a page.
-func PageOnly(e *installer.Entry) { e.URLs, e.Page = nil, "https://pages.test/"+e.Pack }
+// ListOnly publishes these entries in place of all, as a list that keeps no earlier packs would.
+func (h *Host) ListOnly(entries ...catalog.Entry) {
+	h.t.Helper()
+	h.Catalog.Entries = entries
+	h.Publish()
+}
 
-// Publish writes Index.
-func (s *Host) Publish() {
-	s.t.Helper()
-	data, err := s.Index.Encode()
-	s.must(err)
-	s.Write(installer.IndexName, string(data))
+// Withdraw publishes these withdrawals, such as "Oslo" or "Oslo@1.0.2", in place of any others.
+func (h *Host) Withdraw(list ...string) {
+	h.t.Helper()
+	h.Catalog.SetWithdraw(list)
+	h.Publish()
+}
+
+// Publish writes Catalog as catalog.json and as LPCityMaps.json.
+func (h *Host) Publish() {
+	h.t.Helper()
+	for name, encode := range map[string]func() ([]byte, error){catalog.FileName: h.Catalog.Encode, catalog.IndexName: h.Catalog.EncodeIndex} {
+		data, err := encode()
+		testkit.OK(h.t, err)
+		h.Write(name, string(data))
+	}
+}
+
+// Bundle copies both lists into a folder of the host, with a hosted.json that names the server.
+func (h *Host) Bundle(dir string) {
+	h.t.Helper()
+	for _, name := range []string{catalog.FileName, catalog.IndexName} {
+		h.Write(dir+"/"+name, testkit.Read(h.t, h.Path(name)))
+	}
+	hosted, err := catalog.EncodeHosted(h.Server.URL + "/" + catalog.IndexName)
+	testkit.OK(h.t, err)
+	h.Write(dir+"/"+catalog.HostedName, string(hosted))
+}
+
+// UpdateGame gives the game another executable, and returns the new build's fingerprint.
+func (h *Host) UpdateGame(build string) string {
+	h.t.Helper()
+	h.Write("game/LifePlay/Binaries/Win64/LifePlay-Win64-Shipping.exe", build)
+	fingerprint, err := catalog.Fingerprint(h.t.Context(), h.Path("game"))
+	testkit.OK(h.t, err)
+	return fingerprint
+}
+
+// Describe adds facts, by pack id, to the gallery beside the catalog, each with a blank picture.
+func (h *Host) Describe(cities gallery.Gallery) {
+	h.t.Helper()
+	var picture bytes.Buffer
+	testkit.OK(h.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 5))))
+	w, err := gallery.NewWriter(h.Dir)
+	testkit.OK(h.t, err)
+	for id, c := range cities {
+		h.Write(gallery.Folder+"/"+id+".png", picture.String()) // this spares the writer a sync
+		testkit.OK(h.t, errors.Join(w.Put(id, c), w.PutPicture(id, "", picture.Bytes())))
+	}
+	testkit.OK(h.t, w.Close())
 }
 
 // Serve makes handler answer from now on. With nil, the server serves the host's folder.
-func (s *Host) Serve(handler http.HandlerFunc) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.handler = handler
+func (h *Host) Serve(handler http.HandlerFunc) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.handler = handler
 	if handler == nil {
-		s.handler = http.FileServer(http.Dir(s.Dir))
+		h.handler = http.FileServer(http.Dir(h.Dir))
 	}
 }
 
-// Requests returns the Range header, or "", of each request so far.
-func (s *Host) Requests() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.requests)
+// Requests returns the requests so far.
+func (h *Host) Requests() []Request {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clone(h.requests)
 }
 
-// Options opens the host's game.
-func (s *Host) Options() installer.Options {
-	return installer.Options{Game: s.Path("game"), Saved: s.Path("saved"), Index: s.Path(installer.IndexName), Transport: s.Server.Client().Transport}
+// Options opens the host's game with its catalog.json, as a game of GameVersion.
+func (h *Host) Options() installer.Options {
+	return installer.Options{
+		Game: h.Path("game"), Saved: h.Path("saved"), Index: h.Path(catalog.FileName), GameVersion: GameVersion, Transport: h.Server.Client().Transport,
+	}
 }

@@ -95,7 +95,8 @@ func (s Status) HasFailed() bool { return s.Failure.Text != "" }
 
 // finalFailures are those that another try of the same job can't change.
 var finalFailures = []cause.Kind{
-	cause.BadPack, cause.OtherEngine, cause.NewerGame, cause.OtherGame, cause.Withdrawn, cause.ListChanged, cause.CityChanged, cause.Damaged,
+	cause.BadPack, cause.OtherEngine, cause.NewerGame, cause.OtherGame, cause.Withdrawn, cause.ListChanged, cause.CityChanged,
+	cause.Damaged, cause.DamagedBackup,
 }
 
 // CanRetry reports whether another try could end differently.

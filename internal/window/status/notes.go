@@ -107,6 +107,8 @@ func explain(kind cause.Kind, host string) string {
 		return "That version of the map was withdrawn by its maker, so nothing was changed."
 	case cause.Damaged:
 		return "Some of its files are missing or changed."
+	case cause.DamagedBackup:
+		return "That copy is too damaged for the game to load, so nothing was changed."
 	case cause.ListChanged:
 		return "This map has changed since you accepted it, so nothing was done."
 	case cause.CityChanged:

@@ -134,9 +134,14 @@ func Install(ctx context.Context, dir string, made produce.City) ([]string, erro
 	if err := fixtures.WriteGame(game); err != nil {
 		return nil, err
 	}
+	name, err := pack.ParseName(filepath.Base(made.Pack.Path))
+	if err != nil {
+		return nil, err
+	}
 	// Saved is named, or the installer would use a real player's.
 	in, err := installer.Open(ctx, installer.Options{
 		Game: game, Saved: filepath.Join(game, "LifePlay", "Saved"), Index: filepath.Join(dir, catalog.IndexName),
+		GameVersion: name.GameVersion,
 	})
 	if err != nil {
 		return nil, err

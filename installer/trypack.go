@@ -11,15 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// DefaultEngineVersion is the version of Unreal that the game runs on.
-const DefaultEngineVersion = pack.EngineVersion
-
-// checkOptions returns what a pack must fit to be installed, repaired or rolled back in this game.
-// Its GeoJSON was parsed before it was published, and the game doesn't read it.
-func (in *Installer) checkOptions() pack.CheckOptions {
-	return pack.CheckOptions{Unreal: in.engineVersion, GameVersion: in.gameVersion, SkipGeoJSON: true}
-}
-
 // TryPack checks a pack and, in the same read, installs it into a scratch game that it makes in scratchDir.
 // It then verifies the installed files, and removes that game. If the pack is unsound, the error is a *pack.Fault.
 func TryPack(ctx context.Context, zipPath, scratchDir string, opts pack.CheckOptions) (pack.Checked, error) {

@@ -5,12 +5,15 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
@@ -18,23 +21,52 @@ import (
 )
 
 // addTowns fills the list with copies of an entry, each with a picture.
-func (p *player) addTowns(e installer.Entry, n int) {
+func (p *player) addTowns(e catalog.Entry, n int) {
 	facts := gallery.Gallery{e.Pack: {}}
 	for i := range n {
 		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("lpm_city_town", i)
-		p.Index.Entries, facts[e.Pack] = append(p.Index.Entries, e), gallery.City{}
+		p.Catalog.Entries, facts[e.Pack] = append(p.Catalog.Entries, e), gallery.City{}
 	}
 	p.Publish()
 	p.Describe(facts)
 }
 
+const queueOrder = `[...document.querySelectorAll("#queue li")].map((e) => e.dataset.job).join()`
+
+func rowsStayUnderThePointer(p *player) {
+	p.Add(fixtures.PackOptions{City: "Oslo"})
+	p.Add(fixtures.PackOptions{City: "Rome"})
+	release := make(chan struct{})
+	p.Serve(func(w http.ResponseWriter, r *http.Request) {
+		<-release
+		if strings.Contains(r.URL.Path, "oslo") {
+			http.ServeFile(w, r, p.Path(r.URL.Path))
+			return
+		}
+		_, _ = w.Write(append([]byte("PK"), make([]byte, p.Catalog.Entries[1].Size-2)...))
+	})
+	p.visit(p.Options())
+	p.click(tick("Oslo"), tick("Rome"), "#install-ticked", "#accept", inDialog("install"))
+	p.sees(row("Oslo"), "Downloading")
+	stop := fmt.Sprintf("document.querySelector(%q).getBoundingClientRect()", row("Rome")+" .stop")
+	at, err := chromedp.Run(p.tab, chromedp.Evaluate[[]float64]("(({x, y}) => [x + 5, y + 5])("+stop+")"))
+	testkit.OK(p.t, err)
+	p.do(chromedp.MouseEvent(input.MouseMoved, at[0], at[1]))
+	close(release)
+	p.sees("#queue-count", "1 of 2 done, 1 failed")
+	p.until(fmt.Sprintf(`%s === "Oslo,Rome" && Math.abs(%s.y + 5 - %f) < 3`, queueOrder, stop, at[1]))
+	p.do(chromedp.MouseEvent(input.MouseMoved, 5, 5))
+	p.until(queueOrder + ` === "Rome,Oslo"`)
+}
+
 func failedDownloads(p *player) {
 	p.Add(fixtures.PackOptions{City: "Agra"})
-	p.Add(fixtures.PackOptions{City: "Lima", PayloadSize: 100}, testhost.PageOnly)
-	for _, name := range []string{"Oslo", "Pau", "Rome"} {
-		p.Add(fixtures.PackOptions{City: name}, func(e *installer.Entry) { e.URLs[0] += fmt.Sprint("?size=", e.Size) })
+	p.Add(fixtures.PackOptions{City: "Lima", PayloadSize: 100}, testhost.OnMega)
+	failing := []string{"Bern", "Kiel", "Oslo", "Pau", "Rome"}
+	for _, name := range failing {
+		p.Add(fixtures.PackOptions{City: name}, func(e *catalog.Entry) { e.Links[0].URL += fmt.Sprint("?size=", e.Size) })
 	}
-	p.addTowns(p.Index.Entries[0], 30)
+	p.addTowns(p.Catalog.Entries[0], 30)
 	p.Serve(func(w http.ResponseWriter, r *http.Request) {
 		// Another file fails at once. A 503 ends the same way, but only after 6 s of retries.
 		if size, err := strconv.Atoi(r.FormValue("size")); err == nil {
@@ -44,22 +76,29 @@ func failedDownloads(p *player) {
 		http.ServeFile(w, r, p.Path(r.URL.Path))
 	})
 	p.visit(p.Options())
-	p.click(tick("Agra"), tick("Lima"), tick("Oslo"), tick("Pau"), tick("Rome"), "#install-ticked", "#accept", inDialog("install"))
-	p.sees("#queue-count", "1 of 5 done, 3 failed, 1 waiting for you")
-	p.until(`[...document.querySelectorAll("#queue li")].map((e) => e.dataset.job).join() === "Oslo,Pau,Rome,Lima,Agra" && !document.getAnimations().length`)
-	for _, width := range []int64{1366, 683} {
-		p.resize(width, 700)
+	for _, name := range failing {
+		p.click(tick(name))
+	}
+	p.click(tick("Agra"), tick("Lima"), "#install-ticked", "#accept", inDialog("install"))
+	p.do(chromedp.MouseEvent(input.MouseMoved, 5, 5))
+	p.sees("#queue-count", "1 of 7 done, 5 failed, 1 waiting for you")
+	p.until(queueOrder + ` === "Lima,Bern,Kiel,Oslo,Pau,Rome,Agra" && !document.getAnimations().length`)
+	// The first size is what a browser leaves of a laptop's screen of 1366 × 768.
+	for width, last := range map[int64]string{1366: "Rome", 683: "Bern"} {
+		p.resize(width, 650)
 		p.run(`scrollTo(0, 1200)`)
-		p.inView(row("Oslo") + " .note")
+		p.inView(row("Lima") + " " + button("browser"))
+		p.inView(row(last) + " " + button("retry"))
 		p.inView("#queue-actions " + button("retry"))
 	}
+	p.resize(1366, 650)
 	p.click(card("Pau"))
-	p.sees("#notes", "127.0.0.1 has another file")
+	p.sees("#notes", "not the file that was published")
 	p.sees(inDialog("retry"), "Try again")
 	p.Serve(nil)
 	p.sees("#queue-actions", "Try all again")
 	p.click("#close", "#queue-actions "+button("retry"))
-	p.sees("#queue-count", "4 of 5 done, 1 waiting for you")
+	p.sees("#queue-count", "6 of 7 done, 1 waiting for you")
 }
 
 func consentTakesItsOwnClick(p *player) {
@@ -124,7 +163,7 @@ func rollBackPastARepair(p *player) {
 	p.Write(osloCredits, "")
 	p.visit(p.Options())
 	p.click(card("Oslo"), inDialog("repair"))
-	p.sees("#notes", "Installed.")
+	p.sees("#notes", "Repaired.")
 	versions := func(want string) {
 		p.t.Helper()
 		p.click(inDialog("rollback"))
@@ -148,7 +187,7 @@ func cancelledSave(p *player) {
 	})
 	p.visit(p.Options())
 	p.click("#change-setup")
-	p.do(chromedp.SetValue(chromedp.CSS("#setup-index"), p.Server.URL+"/"+installer.IndexName))
+	p.do(chromedp.SetValue(chromedp.CSS("#setup-index"), p.Server.URL+"/"+catalog.FileName))
 	p.click("#setup-save")
 	<-asked
 	p.click("#setup-cancel")

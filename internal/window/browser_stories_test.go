@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/chromedp/chromedp"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
@@ -21,23 +21,24 @@ import (
 )
 
 func consentAndInstall(p *player) {
-	p.Index.Licences["lost"] = installer.Licence{Title: "Another", File: "Data/lost.txt"}
+	p.Catalog.Licences["lost"] = catalog.Licence{Title: "Another", File: "Data/lost.txt"}
 	oslo := p.Add(fixtures.PackOptions{City: "Oslo", PayloadSize: 1_200_000, Extra: map[string]string{
 		"LifePlay/Mods/lpm_city_oslo/lpm_city_oslo.uplugin": `{"VersionName": "1.0.1"}`,
-	}}, func(e *installer.Entry) { e.Licences = []string{"osm", "lost"} })
+	}}, func(e *catalog.Entry) { e.Licences = []string{"osm", "lost"} })
 	p.Add(fixtures.PackOptions{City: "Rome"})
-	p.Add(fixtures.PackOptions{City: "Athens"}, func(e *installer.Entry) { e.URLs = nil })
+	p.Add(fixtures.PackOptions{City: "Athens"}, func(e *catalog.Entry) { e.Links = nil })
 	p.visit(p.Options())
-	p.sees("#unavailable", "neither an https URL nor a page")
+	p.sees("#unavailable", "Its entry in the list of cities is faulty.")
 	p.until(`!document.querySelector(".pictures") && document.querySelector("#country").hidden`)
 
 	p.click(card("Rome"), "#accept", "#close", card("Oslo"))
-	for _, text := range []string{"City map: Oslo", "1.0.1", "1.2 MB", "127.0.0.1", oslo.Source, "Active after the next game launch",
+	for _, text := range []string{"City map: Oslo", "1.0.1", "1.2 MB", "127.0.0.1", "I have read and accept the licence of this map", "Active after the next game launch",
 		testhost.LicenceTitle, "The usual terms", odbl.PackLicence, "Licence text not found: Data/lost.txt"} {
 		p.sees("dialog", text)
 	}
 	p.until(`!document.querySelector("#accept").checked && document.querySelectorAll("#consents :disabled").length === 2`)
-	p.click("#terms summary")
+	p.click("#terms summary", "#technical summary")
+	p.sees("#technical", oslo.Source)
 	p.sees("#terms", testhost.LicenceText)
 	if len(p.Requests()) > 0 {
 		p.t.Error("something was fetched before consent")
@@ -45,9 +46,9 @@ func consentAndInstall(p *player) {
 
 	p.click("#accept", inDialog("install"))
 	p.sees(row("Oslo"), "Installed. Restart the game to play Oslo.")
-	p.sees(row("Oslo"), "has no EngineVersion")
+	p.sees(row("Oslo"), "Not everything in this map could be checked")
 	p.checkInstalled(oslo, true)
-	p.sees("#restart "+card("Oslo"), "Restart required")
+	p.sees("#restart "+card("Oslo"), "Restart the game")
 	p.sees("#restart .count", "1")
 	p.until(`getComputedStyle(document.querySelector(".restart")).color === "rgb(153, 153, 255)"`)
 }
@@ -61,15 +62,15 @@ func cancelAndResume(p *player) {
 	p.do(chromedp.Reload())
 	p.sees(row("Oslo"), "0.5 MB of 1.0 MB · 0 kB/s")
 	p.click(row("Oslo") + " .stop")
-	p.sees(row("Oslo"), "What has been downloaded is kept")
+	p.sees(row("Oslo"), "What was downloaded is kept")
 	p.sees(card("Oslo"), "% downloaded")
 
 	p.Serve(nil)
 	p.click(row("Oslo") + " " + button("retry"))
 	p.sees(row("Oslo"), "Downloaded: "+p.Path("saved", "Downloads", e.Zip))
 	p.sees(card("Oslo"), "Downloaded")
-	if want := []string{"", fmt.Sprintf("bytes=%d-", e.Size/2)}; !slices.Equal(p.Requests(), want) {
-		p.t.Errorf("asked for %q, want %q", p.Requests(), want)
+	if got := p.Requests(); len(got) != 2 || got[1].Range != fmt.Sprintf("bytes=%d-", e.Size/2) {
+		p.t.Errorf("asked for %q", got)
 	}
 	p.click(row("Oslo") + " " + button("folder"))
 	if got := <-p.window.folders; got != p.Path("saved", "Downloads") {
@@ -86,27 +87,28 @@ func chosenFile(p *player) {
 	p.Write("large.zip", strings.Repeat("x", 8<<20))
 	p.visit(p.Options())
 	p.click(card("Oslo"), "#accept", inDialog("install"))
-	for _, text := range []string{"Download failed", "127.0.0.1 has another file", "Try again"} {
+	for _, text := range []string{"Download failed", "not the file that was published", "Try again"} {
 		p.sees(row("Oslo"), text)
 	}
 	p.until(`!document.querySelector("#queue").innerText.includes("SHA-256")`)
 	p.click(row("Oslo") + " summary")
 	p.sees(row("Oslo"), "Download failed: 127.0.0.1: SHA-256 mismatch")
-	p.sees(fmt.Sprintf("a[href=%q]", e.URLs[0]), "Open in browser")
+	p.click(row("Oslo") + " .name")
+	p.sees(fmt.Sprintf("dialog a[href=%q]", e.URLs()[0]), "Open in browser")
 	p.checkInstalled(e, false)
 
 	larger := [2]string{p.Path("large.zip"), "large.zip: SHA-256 mismatch: the file is not " + e.Zip}
 	for _, step := range [][2]string{larger, {served, "other content"}, larger, {good, "Installed."}} {
-		p.chooseFile("Oslo", step[0])
+		p.chooseFile(step[0])
 		p.until(fmt.Sprintf(`document.querySelector("#queue").textContent.includes(%q)`, step[1]))
 	}
 	p.checkInstalled(e, true)
-	p.sees("footer", "MB in "+p.Path("saved", "Downloads", "_rejet"))
+	p.sees("footer", "Wrong downloads")
 }
 
 func queueWithAFailure(p *player) {
-	lima := p.Add(fixtures.PackOptions{City: "Lima", PayloadSize: 100_000}, testhost.PageOnly)
-	kyiv := p.Add(fixtures.PackOptions{City: "Kyiv", PayloadSize: 200_000}, testhost.PageOnly)
+	lima := p.Add(fixtures.PackOptions{City: "Lima", PayloadSize: 100_000}, testhost.OnMega)
+	kyiv := p.Add(fixtures.PackOptions{City: "Kyiv", PayloadSize: 200_000}, testhost.OnMega)
 	faulty := p.Add(fixtures.PackOptions{City: "Oslo", EngineVersion: "5.7.0"})
 	rome := p.Add(fixtures.PackOptions{City: "Rome"})
 	p.Describe(gallery.Gallery{rome.Pack: {PackSHA256: rome.SHA256, Terms: "Not for sale in Rome."}})
@@ -114,16 +116,16 @@ func queueWithAFailure(p *player) {
 	p.click(tick("Lima"), tick("Kyiv"), tick("Oslo"), tick("Rome"))
 	p.sees("#selection", "4 cities · 0.4 MB")
 	p.click("#install-ticked")
-	for _, text := range []string{"Not for sale in Rome.", "For Lima, Kyiv, Oslo", "For 2 cities, you will be given a link"} {
+	for _, text := range []string{"Not for sale in Rome.", "For Lima; Kyiv; Oslo", "For 2 cities, you will be given a link"} {
 		p.sees("dialog", text)
 	}
 	p.until(`document.querySelectorAll("#terms details").length === 1`)
 	p.click("#accept", inDialog("install"))
 	p.sees(row("Rome"), "Installed.")
-	p.sees(row("Oslo"), "would crash the game")
+	p.sees(row("Oslo"), "would crash your version")
 	p.sees(row("Lima"), lima.Zip)
-	p.sees(row("Kyiv")+fmt.Sprintf(" a[href=%q]", kyiv.Page), "Open in browser")
-	p.sees("#queue", "Watching "+p.Path("Downloads"))
+	p.sees(row("Kyiv")+fmt.Sprintf(" a[href=%q]", kyiv.Page()), "Open in browser")
+	p.sees("#queue", "watching "+p.Path("Downloads"))
 
 	p.Write("Downloads/"+lima.Zip, "PK, and no more")
 	p.Write("Downloads/saved by the browser", testkit.Read(p.t, p.Path("packs", kyiv.Zip)))
@@ -132,7 +134,7 @@ func queueWithAFailure(p *player) {
 	p.Write("Downloads/"+lima.Zip, testkit.Read(p.t, p.Path("packs", lima.Zip)))
 	p.sees("#queue-count", "3 of 4 done, 1 failed")
 	p.sees("#downloadable "+card("Oslo"), "Failed")
-	for _, e := range []installer.Entry{lima, kyiv, faulty, rome} {
+	for _, e := range []catalog.Entry{lima, kyiv, faulty, rome} {
 		p.checkInstalled(e, e.City != "Oslo")
 	}
 	if len(p.Requests()) != 2 || !safefile.Exists(p.Path("Downloads/saved by the browser")) {
@@ -147,8 +149,11 @@ func updateThenVerify(p *player) {
 	p.Add(fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
 	p.Add(fixtures.PackOptions{City: "Rome", GameVersion: "2026.11"})
 	p.Add(fixtures.PackOptions{City: "Lima"})
-	p.visit(p.Options())
-	p.sees(card("Rome"), "Update: new build")
+	p.ListOnly(p.Catalog.Entries[3:]...)
+	opts := p.Options()
+	opts.GameVersion = "2026.11"
+	p.visit(opts)
+	p.sees(card("Rome"), "Update to another build")
 	p.sees("#for-all "+button("open"), "Update all (2)")
 	p.click("#for-all "+button("open"), "#accept", inDialog("install"))
 	p.sees("#restart .count", "2")
@@ -166,8 +171,7 @@ func doubleClick(p *player) {
 	p.installElsewhere(fixtures.PackOptions{City: "Oslo"})
 	p.Write("game/LifePlay/Content/Modules/lpm_city_oslo/CREDITS.txt", "")
 	p.installElsewhere(fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})
-	p.Index.Entries = nil
-	p.Publish()
+	p.ListOnly()
 	p.visit(p.Options())
 	// A mouse's two clicks, and two at once, as from a key that bounces.
 	twice := func(selector string) {
@@ -178,21 +182,21 @@ func doubleClick(p *player) {
 	twice(inDialog("rollback"))
 	p.sees("#confirm", "Version 1.0.1")
 	p.sees("#confirm", "That copy is damaged")
-	shown, err := p.window.current().in.NewestBackup(p.t.Context(), installer.City{Pack: "lpm_city_oslo"})
+	shown, err := p.window.current().in.Backups(p.t.Context(), installer.City{Pack: "lpm_city_oslo"})
 	testkit.OK(p.t, err)
 	twice("#confirm-yes")
 	p.sees("#notes", "Rolled back to 1.0.1")
 	// A second tab that showed the same copy.
-	p.window.expectPost(http.StatusNoContent, "start", fmt.Sprintf(`{"city": "Oslo", "action": "rollback", "backup": %q}`, shown.Path))
+	p.window.expectPost(http.StatusNoContent, "queue", fmt.Sprintf(`{"cities": ["Oslo"], "action": "rollback", "backup": %q}`, shown[0].Path))
 	p.sees("#notes", "so nothing was done")
 	p.sees(card("Oslo"), "Version 1.0.1")
 
 	p.click(inDialog("uninstall"), "#confirm-no")
-	p.checkInstalled(installer.Entry{Pack: "lpm_city_oslo"}, true)
+	p.checkInstalled(catalog.Entry{Pack: "lpm_city_oslo"}, true)
 	p.click(inDialog("uninstall"), "#confirm-yes")
 	p.sees("#notes", "Uninstalled Oslo")
 	p.click("#close", "#unavailable "+card("Oslo"), inDialog("rollback"), "#confirm-yes")
-	p.sees("#installed "+card("Oslo"), "Damaged")
+	p.sees("#restart "+card("Oslo"), "Version 1.0.2")
 }
 
 func statesOnCards(p *player) {
@@ -203,7 +207,7 @@ func statesOnCards(p *player) {
 	p.sees(card("Paris"), "Not checked")
 	p.sees("#downloadable", "Rome")
 
-	p.installElsewhere(fixtures.PackOptions{City: "Rome", GameVersion: "2026.11"})
+	p.installElsewhere(fixtures.PackOptions{City: "Rome", Version: "1.0.2"})
 	p.Write("game/LifePlay/Content/Modules/lpm_city_oslo/CREDITS.txt", "")
 	p.Write("game/LifePlay/Mods/Paris - Copy/lpm_city_paris.uplugin", `{}`)
 	p.run(`dispatchEvent(new Event("focus"))`)
@@ -214,16 +218,17 @@ func statesOnCards(p *player) {
 
 func markup(p *player) {
 	const text = `<img src=x onerror="document.title=1"><b>&amp;'`
-	p.Index.Licences["osm"] = installer.Licence{Title: text, File: "markup.txt"}
+	p.Catalog.Licences["osm"] = catalog.Licence{Title: text, File: "markup.txt"}
 	p.Write("markup.txt", "Terms: "+text)
 	e := p.Add(fixtures.PackOptions{City: text, ID: "lpm_city_markup"})
-	p.Add(fixtures.PackOptions{City: "Unsafe"}, func(e *installer.Entry) { e.Pack = "<b>" })
+	p.Add(fixtures.PackOptions{City: "Unsafe"}, func(e *catalog.Entry) { e.Pack = "<b>" })
 	p.Describe(gallery.Gallery{e.Pack: {Country: text, PackSHA256: e.SHA256, Terms: "Own: " + text}})
 	p.visit(p.Options())
 	p.sees("#downloadable .name", text)
-	p.sees("#unavailable", `"<b>"`)
-	p.click("#downloadable button", "#terms summary")
-	for selector, want := range map[string]string{"h2": "City map: " + text, "#facts": text + ".zip", "h4": text, "article": "Own: " + text, "pre": "Terms: " + text} {
+	p.click(card("Unsafe"), "#notes summary")
+	p.sees("#notes", `"<b>"`)
+	p.click("#close", "#downloadable button", "#terms summary", "#technical summary")
+	for selector, want := range map[string]string{"h2": "City map: " + text, "#technical": text + ".zip", "h4": text, "article": "Own: " + text, "pre": "Terms: " + text} {
 		p.sees("dialog "+selector, want)
 	}
 	p.click("#accept", inDialog("install"))
@@ -244,8 +249,13 @@ func rememberedSetup(p *player) {
 	p.sees("#setup", "Where is LifePlay?")
 	answer("#setup-game", p.Path("bare"))
 	p.sees("#setup", "Is this the game?")
-	p.window.expectPost(http.StatusConflict, "start", installOslo)
+	p.window.expectPost(http.StatusConflict, "queue", installOslo)
+	// A wrong list is named as such, and the game's folder stays in its field.
+	p.do(chromedp.SetValue(chromedp.CSS("#setup-index"), "my list"))
 	answer("#setup-game", `"`+p.Path("game", "LifePlay.exe")+`"`)
+	p.sees("#setup-problem", "There is no list of cities at my list.")
+	p.until(`document.activeElement.id === "setup-index"`)
+	answer("#setup-index", " ")
 	p.sees("#setup-problem", "extract the whole zip")
 	answer("#setup-index", p.Dir)
 	p.sees("#downloadable", "Oslo")
@@ -254,10 +264,11 @@ func rememberedSetup(p *player) {
 	p.until(`!document.querySelector("#list").checkVisibility()`)
 
 	p.visit(unset)
-	p.sees("footer", p.Path(installer.IndexName))
+	p.click("footer summary")
+	p.sees("footer", p.Path(catalog.FileName))
 	p.click("#change-setup")
 	answer("#setup-game", p.Path("packs"))
-	p.sees("#setup-problem", "neither is nor holds")
+	p.sees("#setup-problem", "The game is not in")
 	answer("#setup-game", p.Path("bare"))
 	p.click("#setup-anyway")
 	p.sees("#warnings", "doesn't look like the game")
@@ -270,7 +281,7 @@ func keyboard(p *player) {
 	facts := gallery.Gallery{e.Pack: {Country: "Poland", Width: 4200, Height: 3140, Buildings: 12345}}
 	for i := range 279 {
 		e.City, e.Pack = fmt.Sprint("Town ", i), fmt.Sprint("lpm_city_town", i)
-		p.Index.Entries, facts[e.Pack] = append(p.Index.Entries, e), gallery.City{Country: []string{"Peru", "Côte d'Ivoire"}[i%2]}
+		p.Catalog.Entries, facts[e.Pack] = append(p.Catalog.Entries, e), gallery.City{Country: []string{"Peru", "Côte d'Ivoire"}[i%2]}
 	}
 	p.Publish()
 	p.Describe(facts)
@@ -309,15 +320,16 @@ func keyboard(p *player) {
 }
 
 func searchByPlace(p *player) {
-	facts := gallery.Gallery{}
-	for name, place := range map[string]string{"NYC": "New York City", "AWestNewYork": "A West New York", "Oslo": ""} {
-		facts[p.Add(fixtures.PackOptions{City: name}).Pack] = gallery.City{Place: place}
+	for _, name := range []string{"NYC", "AWestNewYork", "LA", "Lagos"} {
+		p.Add(fixtures.PackOptions{City: name})
 	}
-	p.Describe(facts)
+	p.Describe(gallery.Gallery{p.Add(fixtures.PackOptions{City: "Bali"}).Pack: {Place: "Denpasar"}})
 	p.visit(p.Options())
-	p.sees(card("NYC")+" .name", "New York City")
-	p.sees(card("NYC")+" .detail", "NYC")
+	p.sees(card("LA")+" .name", "Los Angeles")
+	p.sees(card("Bali")+" .name", "Bali")
 	p.sees("footer", gallery.PlacesCredit)
 	p.do(chromedp.KeyEvent("new york"))
 	p.until(`[...document.querySelectorAll("button.city")].map((b) => b.dataset.city).join() === "NYC,AWestNewYork"`)
+	p.do(chromedp.KeyEvent(kb.Enter))
+	p.sees("dialog", "City map: New York City")
 }
