@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"encoding/pem"
 	"os"
 	"os/exec"
@@ -12,21 +13,27 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
-	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/hosted"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"citymaps": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"citymaps": main, "citymaps-in-terminal": mainInTerminal})
+}
 
-type shopKey struct{}
+// mainInTerminal takes a script's stdin for the player's answers.
+func mainInTerminal() { os.Exit(cli.Main(newRoot(terminal{bufio.NewReader(os.Stdin)}))) }
 
-// Each script starts in a host's game, with the index in Config and no Content/Data. Its commands:
+type hostKey struct{}
+
+// Each script starts in a host's game, with LPCityMaps.json in Config and no Content/Data. It has these commands:
 //
-//	publish CITY VERSION [page]  adds a pack, and sets $ZIP to its file
-//	hosted                       names the server's index as the live copy of the one in the current folder
+//	publish CITY VERSION [mega]  adds a pack, and sets $ZIP to its file
+//	withdraw [CITY[@VERSION]...] replaces the withdrawals in the server's lists
+//	bundle                       puts the server's lists and a hosted.json beside the game
 //	requests N                   checks how many requests the server has had
-//	unpack                       puts the program beside the index and its licences, as $UNPACKED
+//	unpack                       puts the program beside the lists and its licences, as $UNPACKED
 //	exits CODE ARGS...           runs citymaps, and checks its exit code
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -34,7 +41,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			host := testhost.New(t, env.WorkDir)
 			host.Write("roots.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: host.Server.Certificate().Raw})))
-			env.Values[shopKey{}], env.Cd = host, host.Path("game")
+			env.Values[hostKey{}], env.Cd = host, host.Path("game")
 			env.Setenv("SSL_CERT_FILE", host.Path("roots.pem")) // which only Linux heeds
 			env.Setenv("LOCALAPPDATA", host.Path("local"))
 			env.Setenv("AppData", host.Path("config"))
@@ -45,27 +52,31 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "unpack": unpack, "exits": exits, "hosted": writeHosted},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"publish": publish, "requests": requests, "unpack": unpack, "exits": exits, "bundle": bundle, "withdraw": withdraw},
 	})
 }
 
 func publish(ts *testscript.TestScript, _ bool, args []string) {
-	host := ts.Value(shopKey{}).(*testhost.Host)
-	e := host.Add(fixtures.PackOptions{City: args[0], Version: args[1]}, func(e *installer.Entry) {
+	host := ts.Value(hostKey{}).(*testhost.Host)
+	e := host.Add(fixtures.PackOptions{City: args[0], Version: args[1]}, func(e *catalog.Entry) {
 		if len(args) > 2 {
-			testhost.PageOnly(e)
+			testhost.OnMega(e)
 		}
 	})
-	host.Write("game/LifePlay/Config/"+installer.IndexName, ts.ReadFile(host.Path(installer.IndexName)))
+	host.Write("game/LifePlay/Config/"+catalog.IndexName, ts.ReadFile(host.Path(catalog.IndexName)))
 	ts.Setenv("ZIP", host.Path("packs", e.Zip))
 }
 
-func writeHosted(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(hosted.Write(ts.MkAbs("."), ts.Getenv("SERVER")+"/"+installer.IndexName))
+func bundle(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Value(hostKey{}).(*testhost.Host).Bundle("game")
+}
+
+func withdraw(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Value(hostKey{}).(*testhost.Host).Withdraw(args...)
 }
 
 func requests(ts *testscript.TestScript, _ bool, args []string) {
-	if got := len(ts.Value(shopKey{}).(*testhost.Host).Requests()); strconv.Itoa(got) != args[0] {
+	if got := len(ts.Value(hostKey{}).(*testhost.Host).Requests()); strconv.Itoa(got) != args[0] {
 		ts.Fatalf("the server has had %d requests", got)
 	}
 }
@@ -84,7 +95,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
-	root := newRoot()
+	root := newRoot(terminal{})
 	for _, cmd := range append(root.Commands(), root) {
 		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has none", cmd.CommandPath())

@@ -51,11 +51,11 @@ func rowsStayUnderThePointer(p *player) {
 	stop := fmt.Sprintf("document.querySelector(%q).getBoundingClientRect()", row("Rome")+" .stop")
 	at, err := chromedp.Run(p.tab, chromedp.Evaluate[[]float64]("(({x, y}) => [x + 5, y + 5])("+stop+")"))
 	testkit.OK(p.t, err)
-	p.do(chromedp.MouseEvent(input.MouseMoved, at[0], at[1]))
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
 	close(release)
 	p.sees("#queue-count", "1 of 2 done, 1 failed")
 	p.until(fmt.Sprintf(`%s === "Oslo,Rome" && Math.abs(%s.y + 5 - %f) < 3`, queueOrder, stop, at[1]))
-	p.do(chromedp.MouseEvent(input.MouseMoved, 5, 5))
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 5, 5))
 	p.until(queueOrder + ` === "Rome,Oslo"`)
 }
 
@@ -80,7 +80,7 @@ func failedDownloads(p *player) {
 		p.click(tick(name))
 	}
 	p.click(tick("Agra"), tick("Lima"), "#install-ticked", "#accept", inDialog("install"))
-	p.do(chromedp.MouseEvent(input.MouseMoved, 5, 5))
+	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 5, 5))
 	p.sees("#queue-count", "1 of 7 done, 5 failed, 1 waiting for you")
 	p.until(queueOrder + ` === "Lima,Bern,Kiel,Oslo,Pau,Rome,Agra" && !document.getAnimations().length`)
 	// The first size is what a browser leaves of a laptop's screen of 1366 × 768.
@@ -196,5 +196,5 @@ func cancelledSave(p *player) {
 	case <-time.After(20 * time.Second): // before the request ends by itself
 		p.t.Error("the Save goes on")
 	}
-	p.sees("#installed", "CentralLondon")
+	p.sees("#installed", "Central London")
 }

@@ -97,7 +97,7 @@ func chosenFile(p *player) {
 	p.sees(fmt.Sprintf("dialog a[href=%q]", e.URLs()[0]), "Open in browser")
 	p.checkInstalled(e, false)
 
-	larger := [2]string{p.Path("large.zip"), "large.zip: SHA-256 mismatch: the file is not " + e.Zip}
+	larger := [2]string{p.Path("large.zip"), "large.zip: Download failed: SHA-256 mismatch: the file is not " + e.Zip}
 	for _, step := range [][2]string{larger, {served, "other content"}, larger, {good, "Installed."}} {
 		p.chooseFile(step[0])
 		p.until(fmt.Sprintf(`document.querySelector("#queue").textContent.includes(%q)`, step[1]))

@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,11 +29,11 @@ type player struct {
 
 func (p *player) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.tab, 30*time.Second)
+	ctx, cancel := context.WithTimeout(p.tab, 15*time.Second)
 	defer cancel()
 	if err := chromedp.Do(ctx, steps...); err != nil {
 		text, _ := chromedp.Run(p.tab, chromedp.Evaluate[string]("document.body.innerText"))
-		p.t.Fatalf("%v; the page says:\n%s", err, text)
+		p.t.Fatalf("%v; the page says:\n%.1500s", err, strings.Join(strings.Fields(text), " "))
 	}
 }
 

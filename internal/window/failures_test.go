@@ -180,6 +180,7 @@ func TestFilesOfThePlayers(t *testing.T) {
 		d.serve(respond(http.StatusServiceUnavailable, ""))
 		d.state()
 		d.install("Riga", "Lima", "Kyiv", "Oslo")
+		wait(stalledAfter)
 		d.choose("Riga", "something else")
 		d.expect("Riga", status.Waiting, "That file is not the map of Riga")
 		for _, e := range []catalog.Entry{kyiv, lima} {

@@ -2,7 +2,6 @@ package window
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"path/filepath"
 	"testing"
@@ -35,7 +34,9 @@ func TestWhatAnEarlierWindowStored(t *testing.T) {
 					t.Errorf("of a city that only the live copy lists: %+v", text)
 				}
 			}
-			d.get(fmt.Sprint("picture?pack=", d.city("Oslo").Pack))
+			if d.city("Oslo").Country == "" {
+				t.Error("the gallery of the live copy is lost")
+			}
 		}
 		d.click(d.status("Cork").Actions, "Resume")
 		d.expect("Cork", status.Waiting, "Save this file")
