@@ -25,7 +25,10 @@ class Row {
   }
 
   draw(row) {
-    if (row.phase !== this.row?.phase) this.samples = [];
+    if (row.phase !== this.row?.phase) {
+      this.samples = [];
+      this.item.classList.remove("same-cause");
+    }
     this.row = row;
     this.item.dataset.job = row.city;
     setText(this.part(".name"), row.title);
@@ -94,6 +97,9 @@ function drawInOrder(queue) {
   for (const e of [list, ...items]) e.style.minHeight = e.style.maxHeight = "";
   list.classList.remove("held");
   setChildren(list, items);
+  // A cause is said once for the failures that share it, so that they all fit the screen.
+  const cause = (row) => row?.compact && row.notes.map((note) => note.text).join();
+  queue.rows.forEach((row, i) => items[i].classList.toggle("same-cause", Boolean(cause(row)) && cause(row) === cause(queue.rows[i - 1])));
   if (queue.needy > needy) {
     setFolded(false);
     list.scrollTop = 0;

@@ -10,11 +10,11 @@ let confirmed; // the folder that the player has vouched for, while other fields
 
 export function drawSetup(isAnotherSetup) {
   const { state } = model;
-  const wasHidden = $("browse").hidden;
+  const wasHidden = $("list").hidden;
   const asking = changing || Boolean(state.prompt);
   $("setup").hidden = !asking;
   if (asking) $("dialog").close();
-  $("browse").hidden = $("tools").hidden = asking;
+  $("list").hidden = $("tools").hidden = asking;
   $("footer").hidden = $("setup-cancel").hidden = Boolean(state.prompt);
   if (wasHidden && !asking) $("search").focus({ preventScroll: true });
   if (asking && isAnotherSetup) fillForm(state);
