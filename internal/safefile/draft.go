@@ -59,6 +59,17 @@ func WriteNew(path string, data []byte) error { return write(path, data, (*Draft
 // Write writes a whole file durably; a reader sees the old content or the new.
 func Write(path string, data []byte) error { return write(path, data, (*Draft).Replace) }
 
+// WriteCache is Write without the wait for the disk, for a file that can be made again.
+// After a power cut the file may be empty or incomplete, so its reader must be able to tell.
+func WriteCache(path string, data []byte) error {
+	return write(path, data, func(d *Draft) error {
+		if err := d.Close(); err != nil {
+			return err
+		}
+		return WhileBusy(time.Sleep, func() error { return os.Rename(d.Name(), d.target) })
+	})
+}
+
 func write(path string, data []byte, finish func(*Draft) error) error {
 	d, err := NewDraft(path)
 	if err != nil {
