@@ -51,25 +51,41 @@ func (c *City) Link() string {
 	return e.Page()
 }
 
-// Links returns the links of the pack that players are offered, and the dead ones of any later pack.
-func (c *City) Links() []catalog.Link {
-	var links []catalog.Link
+// Entries returns the entry that players are offered, after any later ones that they would get if their links worked.
+func (c *City) Entries() []catalog.Entry {
+	var entries []catalog.Entry
 	shown := c.entry()
 	for _, e := range c.published.Entries {
 		if !e.Withdrawn && e.Fault == "" {
-			links = append(links, e.Links...)
+			entries = append(entries, e.Entry)
 		}
 		if e.SHA256 == shown.SHA256 {
 			break
 		}
 	}
+	return entries
+}
+
+// Links returns the links of the pack that players are offered, and the dead ones of any later pack.
+func (c *City) Links() []catalog.Link {
+	var links []catalog.Link
+	for _, e := range c.Entries() {
+		links = append(links, e.Links...)
+	}
 	return links
 }
 
-// Warnings returns what is doubtful in the city's map and its pack.
+// Warnings returns what is doubtful in the city's map, its location and its pack.
 func (c *City) Warnings() []string {
-	if c.Record.Convert == nil {
-		return c.Plan.Warnings
+	var warnings []string
+	if made := c.Record.Convert; made != nil {
+		warnings = made.Cautions()
+		if made.Totals == (odbl.Counts{}) {
+			warnings = append(warnings, "the map is empty")
+		}
 	}
-	return slices.Concat(c.Record.Convert.Cautions(), c.Plan.Warnings)
+	if warning := c.Location().Warning; warning != "" {
+		warnings = append(warnings, warning)
+	}
+	return slices.Concat(warnings, c.Plan.Warnings)
 }
