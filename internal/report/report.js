@@ -10,8 +10,13 @@ const words = (text) => " " + text.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
 
 function readCity(element, place) {
   const texts = (selector) => [...element.querySelectorAll(selector)].map((e) => plain(e.textContent));
-  const text = [plain(element.dataset.keywords), ...texts("h3, .state, .place b, .cause, p.why, .warnings li")].join("\n");
-  return { element, place, facts: element.dataset, name: texts("h3")[0], text: words(text), hashes: texts("code") };
+  const text = [plain(element.dataset.keywords), ...texts("h3, .state, .place b, .cause, p.why, .warnings li, .dead")].join("\n");
+  const numbers = new URLSearchParams(element.dataset.numbers);
+  const { state } = element.dataset;
+  // These are the choices of "Show" that include the city.
+  const groups = ["", state, "offered" in element.dataset ? "offered" : "not offered"];
+  if (numbers.get("warnings") > 0) groups.push("warned");
+  return { element, place, state, groups, numbers, name: texts("h3")[0], text: words(text), hashes: texts("code") };
 }
 
 // The controls are kept in the address, so that Back, a reload and a link all return to them.
@@ -20,17 +25,16 @@ function startControls(form) {
   const lists = [...document.querySelectorAll(".list")].map((element) => ({ element, cities: [...element.children].map(readCity) }));
   const states = [...show.options].map((option) => option.value);
 
-  // A few letters, such as "ba", would be in almost every hash.
+  // A hash is matched only by six characters or more, since a short word such as "ba" would start many.
   const holds = (city, word) =>
     city.name.includes(word) || city.text.includes(words(word)) || (word.length >= 6 && city.hashes.some((h) => h.startsWith(word)));
-  const isChosen = (city) => ["", city.facts.state, city.facts.index].includes(show.value) || (show.value === "warned" && city.facts.warnings > 0);
   // Names go from A to Z, as the page was written, states from the worst, and numbers from the greatest.
-  const rank = (city) => (sort.value === "state" ? -states.indexOf(city.facts.state) : Number(city.facts[sort.value] ?? 0));
+  const rank = (city) => (sort.value === "state" ? -states.indexOf(city.state) : Number(city.numbers.get(sort.value)));
 
   function apply() {
     const typed = plain(q.value).split(/\s+/);
     for (const { element, cities } of lists) {
-      for (const city of cities) city.element.hidden = !isChosen(city) || !typed.every((word) => holds(city, word));
+      for (const city of cities) city.element.hidden = !city.groups.includes(show.value) || !typed.every((word) => holds(city, word));
       element.parentElement.hidden = cities.every((city) => city.element.hidden);
       const sorted = cities.toSorted((a, b) => rank(b) - rank(a) || a.place - b.place).map((city) => city.element);
       if (reverse.checked) sorted.reverse();
@@ -62,6 +66,12 @@ function startControls(form) {
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (link.hash.startsWith("#city-")) {
+      // The browser goes to the card by itself, once the filter no longer hides it.
+      form.reset();
+      apply();
+      return;
+    }
     event.preventDefault();
     history.pushState(null, "", link.hash);
     readAddress();
@@ -78,15 +88,19 @@ function startControls(form) {
   readAddress();
 }
 
-function startCopy(button) {
+function startCopy(button, readText) {
   const label = button.textContent;
   button.addEventListener("click", async () => {
-    const rows = [...document.querySelectorAll("#uploads tbody tr")];
-    const lines = rows.map((row) => [...row.querySelectorAll("code")].map((cell) => cell.textContent).join("\t") + "\n");
-    button.textContent = await navigator.clipboard.writeText(lines.join("")).then(() => "Copied", () => "The browser refused: select the table instead");
+    button.textContent = await navigator.clipboard.writeText(readText()).then(() => "Copied", () => "The browser refused to copy");
     setTimeout(() => (button.textContent = label), 3000);
   });
   button.hidden = !navigator.clipboard;
+}
+
+// Each line has a pack's name, size and hash with tabs between them, as a spreadsheet pastes them.
+function readUploads() {
+  const rows = [...document.querySelectorAll("#uploads tbody tr")];
+  return rows.map((row) => [...row.querySelectorAll("code")].map((cell) => cell.textContent).join("\t") + "\n").join("");
 }
 
 // A page left from an earlier night must not pass for this morning's.
@@ -97,4 +111,7 @@ function showAge() {
 
 showAge();
 if (byId("controls")) startControls(byId("controls"));
-if (byId("copy")) startCopy(byId("copy"));
+if (byId("uploads")) startCopy(document.querySelector("#uploads button"), readUploads);
+for (const command of document.querySelectorAll(".command")) {
+  startCopy(command.querySelector("button"), () => command.querySelector("code").textContent);
+}

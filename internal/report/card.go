@@ -1,0 +1,288 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/convert"
+	"github.com/lifeplay-revival/reprise/internal/campaign"
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/geo"
+	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/report/picture"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+// A card is a city as the template shows it. Its texts are ready to print, because a template is slow at working them out.
+type card struct {
+	ID, Name  string
+	State     campaign.State
+	StateName string
+	Keywords  string // what the filter matches besides the card's own text
+	SortKeys  string // its numbers, as the query of an address
+	IsOffered bool
+
+	IsFailure bool
+	Why, Next string
+	Log       string // the address of the engine's log that the failure names
+	Warnings  []string
+	MapFault  string // what to know of the map before its pack is published
+
+	Pictures                   picture.Set
+	Country, Position, MapLink string
+	Counts                     odbl.Counts
+	Facts                      []fact
+	Links                      []packLink
+	Source                     string
+	Files                      []file
+}
+
+type fact struct{ Name, Text string }
+
+// A packLink is an address that players get a pack from.
+type packLink struct {
+	Address, Host string // Host is empty unless Address is a web address
+	Verdict       string
+	IsDead        bool
+}
+
+type file struct {
+	Name, Link, Size, SHA256 string
+}
+
+func newCard(dir string, c *city, makesPacks bool) *card {
+	location := c.Location()
+	shown := &card{
+		ID: "city-" + pack.CityKey(c.Name), Name: c.Name, State: c.Plan.State, StateName: stateName(c.Plan.State),
+		Keywords: strings.Join([]string{names.Key(c.Name), c.pack.Zip, names.Plain(c.Found.File)}, " "),
+		SortKeys: fmt.Sprintf("warnings=%d&buildings=%d&roads=%d&area=%d&data=%d&pack=%d", len(c.warnings), c.conversion.Written.Buildings,
+			c.conversion.Written.Roads, c.pictures.Width*c.pictures.Height, c.conversion.GeoJSON.Bytes, c.pack.Bytes),
+		IsFailure: c.isFailure(), Why: c.Plan.Why, Next: c.Plan.Next, Log: c.logLink(dir), Warnings: c.warnings,
+		Pictures: c.pictures, Country: location.CountryName(), Position: position(location), Counts: c.conversion.Written,
+		Facts: c.facts(), Source: describeSource(c.conversion.Source), Files: c.files(dir),
+	}
+	if c.Plan.State == campaign.InGame {
+		shown.Why = "" // The state's name says it all.
+	}
+	if c.isEmpty() {
+		shown.MapFault = "empty map"
+	} else if c.conversion.Placeholder != "" {
+		shown.MapFault = "placeholder map"
+	}
+	if location.HasLon() {
+		shown.MapLink = fmt.Sprintf("https://www.openstreetmap.org/?mlat=%.6f&mlon=%.6f#map=13/%.6[1]f/%.6[2]f", location.Lat, location.Lon)
+	}
+	if makesPacks {
+		shown.addPublished(c)
+	}
+	return shown
+}
+
+// stateName returns the page's words for a state.
+func stateName(s campaign.State) string {
+	if s == campaign.InGame {
+		return "comes with the game"
+	}
+	return string(s)
+}
+
+func (c *city) facts() []fact {
+	var facts []fact
+	add := func(name, text string) { facts = append(facts, fact{name, text}) }
+	if c.isConverted() {
+		facts = c.sizeFacts()
+		add("GeoJSON", size(c.conversion.GeoJSON.Bytes))
+	} else if c.Found.Bytes > 0 {
+		add("Zip", c.Found.File+", "+size(c.Found.Bytes))
+	}
+	if c.pack.Zip == "" {
+		return facts
+	}
+	add("Pack", fmt.Sprintf("version %s, %s", c.pack.Name.Version, size(c.pack.Bytes)))
+	if game := c.pack.Name.GameVersion; game != "" {
+		add("Made for", "LifePlay "+game)
+	}
+	return facts
+}
+
+// sizeFacts gives the size of what the picture frames, and that of the whole map if it reaches much further.
+func (c *city) sizeFacts() []fact {
+	var facts []fact
+	width, height := float64(c.pictures.Width), float64(c.pictures.Height)
+	if width+height > 0 {
+		facts = append(facts, fact{"Built-up area", sides(width, height)})
+	}
+	if whole := c.conversion.Extent; whole.Width() > 1.5*width || whole.Height() > 1.5*height {
+		text := sides(whole.Width(), whole.Height())
+		if len(facts) > 0 {
+			text += ", beyond the picture"
+		}
+		facts = append(facts, fact{"Whole map", text})
+	}
+	return facts
+}
+
+func sides(width, height float64) string {
+	if max(width, height) < 1000 {
+		return fmt.Sprintf("%.0f × %.0f m", width, height)
+	}
+	return fmt.Sprintf("%.1f × %.1f km", width/1000, height/1000)
+}
+
+// addPublished says what players get of the city, and from where.
+func (shown *card) addPublished(c *city) {
+	gets := "nothing"
+	for _, e := range c.Entries() {
+		for _, link := range e.Links {
+			shown.Links = append(shown.Links, packLink{link.URL, hostOf(link.URL), verdict(link), link.Dead != ""})
+		}
+		if !e.IsOffered() {
+			continue
+		}
+		shown.IsOffered = true
+		switch {
+		case e.SHA256 == c.pack.SHA256:
+			gets = "this pack"
+		case e.Version == c.pack.Name.Version:
+			gets = "another pack of version " + e.Version
+		default:
+			gets = "version " + e.Version
+		}
+	}
+	if shown.IsOffered || c.pack.Zip != "" {
+		shown.Facts = append(shown.Facts, fact{"Players get", gets})
+	}
+}
+
+var proofWords = map[catalog.Proof]string{
+	catalog.ProofSize: "the file there has the right size",
+	catalog.ProofEnds: "the file there has the right size, and starts and ends like the pack",
+	catalog.ProofKey:  "the key in the link fits the pack",
+	catalog.ProofHash: "downloaded whole, and found correct",
+}
+
+func verdict(link catalog.Link) string {
+	if link.Dead != "" {
+		return "dead: " + link.Dead
+	}
+	return cmp.Or(proofWords[link.Proof], "not checked yet")
+}
+
+// hostOf returns the host of a web address, or "" for anything else.
+func hostOf(address string) string {
+	if u, err := url.Parse(address); err == nil && (u.Scheme == "https" || u.Scheme == "http") {
+		return u.Hostname()
+	}
+	return ""
+}
+
+// position returns as much of the map's origin as is known.
+func position(l geo.Location) string {
+	if !l.HasLat() {
+		return ""
+	}
+	latitude := degrees(l.Lat, l.LatErrorM, "N", "S")
+	if !l.HasLon() {
+		return latitude + ", longitude unknown"
+	}
+	text := latitude + ", " + degrees(l.Lon, l.LonErrorM, "E", "W")
+	if !l.Exact() {
+		text += " (roughly)"
+	}
+	return text
+}
+
+// degrees gives about as many decimals as the error allows, and at most five, which is a metre.
+func degrees(angle, errorMetres float64, positive, negative string) string {
+	const metresPerDegree = 111_000
+	decimals := max(int(math.Round(math.Log10(metresPerDegree/max(errorMetres, 1)))), 0)
+	direction := positive
+	if angle < 0 {
+		direction = negative
+	}
+	return fmt.Sprintf("%.*f°\u00a0%s", decimals, math.Abs(angle), direction)
+}
+
+func describeSource(s odbl.Source) string {
+	text := "Converted from " + s.File
+	if s.Collection != "" {
+		text += ", of " + s.Collection
+	}
+	if s.Date != "" {
+		text += ", dated " + s.Date
+	}
+	if s.CollectionURL != "" {
+		text += " (" + s.CollectionURL + ")"
+	}
+	return text
+}
+
+// files returns the city's zip, and what was made from it.
+func (c *city) files(dir string) []file {
+	if !c.isConverted() {
+		return nil
+	}
+	files := []file{{Name: c.conversion.Source.File, SHA256: c.conversion.Source.SHA256}}
+	for _, output := range []convert.Output{c.conversion.GeoJSON, c.conversion.Notice} {
+		files = append(files, newFile(dir, output.Path(c.Dir), output.Bytes, output.SHA256))
+	}
+	if path := c.Files.Recipe.Path; path != "" {
+		files = append(files, newFile(dir, path, 0, ""))
+	}
+	if c.pack.File != nil {
+		files = append(files, newFile(dir, c.pack.File.Path, c.pack.Bytes, c.pack.SHA256))
+	} else if c.pack.Zip != "" {
+		files = append(files, file{Name: c.pack.Zip, Size: size(c.pack.Bytes), SHA256: c.pack.SHA256})
+	}
+	return files
+}
+
+func newFile(dir, path string, bytes int64, sha256 string) file {
+	f := file{Name: filepath.Base(path), Link: linkFrom(dir, path), SHA256: sha256}
+	if bytes > 0 {
+		f.Size = size(bytes)
+	}
+	return f
+}
+
+// logLink returns the address of the engine's latest log if the engine is what failed, or "".
+func (c *city) logLink(dir string) string {
+	if failure := c.Record.Failure; c.Plan.State != campaign.Failed || failure == nil || failure.Step != "cook" {
+		return ""
+	}
+	var latest fs.FileInfo
+	engineDir := filepath.Join(c.Dir, recipe.EngineFolder)
+	entries, _ := os.ReadDir(engineDir) // Without the folder there is no log to link to.
+	for _, e := range entries {
+		info, err := e.Info()
+		if err == nil && filepath.Ext(e.Name()) == ".log" && (latest == nil || !info.ModTime().Before(latest.ModTime())) {
+			latest = info
+		}
+	}
+	if latest == nil {
+		return ""
+	}
+	return linkFrom(dir, filepath.Join(engineDir, latest.Name()))
+}
+
+// linkFrom returns the address of path from dir. It returns "" for a path outside dir, since that link would break when dir is moved.
+func linkFrom(dir, path string) string {
+	relative := safefile.Relative(dir, path)
+	if !filepath.IsLocal(relative) {
+		return ""
+	}
+	address := "."
+	for element := range strings.SplitSeq(relative, "/") {
+		address += "/" + url.PathEscape(element)
+	}
+	return address
+}
