@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -210,16 +209,12 @@ func (f *Folder) findMovedSources(ctx context.Context, list cityList) {
 
 // readRecords gives each city its folder and its record.
 func (f *Folder) readRecords(ctx context.Context, list cityList) error {
-	entries, _ := os.ReadDir(f.Work) // It may not exist yet.
 	folders := map[*City]string{}
-	for _, e := range entries {
-		name, isCity := strings.CutPrefix(e.Name(), record.FolderPrefix)
-		if !isCity || !e.IsDir() {
-			continue
-		}
+	for _, folder := range f.cityFolders() {
+		name := strings.TrimPrefix(folder, record.FolderPrefix)
 		// Of two folders for one city, the one with today's spelling wins.
 		if c := list.get(name); folders[c] == "" || name == c.Name {
-			folders[c] = filepath.Join(f.Work, e.Name())
+			folders[c] = filepath.Join(f.Work, folder)
 		}
 	}
 	cities := slices.Collect(maps.Keys(folders))
@@ -236,6 +231,15 @@ func (f *Folder) readRecords(ctx context.Context, list cityList) error {
 		}
 	}
 	return err
+}
+
+// cityFolders returns the names of the cities' folders, with those that an unsaved migration will make.
+func (f *Folder) cityFolders() []string {
+	folders := record.Folders(f.Work)
+	if f.migration != nil {
+		folders = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(folders, maps.Keys(f.migration.Records)))))
+	}
+	return folders
 }
 
 func (f *Folder) readRecord(c *City) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
@@ -40,6 +41,9 @@ func (f *Folder) findSettings(opts Options) error {
 		return cli.WrongCall(hint.Wrap(errors.New("no output folder is given"), "add -o DIR, or write the settings with reprise init"))
 	}
 	f.Dir = cmp.Or(named, ".")
+	if opts.Work != "" || !opts.MakesPacks {
+		f.Dir = cmp.Or(migrate.OutputFolder(f.Dir), f.Dir)
+	}
 	f.Work = cmp.Or(opts.Work, opts.Flags.Text(settings.Work), filepath.Join(f.Dir, workFolder))
 	if file != nil && file.Has("", settings.Work) && opts.Work == "" && !opts.Flags.Has(settings.Work) {
 		f.Work = file.Get("", settings.Work)[0]

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -169,6 +170,11 @@ func RunRecipes(ctx context.Context, paths []string, s *settings.Settings, tell 
 		if len(r.EngineSteps()) > 0 {
 			engineTurn.Lock()
 			defer engineTurn.Unlock()
+		}
+		if len(r.EngineSteps()) > 0 && !s.DryRun {
+			if err := migrate.RenameCheckpoints(ctx, r, f.engine()); err != nil {
+				return Outcome{City: path, Result: ResultFailed, Err: err}, nil //nolint:nilerr // One recipe's failure stops no other.
+			}
 		}
 		o := Outcome{City: cmp.Or(r.City(), path), Result: ResultMade, Recipe: r}
 		o.Pack, o.Err = r.Run(ctx, recipe.RunOptions{

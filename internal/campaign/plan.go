@@ -405,7 +405,7 @@ func (p *planner) adviseNextVersion(flags string) {
 // showFailure makes a city failed if its last try did, and the same is still wanted.
 func (p *planner) showFailure() {
 	f := p.record.Failure
-	if f == nil || f.Inputs != p.plan.wantedDigest || !p.plan.HasWork() || p.plan.State == Failed {
+	if f == nil || cmp.Or(f.Inputs, p.plan.wantedDigest) != p.plan.wantedDigest || !p.plan.HasWork() || p.plan.State == Failed {
 		return
 	}
 	if f.Step != stepWaiting || p.plan.Obstacle != nil {

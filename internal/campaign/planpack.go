@@ -162,7 +162,20 @@ func (p *planner) chooseStart() (Start, *Obstacle) {
 	if len(donors) == 0 {
 		return p.firstOf(starts)
 	}
-	return p.reuseCook(name, donors, starts)
+	return p.reuseCook(name, donors, append(starts, p.startsFromOwnPacks(name)...))
+}
+
+// startsFromOwnPacks lists the cooks that start from one of the folder's packs. Earlier releases cooked each version from the one before.
+func (p *planner) startsFromOwnPacks(name pack.Name) []Start {
+	var starts []Start
+	for _, m := range p.made {
+		for _, steps := range [][]string{cuireOnly, bothSteps} {
+			if start := startFrom(name, m, steps); m.File != nil && m.fault() == "" && p.hasCheckpoint(start) {
+				starts = append(starts, start)
+			}
+		}
+	}
+	return starts
 }
 
 // reuseCook takes the cooked files of the newest donor: from a pack on this disk, from a checkpoint, or from the host.

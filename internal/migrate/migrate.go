@@ -1,21 +1,22 @@
 // Package migrate takes up the folders and repositories of earlier releases. It is the only code that knows their records.
+//
+// [Folder] reads a folder of 500aa05, 57407a9 or f627dde into today's formats, in memory, and
+// [Migration.Save] writes them. [Repository] does the same for a repository that f627dde published to.
 package migrate
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
-
-// WorkFolder returns the work folder that an earlier release used for the output folder dir. It
-// returns "" if dir is not such a folder, or has been migrated.
-func WorkFolder(dir string) string { return "" }
-
-// IsNeeded reports whether a folder still has the records of an earlier release. It is quick, since every command asks.
-func IsNeeded(dir, work string) bool { return false }
 
 // Options say which folder to migrate.
 type Options struct {
@@ -28,28 +29,65 @@ type Options struct {
 
 // A Migration is a folder in today's formats, in memory.
 type Migration struct {
-	Records map[string]record.City // by the name of each city's folder
+	// Records holds the record of each city that has no city.json yet, by the name of its folder. The folder may not exist.
+	Records map[string]record.City
 	// Catalog is the folder's own, and Hosted the repository's as it was last seen. Either may be nil.
 	Catalog, Hosted *catalog.Catalog
 	// Renames holds the new path of each checkpoint, by its old one.
 	Renames map[string]string
 	Notes   []string
+
+	opts   Options
+	tables []string // the hashes of the tables that reprise wrote
+	newer  error    // set once a record of a later format is met
+	// keptTexts holds the path that each wording without a file was given.
+	keptTexts map[string]string
+	// packs holds the paths of the folder's packs, by pack.IDKey and then by version.
+	packs map[string]map[string][]string
 }
 
 // Folder reads the records of an earlier release, and writes nothing.
 func Folder(ctx context.Context, opts Options) (*Migration, error) {
-	return nil, errors.ErrUnsupported
+	m := &Migration{Records: map[string]record.City{}, Renames: map[string]string{}, opts: opts, keptTexts: map[string]string{}}
+	state := m.readState()
+	cities := m.readCities(ctx, state)
+	// A migration that has begun has saved the settings and the catalogs, and may have moved their sources away.
+	if !safefile.Exists(m.journalPath()) {
+		m.takeOptions(state, cities)
+		if err := m.takeCatalogs(); err != nil {
+			return nil, err
+		}
+	}
+	if m.newer != nil {
+		return nil, m.newer
+	}
+	wanted, err := opts.Settings.Decode(nil)
+	if err != nil {
+		return nil, cli.WrongCall(err)
+	}
+	for _, c := range cities {
+		if c.isMigrated {
+			continue
+		}
+		spec, _ := wanted.Spec(c.name) // The plan reports a text that can't be read.
+		m.Records[c.folder] = c.record(spec)
+		m.findCheckpoints(ctx, c)
+	}
+	return m, ctx.Err()
 }
 
-// Save writes the records and renames the checkpoints, and then gives each old record to setAside.
-// The caller has saved the settings and both catalogs already.
-func (m *Migration) Save(ctx context.Context, setAside func(path string) error) error {
-	return errors.ErrUnsupported
+// read returns an old record, and whether it could be read. If it is damaged, a note says what that costs.
+func read[T any](m *Migration, path string, newest int, cost string) (T, bool) {
+	content, err := jsonfile.Read[T](path, newest)
+	switch {
+	case errors.Is(err, jsonfile.ErrNewer):
+		m.newer = err
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		m.note("%s is damaged, so %s", path, cost)
+	}
+	return content, err == nil
 }
 
-// Repository returns the catalog of a repository that has an LPCityMaps.json and no catalog.json.
-// Its Settings are those that the published packs show, and texts holds the files that they name, by
-// [settings.TextPath]. Read returns a file of the repository, or an error that matches fs.ErrNotExist.
-func Repository(read func(path string, limit int64) ([]byte, error)) (c *catalog.Catalog, texts map[string][]byte, err error) {
-	return nil, nil, errors.ErrUnsupported
+func (m *Migration) note(format string, args ...any) {
+	m.Notes = append(m.Notes, fmt.Sprintf(format, args...))
 }

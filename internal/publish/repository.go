@@ -116,7 +116,7 @@ func (r *Repository) read(ctx context.Context, branch string) (err error) {
 	}
 	r.IsFromEarlierRelease = r.hasIndex() && r.tree.Blobs[catalog.FileName] == ""
 	if r.IsFromEarlierRelease {
-		r.Catalog, r.texts, err = migrate.Repository(func(path string, limit int64) ([]byte, error) {
+		r.Catalog, r.texts, err = migrate.Repository(r.forge.Address, func(path string, limit int64) ([]byte, error) {
 			return r.forge.ReadFile(ctx, r.tree, path, limit)
 		})
 		return err

@@ -4,6 +4,7 @@ package record
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/convert"
@@ -86,6 +87,7 @@ type Failure struct {
 	Cause string `json:"cause"`
 	Next  string `json:"next,omitempty"`
 	// Inputs is a digest of all that was wanted then. The failure counts only while the same is wanted.
+	// It is empty for a failure of an earlier release, which counts until the next try.
 	Inputs string `json:"inputs"`
 }
 
@@ -93,6 +95,18 @@ type Failure struct {
 type Location struct {
 	Source string `json:"source_sha256"`
 	geo.Location
+}
+
+// Folders returns the names of the cities' folders in a work folder, which may not exist yet.
+func Folders(work string) []string {
+	var folders []string
+	entries, _ := os.ReadDir(work)
+	for _, e := range entries {
+		if e.IsDir() && strings.HasPrefix(e.Name(), FolderPrefix) {
+			folders = append(folders, e.Name())
+		}
+	}
+	return folders
 }
 
 // Read returns the record in a city's folder.
