@@ -9,14 +9,6 @@ import (
 	"github.com/lifeplay-revival/reprise/fixtures"
 )
 
-// Some of the faults that FaultFile may hold. The function cook has the others.
-const (
-	Container   = "container"  // no fault
-	OtherCity   = "other city" // Tokyo's map, as a stale staging folder would give
-	CutUcas     = "cut ucas"
-	OtherUnreal = "other unreal" // the files of Unreal 5.5
-)
-
 // container returns the cooked files by extension. Their bytes follow from stamp, which the .pak also holds as text.
 func container(pack, city, fault, stamp string) (map[string][]byte, error) {
 	var opts fixtures.ContainerOptions
@@ -43,9 +35,9 @@ func container(pack, city, fault, stamp string) (map[string][]byte, error) {
 	switch fault {
 	case CutUcas:
 		files[".ucas"] = files[".ucas"][:len(files[".ucas"])/2]
-	case "empty":
+	case Empty:
 		files[".utoc"] = nil
-	case "extra":
+	case Extra:
 		files[".sig"] = []byte("more")
 	}
 	return files, nil

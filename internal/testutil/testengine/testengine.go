@@ -1,14 +1,12 @@
-// Package testengine stands in for Unreal in tests: a test binary that is run as the
-// engine of a pack calls Main, and writes a well-formed container, or the fault that the test asks for.
+// Package testengine stands in for Unreal in tests. A test binary that is started as the engine
+// calls Main, which writes well-formed cooked files, or goes wrong as the test has asked.
 package testengine
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -17,16 +15,26 @@ import (
 // The files that the engine shares with a test, in the city's work folder.
 const (
 	CallsFile = "engine-calls.txt" // a line for each step that it began
-	FaultFile = "engine-fault.txt" // how cuire goes wrong: see cook
-	PulseFile = "engine-pulse.txt" // grows while the child of a hanging engine lives
+	FaultFile = "engine-fault.txt" // one of the faults below
 )
 
-// An argument with ScriptExt names a script, whose text may be a fault. The .pak then holds that text,
-// ScriptEnd and the SHA-256 of the source, so that a test can tell what a pack was cooked from.
+// The ways in which cuire can go wrong.
 const (
-	ScriptExt = ".script"
-	ScriptEnd = " cooked from "
+	Fail        = "fail"
+	Hang        = "hang"
+	Idle        = "idle" // it ends well, and cooks nothing
+	NoLpmod     = "no lpmod"
+	TouchSource = "touch source"
+	Thumbs      = "thumbs"     // it leaves a Thumbs.db, which is harmless
+	Extra       = "extra"      // it leaves a fourth file beside the cooked ones
+	Empty       = "empty"      // its .utoc is empty
+	OtherCity   = "other city" // Tokyo's map, as a stale staging folder would give
+	CutUcas     = "cut ucas"
+	OtherUnreal = "other unreal" // the files of Unreal 5.5
 )
+
+// Under the race detector, each process that a test starts would otherwise wait a second before it exits.
+func init() { _ = os.Setenv("GORACE", "atexit_sleep_ms=0 "+os.Getenv("GORACE")) }
 
 // Called reports whether this process was started as an engine.
 func Called() bool { return os.Getenv("REPRISE_STEP") != "" }
@@ -40,87 +48,51 @@ func Main() {
 	os.Exit(0)
 }
 
-func step(name, work string) error {
-	if name == "pulse" {
-		return pulse(filepath.Join(work, PulseFile))
+// TakeCalls returns the steps that the engine has begun in a city's folder, and forgets them.
+func TakeCalls(cityDir string) (steps []string) {
+	path := filepath.Join(cityDir, CallsFile)
+	calls, _ := os.ReadFile(path)
+	_ = os.Remove(path)
+	for line := range strings.Lines(string(calls)) {
+		name, _, _ := strings.Cut(line, "|")
+		steps = append(steps, name)
 	}
-	if _, err := os.Stat(os.Getenv("REPRISE_SOURCE")); err != nil {
+	return steps
+}
+
+func step(name, work string) error {
+	source, err := os.ReadFile(os.Getenv("REPRISE_SOURCE"))
+	if err != nil {
 		return err
 	}
 	call := strings.Join(append([]string{name, os.Getenv("REPRISE_CITY"), os.Getenv("REPRISE_VERSION")}, os.Args[1:]...), "|")
-	if err := appendTo(filepath.Join(work, CallsFile), call+"\n"); err != nil {
-		return err
-	}
-	// Two engines at once would find each other's folder.
-	editor := filepath.Join(filepath.Dir(work), fmt.Sprint("editor-of-", os.Getppid()))
-	if err := os.Mkdir(editor, 0o777); err != nil {
-		return err
-	}
-	time.Sleep(20 * time.Millisecond)
-	if err := os.Remove(editor); err != nil || name != "cuire" {
+	if err := appendTo(filepath.Join(work, CallsFile), call+"\n"); err != nil || name != "cuire" {
 		return err
 	}
 	fault, _ := os.ReadFile(filepath.Join(work, FaultFile))
-	return cook(strings.TrimSpace(string(fault)))
+	// The output follows the source and the game, as a real cook's does.
+	return cook(strings.TrimSpace(string(fault)), fmt.Sprintf("cooked from %x for %s", sha256.Sum256(source), os.Getenv("REPRISE_GAME_VERSION")))
 }
 
-func cook(fault string) error {
-	pack := os.Getenv("REPRISE_PACK")
-	var stamp string
-	// Given a script, the output follows it and the source, as a real cook's does.
-	if len(os.Args) > 1 && filepath.Ext(os.Args[1]) == ScriptExt {
-		script, scriptErr := os.ReadFile(os.Args[1])
-		source, sourceErr := os.ReadFile(os.Getenv("REPRISE_SOURCE"))
-		if err := errors.Join(scriptErr, sourceErr); err != nil {
-			return err
-		}
-		fault = cmp.Or(fault, string(script))
-		stamp = fmt.Sprintf("%s%s%x", script, ScriptEnd, sha256.Sum256(source))
-	}
-	mount := os.Getenv("REPRISE_MOUNT")
+func cook(fault, stamp string) error {
+	pack, mount := os.Getenv("REPRISE_PACK"), os.Getenv("REPRISE_MOUNT")
+	var err error
 	switch fault {
-	case "no lpmod":
-		if err := os.Remove(filepath.Join(mount, "Module", pack+".lpmod")); err != nil {
-			return err
-		}
-	case "no module":
-		if err := os.RemoveAll(filepath.Join(mount, "Module")); err != nil {
-			return err
-		}
-	case "thumbs":
-		if err := os.WriteFile(filepath.Join(mount, "Thumbs.db"), nil, 0o666); err != nil {
-			return err
-		}
-	case "credits":
-		if err := appendTo(filepath.Join(mount, "Module", "CREDITS.txt"), "Trees by the engine.\r\n"); err != nil {
-			return err
-		}
-	case "fail in mount":
-		return errors.New("can't write " + mount)
-	case "touch template":
-		if err := appendTo("notice.tmpl", "."); err != nil {
-			return err
-		}
-	case "touch source":
-		if err := appendTo(os.Getenv("REPRISE_SOURCE"), " "); err != nil {
-			return err
-		}
-	case "unreal 5.9":
-		if err := replaceIn(filepath.Join(mount, pack+".uplugin"), `"5.8.0"`, `"5.9.0"`); err != nil {
-			return err
-		}
-	case "wait":
-		if err := waitUntilGone(filepath.Join(os.Getenv("REPRISE_WORK"), FaultFile)); err != nil {
-			return err
-		}
-	case "fail":
+	case Fail:
 		return errors.New("out of shaders")
-	case "idle":
+	case Idle:
 		return nil
-	case "hang":
-		child := exec.Command(os.Args[0])
-		child.Env = append(os.Environ(), "REPRISE_STEP=pulse")
-		return child.Run()
+	case Hang:
+		time.Sleep(time.Minute)
+	case NoLpmod:
+		err = os.Remove(filepath.Join(mount, "Module", pack+".lpmod"))
+	case Thumbs:
+		err = os.WriteFile(filepath.Join(mount, "Thumbs.db"), nil, 0o666)
+	case TouchSource:
+		err = appendTo(os.Getenv("REPRISE_SOURCE"), " ")
+	}
+	if err != nil {
+		return err
 	}
 	files, err := container(pack, os.Getenv("REPRISE_CITY"), fault, stamp)
 	if err != nil {
@@ -132,34 +104,6 @@ func cook(fault string) error {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, pack+"-Windows"+ext), content, 0o666))
 	}
 	return err
-}
-
-func pulse(path string) error {
-	for range 3000 {
-		if err := appendTo(path, "."); err != nil {
-			return err
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return nil
-}
-
-func waitUntilGone(path string) error {
-	for range 6000 {
-		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-			return nil
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return fmt.Errorf("%s is still there", path)
-}
-
-func replaceIn(path, old, replacement string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, []byte(strings.ReplaceAll(string(data), old, replacement)), 0o666)
 }
 
 func appendTo(path, text string) error {
