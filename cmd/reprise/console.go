@@ -81,8 +81,10 @@ func (c *console) inFolder(ctx context.Context, opts campaign.Options, do func(*
 	return errors.Join(do(f), f.Close())
 }
 
+var stdoutIsTerminal = cli.IsTerminal(os.Stdout)
+
 // brief reports whether a person reads stdout, and has not asked for every line.
-func (c *console) brief() bool { return !c.verbose && !c.asJSON && cli.IsTerminal(os.Stdout) }
+func (c *console) brief() bool { return !c.verbose && !c.asJSON && stdoutIsTerminal }
 
 func (c *console) record(lines block) {
 	if c.log == nil {

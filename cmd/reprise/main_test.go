@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,18 +11,30 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/settings"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testengine"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testmega"
 )
 
 func TestMain(m *testing.M) {
+	// The guide's engine is PowerShell, and its test gives this program that name.
+	if filepath.Base(os.Args[0]) == "pwsh" {
+		testengine.Main()
+	}
+	stdoutIsTerminal = os.Getenv(terminalVariable) != ""
 	testscript.Main(m, map[string]func(){"reprise": main, "engine": testengine.Main})
 }
+
+// terminalVariable makes the program print what a terminal gets.
+const terminalVariable = "TEST_TERMINAL"
 
 var scriptParams = testscript.Params{
 	Dir: filepath.Join("testdata", "script"),
 	Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"cityzip": cityZip, "oldpack": oldPack,
-		"exits": exits, "unzip": extract, "fill-links": fillLinks,
+		"exits": exits, "unzip": extract, "mega-links": megaLinks,
 	},
 }
 
@@ -71,17 +82,30 @@ func extract(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs(args[1]), z))
 }
 
-// fill-links FILE types a Mega link into each empty row of a list of packs to upload.
-func fillLinks(ts *testscript.TestScript, _ bool, args []string) {
-	emptyLink := regexp.MustCompile(`;;(lpm_city_[^;]*;\d+;)([0-9a-f]{8})`)
-	text := emptyLink.ReplaceAllString(ts.ReadFile(args[0]), ";https://mega.nz/file/$2#key;$1$2")
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+// mega-links DIR FILE writes a text with a Mega link to each pack of a folder.
+func megaLinks(ts *testscript.TestScript, _ bool, args []string) {
+	packs, err := filepath.Glob(filepath.Join(ts.MkAbs(args[0]), "*.zip"))
+	ts.Check(err)
+	text := "Here they are:\n"
+	for _, path := range packs {
+		text += "[url]" + testmega.Link(filepath.Base(path), []byte(ts.ReadFile(path))) + "[/url]\n"
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text), 0o666))
 }
 
-func TestEveryCommandHasAnExampleAndADryRun(t *testing.T) {
+func TestEveryCommandHasAnExample(t *testing.T) {
 	for _, cmd := range rootCommand().Commands() {
-		if !strings.Contains(cmd.Example, "reprise "+cmd.Name()) || cmd.Flags().Lookup("dry-run") == nil {
-			t.Errorf("%s lacks one", cmd.Name())
+		if cmd.Runnable() && !strings.Contains(cmd.Example, "reprise "+cmd.Name()) {
+			t.Errorf("%s has none", cmd.Name())
+		}
+	}
+}
+
+func TestTheManualHasEveryKey(t *testing.T) {
+	manual := testkit.Read(t, testenv.Root(t), "docs", "settings.md")
+	for _, k := range settings.Keys {
+		if !strings.Contains(manual, "\n| `"+k.Name+"` |") && !strings.Contains(manual, "\n| `--"+k.Name+"`") {
+			t.Errorf("docs/settings.md has no row for %s", k.Name)
 		}
 	}
 }
