@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign"
-	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
@@ -32,8 +30,7 @@ func (c *console) tell(event campaign.Event) {
 	case campaign.Started:
 		c.releaseNotes()
 		c.sayEach(e.WillFail, "will fail", func(p campaign.Problem) string { return p.Subject + " will fail: " + p.Err().Error() })
-		c.say(fmt.Sprintf("%s: %d to pack (%d with the engine), %d with nothing to pack, %d that will fail, %d for another night",
-			cli.Count(e.Cities, "city", "cities"), e.ToPack, e.ToCook, e.Done, len(e.WillFail), e.Remaining))
+		c.say(forecastLine(e))
 	case campaign.EngineStep:
 		text := e.City + ": " + e.Step + " starts"
 		if e.Took > 0 {
@@ -49,10 +46,32 @@ func (c *console) tell(event campaign.Event) {
 	case campaign.Outcome:
 		c.ended(e)
 	case campaign.Upload:
-		c.result(block{fmt.Sprintf("PUBLISH %s: %s: %s", e.City, e.State, cmp.Or(e.Link, e.Zip))})
+		c.showLink("PUBLISH", e.City, e.State, e.Zip, e.Link)
 	case campaign.LinkChecked:
-		c.result(block{fmt.Sprintf("CHECK %s: %s: %s", e.City, verdictWords(e.State, e.By), e.Link)})
+		c.showLink("CHECK", e.City, verdictWords(e.State, e.By), e.Zip, e.Link)
 	}
+}
+
+func forecastLine(e campaign.Started) string {
+	text := fmt.Sprintf("tonight: %d to pack", e.ToPack)
+	add := func(count int, format string) {
+		if count > 0 {
+			text += fmt.Sprintf(format, count)
+		}
+	}
+	add(e.ToCook, " (%d to cook first)")
+	add(e.Done, ", %d with no pack to make")
+	add(len(e.WillFail), ", %d that will fail")
+	add(e.Remaining, ", %d left for another night")
+	return text
+}
+
+// showLink prints a line about a link. A terminal is spared the address, and gets the zip's name instead.
+func (c *console) showLink(word, city, state, zip, link string) {
+	if c.brief() || link == "" {
+		link = zip
+	}
+	c.result(block{fmt.Sprintf("%s %s: %s: %s", word, city, state, link)})
 }
 
 // sayDetail says what a terminal can do without.
@@ -122,11 +141,13 @@ func (c *console) releaseNotes() {
 // editLines shows the edits as a diff does. The cities that got the same edit share a line.
 func editLines(e campaign.SettingsEdited) block {
 	heading := "edited " + e.Path
-	if !e.Saved {
-		heading = "the next command that writes will edit " + e.Path
-	}
-	if e.Cause != "" {
-		heading += ", with the keys " + e.Cause
+	switch {
+	case e.Cause != "" && e.Saved:
+		heading = e.Path + " now has these keys " + e.Cause
+	case e.Cause != "":
+		heading = "the next night will give " + e.Path + " these keys " + e.Cause
+	case !e.Saved:
+		heading = "would edit " + e.Path
 	}
 	var edits []settings.Edit
 	cities := map[settings.Edit][]string{}

@@ -119,10 +119,8 @@ func changeLines(verb string, changes []publish.Change, short bool) (lines block
 				names = append(names, change.String())
 			}
 		}
-		if text := fmt.Sprintf("%s%s: %s", verb, kind, listNames(names, short)); len(names) > 0 && short {
-			lines.add(wrap("", text)...)
-		} else if len(names) > 0 {
-			lines.add(text)
+		if len(names) > 0 {
+			lines.add(fmt.Sprintf("%s%s: %s", verb, kind, listNames(names, short)))
 		}
 	}
 	return lines

@@ -100,9 +100,7 @@ func (c *console) finishNight(ctx context.Context, f *campaign.Folder, night cam
 	c.notes(night.Pending.Notes)
 	c.releaseNotes()
 	c.sayEach(skipped, "out of date", func(p campaign.Problem) string { return "note: " + p.Subject + " is out of date: " + p.Cause })
-	for _, g := range campaign.GroupAlike(waiting) {
-		c.say(fmt.Sprintf("note: %s waiting, such as %s: %s", cli.Count(len(g), "city is", "cities are"), g[0].Subject, g[0].Cause))
-	}
+	c.sayEach(waiting, "waiting", func(p campaign.Problem) string { return "note: " + p.Subject + " is waiting: " + p.Cause })
 	c.failAll(slices.Concat(failures, night.Problems, night.Pending.Problems))
 	c.result(changeLines("INDEX ", night.Changes, c.brief()))
 	if len(remaining) > 0 {

@@ -64,7 +64,10 @@ func (c *console) publish(ctx context.Context, f *campaign.Folder) error {
 	c.failAll(done.Problems)
 	uploads := len(slices.DeleteFunc(slices.Clone(done.Uploads), func(u campaign.Upload) bool { return u.Link == "" }))
 	packs, cities, verb := cli.Count(uploads, "pack", "packs"), cli.Count(done.Cities, "city", "cities"), ""
-	summary := fmt.Sprintf("uploaded %s; players are now offered %s", packs, cities)
+	summary := "players are now offered " + cities
+	if uploads > 0 {
+		summary = "uploaded " + packs + "; " + summary
+	}
 	switch {
 	case done.Address == "" && uploads == 0:
 		return err

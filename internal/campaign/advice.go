@@ -46,8 +46,7 @@ func (f *Folder) NextSteps(pending Pending) []Step {
 	steps = slices.Concat(steps,
 		f.redoStep(len(toDo) > 0),
 		f.fixStep("failed", f.where(func(c *City) bool { return obstacle(Broken)(c) || c.Plan.State == Failed && c.Plan.Obstacle == nil })),
-		f.publishStep(pending),
-		f.produceStep(toDo),
+		f.publishAndProduceSteps(pending, toDo),
 		f.nextVersionStep(),
 		f.fixStep("can't be packed yet", f.where(obstacle(Waiting))),
 		f.fixStep("can't be packed", f.where(obstacle(Placeholder))),
@@ -95,6 +94,14 @@ func (f *Folder) fixStep(what string, cities []*City) []Step {
 	return []Step{{Text: text + ": " + first.Cause + "; " + cmp.Or(first.Next, "fix that, and run "+f.command("produce"))}}
 }
 
+// publishAndProduceSteps puts publishing first only if players gain by it. Settings alone can wait for their packs.
+func (f *Folder) publishAndProduceSteps(pending Pending, toDo []*City) []Step {
+	if len(pending.Uploads) > 0 || slices.ContainsFunc(pending.Changes, func(c publish.Change) bool { return c.Kind != publish.Shares }) {
+		return append(f.publishStep(pending), f.produceStep(toDo)...)
+	}
+	return append(f.produceStep(toDo), f.publishStep(pending)...)
+}
+
 func (f *Folder) publishStep(pending Pending) []Step {
 	var steps []Step
 	if len(pending.Changes) > 0 {
@@ -107,7 +114,7 @@ func (f *Folder) publishStep(pending Pending) []Step {
 	if len(pending.Uploads) > 0 && f.Hosted == nil {
 		list := cmp.Or(publish.FindUploadList(f.Dir, pending.Uploads), filepath.Join(f.Dir, publish.UploadListName))
 		steps = append(steps, Step{
-			fmt.Sprintf("%s ready; upload them yourself and give their links in %s, or run", cli.Count(len(pending.Uploads), "pack is", "packs are"), list),
+			fmt.Sprintf("%s ready, as listed in %s; to publish, run", cli.Count(len(pending.Uploads), "pack is", "packs are"), list),
 			f.command("publish") + " --to https://HOST/OWNER/REPO",
 		})
 	}
@@ -150,6 +157,9 @@ func (f *Folder) produceStep(cities []*City) []Step {
 		command += f.only(cities[:min(len(cities), maxNamed)])
 	} else if slices.ContainsFunc(f.Cities, func(c *City) bool { return c.Plan.Obstacle != nil && c.Plan.Obstacle.Kind == Waiting }) {
 		command += fmt.Sprintf(" --limit %d", len(cities))
+	}
+	if !slices.ContainsFunc(cities, func(c *City) bool { return c.Plan.Pack != nil }) {
+		return []Step{{count(cities, "is", "are") + " left to convert, for the report; run", command}}
 	}
 	return []Step{{count(cities, "is", "are") + " left to make; run", command}}
 }

@@ -107,8 +107,8 @@ func (f *Folder) open(ctx context.Context) (err error) {
 	}
 	f.Work = cmp.Or(migrate.WorkFolder(f.Dir), f.Work)
 	if !f.opts.Flags.Has(settings.Inputs) && f.file.IsNew() && !safefile.Exists(f.Work) && !safefile.Exists(filepath.Join(f.Dir, catalog.IndexName)) {
-		return cli.WrongCall(hint.Wrap(fmt.Errorf("%s is not a folder that reprise wrote, and there is no %s", f.Dir, settings.FileName),
-			"give the folder that produce writes to, or start one with reprise init"))
+		return hint.Wrap(fmt.Errorf("%s is not a folder that reprise wrote, and there is no %s", f.Dir, settings.FileName),
+			"give the folder that produce writes to, or start one with reprise init")
 	}
 	if f.writes {
 		unlock, err := safefile.Claim(f.Work)
