@@ -23,10 +23,16 @@ func TestTheDocumentedEngine(t *testing.T) {
 	testkit.Write(t, filepath.Join(dir, "Add-ClassicMap.ps1"), `param($Osm, $Pack)
 		"imported $Pack from [$Osm]"`)
 
+	// The stand-in's cooked files are those of another pack of the city.
+	other := fixtures.PackOptions{City: "Pau", Seed: 7}
+	testkit.OK(t, writePack(dir, other))
+	for name, content := range testkit.Unzip(t, filepath.Join(dir, other.ZipName())) {
+		testkit.Write(t, filepath.Join(dir, "cooked"+filepath.Ext(name)), content)
+	}
 	// Each cook writes its files, and then does what it is told.
 	produce := func(extensions, then string) (string, error) {
 		testkit.Write(t, filepath.Join(dir, "Cook-Pack.ps1"), `param($Pack, $Output)
-			foreach ($e in `+extensions+`) { Set-Content -LiteralPath "$Output/new.$e" "cooked $e" -NoNewline }
+			foreach ($e in `+extensions+`) { [IO.File]::Copy("$PSScriptRoot/cooked.$e", "$Output/new.$e") }
 			`+then)
 		cmd := exec.Command("reprise", "produce", "maps", "-o", "night", "--packs", "old",
 			"--engine", pwsh, "--engine-arg", "-File", "--engine-arg", "cook.ps1")
@@ -40,7 +46,7 @@ func TestTheDocumentedEngine(t *testing.T) {
 		{all, "'LogCook: Error: no shaders'; 'LogExit: shutting down'; exit 1", `"LogCook: Error: no shaders" and then "Cook-Pack.ps1 ended with exit code 1"`},
 		{all, "reprise --no-such-flag; exit 0", "ended with non-zero exit code: 2"},
 		{all, "throw '" + long + "'", `saying "` + long + `"`},
-		{"'pak', 'utoc'", "", "the .ucas is missing"}, // although the base and the last cook had one
+		{"'pak', 'utoc'", "", ".ucas is missing"}, // although the base and the last cook had one
 	} {
 		out, err := produce(tc.extensions, tc.then)
 		testkit.Has(t, out, tc.want)
@@ -53,8 +59,8 @@ func TestTheDocumentedEngine(t *testing.T) {
 		t.Fatal(err, out)
 	}
 	name := fixtures.PackOptions{City: "Pau", Version: "1.0.2"}.ZipName()
-	if got := testkit.Unzip(t, filepath.Join(dir, "night", "packs", name))["LifePlay/Mods/lpm_city_pau/Content/Paks/Windows/new.ucas"]; got != "cooked ucas" {
-		t.Errorf("the pack's .ucas holds %q", got)
+	if got := testkit.Unzip(t, filepath.Join(dir, "night", "packs", name))["LifePlay/Mods/lpm_city_pau/Content/Paks/Windows/new.ucas"]; got != testkit.Read(t, dir, "cooked.ucas") {
+		t.Error("the pack doesn't hold the new .ucas")
 	}
 	testkit.Has(t, testkit.Read(t, dir, "night", "work", "MAPDL1-Pau", "engine", "classique.log"), "imported lpm_city_pau from [", "Pau.osm]")
 }

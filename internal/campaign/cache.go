@@ -157,7 +157,7 @@ func (c *cache) setSourceHash(city convert.Found, sum string) {
 }
 
 func checkKey(sum string, opts pack.CheckOptions) string {
-	return fmt.Sprint(sum, " ", opts.Name, " ", majorAndMinor(opts.Unreal), " ", opts.RequireData)
+	return fmt.Sprint(sum, " ", opts.Name, " ", majorAndMinor(opts.Unreal))
 }
 
 // check is pack.Check. It returns the zip's hash even with a *pack.Fault.

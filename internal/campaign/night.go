@@ -15,6 +15,7 @@ import (
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/publish"
@@ -161,6 +162,12 @@ func (n *night) start(ctx context.Context, cities []*City) error {
 	}
 	if _, err := n.newLocator(""); err != nil {
 		return err
+	}
+	// The links are needed only at the end, but a fault in their list must not cost a night.
+	for _, file := range publish.LinkFiles(n.Dir, n.Settings.Links) {
+		if _, err := lists.ReadLinks(file); err != nil {
+			return err
+		}
 	}
 	n.Notes = append(n.Notes, n.warnings(toPack)...)
 	for _, note := range n.Notes {

@@ -110,8 +110,6 @@ func (c *City) checkOptions(name pack.Name) pack.CheckOptions {
 			opts.Unreal = cmp.Or(p.Inputs[record.EngineVersion], opts.Unreal)
 		}
 	}
-	// The inputs are all legacy maps, so a pack of one must ship its data whatever it says of itself.
-	opts.RequireData = (c.Found.Name != "" || c.Record.Convert != nil) && pack.CompareVersions(name.Version, pack.DataVersion) >= 0
 	if made := c.Record.Convert; made != nil {
 		opts.Counted = pack.CountedGeoJSON{SHA256: made.GeoJSON.SHA256, Totals: made.Written}
 	}
