@@ -72,25 +72,3 @@ func bytesBelow(root string) (sum int64) {
 	})
 	return sum
 }
-
-// spaceNeeded estimates what packing some cities adds to the disk.
-func spaceNeeded(cities []*City) (bytes int64) {
-	var largest int64
-	for _, c := range cities {
-		// A pack is about as large as its base, or else as its zip, plus the compressed GeoJSON.
-		size := c.Found.Bytes
-		if base := c.Plan.Pack.Base.Path; base != "" {
-			size = bytesBelow(base)
-		}
-		size += c.Found.MapBytes / 8
-		bytes, largest = bytes+size, max(largest, size)
-		if c.Plan.Convert {
-			bytes += c.Found.MapBytes * 6 / 10
-		}
-		if c.Plan.Pack.NeedsEngine {
-			bytes += size // for its checkpoint
-		}
-	}
-	// A pack is posed into a scratch game before it gets its name.
-	return bytes + 2*largest
-}

@@ -82,3 +82,8 @@ func NewProblem(subject string, err error) Problem {
 
 // Err returns the problem as an error again, without its subject.
 func (p Problem) Err() error { return hint.New(p.Cause, p.Next) }
+
+func causeOf(err error) string {
+	cause, _ := hint.Split(err)
+	return cause
+}

@@ -6,43 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/migrate"
-	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/settings"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
-
-// unknownCities returns a failure for each name that the run was given and that is no city's.
-func (f *Folder) unknownCities() []Outcome {
-	var outcomes []Outcome
-	for _, unknown := range f.inputs.unknown {
-		outcomes = append(outcomes, Outcome{City: unknown.Subject, Result: ResultFailed, Err: unknown.Err()})
-	}
-	return outcomes
-}
-
-func byName(outcomes []Outcome) []Outcome {
-	slices.SortFunc(outcomes, func(a, b Outcome) int { return names.Compare(a.City, b.City) })
-	return outcomes
-}
-
-func (c *City) outcome(result Result, err error) Outcome {
-	o := Outcome{City: c.Name, Dir: c.Dir, Result: result, Err: err}
-	if err != nil {
-		o.Result = ResultFailed
-	} else if c.Record.Convert != nil {
-		o.Conversion = &c.Record.Convert.Conversion
-	}
-	return o
-}
 
 // Convert does a night's first step alone, and returns the outcomes in name order. A city that has a
 // conversion fails, unless resume lets it be skipped or --redo lets it be replaced.

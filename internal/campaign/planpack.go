@@ -2,16 +2,10 @@ package campaign
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // A PackPlan says how a city's pack is to be made.
@@ -24,21 +18,6 @@ type PackPlan struct {
 	// Inputs are what the pack will be made from.
 	Inputs record.Inputs
 }
-
-// A Start is what a recipe starts from, and what it has the engine do.
-type Start struct {
-	Name pack.Name // of the new pack
-	// Base has no path if the pack starts from nothing, or if it must first be downloaded.
-	Base        recipe.Base
-	EngineSteps []string
-	// From is set if the base is a pack that reprise made, and not an earlier pack.
-	From *Made
-}
-
-var (
-	bothSteps = []string{recipe.Classique, recipe.Cuire}
-	cuireOnly = []string{recipe.Cuire}
-)
 
 // planPack adds the steps that make the wanted pack.
 func (p *planner) planPack() {
@@ -91,14 +70,6 @@ func (p *planner) chooseRecipe() (plan *PackPlan, ok bool) {
 	return &PackPlan{Start: start}, true
 }
 
-// source returns the hash of the map that the pack is for, or "" if it has not been read yet.
-func (p *planner) source() string {
-	if !p.hasSource() && p.record.Convert != nil {
-		return p.record.Convert.Source.SHA256
-	}
-	return p.files.Source.SHA256
-}
-
 // checkSource refuses a zip that a published version has already replaced, as an old copy of the inputs has.
 func (p *planner) checkSource() error {
 	if !p.hasSource() && !p.plan.Conversion.Current {
@@ -117,161 +88,6 @@ func (p *planner) checkSource() error {
 		"put that zip among the inputs; or, to go back to the old one, add --recook")
 }
 
-// earlierPack returns the newest of the earlier packs that is older than the wanted version, or nil.
-// One that reprise made doesn't count, so that a pack never depends on a chain of our own versions.
-func (p *planner) earlierPack() *PackFile {
-	i := slices.IndexFunc(p.files.Earlier, func(f PackFile) bool {
-		return !p.isNotEarlier(f) && p.newest(func(m Made) bool { return m.SHA256 == f.SHA256 && len(m.Inputs) > 0 }) == nil
-	})
-	if i < 0 {
-		return nil
-	}
-	return &p.files.Earlier[i]
-}
-
-// wantedGame returns the game version that the settings and the earlier pack ask for, or "" if they leave it open.
-func (p *planner) wantedGame() string {
-	if earlier := p.earlierPack(); earlier != nil {
-		return cmp.Or(p.wanted.ForGame, earlier.Name.GameVersion)
-	}
-	return cmp.Or(p.wanted.ForGame, p.wanted.GameVersion)
-}
-
-// chooseStart finds the way to the wanted cooked files that asks least of the engine.
-func (p *planner) chooseStart() (Start, *Obstacle) {
-	earlier, donors := p.earlierPack(), p.donors()
-	if earlier != nil && earlier.Err != nil {
-		return Start{}, &Obstacle{Broken, earlier.Err}
-	}
-	name, obstacle := p.packName(earlier)
-	if obstacle != nil {
-		return Start{}, obstacle
-	}
-	// Starts holds the ways to cook the city, from the shortest.
-	starts := p.cookingStarts(name, earlier, donors)
-	if p.wanted.Recook || p.record.Recook {
-		starts = slices.DeleteFunc(starts, func(s Start) bool { return len(s.EngineSteps) < len(bothSteps) })
-		return p.firstOf(starts)
-	}
-	forThisGame := record.Inputs{record.Game: name.GameVersion, record.EngineVersion: majorAndMinor(p.wanted.EngineVersion)}
-	donors = slices.DeleteFunc(donors, func(m Made) bool { return len(forThisGame.Differences(m.Inputs)) > 0 })
-	canKeepEarlier := p.hasThisMap(earlier) && earlier.Name.GameVersion == name.GameVersion && p.isForWantedUnreal(*earlier)
-	if canKeepEarlier && (len(donors) == 0 || hasEarlierCook(donors[0])) {
-		return Start{Name: name, Base: recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}}, nil
-	}
-	if len(donors) == 0 {
-		return p.firstOf(starts)
-	}
-	return p.reuseCook(name, donors, append(starts, p.startsFromOwnPacks(name)...))
-}
-
-// startsFromOwnPacks lists the cooks that start from one of the folder's packs. Earlier releases cooked each version from the one before.
-func (p *planner) startsFromOwnPacks(name pack.Name) []Start {
-	var starts []Start
-	for _, m := range p.made {
-		for _, steps := range [][]string{cuireOnly, bothSteps} {
-			if start := startFrom(name, m, steps); m.File != nil && m.fault() == "" && p.hasCheckpoint(start) {
-				starts = append(starts, start)
-			}
-		}
-	}
-	return starts
-}
-
-// reuseCook takes the cooked files of the newest donor: from a pack on this disk, from a checkpoint, or from the host.
-func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Start, *Obstacle) {
-	newest := donors[0]
-	donors = slices.DeleteFunc(donors, func(m Made) bool { return !hasSameCook(m, newest) })
-	again := slices.IndexFunc(starts, func(s Start) bool { return p.cookOf(s).ID() == newest.Inputs[record.CookID] })
-	// The pack of an edited recipe has those edits, so a checkpoint is better than that pack.
-	unedited := slices.IndexFunc(donors, func(m Made) bool { return m.File != nil && m.Inputs[record.Recipe] == "" })
-	reachable := slices.IndexFunc(donors, isReachable)
-	published := slices.IndexFunc(donors, func(m Made) bool { return m.Entry != nil })
-	switch {
-	case unedited >= 0:
-		return startFrom(name, donors[unedited], nil), nil
-	case again >= 0 && newest.IsLocal && p.hasCheckpoint(starts[again]):
-		return starts[again], nil
-	case reachable >= 0:
-		return startFrom(name, donors[reachable], nil), nil
-	case published >= 0:
-		gone := donors[published]
-		return Start{}, &Obstacle{Broken, hint.Wrapf(fmt.Errorf("its cooked files are in %s, which is not in the folder's packs and which reprise can't download", gone.Zip),
-			"get it from %s and put it there, or %s", cmp.Or(gone.Entry.BrowserLink(), "a colleague"), recipe.CookAgain(p.wanted.City))}
-	case again >= 0:
-		return starts[again], nil
-	}
-	return p.firstOf(starts)
-}
-
-// cookingStarts lists the ways to cook the city, from the shortest: cuire alone on a pack that has this map, and then both steps.
-func (p *planner) cookingStarts(name pack.Name, earlier *PackFile, donors []Made) []Start {
-	var starts []Start
-	if i := slices.IndexFunc(donors, isReachable); i >= 0 && (!p.hasThisMap(earlier) || !hasEarlierCook(donors[i])) {
-		starts = append(starts, startFrom(name, donors[i], cuireOnly))
-	}
-	if earlier != nil {
-		base := recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}
-		if p.hasThisMap(earlier) {
-			starts = append(starts, Start{Name: name, Base: base, EngineSteps: cuireOnly})
-		}
-		return append(starts, Start{Name: name, Base: base, EngineSteps: bothSteps})
-	}
-	// The earlier pack is not at hand, but a pack that was made from it has all its files.
-	standIn := p.newest(func(m Made) bool { return isReachable(m) && m.fault() == "" })
-	if standIn != nil && (!p.wanted.New || standIn.Inputs[record.EarlierPack] != "") {
-		return append(starts, startFrom(name, *standIn, bothSteps))
-	}
-	if p.wanted.New {
-		starts = append(starts, Start{Name: name, EngineSteps: bothSteps})
-	}
-	return starts
-}
-
-func (p *planner) firstOf(starts []Start) (Start, *Obstacle) {
-	if len(starts) == 0 {
-		return Start{}, noEarlierPack
-	}
-	return starts[0], nil
-}
-
-var noEarlierPack = &Obstacle{Waiting, hint.New("it has no earlier pack", "add one to the folder that packs names, or set new = true to cook it from nothing")}
-
-func (p *planner) packName(earlier *PackFile) (pack.Name, *Obstacle) {
-	name := pack.Name{Version: p.wanted.Version, GameVersion: p.wantedGame()}
-	made := append(slices.Clone(p.made), p.unrecordedPacks()...)
-	var err error
-	switch {
-	case earlier != nil:
-		name.ID = earlier.Name.ID
-	case len(made) > 0:
-		// The oldest pack is for the game that the city started with, before any for-game.
-		name.ID, name.GameVersion = made[0].Name.ID, cmp.Or(name.GameVersion, made[len(made)-1].Name.GameVersion)
-	case !p.wanted.New:
-		return name, noEarlierPack
-	default:
-		name.ID, err = pack.NewID(p.wanted.City)
-	}
-	name.GameVersion = cmp.Or(name.GameVersion, p.files.NewestGame)
-	if err == nil && name.GameVersion == "" {
-		err = hint.Wrap(errors.New("no earlier pack tells which game version its pack is for"), "set game-version")
-	}
-	if err != nil {
-		return name, &Obstacle{Broken, err}
-	}
-	return name, nil
-}
-
-// donors returns the sound packs of ours whose cooked map is from the wanted source and the same earlier pack, the newest first.
-func (p *planner) donors() []Made {
-	wanted := p.packInputs().Only(record.EarlierPack)
-	donors := slices.DeleteFunc(append(slices.Clone(p.made), p.unrecordedPacks()...), func(m Made) bool {
-		return m.fault() != "" || m.Inputs[record.CookedFrom] != p.source() || len(wanted.Differences(m.Inputs)) > 0
-	})
-	slices.SortStableFunc(donors, func(a, b Made) int { return pack.CompareVersions(b.Name.Version, a.Name.Version) })
-	return donors
-}
-
 // unrecordedPacks returns the folder's packs of the versions that neither the record nor the catalog knows.
 func (p *planner) unrecordedPacks() []Made {
 	var packs []Made
@@ -281,82 +97,4 @@ func (p *planner) unrecordedPacks() []Made {
 		}
 	}
 	return packs
-}
-
-// hasThisMap reports whether an earlier pack has the classic 3D map, cooked from the wanted source.
-func (p *planner) hasThisMap(earlier *PackFile) bool {
-	switch {
-	case earlier == nil || pack.CompareVersions(earlier.Name.Version, pack.ClassicVersion) < 0:
-		return false
-	case p.source() == "":
-		return true // The plan is made again once the zip has been read.
-	case len(earlier.SourceHashes) > 0:
-		return !earlier.StatesOtherSource(p.source())
-	}
-	return cmp.Or(firstSource(p.record, p.made), p.source()) == p.source()
-}
-
-func (p *planner) isForWantedUnreal(f PackFile) bool {
-	return f.EngineVersion == "" || majorAndMinor(f.EngineVersion) == majorAndMinor(p.wanted.EngineVersion)
-}
-
-// hasEarlierCook reports whether a pack is known to have the cooked files of its earlier pack.
-func hasEarlierCook(m Made) bool {
-	cook, known := m.Inputs[record.CookID]
-	return known && cook == ""
-}
-
-func hasSameCook(a, b Made) bool {
-	cook := a.Inputs.Only(record.CookID, record.CookVersion)
-	return a.SHA256 == b.SHA256 || len(cook) > 0 && maps.Equal(cook, b.Inputs.Only(record.CookID, record.CookVersion))
-}
-
-func isReachable(m Made) bool { return m.File != nil || m.Entry != nil && len(m.Entry.URLs()) > 0 }
-
-func startFrom(name pack.Name, m Made, steps []string) Start {
-	base := recipe.Base{SHA256: m.SHA256, Paragraph: m.Paragraph, ClassicLine: m.Inputs[record.ClassicLine]}
-	if m.File != nil {
-		base.Path = m.File.Path
-	}
-	if _, isKnown := m.Inputs[record.EarlierPack]; !isKnown {
-		base.ClassicLine = odbl.ClassicLine
-	}
-	return Start{Name: name, Base: base, EngineSteps: steps, From: &m}
-}
-
-func (p *planner) cookOf(s Start) recipe.Cook {
-	return recipe.Cook{Steps: s.EngineSteps, Source: p.source(), Base: s.Base.SHA256, Game: s.Name.GameVersion, Unreal: majorAndMinor(p.wanted.EngineVersion)}
-}
-
-func (p *planner) hasCheckpoint(s Start) bool {
-	return slices.Contains(p.files.Checkpoints, p.cookOf(s).Checkpoint())
-}
-
-// inputsOf returns the inputs to record with the pack that a start gives.
-func (p *planner) inputsOf(s Start, edited bool) record.Inputs {
-	in := p.packInputs()
-	if c := p.record.Convert; !p.hasSource() {
-		maps.Copy(in, c.Inputs)
-	}
-	in[record.CookedFrom], in[record.FirstSource] = p.source(), cmp.Or(firstSource(p.record, p.made), p.source())
-	in[record.Game], in[record.CookID], in[record.CookVersion] = s.Name.GameVersion, "", ""
-	hasClassicLine := s.Base.ClassicLine != ""
-	switch earlier := p.earlierPack(); {
-	case s.From != nil:
-		delete(in, record.CookID)
-		delete(in, record.CookVersion)
-		maps.Copy(in, s.From.Inputs.Only(record.EarlierPack, record.CookID, record.CookVersion))
-	case edited:
-		in[record.EarlierPack] = s.Base.SHA256
-	default:
-		in[record.EarlierPack] = s.Base.SHA256
-		hasClassicLine = earlier == nil || pack.CompareVersions(earlier.Name.Version, pack.ClassicVersion) < 0
-	}
-	if !hasClassicLine {
-		delete(in, record.ClassicLine)
-	}
-	if len(s.EngineSteps) > 0 {
-		in[record.CookID], in[record.CookVersion] = p.cookOf(s).ID(), s.Name.Version
-	}
-	return in
 }

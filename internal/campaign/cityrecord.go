@@ -1,0 +1,53 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/campaign/record"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+// The steps at which a city's failure is recorded.
+const (
+	stepConvert = "convert"
+	stepCook    = "cook"
+	stepPack    = "pack"
+	stepWaiting = "waiting" // it lacked an earlier pack or an engine
+)
+
+func (f *Folder) save(c *City) error {
+	if !f.writes {
+		return nil
+	}
+	c.Record.Name = c.Name
+	return c.Record.Write(c.Dir)
+}
+
+// finish notes when the night's work on the city ended.
+func (c *City) finish() {
+	c.Record.Finished, c.Record.Seconds = time.Now().Truncate(time.Second), int(time.Since(c.started).Seconds())
+}
+
+// recordFailure keeps why a city failed, for status and the report.
+func (f *Folder) recordFailure(ctx context.Context, c *City, step string, err error) {
+	if !f.writes || c.Found.Err != nil || c.recordErr != nil {
+		return
+	}
+	if errors.As(err, new(*recipe.EngineError)) {
+		step = stepCook
+	}
+	// The failed step may have left a recipe or a checkpoint, which the plan must take into account.
+	f.observe(ctx, c)
+	cause, next := hint.Split(err)
+	failure := &record.Failure{Step: step, Cause: cause, Next: next, Inputs: c.Plan.wantedDigest}
+	if c.Record.Failure != nil && *c.Record.Failure == *failure {
+		return
+	}
+	c.Record.Failure = failure
+	c.finish()
+	_ = f.save(c) // The failure is reported anyway, and may be that the disk is full.
+	c.replan()
+}

@@ -1,0 +1,128 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/lists"
+	"github.com/lifeplay-revival/reprise/internal/publish"
+	"github.com/lifeplay-revival/reprise/internal/report/picture"
+	"github.com/lifeplay-revival/reprise/internal/safefile"
+)
+
+// start says what the night will do, and writes what a kill must not lose.
+func (n *night) start(ctx context.Context, cities []*City) error {
+	forecast := Started{Cities: len(cities) + len(n.inputs.unknown), WillFail: slices.Clone(n.inputs.unknown)}
+	var toPack []*City
+	for _, c := range cities {
+		switch err := n.refusal(c); {
+		case n.waits(c):
+			forecast.Remaining++
+		case err != nil:
+			forecast.WillFail = append(forecast.WillFail, NewProblem(c.Name, err))
+		case c.Plan.Pack == nil:
+			forecast.Done++
+		case len(toPack) == n.Settings.Limit && n.Settings.Limit > 0:
+			forecast.Remaining++
+		default:
+			toPack = append(toPack, c)
+		}
+	}
+	forecast.ToPack = len(toPack)
+	forecast.ToCook = len(slices.DeleteFunc(slices.Clone(toPack), func(c *City) bool { return !c.Plan.Pack.NeedsEngine }))
+	if _, err := n.licenceTexts(n.Catalog); err != nil {
+		return err
+	}
+	if _, err := n.newLocator(""); err != nil {
+		return err
+	}
+	// The links are needed only at the end, but a fault in their list must not cost a night.
+	for _, file := range publish.LinkFiles(n.Dir, n.Settings.Links) {
+		if _, err := lists.ReadLinks(file); err != nil {
+			return err
+		}
+	}
+	n.Notes = append(n.Notes, n.warnings(toPack)...)
+	for _, note := range n.Notes {
+		n.tell(note)
+	}
+	n.tell(forecast)
+	return cmp.Or(ctx.Err(), n.recordStart(cities, len(toPack) > 0))
+}
+
+func (n *night) recordStart(cities []*City, hasWork bool) error {
+	for _, c := range cities {
+		// All of them at once, so that a plain run goes on after a limit or a kill.
+		if c.Wanted.Recook && c.Plan.Pack != nil && n.refusal(c) == nil {
+			if err := n.startRecook(c); err != nil {
+				return err
+			}
+		}
+	}
+	if !n.writes {
+		return nil
+	}
+	for _, c := range n.Cities {
+		if c.Record.Convert != nil && c.recordErr == nil && !slices.Equal(c.Plan.Changed, c.Record.Changed) {
+			c.Record.Changed = c.Plan.Changed
+			if err := n.save(c); err != nil {
+				return err
+			}
+		}
+	}
+	if err := os.MkdirAll(n.PacksDir(), 0o777); err != nil {
+		return safefile.Explain(err)
+	}
+	for _, dir := range []string{n.Dir, n.PacksDir()} {
+		safefile.Sweep(dir)
+	}
+	picture.Sweep(n.Dir)
+	n.LastRun.Unfinished = n.LastRun.Unfinished || hasWork
+	return n.saveLastRun()
+}
+
+// warnings says, before the night starts, what would be costly to find out in the morning.
+func (n *night) warnings(toPack []*City) []Note {
+	var notes []Note
+	warn := func(lacks func(*City) bool, what, key string) {
+		if count := len(slices.DeleteFunc(slices.Clone(toPack), func(c *City) bool { return !lacks(c) })); count > 0 {
+			notes = append(notes, Note{Warning: true, Text: fmt.Sprintf("the credits of %s will have no %s; set %s now, since adding it later means a new version",
+				cli.Count(count, "pack", "packs"), what, key)})
+		}
+	}
+	warn(func(c *City) bool {
+		return c.Files.Source.Collection != "" && c.Date == "" && n.Settings.OptionsOf(c.Name).Sources == ""
+	}, "date", "sources")
+	warn(func(c *City) bool { return c.Files.Source.Collection != "" && c.Wanted.CollectionURL == "" }, "address of the collection", "collection-url")
+	// The sizes are estimates and a full disk fails a city cleanly, so this is only a warning.
+	if err := safefile.NeedSpace(n.Dir, spaceNeeded(toPack)); err != nil {
+		notes = append(notes, Note{Warning: true, Text: "some cities will likely fail: " + err.Error()})
+	}
+	return notes
+}
+
+// spaceNeeded estimates what packing some cities adds to the disk.
+func spaceNeeded(cities []*City) (bytes int64) {
+	var largest int64
+	for _, c := range cities {
+		// A pack is about as large as its base, or else as its zip, plus the compressed GeoJSON.
+		size := c.Found.Bytes
+		if base := c.Plan.Pack.Base.Path; base != "" {
+			size = bytesBelow(base)
+		}
+		size += c.Found.MapBytes / 8
+		bytes, largest = bytes+size, max(largest, size)
+		if c.Plan.Convert {
+			bytes += c.Found.MapBytes * 6 / 10
+		}
+		if c.Plan.Pack.NeedsEngine {
+			bytes += size // for its checkpoint
+		}
+	}
+	// A pack is posed into a scratch game before it gets its name.
+	return bytes + 2*largest
+}

@@ -1,0 +1,173 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/recipe"
+)
+
+func (p *planner) decidePack() {
+	current := p.currentPack()
+	isLater := current != nil && !p.isWantedVersion(*current)
+	if !isLater && p.wanted.Withdrawn.HasVersion(p.wanted.City, p.wanted.Version) {
+		p.set(Withdrawn, strings.TrimSuffix(fmt.Sprintf("version %s is withdrawn; %s", p.wanted.Version, p.whatPlayersGet()), "; "))
+		p.adviseNextVersion("")
+		return
+	}
+	if current == nil {
+		p.decideFirstPack()
+		return
+	}
+	p.plan.Current, p.plan.Changed = current, p.changesSince(*current)
+	isFinal := isLater || p.published.Final && current.Entry != nil
+	switch {
+	case isFinal && p.wanted.Recook:
+		p.refuseFinal("a published version can't be cooked again", " --recook")
+	case isFinal && current.fault() != "":
+		p.refuseFinal("its published pack fails its check: "+current.fault(), " --recook")
+	case isFinal && len(p.plan.Changed) > 0:
+		p.set(OutOfDate, fmt.Sprintf("%s since version %s was published", describeChanges(p.plan.Changed), current.Name.Version))
+		p.adviseNextVersion("")
+	case !isFinal && (p.wanted.Recook || p.record.Recook):
+		p.set(OutOfDate, "it is to be cooked again")
+		p.planPack()
+	case current.fault() != "":
+		p.block(Broken, hint.New("its pack fails its check: "+current.fault(), recipe.CookAgain(p.wanted.City)))
+	case len(p.plan.Changed) > 0:
+		p.set(OutOfDate, describeChanges(p.plan.Changed))
+		p.plan.NeedsRedo = true
+		p.planPack()
+	default:
+		p.keep(*current)
+	}
+}
+
+// currentPack returns the pack that stands for the wanted version, or nil. A later version that players have takes its place.
+func (p *planner) currentPack() *Made {
+	for _, matches := range []func(Made) bool{
+		func(m Made) bool {
+			return m.IsOffered() && !p.wanted.Unknown && pack.CompareVersions(m.Name.Version, p.wanted.Version) > 0 && !p.wanted.Withdrawn.Has(*m.Entry)
+		},
+		func(m Made) bool { return p.isWantedVersion(m) && p.published.Final && m.Entry != nil },
+		func(m Made) bool { return p.isWantedVersion(m) && m.File != nil },
+		func(m Made) bool { return p.isWantedVersion(m) && m.Entry != nil && len(m.Entry.LiveLinks()) > 0 },
+	} {
+		if m := p.newest(matches); m != nil {
+			return m
+		}
+	}
+	return nil
+}
+
+func (p *planner) isWantedVersion(m Made) bool {
+	return p.wanted.Unknown || pack.CompareVersions(m.Name.Version, p.wanted.Version) == 0
+}
+
+// keep is the plan of a city whose pack is the one that is wanted.
+func (p *planner) keep(current Made) {
+	p.convertIfNeeded()
+	p.plan.Warnings = current.Warnings
+	if !p.hasSource() && current.IsLocal {
+		p.plan.Warnings = append(slices.Clip(current.Warnings), "its zip was not found, so reprise can't tell whether the zip has changed")
+	}
+	if cook := p.record.Cook; cook != nil && cook.Engine != "" && cmp.Or(p.wanted.EngineDigest, cook.Engine) != cook.Engine {
+		p.plan.Warnings = append(slices.Clip(p.plan.Warnings), "the engine's script has changed since the city was cooked; --recook cooks it again")
+	}
+	switch isDead := current.Entry != nil && len(current.Entry.LiveLinks()) == 0; {
+	case current.IsOffered():
+		p.set(StatePublished, "")
+	case isDead && current.File == nil:
+		p.refuseFinal("every link to its pack is dead, and "+current.Zip+" is not in the folder's packs", "")
+		p.plan.Next = "put the pack back and publish, or " + p.plan.Next
+	case isDead:
+		p.set(Packed, "every link to its pack is dead")
+	default:
+		p.set(Packed, "")
+	}
+}
+
+// decideFirstPack is the plan of a city that has no pack of the wanted version.
+func (p *planner) decideFirstPack() {
+	if i := slices.IndexFunc(p.files.Earlier, p.isNotEarlier); i >= 0 {
+		p.keepForeign(p.files.Earlier[i])
+		return
+	}
+	p.decideConversion()
+	wasMade := p.newest(func(m Made) bool { return p.isWantedVersion(m) && m.IsLocal }) != nil
+	switch {
+	case wasMade && slices.ContainsFunc(p.files.Own, func(f PackFile) bool { return f.Name.Version == p.wanted.Version }):
+		p.set(OutOfDate, "its pack is not the file that was made")
+		p.plan.NeedsRedo = true
+	case p.plan.Current != nil && !p.wanted.Unknown:
+		p.set(OutOfDate, fmt.Sprintf("version %s is wanted, and it has %s", p.wanted.Version, p.plan.Current.Name.Version))
+	case p.plan.State == OutOfDate:
+		p.set(NotStarted, p.plan.Why)
+	}
+	if p.hasSource() || p.plan.Conversion.Current {
+		p.planPack()
+	}
+}
+
+// isNotEarlier is true for a pack among the earlier ones that has the wanted version, or a later one.
+func (p *planner) isNotEarlier(f PackFile) bool {
+	return pack.CompareVersions(f.Name.Version, p.wanted.Version) >= 0
+}
+
+// keepForeign is the plan of a city whose pack was made by other means, and lies among the earlier packs.
+func (p *planner) keepForeign(f PackFile) {
+	if f.Err != nil {
+		p.block(Broken, hint.Wrap(errors.New(causeOf(f.Err)), "correct that pack, or take it out of the earlier packs so that reprise makes one"))
+		return
+	}
+	foreign := unrecorded(f)
+	foreign.Inputs, foreign.Warnings = nil, f.Warnings
+	p.plan.Current = &foreign
+	p.set(Packed, "its pack is "+f.Path)
+	p.convertIfNeeded()
+}
+
+// whatPlayersGet says which version the catalog still offers, despite or beside a withdrawal.
+func (p *planner) whatPlayersGet() string {
+	for _, e := range p.published.Entries {
+		switch {
+		case !e.IsOffered():
+		case p.wanted.Withdrawn.Has(e.Entry):
+			return fmt.Sprintf("players are still offered %s until the withdrawal is published", e.Version)
+		default:
+			return "players get " + e.Version
+		}
+	}
+	return ""
+}
+
+func (p *planner) refuseFinal(cause, flags string) {
+	p.adviseNextVersion(flags)
+	p.block(Broken, hint.New(cause, p.plan.Next))
+}
+
+func (p *planner) adviseNextVersion(flags string) {
+	latest := p.wanted.Version
+	if m := p.newest(func(m Made) bool { return m.Entry != nil }); m != nil && pack.CompareVersions(m.Name.Version, latest) > 0 {
+		latest = m.Name.Version
+	}
+	next := nextVersion(latest)
+	for p.wanted.Withdrawn.HasVersion(p.wanted.City, next) {
+		next = nextVersion(next)
+	}
+	p.plan.NextVersion = next
+	p.plan.Next = fmt.Sprintf("make the next version with reprise produce --only %s --version %s%s", quoteWord(p.wanted.City), next, flags)
+}
+
+// nextVersion adds one to the last number of a version.
+func nextVersion(version string) string {
+	dot := strings.LastIndex(version, ".") + 1
+	n, _ := strconv.Atoi(strings.TrimRightFunc(version[dot:], func(r rune) bool { return r < '0' || r > '9' }))
+	return version[:dot] + strconv.Itoa(n+1)
+}
