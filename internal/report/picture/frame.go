@@ -12,7 +12,7 @@ import (
 
 const sampleSize = 1 << 14
 
-// A sample is a bounded, even choice among all the points that it was given.
+// A sample keeps at most sampleSize of the points that it is given, each with the same chance.
 type sample struct {
 	points []orb.Point
 	given  uint64
@@ -37,13 +37,9 @@ func (s *sample) add(points ...orb.Point) {
 // long it is, so that one motorway can't pull the frame out of town.
 type framer struct {
 	buildings, all sample
-	buildingCount  int
 }
 
 func (f *framer) add(s convert.Shape) {
-	if s.Kind == uasset.Building {
-		f.buildingCount++
-	}
 	if len(s.Points) == 0 {
 		return
 	}

@@ -13,10 +13,11 @@ import (
 // A shapeSource gives visit each shape of a map, the same each time that it is called.
 type shapeSource func(ctx context.Context, visit func(convert.Shape)) error
 
-// A Source writes a GeoJSON of ours, the same each time that it is called.
-type Source func(io.Writer) error
+// A geoJSON writes a GeoJSON that reprise made, the same each time that it is called.
+type geoJSON func(io.Writer) error
 
-func (s Source) shapes(ctx context.Context, visit func(convert.Shape)) error {
+// shapes is the GeoJSON as a shapeSource. Reading the file and parsing it run side by side.
+func (s geoJSON) shapes(ctx context.Context, visit func(convert.Shape)) error {
 	r, w := io.Pipe()
 	written := make(chan error, 1)
 	go func() {

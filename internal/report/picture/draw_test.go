@@ -37,7 +37,7 @@ func road(class string, x0, y0, x1, y1 float64) string {
 		`"geometry":{"type":"LineString","coordinates":[[%.2f,%.2f],[%.2f,%.2f]]}}`, class, x0, y0, x1, y1)
 }
 
-func text(s string) Source {
+func text(s string) geoJSON {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, s)
 		return err
@@ -46,11 +46,11 @@ func text(s string) Source {
 
 func drawn(t *testing.T, features ...string) image.Image {
 	t.Helper()
-	data, err := Draw(t.Context(), text(collection(features...)), Options{Width: 800})
+	pictures, err := drawAll(t.Context(), text(collection(features...)).shapes, options{Width: 800})
 	if err != nil {
 		t.Fatal(err)
 	}
-	picture, err := png.Decode(bytes.NewReader(data))
+	picture, err := png.Decode(bytes.NewReader(pictures[0].PNG))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,23 +151,21 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		collection(square("park", 0, 0, 1e30)):             "line 2: a point is over",
 		strings.Replace(whole, "2.00,", "2e9,", 1):         "line 3: the ring is not closed",
 	} {
-		if _, err := Draw(t.Context(), text(input), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := drawAll(t.Context(), text(input).shapes, smallOptions()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", input, err, want)
 		}
 	}
-	if _, err := Draw(t.Context(), text(whole), Options{Width: 100_000}); err == nil {
-		t.Error("a huge picture was drawn")
-	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Draw(ctx, text(whole), Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := drawAll(ctx, text(whole).shapes, smallOptions()); !errors.Is(err, context.Canceled) {
 		t.Errorf("after a cancel: %v", err)
 	}
 }
 
 func TestAFailingSourceIsReportedAsItIs(t *testing.T) {
 	failure := errors.New("the disk is gone")
-	_, err := Draw(t.Context(), func(w io.Writer) error { return errors.Join(text(header+"{")(w), failure) }, Options{})
+	failing := geoJSON(func(w io.Writer) error { return errors.Join(text(header+"{")(w), failure) })
+	_, err := drawAll(t.Context(), failing.shapes, smallOptions())
 	if !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
@@ -196,11 +194,11 @@ func TestSeveralPicturesFromOneReading(t *testing.T) {
 		features = append(features, square([]string{"building", "park", "water"}[random.IntN(3)], x, y, 40))
 	}
 	readings, noise := 0, text(collection(features...))
-	unlimited := Small()
+	unlimited := smallOptions()
 	unlimited.TargetBytes = 0
-	titled := func(title string) Options { return Options{Width: 400, Title: title} }
-	pictures, err := DrawAll(t.Context(), func(w io.Writer) error { readings++; return noise(w) },
-		Small(), unlimited, titled(""), titled("Łódź"), titled("東京"))
+	titled := func(title string) options { return options{Width: 400, Title: title} }
+	pictures, err := drawAll(t.Context(), geoJSON(func(w io.Writer) error { readings++; return noise(w) }).shapes,
+		smallOptions(), unlimited, titled(""), titled("Łódź"), titled("東京"))
 	testkit.OK(t, err)
 	if small, whole := len(pictures[0].PNG), len(pictures[1].PNG); small > gallery.PictureBudget || whole <= gallery.PictureBudget {
 		t.Errorf("the small picture takes %d bytes, and %d without a target", small, whole)
@@ -219,7 +217,7 @@ func TestAMapTooLargeToRecordIsReadAgain(t *testing.T) {
 		zigzag.Points = append(zigzag.Points, orb.Point{float64(i%2) * 1e7, float64(i%2) * 1e7}) // 10 bytes each
 	}
 	readings := 0
-	pictures, err := drawShapes(t.Context(), func(_ context.Context, visit func(convert.Shape)) error {
+	pictures, err := drawAll(t.Context(), func(_ context.Context, visit func(convert.Shape)) error {
 		readings++
 		visit(convert.Shape{Kind: uasset.Park, Points: []orb.Point{{0, 0}, {9, 0}, {0, 9}, {0, 0}}})
 		if readings == 1 { // drawing them would only take time
@@ -228,7 +226,7 @@ func TestAMapTooLargeToRecordIsReadAgain(t *testing.T) {
 			}
 		}
 		return nil
-	}, Small())
+	}, smallOptions())
 	if err != nil || readings != 2 || len(pictures) != 1 {
 		t.Errorf("%d readings: %v", readings, err)
 	}

@@ -19,23 +19,27 @@ import (
 )
 
 const (
-	folder    = "report-previews"
-	format    = 1
-	cardWidth = 800
+	folder       = "report-previews"
+	recordFormat = 1
+	cardWidth    = 800
+	// edition is part of each file's name. Raise it whenever the same map would be drawn or measured differently.
+	edition = 3
 )
 
-// ownFile matches the files of this and of earlier versions, and captures their stem.
+// ownFile matches the files of this release and of earlier ones, and captures their stem.
 var ownFile = regexp.MustCompile(`^([0-9a-f]{24}-\d+)(\.png|-close-up\.png|-small\.png|\.json)$`)
 
-// A Set is a city's pictures. Their paths start from the report's folder, and have forward slashes.
+// A Set is a city's pictures. Their paths start from the output folder, and have forward slashes.
 type Set struct {
-	Card, CloseUp    string
+	Card, CloseUp    string // for the report
 	Small            string // for the players' window
 	Width, Height    int    // of the built-up area that they frame, in metres
-	BuildingsLeftOut int    // of the card's frame, which is also the close-up's
+	BuildingsLeftOut int    // how many lie outside the card's frame, which is also the close-up's
 }
 
-// A record is written after a set's pictures, and so marks it as whole.
+func (s Set) paths() []string { return []string{s.Card, s.CloseUp, s.Small} }
+
+// A record is the file that holds what was measured while a set was drawn.
 type record struct {
 	Format           int `json:"format"`
 	BuildingsLeftOut int `json:"buildings_left_out"`
@@ -43,9 +47,9 @@ type record struct {
 	Height           int `json:"height_m"`
 }
 
-// stem names all that a city's pictures depend on.
+// stem returns how the names of a city's files start. It changes with anything that the pictures depend on.
 func stem(city convert.Conversion) string {
-	return fmt.Sprintf("%.24s-%d", safefile.HashBytes([]byte(city.GeoJSON.SHA256+city.City)), Edition)
+	return fmt.Sprintf("%.24s-%d", safefile.HashBytes([]byte(city.GeoJSON.SHA256+city.City)), edition)
 }
 
 func setOf(city convert.Conversion) (set Set, recordPath string) {
@@ -56,14 +60,34 @@ func setOf(city convert.Conversion) (set Set, recordPath string) {
 // Find returns the pictures that dir has of a conversion, without reading its GeoJSON.
 func Find(dir string, city convert.Conversion) (Set, bool) {
 	set, recordPath := setOf(city)
-	r, err := jsonfile.Read[record](filepath.Join(dir, recordPath), format)
-	for _, path := range []string{set.Card, set.CloseUp, set.Small} {
-		if err != nil || !safefile.IsFile(filepath.Join(dir, path)) {
+	r, err := jsonfile.Read[record](filepath.Join(dir, recordPath), recordFormat)
+	if err != nil {
+		return Set{}, false
+	}
+	for _, path := range set.paths() {
+		if !isWholePNG(filepath.Join(dir, path)) {
 			return Set{}, false
 		}
 	}
 	set.Width, set.Height, set.BuildingsLeftOut = r.Width, r.Height, r.BuildingsLeftOut
 	return set, true
+}
+
+// isWholePNG reports whether a file ends as every PNG does. Pictures are not synced,
+// so a power cut can leave one cut short, or with zeros in place of its end.
+func isWholePNG(path string) bool {
+	const lastChunk = "\x00\x00\x00\x00IEND\xae\x42\x60\x82"
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	if _, err := file.Seek(-int64(len(lastChunk)), io.SeekEnd); err != nil {
+		return false
+	}
+	end := make([]byte, len(lastChunk))
+	_, err = io.ReadFull(file, end)
+	return err == nil && string(end) == lastChunk
 }
 
 // Prepare returns the pictures of a conversion, and draws them unless dir has them. It is safe for concurrent use.
@@ -74,8 +98,8 @@ func Prepare(ctx context.Context, dir, cityDir string, city convert.Conversion) 
 	if err := ctx.Err(); err != nil {
 		return Set{}, err
 	}
-	drawn, err := DrawAll(ctx, unchanged(ctx, city.GeoJSON.Path(cityDir), city.GeoJSON.SHA256),
-		Options{Width: cardWidth}, CloseUp(city.City, city.Written.Buildings), Small())
+	file := checkedFile(ctx, city.GeoJSON.Path(cityDir), city.GeoJSON.SHA256)
+	drawn, err := drawAll(ctx, file.shapes, options{Width: cardWidth}, closeUpOptions(city.City, city.Written.Buildings), smallOptions())
 	if err != nil {
 		return Set{}, err
 	}
@@ -83,17 +107,21 @@ func Prepare(ctx context.Context, dir, cityDir string, city convert.Conversion) 
 		return Set{}, safefile.Explain(err)
 	}
 	set, recordPath := setOf(city)
-	for i, path := range []string{set.Card, set.CloseUp, set.Small} {
-		if err := safefile.Write(filepath.Join(dir, path), drawn[i].PNG); err != nil {
+	for i, path := range set.paths() {
+		if err := safefile.WriteCache(filepath.Join(dir, path), drawn[i].PNG); err != nil {
 			return Set{}, safefile.Explain(err)
 		}
 	}
 	set.Width, set.Height, set.BuildingsLeftOut = drawn[0].Width, drawn[0].Height, drawn[0].BuildingsLeftOut
-	return set, safefile.Explain(jsonfile.Write(filepath.Join(dir, recordPath), record{format, set.BuildingsLeftOut, set.Width, set.Height}))
+	data, err := jsonfile.Encode(record{recordFormat, set.BuildingsLeftOut, set.Width, set.Height})
+	if err != nil {
+		return Set{}, err
+	}
+	return set, safefile.Explain(safefile.WriteCache(filepath.Join(dir, recordPath), data))
 }
 
-// unchanged reads a file only if it still has its hash, under which its pictures will be kept.
-func unchanged(ctx context.Context, path, sum string) Source {
+// checkedFile reads a file, and fails if it no longer has the hash that its pictures will be kept under.
+func checkedFile(ctx context.Context, path, sum string) geoJSON {
 	checked := false
 	return func(w io.Writer) error {
 		if checked {
@@ -115,7 +143,7 @@ func unchanged(ctx context.Context, path, sum string) Source {
 // Sweep removes the drafts that a killed run left. The caller must keep other runs out of dir.
 func Sweep(dir string) { safefile.Sweep(filepath.Join(dir, folder)) }
 
-// Prune removes the pictures of all conversions but those to keep. A file that resists is only wasted space.
+// Prune removes the pictures of all conversions but those to keep. Errors are ignored, since a file that stays only wastes space.
 func Prune(dir string, keep []convert.Conversion) {
 	kept := map[string]bool{}
 	for _, city := range keep {
