@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const byteOrderMark = "\ufeff"
@@ -89,6 +90,14 @@ func appendRow(rows []row, line int, cells []string) []row {
 	return rows
 }
 
+func escapeCell(cell string) string {
+	// Most cells are numbers and hashes, on which the two patterns would only waste time.
+	if !strings.ContainsAny(cell, "=+@-") && !strings.ContainsFunc(cell, unicode.IsControl) {
+		return cell
+	}
+	return formulaStart.ReplaceAllString(control.ReplaceAllString(cell, " "), "$1'$2")
+}
+
 // EncodeCSV returns rows as a French Excel opens them: with semicolons, a BOM for the
 // accents, and a ' before any text that it would take for a formula.
 func EncodeCSV(rows [][]string) []byte {
@@ -98,7 +107,7 @@ func EncodeCSV(rows [][]string) []byte {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = formulaStart.ReplaceAllString(control.ReplaceAllString(cell, " "), "$1'$2")
+			cells[i] = escapeCell(cell)
 		}
 		_ = w.Write(cells) // Writing to a buffer can't fail.
 	}
