@@ -1,5 +1,5 @@
-// Package gallery reads and writes Data/CityMaps, the folder beside the index that gives
-// players something to choose a city by: a file of facts, and a small picture of each city.
+// Package gallery describes Data/CityMaps, the folder beside the catalog that gives players something
+// to choose a city by. It holds a file of facts, which this package parses and encodes, and a small picture of each city.
 package gallery
 
 import (
@@ -19,7 +19,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
-// Folder and FactsFile are paths from the index's folder, with forward slashes.
+// Folder and FactsFile are paths from the catalog's folder, with forward slashes.
 const (
 	Folder    = "Data/CityMaps"
 	FactsFile = Folder + "/cities.json"
@@ -48,7 +48,7 @@ const format = 1
 // A City holds the facts of one pack. What is unknown stays zero.
 type City struct {
 	Place      string   `json:"place,omitempty"`       // the place's own name: "New York City" for NYC
-	OtherNames []string `json:"other_names,omitempty"` // to search by without accents, and not to show: "München"
+	OtherNames []string `json:"other_names,omitempty"` // only to search by: "München"
 
 	Country      string   `json:"country,omitempty"`       // as players read it: "Poland", not "PL"
 	CountryCode  string   `json:"country_code,omitempty"`  // of ISO 3166
@@ -63,7 +63,6 @@ type City struct {
 	PackSHA256 string `json:"pack_sha256,omitempty"`
 	Terms      string `json:"terms,omitempty"`
 
-	// Picture is set by [Writer.PutPicture].
 	Picture Picture `json:"picture,omitzero"`
 }
 
@@ -71,7 +70,6 @@ type City struct {
 type Picture struct {
 	File   string `json:"file"`
 	SHA256 string `json:"sha256"`
-	From   string `json:"from,omitempty"` // what it was drawn from, in the writer's own words
 }
 
 // A Gallery holds cities by pack id.

@@ -1,82 +1,33 @@
 package gallery
 
 import (
-	"bytes"
-	"errors"
-	"image"
-	"image/png"
-	"os"
-	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 )
 
-const lodz, oslo = "lpm_city_lodz", "lpm_city_oslo"
+const lodz = "lpm_city_lodz"
 
-func picture(side int) []byte {
-	var out bytes.Buffer
-	_ = png.Encode(&out, image.NewGray(image.Rect(0, 0, side, side)))
-	return out.Bytes()
-}
-
-func update(t *testing.T, dir string, change func(*Writer) error) {
-	t.Helper()
-	w, err := NewWriter(dir)
+func TestEncodeGivesOnlyWhatParseReads(t *testing.T) {
+	city := City{Width: 4200, Buildings: 9, PackSHA256: "ab", Terms: "No sale.", Picture: Picture{lodz + ".png", "cd"}}
+	city.SetPlace("Łódź", []string{"Lodsch", strings.Repeat("x", maxNameBytes+1)}, "Poland", "PL")
+	data, err := Gallery{lodz: city}.Encode()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(change(w), w.Close()); err != nil {
-		t.Fatal(err)
+	if g, err := Parse(data); err != nil || !reflect.DeepEqual(g, Gallery{lodz: city}) {
+		t.Errorf("read back %+v, %v", g, err)
 	}
-}
-
-func TestWriterKeepsWhatItIsNotGiven(t *testing.T) {
-	dir := t.TempDir()
-	facts := City{Country: "Poland", Width: 4200, Height: 3100, Buildings: 9, PackSHA256: "ab", Terms: "No sale."}
-	putLodz := func(w *Writer) error { return errors.Join(w.PutPicture(lodz, "v1", picture(8)), w.Put(lodz, facts)) }
-	update(t, dir, putLodz)
-	update(t, dir, func(w *Writer) error { return w.Put(oslo, City{Country: "Norway"}) })
-	g, err := Read(dir)
-	want := facts
-	want.Picture = g[lodz].Picture
-	if err != nil || !reflect.DeepEqual(g[lodz], want) || g[oslo].Country != "Norway" || !slices.Equal(g.Files(), []string{FactsFile, Folder + "/" + lodz + ".png"}) {
-		t.Fatalf("read %+v, %v", g, err)
+	if _, err := (Gallery{"../x": city}).Encode(); err == nil {
+		t.Error("a path was encoded as a pack's id")
 	}
-	for _, file := range g.Files() {
-		// The link keeps the file's identity, which a rewrite would change.
-		path, link := filepath.Join(dir, file), filepath.Join(t.TempDir(), "link")
-		if err := os.Link(path, link); err != nil {
-			t.Fatal(err)
-		}
-		update(t, dir, putLodz)
-		before, _ := os.Stat(link)
-		if after, _ := os.Stat(path); !os.SameFile(before, after) {
-			t.Errorf("%s was rewritten unchanged", file)
-		}
-	}
-	update(t, dir, func(w *Writer) error {
-		if !w.HasPicture(lodz, "v1") || w.HasPicture(lodz, "v2") || w.HasPicture(oslo, "") {
-			t.Error("HasPicture is wrong")
-		}
-		// As after a crash between a new picture and its facts.
-		err := os.WriteFile(filepath.Join(dir, Folder, lodz+".png"), picture(9), 0o666)
-		if w.HasPicture(lodz, "v1") {
-			t.Error("another picture passes for the recorded one")
-		}
-		if w.PutPicture(lodz, "", []byte("<svg/>")) == nil || w.PutPicture("../x", "", picture(8)) == nil {
-			t.Error("a bad picture or id was written")
-		}
-		return err
-	})
 }
 
 func TestParse(t *testing.T) {
 	const format1 = `{"format": 1, "cities": {"lpm_city_lodz": {"country": "Poland", "width_m": 2, "height_m": 3, "buildings": 4,
 		"pack_sha256": "AB", "terms": "No sale.", "picture": {"file": "a.png", "sha256": "cd", "from": "ef"}}}}`
 	g, err := Parse([]byte("\uFEFF" + format1))
-	want := City{Country: "Poland", Width: 2, Height: 3, Buildings: 4, PackSHA256: "AB", Terms: "No sale.", Picture: Picture{"a.png", "cd", "ef"}}
+	want := City{Country: "Poland", Width: 2, Height: 3, Buildings: 4, PackSHA256: "AB", Terms: "No sale.", Picture: Picture{"a.png", "cd"}}
 	if err != nil || !reflect.DeepEqual(g[lodz], want) {
 		t.Fatalf("got %+v, %v", g, err)
 	}

@@ -4,7 +4,6 @@ package testhost
 
 import (
 	"bytes"
-	"errors"
 	"image"
 	"image/png"
 	"net/http"
@@ -157,13 +156,19 @@ func (h *Host) Describe(cities gallery.Gallery) {
 	h.t.Helper()
 	var picture bytes.Buffer
 	testkit.OK(h.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 5))))
-	w, err := gallery.NewWriter(h.Dir)
-	testkit.OK(h.t, err)
-	for id, c := range cities {
-		h.Write(gallery.Folder+"/"+id+".png", picture.String()) // this spares the writer a sync
-		testkit.OK(h.t, errors.Join(w.Put(id, c), w.PutPicture(id, "", picture.Bytes())))
+	all := gallery.Gallery{}
+	if old, err := os.ReadFile(filepath.Join(h.Dir, gallery.FactsFile)); err == nil {
+		all, err = gallery.Parse(old)
+		testkit.OK(h.t, err)
 	}
-	testkit.OK(h.t, w.Close())
+	for id, c := range cities {
+		c.Picture = gallery.Picture{File: id + ".png", SHA256: safefile.HashBytes(picture.Bytes())}
+		h.Write(gallery.Folder+"/"+c.Picture.File, picture.String())
+		all[id] = c
+	}
+	facts, err := all.Encode()
+	testkit.OK(h.t, err)
+	h.Write(gallery.FactsFile, string(facts))
 }
 
 // Serve makes handler answer from now on. With nil, the server serves the host's folder.
