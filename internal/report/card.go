@@ -98,8 +98,11 @@ func stateName(s campaign.State) string {
 func (c *city) facts() []fact {
 	var facts []fact
 	add := func(name, text string) { facts = append(facts, fact{name, text}) }
+	// The map's whole extent would mislead, since one motorway can run far beyond the picture.
+	if c.pictures.Width+c.pictures.Height > 0 {
+		add("Built-up area", sides(c.pictures.Width, c.pictures.Height))
+	}
 	if c.isConverted() {
-		facts = c.sizeFacts()
 		add("GeoJSON", size(c.conversion.GeoJSON.Bytes))
 	} else if c.Found.Bytes > 0 {
 		add("Zip", c.Found.File+", "+size(c.Found.Bytes))
@@ -114,28 +117,12 @@ func (c *city) facts() []fact {
 	return facts
 }
 
-// sizeFacts gives the size of what the picture frames, and that of the whole map if it reaches much further.
-func (c *city) sizeFacts() []fact {
-	var facts []fact
-	width, height := float64(c.pictures.Width), float64(c.pictures.Height)
-	if width+height > 0 {
-		facts = append(facts, fact{"Built-up area", sides(width, height)})
-	}
-	if whole := c.conversion.Extent; whole.Width() > 1.5*width || whole.Height() > 1.5*height {
-		text := sides(whole.Width(), whole.Height())
-		if len(facts) > 0 {
-			text += ", beyond the picture"
-		}
-		facts = append(facts, fact{"Whole map", text})
-	}
-	return facts
-}
-
-func sides(width, height float64) string {
+// sides takes metres.
+func sides(width, height int) string {
 	if max(width, height) < 1000 {
-		return fmt.Sprintf("%.0f × %.0f m", width, height)
+		return fmt.Sprintf("%d × %d m", width, height)
 	}
-	return fmt.Sprintf("%.1f × %.1f km", width/1000, height/1000)
+	return fmt.Sprintf("%.1f × %.1f km", float64(width)/1000, float64(height)/1000)
 }
 
 // addPublished says what players get of the city, and from where.
