@@ -48,7 +48,7 @@ func TestFreeze(t *testing.T) {
 			forge = testforge.New(t)
 			_, err := forge.NewRepository(frozen.RepositoryName)
 			ts.Check(err)
-			useForge(t, ts, forge)
+			useForge(ts, frozen.NewProxy(t, forge.URL, forge.Client.Transport), forge.Token)
 		},
 		// `keep NAME...` freezes those files and folders, and the repository if there is one.
 		"keep": func(ts *testscript.TestScript, names []string) {

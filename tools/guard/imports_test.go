@@ -12,7 +12,8 @@ import (
 // mayImport gives the other parts of the tree that each part's code, tests aside, may
 // import. docs/architecture.md shows the same table.
 var mayImport = map[string][]string{
-	"cmd":       {"window", "recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
+	"cmd":       {"campaign", "window", "recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
+	"campaign":  {"recipe", "convert", "installer", "fixtures", "odbl", "internal"},
 	"recipe":    {"convert", "installer", "uasset", "odbl", "internal"},
 	"convert":   {"uasset", "odbl", "internal"},
 	"installer": {"odbl", "internal"},
@@ -44,17 +45,21 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
-// partOf returns the top folder of one of our packages, "testutil" or "window"; "" for other packages.
+// campaignPackages are the folders of internal that only reprise uses, and that stand above recipe.
+var campaignPackages = []string{"campaign", "demo", "migrate", "publish", "report", "settings"}
+
+// partOf returns the part of the tree that one of our packages is in, and "" for other packages.
 func partOf(path string) string {
 	path, ours := strings.CutPrefix(path, gobuild.Module+"/")
+	top, rest, _ := strings.Cut(path, "/")
+	folder, _, _ := strings.Cut(rest, "/")
 	switch {
 	case !ours:
 		return ""
-	case strings.HasPrefix(path, "internal/testutil/"):
-		return "testutil"
-	case path == "internal/window" || strings.HasPrefix(path, "internal/window/"):
-		return "window"
+	case top == "internal" && (folder == "testutil" || folder == "window"):
+		return folder
+	case top == "internal" && slices.Contains(campaignPackages, folder):
+		return "campaign"
 	}
-	top, _, _ := strings.Cut(path, "/")
 	return top
 }

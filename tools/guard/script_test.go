@@ -7,13 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/lifeplay-revival/reprise/internal/testutil/frozen"
-	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 )
 
 // A command is what a script may call besides testscript's own commands.
@@ -31,7 +31,7 @@ func runScripts(t *testing.T, bin string, p testscript.Params, commands map[stri
 			run(ts, args)
 		}
 	}
-	offline := frozen.NewProxy(t, nil)
+	offline := frozen.NewProxy(t, "", nil)
 	p.Setup = func(env *testscript.Env) error {
 		env.Vars = append(env.Vars, offline.Env...)
 		for _, name := range []string{"XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"} {
@@ -46,13 +46,13 @@ func runScripts(t *testing.T, bin string, p testscript.Params, commands map[stri
 	testscript.Run(t, p)
 }
 
-// useForge lets the script's programs reach forge at the frozen repository's address, and write to it.
-func useForge(t *testing.T, ts *testscript.TestScript, forge *testforge.Forge) {
-	for _, variable := range frozen.NewProxy(t, forge).Env {
+// useForge lets the script's programs reach a forge through proxy, and write to it.
+func useForge(ts *testscript.TestScript, proxy frozen.Proxy, token string) {
+	for _, variable := range proxy.Env {
 		name, value, _ := strings.Cut(variable, "=")
 		ts.Setenv(name, value)
 	}
-	ts.Setenv("REPRISE_TOKEN", forge.Token)
+	ts.Setenv("REPRISE_TOKEN", token)
 }
 
 // sameCities is `same-cities FILE KEY...`: the JSON on stdout has the cities of FILE, with the same
@@ -63,6 +63,21 @@ func sameCities(ts *testscript.TestScript, args []string) {
 	if !slices.Equal(got, want) {
 		ts.Fatalf("got\n%s\nbut %s has\n%s", strings.Join(got, "\n"), file, strings.Join(want, "\n"))
 	}
+}
+
+// expect is `expect FILE CITY KEY VALUE`. It changes what a release printed, where today's value differs on purpose.
+func expect(ts *testscript.TestScript, args []string) {
+	file, city, key, value := args[0], args[1], args[2], args[3]
+	var list struct{ Cities []map[string]json.RawMessage }
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(file)), &list))
+	i := slices.IndexFunc(list.Cities, func(row map[string]json.RawMessage) bool { return string(row["city"]) == strconv.Quote(city) })
+	if i < 0 {
+		ts.Fatalf("%s has no %s", file, city)
+	}
+	list.Cities[i][key] = json.RawMessage(strconv.Quote(value))
+	data, err := json.Marshal(list)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(file), data, 0o666))
 }
 
 // cityRows returns a line for each city of a JSON file, with its name and the values of keys.

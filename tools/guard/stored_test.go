@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,34 +20,25 @@ import (
 
 // testRelease runs each of the release's scripts in a fresh copy of its files.
 func testRelease(t *testing.T, r frozen.Release, bin string) {
-	unpack := func(dir string) { r.UnpackInto(t, dir) }
 	commands := map[string]command{
 		"zip-has":     zipHas,
 		"same-cities": sameCities,
+		"expect":      expect,
+		"replace":     replace,
 		// `unchanged PATTERN...` checks that the frozen files that match are still there, byte for byte.
 		"unchanged": func(ts *testscript.TestScript, patterns []string) {
 			for _, pattern := range patterns {
 				checkUnchanged(ts, r.Path(t, "files"), pattern)
 			}
 		},
+		// `forge` starts a forge that has the release's repository.
+		"forge": func(ts *testscript.TestScript, _ []string) {
+			forge := testforge.NewFake(t)
+			r.RestoreRepository(t, forge)
+			useForge(ts, frozen.NewProxy(t, forge.URL, forge.Transport), forge.Token)
+		},
 	}
-	t.Run("offline", func(t *testing.T) {
-		t.Parallel()
-		runScripts(t, bin, testscript.Params{Dir: r.Path(t, "script")}, commands, unpack)
-	})
-
-	online := r.Path(t, "online.txtar")
-	if _, err := os.Stat(online); err != nil {
-		return
-	}
-	t.Run("online", func(t *testing.T) {
-		t.Parallel()
-		forge := testforge.New(t)
-		r.RestoreRepository(t, forge)
-		withForge := maps.Clone(commands)
-		withForge["forge"] = func(ts *testscript.TestScript, _ []string) { useForge(t, ts, forge) }
-		runScripts(t, bin, testscript.Params{Files: []string{online}}, withForge, unpack)
-	})
+	runScripts(t, bin, testscript.Params{Dir: r.Path(t, "script")}, commands, func(dir string) { r.UnpackInto(t, dir) })
 }
 
 func checkUnchanged(ts *testscript.TestScript, frozenDir, pattern string) {

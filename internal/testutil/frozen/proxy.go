@@ -18,7 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
@@ -32,15 +31,16 @@ type Proxy struct {
 	Client *http.Client // uses the proxy
 }
 
-// NewProxy starts a proxy that ends with the test. With a nil forge, every host is down.
-func NewProxy(t testing.TB, forge *testforge.Forge) Proxy {
+// NewProxy starts a proxy that ends with the test. Forge is the address of
+// the test's forge, which transport trusts. If it is empty, every host is down.
+func NewProxy(t testing.TB, forge string, transport http.RoundTripper) Proxy {
 	t.Helper()
 	host := httptest.NewUnstartedServer(nil)
-	if forge != nil {
-		backend, err := url.Parse(forge.URL)
+	if forge != "" {
+		backend, err := url.Parse(forge)
 		testkit.OK(t, err)
 		relay := httputil.NewSingleHostReverseProxy(backend)
-		relay.Transport = forge.Client.Transport
+		relay.Transport = transport
 		host.Config.Handler = relay
 	}
 	host.TLS = &tls.Config{Certificates: []tls.Certificate{newCertificate(t)}}
@@ -50,7 +50,7 @@ func NewProxy(t testing.TB, forge *testforge.Forge) Proxy {
 	t.Cleanup(host.Close)
 
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if forge == nil || r.Method != http.MethodConnect || r.Host != forgeHost+":443" {
+		if forge == "" || r.Method != http.MethodConnect || r.Host != forgeHost+":443" {
 			w.WriteHeader(http.StatusBadGateway)
 			return
 		}

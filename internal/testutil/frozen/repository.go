@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/internal/testutil/testforge"
@@ -35,32 +36,16 @@ type forgeRelease struct {
 
 // RestoreRepository makes the release's repository again on forge, with its files and its uploaded packs.
 // Releases before f627dde have none.
-func (r Release) RestoreRepository(t testing.TB, forge *testforge.Forge) {
+func (r Release) RestoreRepository(t testing.TB, forge *testforge.Fake) {
 	t.Helper()
-	dir := r.Path(t, "repository")
-	_, err := forge.NewRepository(RepositoryName)
-	testkit.OK(t, err)
-
-	type newFile struct {
-		Operation string `json:"operation"`
-		Path      string `json:"path"`
-		Content   []byte `json:"content"`
+	files := map[string][]byte{}
+	for path, content := range testkit.Tree(t, r.Path(t, "repository", "files")) {
+		files[path] = []byte(content)
 	}
-	var files []newFile
-	for path, content := range testkit.Tree(t, filepath.Join(dir, "files")) {
-		files = append(files, newFile{"create", path, []byte(content)})
-	}
-	testkit.OK(t, forge.API(http.MethodPost, apiPath+"/contents", encode(t, map[string][]newFile{"files": files}), nil))
-
-	var releases []forgeRelease
-	testkit.OK(t, json.Unmarshal([]byte(testkit.Read(t, dir, "releases.json")), &releases))
-	for _, release := range releases {
-		var made struct{ ID json.Number }
-		testkit.OK(t, forge.API(http.MethodPost, apiPath+"/releases", encode(t, release), &made))
-		for _, asset := range release.Assets {
-			upload := apiPath + "/releases/" + made.ID.String() + "/assets?name=" + asset.Name
-			testkit.OK(t, forge.API(http.MethodPost, upload, testkit.Read(t, dir, "assets", release.Tag, asset.Name), nil))
-		}
+	forge.Put("main", files)
+	for path, content := range testkit.Tree(t, r.Path(t, "repository", "assets")) {
+		tag, name, _ := strings.Cut(path, "/")
+		forge.PutAsset(tag, name, []byte(content))
 	}
 }
 
