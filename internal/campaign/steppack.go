@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
+	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/web"
@@ -39,6 +40,11 @@ func (f *Folder) pack(ctx context.Context, c *City, out *Outcome, onStep func(st
 	out.Recipe = r
 	if plan.Edited {
 		f.tell(Note{City: c.Name, Text: r.Path() + " was edited, and is run as it stands"})
+	}
+	if plan.NeedsEngine && f.writes {
+		if err := migrate.RenameCheckpoints(ctx, r, f.engine()); err != nil {
+			return err
+		}
 	}
 	opts := f.runOptions(c)
 	opts.OnStep = onStep

@@ -22,7 +22,7 @@ const (
 var engineKeys = []*settings.Key{settings.Engine, settings.EngineArg}
 
 // RenameCheckpoints gives today's names to the checkpoints that an earlier release would have used for
-// a recipe. It is for a recipe that is run outside its folder, which may never be migrated.
+// a recipe with that engine. Their old names hold the engine's command, which the migration may not have been given.
 func RenameCheckpoints(ctx context.Context, r *recipe.Recipe, engine recipe.Engine) error {
 	v := &version{number: r.Pack().Version, dir: filepath.Dir(r.Path()), recipe: r}
 	v.oldMade, _ = jsonfile.Read[oldMade](madePath(v.dir, v.number), 1) // Without it, the engine's command gives the names.

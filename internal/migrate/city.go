@@ -21,7 +21,7 @@ import (
 // A city is all that an earlier release stored for one.
 type city struct {
 	name, folder, dir string
-	isMigrated        bool // it has a city.json, or needs none
+	isMigrated        bool // It has a city.json, or needs none.
 	state             cityState
 	options           options
 	conversion        *oldConversion

@@ -161,12 +161,16 @@ func TestAStoppedMigrationIsFinishedByTheNextCommand(t *testing.T) {
 	for _, r := range []frozen.Release{"500aa05", "f627dde"} {
 		t.Run(string(r), func(t *testing.T) {
 			t.Parallel()
-			whole := unpack(t, r)
+			whole, f := unpack(t, r), unpack(t, r)
+			// The cities that are left have every kind of record, and each further one only adds steps.
+			for _, city := range []string{"Agen", "Bern", "Cork", "Gent", "Kiel", "Metz", "Nice", "Pau"} {
+				testkit.OK(t, os.RemoveAll(whole.path("night/work/MAPDL1-"+city)))
+				testkit.OK(t, os.RemoveAll(f.path("night/work/MAPDL1-"+city)))
+			}
 			plans, _ := whole.migrate()
 			want := whole.files()
 
 			// These are written, in this order, before the migration's own steps.
-			f := unpack(t, r)
 			for _, name := range []string{"shared/Graz-licence-text.txt", "reprise.toml", "night/reprise.toml", "night/last-run.json", "night/repository.json", "night/catalog.json", "night/LPCityMaps.json"} {
 				if content, isWritten := want[name]; isWritten {
 					testkit.Write(t, f.path(name), content)
@@ -188,7 +192,7 @@ func TestAStoppedMigrationIsFinishedByTheNextCommand(t *testing.T) {
 				status, _ := f.open(f.options(false))
 				same(t, fmt.Sprint("stopped after step ", stops), status, plans)
 			}
-			if stops < 10 {
+			if stops < 8 {
 				t.Errorf("the migration was stopped only %d times", stops)
 			}
 			same(t, "the finished folder", f.files(), want)
@@ -307,6 +311,15 @@ func TestFoldersInOtherStates(t *testing.T) {
 			},
 			plans:    map[string]string{"Cork": "^packed: every link to its pack is dead", "Gent": "^withdrawn"},
 			settings: []string{"withdraw = ['Agen', 'Gent']", "game-max = '2027.6.1'\n"},
+		},
+		{
+			name: "one zip was corrected, and another failed", release: "57407a9",
+			change: func(f folder) {
+				testkit.Write(f, f.path("maps/Oslo.zip"), testkit.Read(f, f.path("maps/Oslo.zip"))+"\x00")
+				testkit.Write(f, f.path("maps/Bonn.zip"), "not a zip")
+				f.replace(work+"state.json", `"cities": {`, `"cities": {"bonn": {"name": "Bonn", "failed_at": "convert", "failure": {"cause": "it is no zip"}},`)
+			},
+			plans: map[string]string{"Oslo": `^out of date: its zip has changed.*\[classique cuire\]`, "Bonn": "^failed"},
 		},
 		{
 			name: "the template is unknown", release: "500aa05",

@@ -92,3 +92,12 @@ func (m *Migration) takeDates(folder options, cities []*city) {
 		}
 	}
 }
+
+// resolve returns a stored path as the current folder sees it. A relative one stays
+// relative, so that the settings get one too and the folders can still move together.
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.FromSlash(safefile.Relative(".", safefile.Resolve(dir, path)))
+}

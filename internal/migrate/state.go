@@ -148,7 +148,7 @@ func (m *Migration) readState() oldState {
 	for _, o := range state.Options {
 		for _, k := range pathOptions {
 			for i, path := range o[k.Name] {
-				o[k.Name][i] = safefile.Resolve(m.opts.Work, path)
+				o[k.Name][i] = resolve(m.opts.Work, path)
 			}
 		}
 	}

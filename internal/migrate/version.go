@@ -11,7 +11,6 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -147,7 +146,7 @@ func (v *version) readRecipe(ctx context.Context) {
 	v.steps, _ = jsonfile.Read[oldRecipe](r.Path(), 2)
 	if base, _ := r.Base(); base != "" && len(v.steps.Steps) > 0 {
 		v.base, _ = pack.ParseName(base)
-		v.basePath = safefile.Resolve(v.dir, v.steps.Steps[0].Path)
+		v.basePath = resolve(v.dir, v.steps.Steps[0].Path)
 		v.baseTexts, _ = pack.ReadTexts(ctx, v.basePath)
 	}
 }

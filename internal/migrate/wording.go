@@ -124,4 +124,6 @@ func asInSettings(text string) string {
 }
 
 // sameWords ignores how two texts are wrapped and how they spell their dashes.
-func sameWords(a, b string) bool { return recipe.HasParagraph(a, b) && recipe.HasParagraph(b, a) }
+func sameWords(a, b string) bool {
+	return a != "" && a == b || recipe.HasParagraph(a, b) && recipe.HasParagraph(b, a)
+}

@@ -93,6 +93,10 @@ func (f *File) write(t table, key, value string) {
 			return
 		}
 	}
+	// An earlier reprise must refuse a file that has tables by its format, and not by an unknown key.
+	if l, found := f.find(table{}, formatKey); found && l.value() == "1" && t != (table{}) {
+		f.replace(l.start, l.end, formatKey+" = 2")
+	}
 	switch {
 	case t.builds:
 		f.insert(len(f.text), "\n[builds]\n"+text+"\n")

@@ -13,7 +13,7 @@ import (
 // import. docs/architecture.md shows the same table.
 var mayImport = map[string][]string{
 	"cmd":       {"campaign", "window", "recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
-	"campaign":  {"recipe", "convert", "installer", "fixtures", "odbl", "internal"},
+	"campaign":  {"recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
 	"recipe":    {"convert", "installer", "uasset", "odbl", "internal"},
 	"convert":   {"uasset", "odbl", "internal"},
 	"installer": {"odbl", "internal"},
