@@ -2,11 +2,14 @@ package campaign
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // Source returns the city's zip as it is now, or else as it was when it was converted.
@@ -88,4 +91,22 @@ func (c *City) Warnings() []string {
 		warnings = append(warnings, warning)
 	}
 	return slices.Concat(warnings, c.Plan.Warnings)
+}
+
+// EngineLog returns the path of the engine's latest log if the city has failed in the engine, or "".
+func (c *City) EngineLog() string {
+	if failure := c.Record.Failure; c.Plan.State != Failed || failure == nil || failure.Step != stepCook {
+		return ""
+	}
+	var latest string
+	var written time.Time
+	dir := filepath.Join(c.Dir, recipe.EngineFolder)
+	entries, _ := os.ReadDir(dir) // Without the folder there is no log.
+	for _, e := range entries {
+		info, err := e.Info()
+		if err == nil && filepath.Ext(e.Name()) == ".log" && !info.ModTime().Before(written) {
+			latest, written = filepath.Join(dir, e.Name()), info.ModTime()
+		}
+	}
+	return latest
 }

@@ -3,10 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"math"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,7 +17,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/report/picture"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // A card is a city as the template shows it. Its texts are ready to print, because a template is slow at working them out.
@@ -33,7 +30,7 @@ type card struct {
 
 	IsFailure bool
 	Why, Next string
-	Log       string // the address of the engine's log that the failure names
+	Log       string // the address of the engine's log, if the engine failed
 	Warnings  []string
 	MapFault  string // what to know of the map before its pack is published
 
@@ -66,7 +63,7 @@ func newCard(dir string, c *city, makesPacks bool) *card {
 		Keywords: strings.Join([]string{names.Key(c.Name), c.pack.Zip, names.Plain(c.Found.File)}, " "),
 		SortKeys: fmt.Sprintf("warnings=%d&buildings=%d&roads=%d&area=%d&data=%d&pack=%d", len(c.warnings), c.conversion.Written.Buildings,
 			c.conversion.Written.Roads, c.pictures.Width*c.pictures.Height, c.conversion.GeoJSON.Bytes, c.pack.Bytes),
-		IsFailure: c.isFailure(), Why: c.Plan.Why, Next: c.Plan.Next, Log: c.logLink(dir), Warnings: c.warnings,
+		IsFailure: c.isFailure(), Why: c.Plan.Why, Next: c.Plan.Next, Warnings: c.warnings,
 		Pictures: c.pictures, Country: location.CountryName(), Position: position(location), Counts: c.conversion.Written,
 		Facts: c.facts(), Source: describeSource(c.conversion.Source), Files: c.files(dir),
 	}
@@ -77,6 +74,9 @@ func newCard(dir string, c *city, makesPacks bool) *card {
 		shown.MapFault = "empty map"
 	} else if c.conversion.Placeholder != "" {
 		shown.MapFault = "placeholder map"
+	}
+	if log := c.EngineLog(); log != "" {
+		shown.Log = linkFrom(dir, log)
 	}
 	if location.HasLon() {
 		shown.MapLink = fmt.Sprintf("https://www.openstreetmap.org/?mlat=%.6f&mlon=%.6f#map=13/%.6[1]f/%.6[2]f", location.Lat, location.Lon)
@@ -239,26 +239,6 @@ func newFile(dir, path string, bytes int64, sha256 string) file {
 		f.Size = size(bytes)
 	}
 	return f
-}
-
-// logLink returns the address of the engine's latest log if the engine is what failed, or "".
-func (c *city) logLink(dir string) string {
-	if failure := c.Record.Failure; c.Plan.State != campaign.Failed || failure == nil || failure.Step != "cook" {
-		return ""
-	}
-	var latest fs.FileInfo
-	engineDir := filepath.Join(c.Dir, recipe.EngineFolder)
-	entries, _ := os.ReadDir(engineDir) // Without the folder there is no log to link to.
-	for _, e := range entries {
-		info, err := e.Info()
-		if err == nil && filepath.Ext(e.Name()) == ".log" && (latest == nil || !info.ModTime().Before(latest.ModTime())) {
-			latest = info
-		}
-	}
-	if latest == nil {
-		return ""
-	}
-	return linkFrom(dir, filepath.Join(engineDir, latest.Name()))
 }
 
 // linkFrom returns the address of path from dir. It returns "" for a path outside dir, since that link would break when dir is moved.

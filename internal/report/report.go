@@ -28,7 +28,7 @@ const signature = "<!doctype html>\n<meta charset=\"utf-8\">\n<meta name=\"gener
 type Written struct{ Page, Table string }
 
 // Write writes the page. If the command may change the folder and the folder makes packs, it also writes
-// PRODUCTION.csv and night.json. A failure to write one of the two doesn't stop the other.
+// PRODUCTION.csv and night.json. The table is written even if the page can't be, and the other way round.
 //
 // It first draws the missing pictures, and gives tell, if set, its [campaign.Progress].
 // Once ctx has ended, the page is written with the pictures that exist.
