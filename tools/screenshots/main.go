@@ -63,8 +63,11 @@ func run(out, only string) error {
 		return err
 	}
 	demo := filepath.Join(scratch, "demo")
-	if _, err := tree.Run(ctx, nil, reprise, "demo", "-o", demo); err != nil {
-		return err
+	// The report's commands hold the folder's path as it was given, so that path must be a relative one.
+	makeDemo := exec.CommandContext(ctx, reprise, "demo", "-o", "demo")
+	makeDemo.Dir = scratch
+	if output, err := makeDemo.CombinedOutput(); err != nil {
+		return fmt.Errorf("reprise demo: %w\n%s", err, output)
 	}
 
 	// A page that has changed would otherwise keep a step waiting for ever.
@@ -85,7 +88,7 @@ func run(out, only string) error {
 func shootReport(c camera, demo string) error {
 	path := filepath.ToSlash(filepath.Join(demo, "report.html"))
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
-	return c.shoot("report.png", chromedp.EmulateViewport(1200, 1000), chromedp.Navigate(address.String()),
+	return c.shoot("report.png", chromedp.EmulateViewport(1200, 1030), chromedp.Navigate(address.String()),
 		script(`Promise.all([...document.images].map((image) => image.decode()))`))
 }
 
