@@ -147,7 +147,7 @@ func (w Warning) String() string {
 	if w.Detail == "" {
 		return w.Text
 	}
-	return w.Text + " (" + w.Detail + ")"
+	return w.Text + " Details: " + w.Detail
 }
 
 // Warnings returns what is doubtful about the game and the lists of cities.

@@ -62,11 +62,18 @@ type liveList struct {
 
 var errNoAnswerYet = errors.New("it has not answered in time")
 
+// withdrawals also names the packs that failed their check after they were published.
 func (l *liveList) withdrawals() []string {
 	if l.catalog == nil {
 		return nil
 	}
-	return l.catalog.Withdraw
+	withdraw := slices.Clone(l.catalog.Withdraw)
+	for _, e := range l.catalog.Entries {
+		if e.Fault != "" {
+			withdraw = append(withdraw, e.City+"@"+e.Version)
+		}
+	}
+	return withdraw
 }
 
 func (l *liveList) warnings(copyIsUsed bool) []Warning {

@@ -15,7 +15,7 @@ func (a *app) downloadCommand() *cobra.Command {
   citymaps download Tokyo Mumbai --accept-licence`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, err := a.open(cmd.Context(), listRequired)
+			in, err := a.open(cmd.Context(), listToDownload)
 			if err != nil {
 				return err
 			}

@@ -20,7 +20,7 @@ A damaged city is repaired instead if the list of cities has neither its version
   citymaps install Tokyo --file "C:\Users\me\Downloads\tokyo.zip"`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, cities, err := a.openToPose(cmd.Context(), listRequired, names)
+			in, cities, err := a.openToPose(cmd.Context(), listToDownload, names)
 			if err != nil {
 				return err
 			}

@@ -16,7 +16,7 @@ func (a *app) licenceCommand() *cobra.Command {
 		Example: "  citymaps licence Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, err := a.open(cmd.Context(), listRequired)
+			in, err := a.open(cmd.Context(), listToShow)
 			if err != nil {
 				return err
 			}

@@ -23,7 +23,7 @@ func (a *app) listCommand() *cobra.Command {
 		Example: "  citymaps list",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			in, err := a.open(cmd.Context(), listRequired)
+			in, err := a.open(cmd.Context(), listToShow)
 			if err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
@@ -12,12 +13,19 @@ import (
 )
 
 // A listNeed says how much a command depends on the lists of cities.
-type listNeed int
+type listNeed struct {
+	required bool          // the command fails without a list
+	hostWait time.Duration // for the live list; with 0, no host is asked
+}
 
-const (
-	listOnDisk listNeed = iota // it works without any, and asks no host
-	listIfAny                  // it works without any, but asks for the latest
-	listRequired
+// A command that downloads waits longer for the live list, which may have withdrawn the pack.
+const waitBeforeDownload = 15 * time.Second
+
+var (
+	noList         = listNeed{}
+	listToShow     = listNeed{required: true, hostWait: installer.HostWait}
+	listToDownload = listNeed{required: true, hostWait: waitBeforeDownload}
+	listToRepair   = listNeed{hostWait: waitBeforeDownload}
 )
 
 // readSetup completes the flags from the window's set-up. It asks nothing, since scripts run these
@@ -39,14 +47,14 @@ func (a *app) readSetup() (window.Setup, installer.Options) {
 func (a *app) open(ctx context.Context, need listNeed) (*installer.Installer, error) {
 	setup, opts := a.readSetup()
 	in, err := setup.Open(ctx, opts)
-	if err == nil && (need == listRequired || opts.Index != "") {
+	if err == nil && (need.required || opts.Index != "") {
 		err = in.CheckLists()
 	}
 	if err != nil {
 		return nil, withFlagHint(err, opts)
 	}
-	if need != listOnDisk && !setup.NoLiveIndex {
-		ctx, cancel := context.WithTimeout(ctx, installer.HostWait)
+	if need.hostWait > 0 && !setup.NoLiveIndex {
+		ctx, cancel := context.WithTimeout(ctx, need.hostWait)
 		defer cancel()
 		in.AskHosts(ctx)
 	}

@@ -22,7 +22,7 @@ or in your Downloads folder, and otherwise downloads it. The damaged copy goes t
 		Example: `  citymaps repair
   citymaps repair Tokyo --file "C:\Users\me\Downloads\tokyo.zip"`,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, named, err := a.openToPose(cmd.Context(), listIfAny, names)
+			in, named, err := a.openToPose(cmd.Context(), listToRepair, names)
 			if err != nil {
 				return err
 			}

@@ -12,7 +12,7 @@ It skips versions that don't fit your game, and prefers an intact copy. A second
 		Example: "  citymaps rollback Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, cities, err := a.openToPose(cmd.Context(), listOnDisk, names)
+			in, cities, err := a.openToPose(cmd.Context(), noList, names)
 			if err != nil {
 				return err
 			}

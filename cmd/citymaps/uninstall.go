@@ -9,7 +9,7 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Example: "  citymaps uninstall Tokyo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, err := a.open(cmd.Context(), listOnDisk)
+			in, err := a.open(cmd.Context(), noList)
 			if err != nil {
 				return err
 			}

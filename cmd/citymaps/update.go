@@ -22,7 +22,7 @@ A version that was withdrawn, or that doesn't fit your game, is replaced even by
 		Example: `  citymaps update
   citymaps update Tokyo --accept-licence`,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			in, named, err := a.openToPose(cmd.Context(), listRequired, names)
+			in, named, err := a.openToPose(cmd.Context(), listToDownload, names)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ A version that was withdrawn, or that doesn't fit your game, is replaced even by
 					a.out.fail(hint.Wrap(fmt.Errorf("%s is not installed", c.Title), "use citymaps install"))
 				case len(named) > 0:
 					say("No update is available for " + cli.Line(c.Title) + ".")
-					fallthrough
+					warnOfCity(in, c)
 				default:
 					warnOfCity(in, c)
 				}

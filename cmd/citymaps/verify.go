@@ -13,7 +13,7 @@ A pack that was placed by hand can't be checked. desktop.ini, Thumbs.db and .DS_
   citymaps verify Tokyo`,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			ctx := cmd.Context()
-			in, err := a.open(ctx, listOnDisk)
+			in, err := a.open(ctx, noList)
 			if err != nil {
 				return err
 			}

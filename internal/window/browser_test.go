@@ -29,7 +29,7 @@ type player struct {
 
 func (p *player) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.tab, 15*time.Second)
+	ctx, cancel := context.WithTimeout(p.tab, 30*time.Second)
 	defer cancel()
 	if err := chromedp.Do(ctx, steps...); err != nil {
 		text, _ := chromedp.Run(p.tab, chromedp.Evaluate[string]("document.body.innerText"))
@@ -133,6 +133,6 @@ func TestInBrowser(t *testing.T) {
 		"first start asks the version": firstStartAsksTheVersion, "updated game": updatedGame, "withdrawals": withdrawals,
 		"repair and licence": repairAndLicence, "rows stay under the pointer": rowsStayUnderThePointer,
 	} {
-		t.Run(name, func(t *testing.T) { story(&player{Host: testhost.New(t, t.TempDir()), t: t, tab: tab}) })
+		t.Run(name, func(t *testing.T) { story(&player{Host: testhost.New(t, memoryDir(t)), t: t, tab: tab}) })
 	}
 }
