@@ -18,8 +18,8 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-func licencesOf(t *testing.T, in *installer.Installer, name string) []installer.Terms {
-	return slices.DeleteFunc(in.Terms(t.Context(), city(t, in, name)), func(terms installer.Terms) bool { return terms.OfPack })
+func licencesOfOslo(t *testing.T, in *installer.Installer) []installer.Terms {
+	return slices.DeleteFunc(in.Terms(t.Context(), city(t, in, "Oslo")), func(terms installer.Terms) bool { return terms.OfPack })
 }
 
 func TestALicenceIsFetchedWhenNeededAndHeldToItsHash(t *testing.T) {
@@ -43,7 +43,7 @@ func TestALicenceIsFetchedWhenNeededAndHeldToItsHash(t *testing.T) {
 		{nil, testhost.LicenceText}, {botWall, testhost.LicenceText},
 	} {
 		host.Serve(step.handler)
-		testkit.Has(t, licencesOf(t, in, "Oslo")[0].Text, step.want)
+		testkit.Has(t, licencesOfOslo(t, in)[0].Text, step.want)
 	}
 }
 
@@ -54,7 +54,7 @@ func TestWithoutAHashAPageIsStillNoLicence(t *testing.T) {
 	opts.Index = host.Server.URL + "/" + catalog.IndexName
 	in := open(t, opts)
 	host.Serve(botWall)
-	testkit.Has(t, licencesOf(t, in, "Oslo")[0].Text, "Licence text not found")
+	testkit.Has(t, licencesOfOslo(t, in)[0].Text, "Licence text not found")
 }
 
 func TestTheTextsTogetherHaveALimit(t *testing.T) {
@@ -66,7 +66,7 @@ func TestTheTextsTogetherHaveALimit(t *testing.T) {
 			e.Licences = append(e.Licences, fmt.Sprint(i))
 		}
 	})
-	texts := licencesOf(t, open(t, host.Options()), "Oslo")
+	texts := licencesOfOslo(t, open(t, host.Options()))
 	testkit.Has(t, texts[len(texts)-1].Text, "over the limit of 8 MiB")
 }
 
@@ -91,7 +91,7 @@ func TestLicenceFiles(t *testing.T) {
 	online := host.Options()
 	online.Index = host.Server.URL + "/" + catalog.FileName
 	for _, opts := range []installer.Options{host.Options(), online} {
-		texts := licencesOf(t, open(t, opts), "Oslo")
+		texts := licencesOfOslo(t, open(t, opts))
 		for _, l := range texts {
 			if l.Text != want[l.Title] || l.Found == strings.Contains(l.Text, "not found") || len(texts) != len(want) {
 				t.Errorf("%s: %+v", opts.Index, l)

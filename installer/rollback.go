@@ -112,7 +112,7 @@ func (in *Installer) chooseBackup(ctx context.Context, c City, path string) (Bac
 	}
 	i := slices.IndexFunc(backups, func(b Backup) bool { return b.Path == path })
 	if i < 0 {
-		return Backup{}, cause.Tag(cause.CityChanged, hint.New("it has changed since that earlier version was shown, so nothing was done", "look at it again"))
+		return Backup{}, pose.ErrNoSuchBackup
 	}
 	return backups[i], nil
 }

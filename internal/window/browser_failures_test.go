@@ -48,13 +48,18 @@ func rowsStayUnderThePointer(p *player) {
 	p.visit(p.Options())
 	p.click(tick("Oslo"), tick("Rome"), "#install-ticked", "#accept", inDialog("install"))
 	p.sees(row("Oslo"), "Downloading")
-	stop := fmt.Sprintf("document.querySelector(%q).getBoundingClientRect()", row("Rome")+" .stop")
-	at, err := chromedp.Run(p.tab, chromedp.Evaluate[[]float64]("(({x, y}) => [x + 5, y + 5])("+stop+")"))
-	testkit.OK(p.t, err)
-	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+	// Until the pointer is on Rome's row, the row above may still grow and push it away.
+	p.run(fmt.Sprintf("window.rome = document.querySelector(%q)", row("Rome")))
+	for pointed := false; !pointed; {
+		at, err := chromedp.Run(p.tab, chromedp.Evaluate[[]float64]("(({x, y}) => [x + 5, y + 5])(rome.getBoundingClientRect())"))
+		testkit.OK(p.t, err)
+		p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+		pointed, err = chromedp.Run(p.tab, chromedp.Evaluate[bool](fmt.Sprintf("Math.abs((window.romeAt = rome.getBoundingClientRect().y) + 5 - %f) < 1", at[1])))
+		testkit.OK(p.t, err)
+	}
 	close(release)
 	p.sees("#queue-count", "1 of 2 done, 1 failed")
-	p.until(fmt.Sprintf(`%s === "Oslo,Rome" && Math.abs(%s.y + 5 - %f) < 3`, queueOrder, stop, at[1]))
+	p.until(queueOrder + ` === "Oslo,Rome" && Math.abs(rome.getBoundingClientRect().y - romeAt) < 3`)
 	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 5, 5))
 	p.until(queueOrder + ` === "Rome,Oslo"`)
 }

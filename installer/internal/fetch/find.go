@@ -15,8 +15,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// FindByHash returns the path of a zip of which r has only the pack and the SHA-256. It looks in the
-// store, in _rejet, where another build of the same name pushes it, and in browserDir. It moves nothing.
+// FindByHash returns the path of the zip that has r's SHA-256; r needs no name or size. It looks in the store,
+// in browserDir, and in _rejet, where a zip goes when another build takes its name. It moves nothing.
 func (s *Store) FindByHash(ctx context.Context, r Request, browserDir string) (string, error) {
 	var named, others []string
 	for _, dir := range []string{s.dir, s.RejectDir(), browserDir} {

@@ -2,7 +2,7 @@ package layout
 
 import "os"
 
-// An Identity tells a game from a folder that has only taken its name.
+// An Identity lets a running program notice that the game was moved, even if another folder has taken its name.
 type Identity struct {
 	unmarked os.FileInfo // of a folder without a game's marks
 }

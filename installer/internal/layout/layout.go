@@ -18,14 +18,14 @@ const (
 	program    = "LifePlay.exe" // beside gameFolder
 )
 
-// ErrNoGame tells that the game's folder must be named.
+// ErrNoGame says that the player must name the game's folder.
 var ErrNoGame = errors.New("the game was not found")
 
 // Folders are absolute paths.
 type Folders struct {
 	Game  string // LifePlay/
 	Saved string
-	// Unmarked tells that Game has only the name of the game's folder, and none of its marks.
+	// Unmarked is true if Game is called LifePlay, but has none of the marks that isGame looks for.
 	Unmarked bool
 }
 
@@ -67,7 +67,7 @@ func findNamed(named string) (string, error) {
 	if i := slices.IndexFunc(nested, isGame); i >= 0 {
 		return nested[i], nil
 	}
-	// Going up, a game that only lies beside the named folder is not the one that was meant.
+	// The named folder may lie inside the game. A game that only lies beside it is not the one that was meant.
 	for up := parent(dir); up != "" && IsDir(dir); up = parent(up) {
 		if isGame(up) {
 			return up, nil
@@ -90,7 +90,7 @@ func findNearby() (string, error) {
 			nearby = append(nearby, nestedFolders(dir)...)
 		}
 	}
-	// A pack that was unzipped in the wrong place has Content too, but a README.txt beside it.
+	// A pack that was unzipped in the wrong place has Content too. Its README.txt tells it from a game.
 	mayBeGame := func(root string) bool {
 		return !IsWorkingCopy(root) && has(root, "Content") && !has(filepath.Dir(root), "README.txt")
 	}
@@ -120,7 +120,7 @@ func nestedFolders(dir string) (nested []string) {
 	return nested
 }
 
-// isGame looks for what a game has, and what neither a pack nor another Unreal project has.
+// isGame looks for a game's marks: the files and folders that neither a pack nor another Unreal project has.
 func isGame(root string) bool {
 	if IsWorkingCopy(root) {
 		projects, _ := os.ReadDir(root)

@@ -37,7 +37,7 @@ func (g *Game) Uninstall(ctx context.Context, id string) (backup string, err err
 // It returns the folder that holds what was installed, if anything was.
 func (g *Game) Rollback(ctx context.Context, id, dir string, check pack.CheckOptions) (backup string, err error) {
 	err = g.locked(ctx, func() error {
-		b, err := g.FindVersion(id, dir)
+		b, err := g.findVersion(id, dir)
 		if err != nil {
 			return err
 		}

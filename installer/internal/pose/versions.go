@@ -1,8 +1,6 @@
 package pose
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -37,17 +35,17 @@ func (g *Game) Backups() map[string]Backup {
 	return newest
 }
 
-// FindVersion returns the one of Versions whose folder is dir or, if that is empty, the newest.
-func (g *Game) FindVersion(id, dir string) (Backup, error) {
-	versions := g.Versions(id)
-	i := slices.IndexFunc(versions, func(b Backup) bool { return dir == "" || b.Dir == dir })
-	switch {
-	case i >= 0:
-		return versions[i], nil
-	case dir == "":
-		return Backup{}, fmt.Errorf("no earlier version in %s", filepath.Join(g.downloads, backupFolder))
+// ErrNoSuchBackup is the answer for a backup that has come back, or was moved, since it was listed.
+var ErrNoSuchBackup = cause.Tag(cause.CityChanged, hint.New("it has changed since that earlier version was shown, so nothing was done", "look at it again"))
+
+// findVersion returns the one of Versions whose folder is dir.
+func (g *Game) findVersion(id, dir string) (Backup, error) {
+	for _, b := range g.Versions(id) {
+		if b.Dir == dir {
+			return b, nil
+		}
 	}
-	return Backup{}, cause.Tag(cause.CityChanged, hint.New("it has been changed since that earlier version was shown, so nothing was done", "look at it again"))
+	return Backup{}, ErrNoSuchBackup
 }
 
 // CameBefore reports whether this game had the zip with that hash before it had the installed one.

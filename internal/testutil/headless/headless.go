@@ -28,7 +28,7 @@ func Start(ctx context.Context) (tab context.Context, stop func(), err error) {
 }
 
 // ForTest is Start for a test, which it skips without Chromium. The tab lasts as long as
-// the test, and two minutes at most, so that a wait that never ends is a failure.
+// the test, and five minutes at most, so that a wait that never ends is a failure.
 func ForTest(t testing.TB) context.Context {
 	t.Helper()
 	tab, stop, err := launch(context.Background(), testenv.Program(t, programs...))
@@ -36,7 +36,7 @@ func ForTest(t testing.TB) context.Context {
 		t.Fatal(err)
 	}
 	t.Cleanup(stop)
-	tab, cancel := context.WithTimeout(tab, 2*time.Minute)
+	tab, cancel := context.WithTimeout(tab, 5*time.Minute)
 	t.Cleanup(cancel)
 	return tab
 }

@@ -141,15 +141,14 @@ func (c City) installLabel() string {
 	case c.Downgrade:
 		return "Downgrade…"
 	case c.State == installer.StateUpdateAvailable:
-		return UpdateLabel(c.City)
+		return c.updateLabel()
 	case c.IsInstalled():
 		return "Install again"
 	}
 	return "Full install"
 }
 
-// UpdateLabel names the update of a city that has one.
-func UpdateLabel(c installer.City) string {
+func (c City) updateLabel() string {
 	switch order := pack.CompareVersions(c.Version, c.InstalledVersion); {
 	case order < 0:
 		return "Go back to " + c.Version

@@ -33,7 +33,7 @@ func (c City) badges(row *Row) []Badge {
 	hasUpdate := c.State == installer.StateUpdateAvailable
 	hasDownload := (hasUpdate || c.State == installer.StateDownloadable) && c.Downloaded > 0
 	add(c.needsRestart(), Restart, "Restart the game")
-	add(hasUpdate, Good, UpdateLabel(c.City))
+	add(hasUpdate, Good, c.updateLabel())
 	add(c.IsInstalled() && c.InstalledSHA256 == "", Plain, "Not checked")
 	add(c.Warning != "", Warn, "Another copy")
 	add(hasDownload && c.Downloaded == c.Size, Plain, "Downloaded")
