@@ -132,7 +132,7 @@ func TestRollbackSwapsWithTheNewestEvenIfTheClockGoesBack(t *testing.T) {
 		clock = clock.Add(-time.Hour)
 		return clock
 	}
-	if err := w.rollback(); err == nil || !strings.Contains(err.Error(), "no earlier version") {
+	if err := w.rollback(); !errors.Is(err, ErrNoSuchBackup) {
 		t.Errorf("with nothing to bring back: %v", err)
 	}
 	for _, version := range []string{newVersion, oldVersion, newVersion} {
