@@ -124,7 +124,7 @@ func (c *city) convertRecord(wanted settings.Spec) *record.Convert {
 	in := record.ConversionInputs(old.City, old.source(), wanted.Template)
 	switch hash := old.Options.Template; {
 	case hash == safefile.HashBytes([]byte(textfile.Decode(wanted.Template))):
-	case hash != "" && c.hasLostTemplate():
+	case wanted.Template == nil && c.hasLostTemplate():
 		delete(in, record.Template)
 	default:
 		in[record.Template] = hash[:min(len(hash), 16)]

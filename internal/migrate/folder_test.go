@@ -251,6 +251,16 @@ func TestFoldersInOtherStates(t *testing.T) {
 			plans: map[string]string{"Oslo": `^out of date: its zip has changed.*\[classique cuire\]`},
 		},
 		{
+			name: "only the recipe that was set aside tells of an old cooked map", release: "57407a9",
+			change: func(f folder) {
+				const first = "night/_ancien/20260101-000000/work/MAPDL1-Oslo/recette-1.0.2.json"
+				testkit.Write(f, f.path(first), testkit.Read(f, f.path(work+"MAPDL1-Oslo/recette-1.0.2.json")))
+				f.replace(first, "431b6e36", "00000000")
+				f.replace(work+"MAPDL1-Oslo/made-1.0.2.json", `"recipes": [`, `"recipes": [{"recipe_sha256": "0"},`)
+			},
+			plans: map[string]string{"Oslo": `^out of date: its zip has changed.*\[classique cuire\]`},
+		},
+		{
 			name: "a recook is under way", release: "57407a9",
 			change: func(f folder) {
 				f.replace(work+"state.json", `"name": "Nice",`, `"name": "Nice", "recook": "1.0.2",`)

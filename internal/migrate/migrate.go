@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
@@ -61,7 +62,10 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 	if m.newer != nil {
 		return nil, m.newer
 	}
-	wanted, err := opts.Settings.Decode(nil)
+	// 500aa05 didn't remember its template, so the command may be giving it again.
+	flags := maps.Clone(opts.Flags)
+	maps.DeleteFunc(flags, func(k *settings.Key, _ []string) bool { return k != settings.Template })
+	wanted, err := opts.Settings.Decode(flags)
 	if err != nil {
 		return nil, cli.WrongCall(err)
 	}

@@ -32,7 +32,8 @@ func (m *Migration) takeOptions(state oldState, cities []*city) {
 	for _, c := range cities {
 		wanted[c.name] = m.optionsOf(c, texts)
 	}
-	if i := slices.IndexFunc(cities, (*city).hasLostTemplate); i >= 0 && !m.opts.Settings.Has("", settings.Template) {
+	hasTemplate := m.opts.Settings.Has("", settings.Template) || m.opts.Flags.Has(settings.Template)
+	if i := slices.IndexFunc(cities, (*city).hasLostTemplate); i >= 0 && !hasTemplate {
 		m.note("%s was converted with an odbl-template that reprise can't find; name it in the settings, or the next conversions get the built-in wording", cities[i].name)
 	}
 	dropMissing(folder, settings.Template)

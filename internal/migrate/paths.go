@@ -71,6 +71,9 @@ func (m *Migration) takeDates(folder options, cities []*city) {
 		m.note("the list of dates %s is gone, so each converted city keeps its date in the settings", path)
 	}
 	list := strings.Join(file.Get("", settings.Sources), "")
+	if m.opts.Flags.Has(settings.Sources) {
+		list = m.opts.Flags.Text(settings.Sources)
+	}
 	var dates lists.Sources
 	if list != "" {
 		data, err := safefile.ReadSmall(list, settings.MaxTextSize)

@@ -99,6 +99,7 @@ func (m *Migration) readVersions(ctx context.Context, c *city) []*version {
 		v := &version{number: number, dir: c.dir}
 		v.oldMade, _ = read[oldMade](m, madePath(c.dir, number), 1, "its pack is judged by its recipe and its content")
 		v.readRecipe(ctx)
+		m.findMapSource(v)
 		m.findPacks(ctx, v, packs[number])
 		if v.recipe != nil {
 			_, base := v.recipe.Base()
@@ -148,6 +149,26 @@ func (v *version) readRecipe(ctx context.Context) {
 		v.base, _ = pack.ParseName(base)
 		v.basePath = resolve(v.dir, v.steps.Steps[0].Path)
 		v.baseTexts, _ = pack.ReadTexts(ctx, v.basePath)
+	}
+}
+
+// findMapSource sets the MapSource that 57407a9 didn't record. Its --redo kept the cooked map
+// of a source that had changed, and only the recipe that it set aside still names that source.
+func (m *Migration) findMapSource(v *version) {
+	if len(v.Builds) < 2 || v.recipe == nil || v.cooksSource() || len(v.baseTexts.SourceHashes) > 0 {
+		return
+	}
+	last := &v.Builds[len(v.Builds)-1]
+	for _, run := range matching(filepath.Join(m.opts.Dir, "_ancien"), "*") {
+		first, err := recipe.Load(recipe.PathFor(filepath.Join(run, "work", filepath.Base(v.dir)), v.number))
+		if err != nil {
+			continue
+		}
+		_, was := first.Base()
+		if _, base := v.recipe.Base(); was == base && first.Source().SHA256 != v.recipe.Source().SHA256 {
+			last.MapSource = cmp.Or(last.MapSource, first.Source().SHA256)
+		}
+		return
 	}
 }
 
