@@ -43,6 +43,7 @@ type oldLinks struct {
 func (m *Migration) takeCatalogs() error {
 	dir := m.opts.Dir
 	links, _ := read[oldLinks](m, filepath.Join(dir, linksName), 1, "its links are unconfirmed, and its withdrawals must be given again unless the repository has them")
+	m.links = links
 	c := new(catalog.Catalog)
 	// A migration that was stopped may have written the catalog already.
 	for _, name := range []string{catalog.FileName, catalog.IndexName} {

@@ -39,6 +39,7 @@ type Migration struct {
 	Notes   []string
 
 	opts   Options
+	links  oldLinks
 	tables []string // the hashes of the tables that reprise wrote
 	newer  error    // set once a record of a later format is met
 	// keptTexts holds the path that each wording without a file was given.
@@ -76,6 +77,9 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 		spec, _ := wanted.Spec(c.name) // The plan reports a text that can't be read.
 		m.Records[c.folder] = c.record(spec)
 		m.findCheckpoints(ctx, c)
+	}
+	if m.Catalog != nil {
+		m.addSuperseded(m.links)
 	}
 	return m, ctx.Err()
 }
