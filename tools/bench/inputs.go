@@ -25,6 +25,9 @@ const (
 	tokyoMeshBytes     = 100_000_000
 	tokyoDeflatedBytes = 9_850_000
 
+	gameVersion = "2026.10.2.2a"
+
+	campaignCities          = 279
 	folderCities            = 278
 	smallestZip, largestZip = 113 * kib, 171 * mib
 )
@@ -43,7 +46,9 @@ var (
 		return writeCity(dir, "Tokyo", 1, 10, 10*tokyoMeshBytes)
 	}}
 	folderInput   = input{"NEW Maps", writeFolder}
-	baseInput     = packInput("base-cooked", basePack)
+	baseInput     = input{"base-cooked", writeBase}
+	campaignInput = input{"campaign", writeSmallCities}
+	packsInput    = input{"packs", writeSmallPacks}
 	downloadInput = input{"download", writeDownload}
 	regionInput   = input{"region", writeRegion}
 
@@ -52,12 +57,6 @@ var (
 	basePack     = fixtures.PackOptions{City: "Tokyo", PayloadSize: 130_000_000, Container: &fixtures.ContainerOptions{}}
 	downloadPack = fixtures.PackOptions{City: "Tokyo", PayloadSize: largestZip}
 )
-
-func packInput(name string, pack fixtures.PackOptions) input {
-	return input{name, func(_ context.Context, dir string) error {
-		return fixtures.WritePack(filepath.Join(dir, pack.ZipName()), pack)
-	}}
-}
 
 func (b *bench) path(in input, name string) string { return filepath.Join(b.data, in.name, name) }
 
@@ -120,6 +119,32 @@ func writeFolder(ctx context.Context, dir string) error {
 	return group.Wait()
 }
 
+func writeBase(_ context.Context, dir string) error {
+	return fixtures.WritePack(filepath.Join(dir, basePack.ZipName()), basePack)
+}
+
+func smallCityName(number int) string { return fmt.Sprintf("City%04d", number) }
+
+// writeSmallCities keeps its maps small, because a run with nothing to do doesn't read them.
+func writeSmallCities(_ context.Context, dir string) error {
+	for i := range campaignCities {
+		if err := writeCity(dir, smallCityName(i), i, 0.002, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeSmallPacks(_ context.Context, dir string) error {
+	for i := range campaignCities {
+		pack := fixtures.PackOptions{City: smallCityName(i)}
+		if err := fixtures.WritePack(filepath.Join(dir, pack.ZipName()), pack); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // writeDownload writes a pack as a player gets it, and an index that lists it.
 func writeDownload(ctx context.Context, dir string) error {
 	path := filepath.Join(dir, downloadPack.ZipName())
@@ -131,7 +156,7 @@ func writeDownload(ctx context.Context, dir string) error {
 		return err
 	}
 	index := catalog.Catalog{Entries: []catalog.Entry{{
-		City: "Tokyo", Pack: "lpm_city_tokyo", Version: "1.0.1", GameMin: "2026.10.2.2a", GameMax: "2026.12.99",
+		City: "Tokyo", Pack: "lpm_city_tokyo", Version: "1.0.1", GameMin: gameVersion, GameMax: "2026.12.99",
 		Zip: downloadPack.ZipName(), Size: size, SHA256: sum, Links: []catalog.Link{{URL: "https://example.com/tokyo", Page: true}},
 	}}}
 	data, err := index.EncodeIndex()

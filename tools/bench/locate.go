@@ -49,7 +49,9 @@ func writeRegion(ctx context.Context, dir string) error {
 	return os.RemoveAll(parts)
 }
 
-// locateExactly leaves Tokyo's exact origin in work. A run that finds none would be no measure.
+func (b *bench) tokyo() string { return b.path(tokyoInput, "Tokyo.zip") }
+
+// locateExactly leaves Tokyo's exact origin in work. It fails if none is found, since the time of a failed search tells nothing.
 func (b *bench) locateExactly(work string) error {
 	out, err := exec.CommandContext(b.ctx, b.reprise, "locate", b.tokyo(), "--work", work, "--osm", b.path(regionInput, regionName)).CombinedOutput()
 	if err == nil && !strings.Contains(string(out), "1 exactly") {
@@ -60,22 +62,19 @@ func (b *bench) locateExactly(work string) error {
 
 func locateJobs(b *bench, dir string) (ours, baseline job, err error) {
 	work := filepath.Join(dir, "work")
-	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), work, 1)
-	return job{reset: removing(work), commands: []command{{Args: []string{b.reprise, "locate", b.tokyo(), "--work", work}}}}, baseline, err
-}
-
-func exportJobs(b *bench, dir string) (ours, baseline job, err error) {
-	work, out := filepath.Join(dir, "work"), filepath.Join(dir, "osm")
-	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), work, 1)
-	ours = job{reset: removing(out), commands: []command{
-		{Args: []string{b.reprise, "export", b.tokyo(), "-o", out, "--format", "osm", "--work", work}},
-	}}
-	return ours, baseline, errors.Join(err, b.locateExactly(work))
+	baseline, err = b.floorOf(tokyoInput, 1, dir)
+	return newJob(removing(work), b.reprise, "locate", b.tokyo(), "--work", work), baseline, err
 }
 
 func osmJobs(b *bench, dir string) (ours, baseline job, err error) {
 	region := b.path(regionInput, regionName)
-	ours.commands = []command{{Args: []string{b.reprise, "locate", b.tokyo(), "--osm", region}}}
-	baseline.commands = []command{{Args: []string{"osmium", "fileinfo", "-e", region}}}
-	return ours, baseline, b.locateExactly(filepath.Join(dir, "work"))
+	ours = newJob(nil, b.reprise, "locate", b.tokyo(), "--osm", region)
+	return ours, newJob(nil, "osmium", "fileinfo", "-e", region), b.locateExactly(filepath.Join(dir, "work"))
+}
+
+func exportJobs(b *bench, dir string) (ours, baseline job, err error) {
+	work, out := filepath.Join(dir, "work"), filepath.Join(dir, "osm")
+	baseline, err = b.floorOf(tokyoInput, 1, dir)
+	ours = newJob(removing(out), b.reprise, "export", b.tokyo(), "-o", out, "--format", "osm", "--work", work)
+	return ours, baseline, errors.Join(err, b.locateExactly(work))
 }

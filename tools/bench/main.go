@@ -1,6 +1,6 @@
 // Bench runs the real programs beside their baselines, and prints a table of ratios, and any target that is missed.
 //
-//	go run ./tools/bench [-data DIR] [-shared DIR] [-generate] [-pairs N] [CASE...]
+//	go run ./tools/bench [-data DIR] [-shared DIR] [CASE...]
 package main
 
 import (
@@ -24,7 +24,6 @@ type bench struct {
 	data    string // generated inputs
 	scratch string // outputs, on the same disk
 	shared  string
-	pairs   int // for every case, unless 0
 
 	reprise, citymaps, floor string
 	forge                    *testforge.Forge // once a case has needed it
@@ -33,27 +32,22 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("bench: ")
-	if os.Getenv(trampolineVariable) != "" {
-		trampoline()
+	if os.Getenv(timerVariable) != "" {
+		timeCommands()
 		return
 	}
-	data := flag.String("data", "", "keep the generated inputs in `DIR`, and use those already there (all cases: 14 GB, and 6 GB more while running)")
+	data := flag.String("data", "", "keep the generated inputs in `DIR`, and use those already there (all cases: 13 GB, and 6 GB more while running)")
 	shared := flag.String("shared", "", "the `DIR` that holds baseline/ (default ../shared)")
-	generate := flag.Bool("generate", false, "only generate the inputs")
-	pairs := flag.Uint("pairs", 0, "run `N` pairs of each case, instead of its own number")
 	flag.Usage = usage
 	flag.Parse()
 
 	chosen, err := choose(flag.Args())
-	if *generate && *data == "" {
-		err = errors.New("-generate needs -data")
-	}
 	if err != nil {
 		log.Print(err)
 		usage()
 		os.Exit(2)
 	}
-	if err := run(bench{data: *data, shared: *shared, pairs: int(*pairs)}, chosen, *generate); err != nil {
+	if err := run(bench{data: *data, shared: *shared}, chosen); err != nil {
 		log.Fatal(err)
 	}
 }
@@ -82,7 +76,10 @@ func choose(names []string) ([]benchCase, error) {
 	return chosen, nil
 }
 
-func run(b bench, chosen []benchCase, onlyGenerate bool) error {
+func run(b bench, chosen []benchCase) error {
+	if !canMeasure {
+		return errors.New("measuring needs Linux")
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	b.ctx = ctx
@@ -90,12 +87,6 @@ func run(b bench, chosen []benchCase, onlyGenerate bool) error {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	if onlyGenerate {
-		return b.generate(chosen)
-	}
-	if !canMeasure {
-		return errors.New("measuring needs Linux")
-	}
 	commit, err := b.build()
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,18 +17,24 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// trampolineVariable, in the environment, makes this program run a job instead of the benchmarks.
-const trampolineVariable = "REPRISE_BENCH_TRAMPOLINE"
+// timerVariable, in the environment, makes this program time one job instead of running the benchmarks.
+const timerVariable = "REPRISE_BENCH_TIMER"
 
 // A job is some commands, timed as one.
 type job struct {
-	reset    func() error // before each run, and not timed
+	reset    func() error // if set, it runs before the commands, and is not timed
 	commands []command
 }
 
-type command struct {
-	Args []string
-	Dir  string
+// A command is a program and its arguments.
+type command []string
+
+// newJob returns a job of one command.
+func newJob(reset func() error, args ...string) job { return job{reset, []command{args}} }
+
+// removing returns a reset that removes a file or a folder.
+func removing(path string) func() error {
+	return func() error { return os.RemoveAll(path) }
 }
 
 // A cost is what one run of a job took.
@@ -61,7 +66,7 @@ func (b *bench) measure(c benchCase) (result, error) {
 	if err != nil {
 		return r, err
 	}
-	for range cmp.Or(b.pairs, c.pairs) {
+	for range c.pairs {
 		theirCost, err := b.run(baseline)
 		if err != nil {
 			return r, err
@@ -102,7 +107,7 @@ func (b *bench) run(j job) (cost, error) {
 	}
 	cmd := exec.CommandContext(b.ctx, self)
 	var messages bytes.Buffer
-	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), trampolineVariable+"=1"), bytes.NewReader(commands), &messages
+	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), timerVariable+"=1"), bytes.NewReader(commands), &messages
 	out, err := cmd.Output()
 	if err != nil {
 		return c, fmt.Errorf("%w: %s", err, bytes.TrimSpace(messages.Bytes()))
@@ -110,19 +115,19 @@ func (b *bench) run(j job) (cost, error) {
 	return c, json.Unmarshal(out, &c)
 }
 
-// trampoline runs the commands on its standard input, and prints their cost.
-func trampoline() {
+// timeCommands runs the commands on its standard input, and prints their cost.
+func timeCommands() {
 	var commands []command
 	if err := json.NewDecoder(os.Stdin).Decode(&commands); err != nil {
 		log.Fatal(err)
 	}
 	var total cost
 	for _, c := range commands {
-		cmd := exec.Command(c.Args[0], c.Args[1:]...)
-		cmd.Dir, cmd.Stderr = c.Dir, os.Stderr
+		cmd := exec.Command(c[0], c[1:]...)
+		cmd.Stderr = os.Stderr
 		start := time.Now()
 		if err := cmd.Run(); err != nil {
-			log.Fatalf("%q: %v", c.Args, err)
+			log.Fatalf("%q: %v", c, err)
 		}
 		total.Wall += time.Since(start)
 		total.CPU += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()

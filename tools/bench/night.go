@@ -1,87 +1,47 @@
 package main
 
 import (
-	"context"
-	"fmt"
+	"errors"
 	"path/filepath"
-
-	"github.com/lifeplay-revival/reprise/fixtures"
 )
 
-const (
-	campaignCities = 279
-	anyHost        = "https://packs.example"
-)
-
-var (
-	// What a run with nothing to do costs follows the number of cities, and not their size.
-	campaignInput = input{"campaign", func(_ context.Context, dir string) error {
-		for i := range campaignCities {
-			if err := writeCity(dir, fmt.Sprintf("City%04d", i), i, 0.002, 0); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
-	packsInput        = smallPacks("packs", campaignCities+1)
-	tenfoldPacksInput = smallPacks("tenfold-packs", 10*(campaignCities+1))
-)
-
-func smallPacks(name string, count int) input {
-	return input{name, func(_ context.Context, dir string) error {
-		for i := range count {
-			pack := fixtures.PackOptions{City: fmt.Sprintf("City%04d", i)}
-			if err := fixtures.WritePack(filepath.Join(dir, pack.ZipName()), pack); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
+// produce returns the job in which a program makes a new folder from some zips and their earlier packs.
+func (b *bench) produce(program string, zips, packs input, night string, flags ...string) job {
+	args := []string{program, "produce", b.path(zips, ""), "-o", night, "--packs", b.path(packs, "")}
+	return newJob(removing(night), append(args, flags...)...)
 }
 
-func (b *bench) produce(from, bases, to string) job {
-	return job{reset: removing(to), commands: []command{{Args: []string{b.reprise, "produce", from, "-o", to, "--packs", bases, "--base-url", anyHost}}}}
-}
-
-// again runs a job once, and returns it without its reset.
-func (b *bench) again(first job) (job, error) {
-	_, err := b.run(first)
-	return job{commands: first.commands}, err
-}
+// withLinks are the flags that give every pack a link, so that a night also writes the catalog.
+var withLinks = []string{"--base-url", "https://packs.example"}
 
 func produceJobs(b *bench, dir string) (ours, baseline job, err error) {
-	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), filepath.Join(dir, "work"), 1)
-	return b.produce(b.tokyo(), b.path(baseInput, ""), filepath.Join(dir, "night")), baseline, err
+	baseline, err = b.floorOf(tokyoInput, 1, dir)
+	return b.produce(b.reprise, tokyoInput, baseInput, filepath.Join(dir, "night"), withLinks...), baseline, err
 }
 
-func idleJobs(b *bench, dir string) (ours, baseline job, err error) {
-	if ours, baseline, err = produceJobs(b, dir); err == nil {
-		ours, err = b.again(ours)
-	}
+// nightJobs has each release make a folder of its own: dir/ours and dir/baseline.
+func nightJobs(b *bench, dir string) (ours, baseline job, err error) {
+	released, err := b.buildCommit(lastRelease, dir)
+	ours = b.produce(b.reprise, campaignInput, packsInput, filepath.Join(dir, "ours"), withLinks...)
+	baseline = b.produce(released, campaignInput, packsInput, filepath.Join(dir, "baseline"), withLinks...)
 	return ours, baseline, err
 }
 
-func verifyJobs(b *bench, dir string) (ours, baseline job, err error) {
-	work := filepath.Join(dir, "work")
-	baseline, err = b.floorOf(b.tokyo(), b.path(tokyoInput, ""), work, 1)
-	return job{commands: []command{{Args: []string{b.reprise, "verify", work}}}}, baseline, err
-}
-
-// campaignJobs has the first night for its baseline, which leaves the folder as ours needs it.
-func campaignJobs(b *bench, dir string) (ours, baseline job, err error) {
-	baseline = b.produce(b.path(campaignInput, ""), b.path(packsInput, ""), filepath.Join(dir, "night"))
-	return job{commands: baseline.commands}, baseline, nil
+// idleJobs runs both nights, and returns the jobs that run them again on the finished folders.
+func idleJobs(b *bench, dir string) (ours, baseline job, err error) {
+	ours, baseline, err = nightJobs(b, dir)
+	if err != nil {
+		return ours, baseline, err
+	}
+	_, ourErr := b.run(ours)
+	_, baselineErr := b.run(baseline)
+	return job{commands: ours.commands}, job{commands: baseline.commands}, errors.Join(ourErr, baselineErr)
 }
 
 func statusJobs(b *bench, dir string) (ours, baseline job, err error) {
-	_, baseline, err = campaignJobs(b, dir)
-	return job{commands: []command{{Args: []string{b.reprise, "status", filepath.Join(dir, "night")}}}}, baseline, err
-}
-
-func indexJobs(b *bench, dir string) (ours, baseline job, err error) {
-	index := func(packs input) job {
-		path := filepath.Join(dir, "LPCityMaps.json")
-		return job{reset: removing(path), commands: []command{{Args: []string{b.reprise, "index", "--packs", b.path(packs, ""), "--base-url", anyHost, "-o", path}}}}
+	if _, baseline, err = idleJobs(b, dir); err != nil {
+		return ours, baseline, err
 	}
-	return index(tenfoldPacksInput), index(packsInput), nil
+	released := baseline.commands[0][0]
+	return newJob(nil, b.reprise, "status", filepath.Join(dir, "ours")), newJob(nil, released, "status", filepath.Join(dir, "baseline")), nil
 }

@@ -7,7 +7,7 @@ import (
 	"runtime"
 )
 
-// Peak memory is read from Linux alone. Elsewhere the inputs can still be generated.
+// Peak memory is only read on Linux. This file lets the tree build elsewhere.
 const canMeasure = false
 
 func peakBytes(*os.ProcessState) int64 { return 0 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// table spells the results in Markdown, as the manual has them.
+// table gives the results in Markdown, as the manual has them.
 func table(results []result) string {
 	var text strings.Builder
-	text.WriteString("| Work | Against | Pairs | Time | Ratio (range) | CPU ratio | MiB |\n|---|---|--:|--:|--:|--:|--:|\n")
+	text.WriteString("| Work | Against | Pairs | Time | Ratio (range) | CPU ratio | MiB | Baseline's MiB |\n|---|---|--:|--:|--:|--:|--:|--:|\n")
 	for _, r := range results {
 		var seconds []float64
 		for _, c := range r.ours {
@@ -20,8 +20,8 @@ func table(results []result) string {
 		if len(ratios) > 1 {
 			ratio += fmt.Sprintf(" (%.3g to %.3g)", slices.Min(ratios), slices.Max(ratios))
 		}
-		fmt.Fprintf(&text, "| %s | %s | %d | %.2f s | %s | %.3g | %.0f |\n",
-			r.work, r.baseline, len(ratios), median(seconds), ratio, median(r.ratios(cpuSeconds)), r.peakMiB())
+		fmt.Fprintf(&text, "| %s | %s | %d | %.2f s | %s | %.3g | %.0f | %.0f |\n",
+			r.work, r.baseline, len(ratios), median(seconds), ratio, median(r.ratios(cpuSeconds)), peakMiB(r.ours), peakMiB(r.theirs))
 	}
 	return text.String()
 }
@@ -35,9 +35,8 @@ func missedTargets(results []result) string {
 				fmt.Fprintf(&text, "%s: %s is %.3g, over its target of %g\n", r.name, figure, got, limit)
 			}
 		}
-		judge("the ratio", median(r.ratios(wallSeconds)), r.target.wall)
-		judge("the CPU ratio", median(r.ratios(cpuSeconds)), r.target.cpu)
-		judge("the peak in MiB", r.peakMiB(), r.target.peakMiB)
+		judge("the ratio", median(r.ratios(wallSeconds)), r.target.ratio)
+		judge("the peak in MiB", peakMiB(r.ours), r.target.peakMiB)
 	}
 	return text.String()
 }
@@ -55,9 +54,9 @@ func (r result) ratios(seconds func(cost) float64) []float64 {
 	return ratios
 }
 
-func (r result) peakMiB() float64 {
+func peakMiB(costs []cost) float64 {
 	var peak int64
-	for _, c := range r.ours {
+	for _, c := range costs {
 		peak = max(peak, c.PeakBytes)
 	}
 	return float64(peak) / mib
