@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -65,6 +66,9 @@ func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
+// A file larger than this is inflated on one core while it is parsed and written on another.
+const readAheadSize = 1 << 20
+
 // readFile reads f to its end, where a zip checks its CRC. The bytes go both to sink and to parse,
 // either of which may be nil. parse may stop early. Damage in the zip is reported in preference to
 // the error of parse, since it would be the cause.
@@ -76,6 +80,11 @@ func readFile(ctx context.Context, f File, sink Sink, parse func(io.Reader) erro
 		}
 		defer r.Close()
 		tee := &teeReader{r: safefile.Reader(ctx, r), w: w}
+		if f.Size > readAheadSize {
+			ahead := stream.ReadAhead(tee.r)
+			defer ahead.Close()
+			tee.r = ahead
+		}
 		var parseErr error
 		if parse != nil {
 			parseErr = parse(tee)
