@@ -8,9 +8,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 )
 
 // MaxSize is the limit on a pack, zipped and unzipped.
@@ -114,7 +113,7 @@ func readDirectory(r io.ReaderAt, size int64) ([]*zip.File, error) {
 		return nil, hint.Wrap(fmt.Errorf("not a zip, or cut short (%w)", err), "get the file again")
 	}
 	limited.lifted = true
-	z.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	z.RegisterDecompressor(zip.Deflate, stream.Inflate)
 	return z.File, nil
 }
 

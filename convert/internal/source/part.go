@@ -3,7 +3,6 @@ package source
 
 import (
 	"archive/zip"
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -11,14 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/flate"
-
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/parallel/stream"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
@@ -92,7 +89,7 @@ func zipParts(f io.ReaderAt, size int64) ([]*part, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, err
 	}
-	archive.RegisterDecompressor(zip.Deflate, newInflater)
+	archive.RegisterDecompressor(zip.Deflate, stream.Inflate)
 	parts := make([]*part, len(archive.File))
 	for i, member := range archive.File {
 		parts[i] = &part{name: escapeBytes(strings.ReplaceAll(member.Name, `\`, "/")), size: int64(min(member.UncompressedSize64, 1<<60)), member: member}
@@ -114,29 +111,6 @@ func escapeBytes(name string) string {
 		}
 	}
 	return string(escaped)
-}
-
-// An inflater is pooled because Find opens hundreds of members for a few bytes each.
-type inflater struct {
-	io.ReadCloser
-	input *bufio.Reader
-}
-
-var inflaters = sync.Pool{New: func() any {
-	input := bufio.NewReaderSize(nil, 32<<10)
-	return &inflater{flate.NewReader(input), input}
-}}
-
-func newInflater(r io.Reader) io.ReadCloser {
-	f := inflaters.Get().(*inflater)
-	f.input.Reset(r)
-	_ = f.ReadCloser.(flate.Resetter).Reset(f.input, nil)
-	return f
-}
-
-func (f *inflater) Close() error {
-	inflaters.Put(f)
-	return nil
 }
 
 func hasExt(name, ext string) bool { return strings.EqualFold(filepath.Ext(name), ext) }
