@@ -47,11 +47,17 @@ func NewID(city string) (string, error) {
 
 // CityKey returns the same key for all the spellings of a city that would share a pack.
 func CityKey(city string) string {
-	id, err := NewID(city)
-	if err != nil {
+	// This is the IDKey of NewID's id, without their regular expressions, since every command asks for it many times.
+	key := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return -1
+	}, names.Plain(city))
+	if key == "" {
 		return names.Fold(city)
 	}
-	return IDKey(id)
+	return key
 }
 
 var idSeparators = strings.NewReplacer("_", "", "-", "")
