@@ -9,8 +9,13 @@ import (
 	"io"
 	"time"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
+
+// Another level would change the bytes of every pack.
+const compressionLevel = 6
 
 // Changed members all bear this date, so that the same inputs give the same zip. It is a month
 // after the earliest date that a zip can hold, so that it is valid in every time zone.
@@ -48,37 +53,58 @@ func (m *Mount) Measure(ctx context.Context) (int64, error) {
 
 func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, *zip.File) error) error {
 	z := zip.NewWriter(w)
-	var current *Member
-	z.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return current.Cache.compressor(w) })
-	headers := make([]zip.FileHeader, len(m.Members))
+	headers := make([]*zip.FileHeader, len(m.Members))
+	compressed := make([]chunkList, len(m.Members))
 	for i, f := range m.Members {
-		var body io.Writer
 		var err error
-		current = f
-		if f.stored != nil {
-			headers[i] = withoutZip64(f.stored.FileHeader)
-			body, err = z.CreateRaw(&headers[i])
-			if err == nil {
-				err = copyRaw(body, f.stored)
-			}
-		} else {
-			headers[i] = zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: fixedDate}
-			body, err = z.CreateHeader(&headers[i])
-			if err == nil {
-				err = f.Content(ctx, body)
-			}
+		switch {
+		case f.stored != nil:
+			headers[i], err = f.copyTo(z, copyRaw)
+		case f.Cache.holds(f.Name):
+			headers[i], err = f.Cache.copyTo(z)
+		case f.Cache != nil:
+			headers[i], err = f.compressTo(ctx, z, &compressed[i])
+		default:
+			headers[i], err = f.compressTo(ctx, z, io.Discard)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
+	// The last header gets its sizes and its CRC only here.
 	if err := z.Close(); err != nil {
 		return err
 	}
 	for i, f := range m.Members {
 		f.Size, f.Packed = int64(headers[i].UncompressedSize64), int64(headers[i].CompressedSize64)
+		if compressed[i].chunks != nil {
+			*f.Cache = Cache{*headers[i], compressed[i].chunks}
+		}
 	}
 	return nil
+}
+
+// copyTo adds an unchanged member to a zip, and returns its header.
+func (f *Member) copyTo(z *zip.Writer, copyRaw func(io.Writer, *zip.File) error) (*zip.FileHeader, error) {
+	header := withoutZip64(f.stored.FileHeader)
+	body, err := z.CreateRaw(&header)
+	if err != nil {
+		return nil, err
+	}
+	return &header, copyRaw(body, f.stored)
+}
+
+// compressTo adds a new member to a zip, and returns its header. The compressed bytes also go to keep.
+func (f *Member) compressTo(ctx context.Context, z *zip.Writer, keep io.Writer) (*zip.FileHeader, error) {
+	z.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(io.MultiWriter(w, keep), compressionLevel)
+	})
+	header := &zip.FileHeader{Name: f.Name, Method: zip.Deflate, Modified: fixedDate}
+	body, err := z.CreateHeader(header)
+	if err != nil {
+		return nil, err
+	}
+	return header, f.Content(ctx, body)
 }
 
 // withoutZip64 drops the extra field that held a member's sizes and offset in its old zip.
