@@ -107,7 +107,7 @@ func (r *Recipe) content(s schema.Step) mount.Content {
 		return mount.Bytes([]byte(crlfText(s.Text)))
 	}
 	file := safefile.Resolve(r.dir(), s.Source)
-	read := r.unwritten[s.Source]
+	read := r.unwritten[file]
 	if read == nil {
 		read = func(ctx context.Context, w io.Writer) error {
 			if !safefile.IsFile(file) {

@@ -18,7 +18,7 @@ type Order struct {
 	Dir        string // the city's folder, which holds the conversion
 	Conversion convert.Conversion
 	SourcePath string // the city's zip, which the engine is given
-	// Unwritten gives the content of the conversion's files by name, after a dry run that didn't write them.
+	// Unwritten gives the content of the conversion's files by path, after a dry run that didn't write them.
 	Unwritten map[string]mount.Content
 
 	Pack        pack.Name
@@ -65,8 +65,8 @@ func Build(ctx context.Context, o Order) (*Recipe, Size, error) {
 	}
 	defer m.Close()
 	r.addStep(schema.Step{Name: schema.Version})
-	r.addStep(r.poseOutput(o, o.Conversion.GeoJSON))
-	r.addStep(r.poseOutput(o, o.Conversion.Notice))
+	r.addStep(poseOutput(o, o.Conversion.GeoJSON))
+	r.addStep(poseOutput(o, o.Conversion.Notice))
 	r.addStep(schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(pack.LicenceFile), Text: o.Wording.Licence})
 	err = r.addCreditsSteps(ctx, m, o)
 	r.addStep(schema.Step{Name: schema.Demonter})
@@ -88,7 +88,7 @@ func start(o Order) *Recipe {
 	}
 	return &Recipe{
 		path:       PathFor(o.Dir, o.Pack.Version),
-		unwritten:  map[string]mount.Content{},
+		unwritten:  o.Unwritten,
 		compressed: map[string]*mount.Cache{},
 		stored: &schema.Recipe{
 			Format:           schema.FirstFormat,
@@ -112,9 +112,8 @@ func (r *Recipe) addStep(s schema.Step) {
 	}
 }
 
-func (r *Recipe) poseOutput(o Order, file convert.Output) schema.Step {
+func poseOutput(o Order, file convert.Output) schema.Step {
 	source := safefile.Relative(o.Dir, file.Path(o.Dir))
-	r.unwritten[source] = o.Unwritten[file.Name]
 	return schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(pack.DataFolder + file.Name), Source: source, SHA256: file.SHA256}
 }
 

@@ -87,7 +87,7 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 	if edit.Has(c.text+"\n"+paragraph, odbl.InheritedMap) {
 		return nil
 	}
-	return r.referToCredits(ctx, r.poseOutput(o, o.Conversion.Notice))
+	return r.referToCredits(ctx, poseOutput(o, o.Conversion.Notice))
 }
 
 // spell returns the built-in paragraph in ASCII unless the rest of the credits shows

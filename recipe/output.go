@@ -131,3 +131,14 @@ func shrunkFiles(before, after *mount.Mount) (warnings []string) {
 	}
 	return warnings
 }
+
+// HasEngineOutput reports whether a pack that Run made has cooked files from the engine, and not only those
+// of an earlier pack. It is false for a pack that can't be read.
+func HasEngineOutput(packPath string) bool {
+	m, err := mount.Open(packPath, pack.Name{}, mount.AnyEngine)
+	if err != nil {
+		return false
+	}
+	defer m.Close()
+	return slices.ContainsFunc(cookedFiles(m), (*mount.Member).Rewritten)
+}

@@ -29,7 +29,7 @@ type Recipe struct {
 	path     string
 	stored   *schema.Recipe
 	problems []error // those of its text
-	// unwritten holds the sources that a dry run didn't write, by their paths in the recipe.
+	// unwritten holds the sources that a dry run didn't write, by path.
 	unwritten map[string]mount.Content
 	// compressed keeps what Build compressed to measure it, by hash, so that Run needn't do so again.
 	compressed map[string]*mount.Cache
@@ -51,6 +51,9 @@ func Load(path string) (*Recipe, error) {
 	r.stored, r.problems = schema.Parse(data)
 	return r, nil
 }
+
+// UseUnwritten gives a loaded recipe the files that [Order.Unwritten] gives a new one.
+func (r *Recipe) UseUnwritten(files map[string]mount.Content) { r.unwritten = files }
 
 // Save writes the recipe to its Path, in place of any that is there.
 func (r *Recipe) Save() error {

@@ -147,10 +147,11 @@ func (r *run) checkTarget() error {
 
 func (r *run) checkPins(ctx context.Context) []error {
 	return r.eachStep(func(s schema.Step) error {
-		if s.Source == "" || s.SHA256 == "" || r.unwritten[s.Source] != nil {
+		file := safefile.Resolve(r.dir(), s.Source)
+		if s.Source == "" || s.SHA256 == "" || r.unwritten[file] != nil {
 			return nil
 		}
-		if sum, err := r.Hash(ctx, safefile.Resolve(r.dir(), s.Source)); err == nil && sum == s.SHA256 {
+		if sum, err := r.Hash(ctx, file); err == nil && sum == s.SHA256 {
 			return nil
 		}
 		// Reading the file gives the error that says what is wrong with it.

@@ -4,19 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/publish"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/settings"
 )
-
-// maxNamed is the most cities that a command names. For more, the advice is a command that needs no names.
-const maxNamed = 6
 
 // A Step is something to do next.
 type Step struct {
@@ -31,26 +25,64 @@ func (s Step) String() string {
 	return s.Text + ": " + s.Command
 }
 
+// A need is what a city is waiting for. Each city has one, so each is in one step.
+type need int
+
+const (
+	needsNothing need = iota
+	needsFix
+	needsEarlierPackOrEngine
+	needsRealMap
+	needsRedo
+	needsNight
+	needsNextVersion
+	needsOtherZip
+	needsFirstZip
+)
+
+func needOf(p CityPlan) need {
+	switch {
+	case p.isBlockedBy(Waiting):
+		return needsEarlierPackOrEngine
+	case p.isBlockedBy(Placeholder):
+		return needsRealMap
+	case p.isBlockedBy(Broken) || p.State == Failed:
+		return needsFix
+	case p.HasWork() && p.NeedsRedo:
+		return needsRedo
+	case p.HasWork():
+		return needsNight
+	case p.NextVersion != "":
+		return needsNextVersion
+	case p.State == OutOfDate:
+		return needsOtherZip
+	case p.State == NotStarted:
+		return needsFirstZip
+	}
+	return needsNothing
+}
+
+func firstOnly(problems []Problem) []Problem { return problems[:min(len(problems), 1)] }
+
 // NextSteps returns all that is left to do, the most useful first. There is always at least one.
 func (f *Folder) NextSteps(pending Pending) []Step {
 	var steps []Step
-	for _, p := range slices.Concat(f.Problems, f.LastRun.PublishProblems[:min(len(f.LastRun.PublishProblems), 1)], pending.Problems[:min(len(pending.Problems), 1)]) {
+	for _, p := range slices.Concat(f.Problems, firstOnly(f.LastRun.PublishProblems), firstOnly(pending.Problems)) {
 		steps = append(steps, Step{Text: p.Subject + ": " + p.Err().Error()})
 	}
-	obstacle := func(kind ObstacleKind) func(*City) bool {
-		return func(c *City) bool { return c.Plan.Obstacle != nil && c.Plan.Obstacle.Kind == kind }
+	cities := map[need][]*City{}
+	for _, c := range f.Cities {
+		cities[needOf(c.Plan)] = append(cities[needOf(c.Plan)], c)
 	}
-	toDo := f.where(func(c *City) bool {
-		return c.Plan.HasWork() && c.Plan.Obstacle == nil && !c.Plan.NeedsRedo && c.Plan.State != Failed
-	})
 	steps = slices.Concat(steps,
-		f.redoStep(len(toDo) > 0),
-		f.fixStep("failed", f.where(func(c *City) bool { return obstacle(Broken)(c) || c.Plan.State == Failed && c.Plan.Obstacle == nil })),
-		f.publishAndProduceSteps(pending, toDo),
-		f.nextVersionStep(),
-		f.fixStep("can't be packed yet", f.where(obstacle(Waiting))),
-		f.fixStep("can't be packed", f.where(obstacle(Placeholder))),
-		f.missingZipStep())
+		f.redoStep(cities[needsRedo], len(cities[needsNight]) > 0),
+		f.fixStep("failed", cities[needsFix]),
+		f.publishAndProduceSteps(pending, cities[needsNight]),
+		f.nextVersionStep(cities[needsNextVersion]),
+		f.fixStep("can't be brought up to date", cities[needsOtherZip]),
+		f.fixStep("can't be packed yet", cities[needsEarlierPackOrEngine]),
+		f.fixStep("can't be packed", cities[needsRealMap]),
+		f.missingZipStep(cities[needsFirstZip]))
 	if len(steps) > 0 {
 		return steps
 	}
@@ -64,13 +96,12 @@ func count(cities []*City, one, many string) string {
 	return cli.Count(len(cities), "city "+one, "cities "+many)
 }
 
-func (f *Folder) redoStep(othersToDo bool) []Step {
-	cities := f.where(func(c *City) bool { return c.Plan.NeedsRedo && c.Plan.Obstacle == nil && c.Plan.State != Failed })
+func (f *Folder) redoStep(cities []*City, othersToDo bool) []Step {
 	if len(cities) == 0 {
 		return nil
 	}
-	command := f.command("produce") + f.only(cities) + " --redo"
-	if len(cities) > maxNamed && othersToDo {
+	command := f.redoCommand(cities...)
+	if f.only(cities) == "" && othersToDo {
 		// With --redo, the cities that are out of date come first.
 		command += fmt.Sprintf(" --limit %d", len(cities))
 	}
@@ -84,14 +115,18 @@ func (f *Folder) fixStep(what string, cities []*City) []Step {
 	}
 	var problems []Problem
 	for _, c := range cities {
-		problems = append(problems, Problem{c.Name, c.Plan.Why, c.Plan.Next})
+		next := cmp.Or(c.Plan.Next, "fix that, and run "+f.command("produce"))
+		if c.Plan.NeedsRedo {
+			next = cmp.Or(c.Plan.Next, "fix that") + ", and run " + f.redoCommand(c)
+		}
+		problems = append(problems, Problem{c.Name, c.Plan.Why, next})
 	}
 	first := slices.MaxFunc(GroupAlike(problems), func(a, b Group) int { return len(a) - len(b) })[0]
 	text := cli.Count(len(cities), "city", "cities") + " " + what + ", such as " + first.Subject
 	if len(cities) == 1 {
 		text = first.Subject + " " + what
 	}
-	return []Step{{Text: text + ": " + first.Cause + "; " + cmp.Or(first.Next, "fix that, and run "+f.command("produce"))}}
+	return []Step{{Text: text + ": " + first.Cause + "; " + first.Next}}
 }
 
 // publishAndProduceSteps puts publishing first only if players gain by it. Settings alone can wait for their packs.
@@ -153,9 +188,9 @@ func (f *Folder) produceStep(cities []*City) []Step {
 	}
 	command := f.command("produce")
 	// A plain run would keep to the settings' lot, or would fail the cities that are waiting.
-	if hasLot := f.file.Has("", settings.Lot) || f.file.Has("", settings.Only); hasLot {
-		command += f.only(cities[:min(len(cities), maxNamed)])
-	} else if slices.ContainsFunc(f.Cities, func(c *City) bool { return c.Plan.Obstacle != nil && c.Plan.Obstacle.Kind == Waiting }) {
+	if f.hasLot() {
+		command += f.only(cities)
+	} else if slices.ContainsFunc(f.Cities, func(c *City) bool { return c.Plan.isBlockedBy(Waiting) }) {
 		command += fmt.Sprintf(" --limit %d", len(cities))
 	}
 	if !slices.ContainsFunc(cities, func(c *City) bool { return c.Plan.Pack != nil }) {
@@ -164,58 +199,21 @@ func (f *Folder) produceStep(cities []*City) []Step {
 	return []Step{{count(cities, "is", "are") + " left to make; run", command}}
 }
 
-func (f *Folder) nextVersionStep() []Step {
-	cities := f.where(func(c *City) bool { return c.Plan.NextVersion != "" && c.Plan.Obstacle == nil })
+func (f *Folder) nextVersionStep(cities []*City) []Step {
 	if len(cities) == 0 {
 		return nil
 	}
 	next := slices.MaxFunc(cities, func(a, b *City) int { return pack.CompareVersions(a.Plan.NextVersion, b.Plan.NextVersion) }).Plan.NextVersion
 	text := count(cities, "needs", "need") + " a new version, since a published one is never replaced; run"
-	if len(cities) > maxNamed {
+	if f.only(cities) == "" {
 		text = count(cities, "needs", "need") + " a new version, since a published one is never replaced; to reissue every city, run"
 	}
 	return []Step{{text, f.command("produce") + f.only(cities) + " --version " + next}}
 }
 
-func (f *Folder) missingZipStep() []Step {
-	cities := f.where(func(c *City) bool { return c.Plan.State == NotStarted && !c.Plan.HasWork() })
+func (f *Folder) missingZipStep(cities []*City) []Step {
 	if len(cities) == 0 || len(f.Problems) > 0 {
 		return nil
 	}
 	return []Step{{Text: fmt.Sprintf("%s no zip among the inputs, such as %s; add the zip, or withdraw the city", count(cities, "has", "have"), cities[0].Name)}}
-}
-
-// only returns the flag that chooses some cities, or "" if they are too many to name.
-func (f *Folder) only(cities []*City) string {
-	if len(cities) > maxNamed {
-		return ""
-	}
-	return " --only " + quoteWord(strings.Join(namesOf(cities), ","))
-}
-
-// command returns the shortest call of a command that finds this folder from the current one.
-func (f *Folder) command(name string) string {
-	command := "reprise " + name
-	switch {
-	case f.opts.Config != "" && !f.borrowed:
-		return command + " --config " + quoteWord(f.file.Path)
-	case safefile.Same(f.file.Path, settings.FileName) && !f.borrowed && f.file.Has("", settings.Output):
-		return command
-	case name == "produce":
-		return command + " -o " + quoteWord(f.Dir)
-	}
-	return command + " " + quoteWord(f.Dir)
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\pN_./\\:@=+-]+$`)
-
-// quoteWord quotes an argument for PowerShell, where a bare comma makes a list and $ is expanded in double quotes.
-func quoteWord(word string) string {
-	switch {
-	case plainWord.MatchString(word):
-		return word
-	case strings.ContainsAny(word, "$`\"!"):
-		return "'" + strings.ReplaceAll(word, "'", "''") + "'"
-	}
-	return `"` + word + `"`
 }

@@ -57,10 +57,13 @@ func namesOf(cities []*City) []string {
 	return all
 }
 
-// where returns the cities that match, in name order.
-func (f *Folder) where(matches func(*City) bool) []*City {
-	return slices.DeleteFunc(slices.Clone(f.Cities), func(c *City) bool { return !matches(c) })
+// filter returns the cities that match, in the same order.
+func filter(cities []*City, matches func(*City) bool) []*City {
+	return slices.DeleteFunc(slices.Clone(cities), func(c *City) bool { return !matches(c) })
 }
+
+// where returns the folder's cities that match, in name order.
+func (f *Folder) where(matches func(*City) bool) []*City { return filter(f.Cities, matches) }
 
 // chosen returns the cities that the run works on, in the order of its lot.
 func (f *Folder) chosen() []*City {

@@ -39,15 +39,15 @@ func (f *Folder) recordFailure(ctx context.Context, c *City, step string, err er
 	if errors.As(err, new(*recipe.EngineError)) {
 		step = stepCook
 	}
-	// The failed step may have left a recipe or a checkpoint, which the plan must take into account.
-	f.observe(ctx, c)
 	cause, next := hint.Split(err)
-	failure := &record.Failure{Step: step, Cause: cause, Next: next, Inputs: c.Plan.wantedDigest}
-	if c.Record.Failure != nil && *c.Record.Failure == *failure {
+	before := c.Record.Failure
+	c.Record.Failure = &record.Failure{Step: step, Cause: cause, Next: next}
+	// The failed step may have left a recipe or a checkpoint, and the zip may not have been hashed yet.
+	f.observe(ctx, c)
+	c.Record.Failure.Inputs = c.Plan.wantedDigest
+	if before != nil && *before == *c.Record.Failure {
 		return
 	}
-	c.Record.Failure = failure
 	c.finish()
 	_ = f.save(c) // The failure is reported anyway, and may be that the disk is full.
-	c.replan()
 }

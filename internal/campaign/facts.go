@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -66,6 +65,8 @@ type PackFile struct {
 	// and the hash if there is a record to compare it with.
 	pack.Checked
 	Err error
+	// IsCooked is set if its cooked files come from the engine, and not from an earlier pack. It is read only for a pack that has no record.
+	IsCooked bool
 }
 
 // A RecipeFile is a recipe on the disk. The zero RecipeFile is one that isn't there.
@@ -90,6 +91,8 @@ type Made struct {
 
 // IsOffered reports whether players can get the pack.
 func (m Made) IsOffered() bool { return m.Entry != nil && m.Entry.IsOffered() }
+
+func (m Made) isUnrecorded() bool { return !m.IsLocal && m.Entry == nil }
 
 // fault says why the pack is unsound, or returns "".
 func (m Made) fault() string {
@@ -135,9 +138,11 @@ func madePacks(r record.City, published Published, files Files) []Made {
 			all[i].File = &f
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Made) int { return pack.CompareVersions(b.Name.Version, a.Name.Version) })
+	slices.SortStableFunc(all, newestFirst)
 	return all
 }
+
+func newestFirst(a, b Made) int { return pack.CompareVersions(b.Name.Version, a.Name.Version) }
 
 // inputsOfEntry completes an entry's inputs with what any entry says, since those of earlier releases have none.
 func inputsOfEntry(e catalog.Entry) record.Inputs {
@@ -156,14 +161,4 @@ func inputsOfEntry(e catalog.Entry) record.Inputs {
 func unrecorded(f PackFile) Made {
 	in := record.Inputs{record.Source: f.Source.SHA256, record.CookedFrom: f.Source.SHA256, record.Game: f.Name.GameVersion}
 	return Made{Pack: record.Pack{Inputs: in, Zip: filepath.Base(f.Path), SHA256: f.SHA256, Bytes: f.Bytes, Files: f.Files}, Name: f.Name, File: &f}
-}
-
-// firstSource returns the hash of the zip that the city had first, or "". The catalog's memory is older than the folder's.
-func firstSource(r record.City, made []Made) string {
-	for _, m := range slices.Backward(made) {
-		if m.Entry != nil {
-			return cmp.Or(m.Inputs[record.FirstSource], m.Inputs[record.CookedFrom], r.FirstSource)
-		}
-	}
-	return r.FirstSource
 }

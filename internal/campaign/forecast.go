@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -33,7 +32,7 @@ func (n *night) start(ctx context.Context, cities []*City) error {
 		}
 	}
 	forecast.ToPack = len(toPack)
-	forecast.ToCook = len(slices.DeleteFunc(slices.Clone(toPack), func(c *City) bool { return !c.Plan.Pack.NeedsEngine }))
+	forecast.ToCook = len(filter(toPack, (*City).needsEngine))
 	if _, err := n.licenceTexts(n.Catalog); err != nil {
 		return err
 	}
@@ -51,13 +50,16 @@ func (n *night) start(ctx context.Context, cities []*City) error {
 		n.tell(note)
 	}
 	n.tell(forecast)
-	return cmp.Or(ctx.Err(), n.recordStart(cities, len(toPack) > 0))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return n.recordStart(cities, len(toPack) > 0)
 }
 
 func (n *night) recordStart(cities []*City, hasWork bool) error {
 	for _, c := range cities {
-		// All of them at once, so that a plain run goes on after a limit or a kill.
-		if c.Wanted.Recook && c.Plan.Pack != nil && n.refusal(c) == nil {
+		// Every city is marked before the first is cooked, so that a plain run goes on after a limit or a kill.
+		if c.Wanted.Recook && n.canPack(c) {
 			if err := n.startRecook(c); err != nil {
 				return err
 			}
@@ -89,7 +91,7 @@ func (n *night) recordStart(cities []*City, hasWork bool) error {
 func (n *night) warnings(toPack []*City) []Note {
 	var notes []Note
 	warn := func(lacks func(*City) bool, what, key string) {
-		if count := len(slices.DeleteFunc(slices.Clone(toPack), func(c *City) bool { return !lacks(c) })); count > 0 {
+		if count := len(filter(toPack, lacks)); count > 0 {
 			notes = append(notes, Note{Warning: true, Text: fmt.Sprintf("the credits of %s will have no %s; set %s now, since adding it later means a new version",
 				cli.Count(count, "pack", "packs"), what, key)})
 		}

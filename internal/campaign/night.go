@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -64,67 +63,71 @@ func (n *night) order() []*City {
 
 // refusal says why the night can't do a city's steps, or returns nil.
 func (n *night) refusal(c *City) error {
-	if c.Plan.NeedsRedo && !n.Settings.Redo && c.Plan.State != Failed && c.Plan.Obstacle == nil {
-		return hint.Wrapf(errors.New("it is out of date: "+c.Plan.Why), "undo the change, or run %s --only %s --redo", n.command("produce"), quoteWord(c.Name))
-	}
-	if c.Plan.Obstacle != nil {
+	switch {
+	case c.Plan.Obstacle != nil:
 		return c.Plan.Obstacle.Err
-	}
-	if c.Plan.NeedsRedo && !n.Settings.Redo {
-		return hint.New(c.Plan.Why, strings.TrimPrefix(c.Plan.Next+"; add --redo, since its pack is out of date", "; "))
-	}
-	if !c.Plan.HasWork() && c.Plan.State == NotStarted {
+	case n.lacksRedo(c):
+		return hint.Wrapf(errors.New("it is out of date: "+c.Plan.redoReason), "undo the change, or run %s", n.redoCommand(c))
+	case c.Plan.State == NotStarted && !c.Plan.HasWork():
 		return hint.Wrap(errNoZip, "put it among the inputs")
 	}
 	return nil
 }
 
+func (f *Folder) lacksRedo(c *City) bool { return c.Plan.NeedsRedo && !f.Settings.Redo }
+
+// canPack reports whether a city would get a pack tonight, were there no limit.
+func (n *night) canPack(c *City) bool { return c.Plan.Pack != nil && n.refusal(c) == nil }
+
 // waits reports whether a city is left for another night because it lacks an earlier pack or an engine.
 // A limit asks for the next cities that can be made, whereas a city that is named must be made.
 func (n *night) waits(c *City) bool {
-	return c.Plan.Obstacle != nil && c.Plan.Obstacle.Kind == Waiting && n.Settings.Limit > 0 && !n.inputs.areNamed
+	return c.Plan.isBlockedBy(Waiting) && n.Settings.Limit > 0 && !n.inputs.areNamed
 }
 
 // convertAll converts the cities that the night takes, and returns those that are to be packed. Only a
 // conversion shows that a map is damaged or is a placeholder, so such a city gives its place to the next.
 func (n *night) convertAll(ctx context.Context, cities []*City) (toPack []*City) {
-	left := cities
-	for len(left) > 0 && ctx.Err() == nil {
-		var batch []*City
-		places := cmp.Or(n.Settings.Limit, len(cities)) - len(toPack)
-		left = slices.DeleteFunc(slices.Clone(left), func(c *City) bool {
-			takesPlace := c.Plan.Pack != nil && n.refusal(c) == nil
-			if takesPlace && places == 0 {
-				return false
-			} else if takesPlace {
-				places--
-			}
-			batch = append(batch, c)
-			return true
-		})
-		if len(batch) == 0 {
-			break
-		}
+	limit := cmp.Or(n.Settings.Limit, len(cities))
+	batch, left := n.nextBatch(cities, limit)
+	for len(batch) > 0 && ctx.Err() == nil {
 		n.convertBatch(ctx, batch)
 		for _, c := range batch {
 			if n.settle(ctx, c) {
 				toPack = append(toPack, c)
 			}
 		}
+		batch, left = n.nextBatch(left, limit-len(toPack))
 	}
 	return toPack
 }
 
-// shouldConvert is true even for a city that will wait for its pack, unless a limit asks for a short night.
+// nextBatch takes as many cities that can be packed as there are places, and all those that can't.
+func (n *night) nextBatch(cities []*City, places int) (batch, left []*City) {
+	for _, c := range cities {
+		switch {
+		case !n.canPack(c):
+			batch = append(batch, c)
+		case places > 0:
+			batch = append(batch, c)
+			places--
+		default:
+			left = append(left, c)
+		}
+	}
+	return batch, left
+}
+
 func (n *night) shouldConvert(c *City) bool {
-	if c.Plan.NeedsRedo && !n.Settings.Redo {
+	if !c.Plan.Convert || n.lacksRedo(c) {
 		return false
 	}
-	return c.Plan.Convert && (c.Plan.Obstacle == nil || c.Plan.Obstacle.Kind == Waiting && !n.waits(c))
+	// A city that lacks an earlier pack or an engine is still converted, unless a limit asks for a short night.
+	return c.Plan.Obstacle == nil || c.Plan.isBlockedBy(Waiting) && !n.waits(c)
 }
 
 func (n *night) convertBatch(ctx context.Context, batch []*City) {
-	batch = slices.DeleteFunc(slices.Clone(batch), func(c *City) bool { return !n.shouldConvert(c) })
+	batch = filter(batch, n.shouldConvert)
 	n.convertCities(ctx, batch, func(c *City, err error) {
 		n.update(c, func(o *Outcome) { o.Converted = err == nil })
 		if err != nil {
@@ -140,7 +143,7 @@ func (n *night) settle(ctx context.Context, c *City) bool {
 	case n.outcome(c).Result != "" || ctx.Err() != nil:
 	case n.waits(c):
 		n.update(c, func(o *Outcome) { o.Why = causeOf(err) })
-	case err != nil && c.Plan.Obstacle != nil && c.Plan.Obstacle.Kind == Waiting && c.Record.Convert != nil:
+	case c.Plan.isBlockedBy(Waiting) && c.Record.Convert != nil:
 		n.fail(ctx, c, stepWaiting, err)
 	case err != nil:
 		// The plan finds this again each time, so there is nothing to record.
@@ -158,24 +161,34 @@ func (n *night) settle(ctx context.Context, c *City) bool {
 // packAll packs the cities in order. Those that need the engine go one at a time, and don't hold up the others.
 func (n *night) packAll(ctx context.Context, cities []*City) {
 	progress := newPackProgress(cities, n.tell)
-	var queues sync.WaitGroup
-	for needsEngine, jobs := range map[bool]int{true: 1, false: n.Settings.Jobs} {
-		queue := slices.DeleteFunc(slices.Clone(cities), func(c *City) bool { return progress.needsEngine[c] != needsEngine })
-		queues.Go(func() {
-			_, _ = parallel.Map(ctx, queue, parallel.Options[*City, *City]{Jobs: jobs}, func(ctx context.Context, c *City) (*City, error) {
-				isLate := !n.Settings.Until.IsZero() && !time.Now().Before(n.Settings.Until)
-				if !isLate && (!needsEngine || n.health.down() == nil) {
-					n.packCity(ctx, c, progress)
-				}
-				progress.ended(c)
-				return c, nil
-			})
-		})
-	}
-	queues.Wait()
+	toCook := filter(cities, (*City).needsEngine)
+	others := filter(cities, func(c *City) bool { return !c.needsEngine() })
+	var cooking sync.WaitGroup
+	cooking.Go(func() {
+		for _, c := range toCook {
+			if ctx.Err() == nil && !n.isLate() && n.health.down() == nil {
+				n.health.ended(c.Name, n.packCity(ctx, c, progress))
+			}
+			progress.ended(c)
+		}
+	})
+	_, _ = parallel.Map(ctx, others, parallel.Options[*City, *City]{Jobs: n.Settings.Jobs}, func(ctx context.Context, c *City) (*City, error) {
+		if !n.isLate() {
+			_ = n.packCity(ctx, c, progress) // The city's outcome has the error.
+		}
+		progress.ended(c)
+		return c, nil
+	})
+	cooking.Wait()
 }
 
-func (n *night) packCity(ctx context.Context, c *City, progress *packProgress) {
+func (c *City) needsEngine() bool { return c.Plan.Pack != nil && c.Plan.Pack.NeedsEngine }
+
+func (n *night) isLate() bool {
+	return !n.Settings.Until.IsZero() && !time.Now().Before(n.Settings.Until)
+}
+
+func (n *night) packCity(ctx context.Context, c *City, progress *packProgress) error {
 	c.started = time.Now()
 	out := n.outcome(c)
 	err := n.pack(ctx, c, &out, func(step string, took time.Duration) {
@@ -183,14 +196,12 @@ func (n *night) packCity(ctx context.Context, c *City, progress *packProgress) {
 		progress.step(c, step, took)
 	})
 	n.update(c, func(o *Outcome) { *o = out })
-	if progress.needsEngine[c] {
-		n.health.ended(c.Name, err)
-	}
 	if err == nil {
 		n.end(c, ResultMade, nil)
 	} else if ctx.Err() == nil {
 		n.fail(ctx, c, stepPack, err)
 	}
+	return err
 }
 
 func (n *night) outcome(c *City) Outcome {

@@ -63,7 +63,7 @@ func (f *Folder) published() map[string]Published {
 func (f *Folder) observe(ctx context.Context, c *City) {
 	files := Files{NewestGame: f.inputs.newestGame, SourceErr: cmp.Or(c.recordErr, c.Found.Err)}
 	// A zip and an earlier pack are large, so they are hashed only if there is something to compare them with.
-	hasPast := c.Record.Convert != nil || len(c.Record.Packs)+len(c.published.Entries)+len(c.own) > 0
+	hasPast := c.Record.Convert != nil || c.Record.Failure != nil || len(c.Record.Packs)+len(c.published.Entries)+len(c.own) > 0
 	if c.Found.Name != "" && files.SourceErr == nil {
 		var sum string
 		sum, files.SourceErr = f.cache.sourceHash(ctx, c.Found, hasPast)
@@ -73,7 +73,11 @@ func (f *Folder) observe(ctx context.Context, c *City) {
 	files.ConversionIntact = c.convertedInMemory || f.isConversionIntact(ctx, c)
 	if !c.Wanted.ConvertOnly {
 		for _, file := range c.own {
-			files.Own = append(files.Own, f.checkPack(ctx, c, file))
+			file = f.checkPack(ctx, c, file)
+			if !slices.ContainsFunc(c.Record.Packs, func(p record.Pack) bool { return p.SHA256 == file.SHA256 }) {
+				file.IsCooked = recipe.HasEngineOutput(file.Path)
+			}
+			files.Own = append(files.Own, file)
 		}
 		files.Earlier = f.readEarlierPacks(ctx, c, hasPast)
 		files.Recipe, files.Checkpoints = f.readRecipe(c), f.checkpointsOf(c)
@@ -147,7 +151,7 @@ func (f *Folder) readRecipe(c *City) RecipeFile {
 	if err != nil {
 		cause, next := hint.Split(err)
 		if !errors.Is(err, jsonfile.ErrNewer) {
-			next += ", or delete the recipe to have it built again"
+			next = cmp.Or(next, "correct it") + ", or delete the recipe to have it built again"
 		}
 		return RecipeFile{Path: path, Err: hint.New(cause, next)}
 	}

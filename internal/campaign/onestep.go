@@ -107,8 +107,8 @@ func (f *Folder) buildRecipeAlone(ctx context.Context, c *City) Outcome {
 		o.Result, o.Why = ResultSkipped, cmp.Or(skipReason(plan), "it has its pack already")
 	case !plan.Conversion.Current:
 		o.Err = hint.Wrap(errors.New(cmp.Or(plan.Conversion.Why, "it is not converted")), "run convert with --redo first")
-	case plan.NeedsRedo && !f.Settings.Redo:
-		o.Err = hint.New("it is out of date: "+plan.Why, "undo the change, or pass --redo")
+	case f.lacksRedo(c):
+		o.Err = hint.New("it is out of date: "+plan.redoReason, "undo the change, or pass --redo")
 	case c.needsDownload():
 		o.Err = hint.New("its cooked files are in "+plan.Pack.From.Zip+", which only the host has", "run produce, which downloads it")
 	default:

@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -53,6 +52,10 @@ type CityPlan struct {
 	// Obstacle says why the steps can't be done. It is nil if they can.
 	Obstacle *Obstacle
 
+	// redoReason says why NeedsRedo is set. Why may tell of a failure instead.
+	redoReason string
+	// firstSource is what is known of the zip that the city had first. A conversion records it.
+	firstSource string
 	// wantedDigest stands for all that is wanted. A failure is recorded with it.
 	wantedDigest string
 }
@@ -84,6 +87,10 @@ const (
 // HasWork reports whether a night has anything to do for the city, or to refuse.
 func (p CityPlan) HasWork() bool { return p.Convert || p.Pack != nil || p.Obstacle != nil }
 
+func (p CityPlan) isBlockedBy(kind ObstacleKind) bool {
+	return p.Obstacle != nil && p.Obstacle.Kind == kind
+}
+
 // A planner holds the arguments of Plan, and the plan so far.
 type planner struct {
 	wanted    Wanted
@@ -100,6 +107,7 @@ func Plan(wanted Wanted, r record.City, published Published, files Files) CityPl
 	p := planner{wanted: wanted, record: r, published: published, files: files, made: madePacks(r, published, files)}
 	p.plan.Conversion = p.planConversion()
 	p.plan.Current = p.newest(func(m Made) bool { return m.File != nil || m.IsOffered() })
+	p.plan.firstSource = p.firstSource()
 	p.plan.wantedDigest = safefile.HashBytes(fmt.Appendf(nil, "%v %v", p.packInputs(), wanted.Spec))[:16]
 	p.decide()
 	p.showFailure()
@@ -125,12 +133,24 @@ func (p *planner) decide() {
 	}
 }
 
-// comesWithTheGame is true for the game's own cities, and for the template that it makes empty maps from.
+// gameTemplate is the map that the game makes empty cities from.
+const gameTemplate = "000Dummy"
+
 func comesWithTheGame(city string) bool {
-	return slices.ContainsFunc(append([]string{"000Dummy"}, pack.BaseCities...), func(name string) bool { return pack.CityKey(name) == pack.CityKey(city) })
+	isCity := func(name string) bool { return pack.CityKey(name) == pack.CityKey(city) }
+	return isCity(gameTemplate) || slices.ContainsFunc(pack.BaseCities, isCity)
 }
 
 func (p *planner) set(state State, why string) { p.plan.State, p.plan.Why = state, why }
+
+// needRedo makes the city out of date in a way that takes --redo to fix. --recook replaces a pack too, so it is enough.
+func (p *planner) needRedo(why string) {
+	p.set(OutOfDate, why)
+	p.plan.NeedsRedo, p.plan.redoReason = !p.isRecook(), why
+}
+
+// isRecook reports whether this run has --recook, or an earlier one had it and didn't finish the city.
+func (p *planner) isRecook() bool { return p.wanted.Recook || p.record.Recook }
 
 // block records an obstacle. A city that only waits keeps its state.
 func (p *planner) block(kind ObstacleKind, err error) {
@@ -150,14 +170,7 @@ func (p *planner) block(kind ObstacleKind, err error) {
 func (p *planner) hasSource() bool { return p.files.Source.File != "" }
 
 func (p *planner) planConversion() ConversionPlan {
-	c := ConversionPlan{Inputs: record.Inputs{}}
-	switch {
-	case p.wanted.Unknown:
-	case p.hasSource():
-		c.Inputs = record.ConversionInputs(p.wanted.City, p.files.Source, p.wanted.Template)
-	default:
-		c.Inputs = record.Inputs{record.CollectionURL: p.wanted.CollectionURL, record.Template: record.TextHash(string(p.wanted.Template))}
-	}
+	c := ConversionPlan{Inputs: p.conversionInputs()}
 	if p.record.Convert == nil {
 		return c
 	}
@@ -202,10 +215,12 @@ func (p *planner) newest(matches func(Made) bool) *Made {
 // showFailure makes a city failed if its last try did, and the same is still wanted.
 func (p *planner) showFailure() {
 	f := p.record.Failure
-	if f == nil || cmp.Or(f.Inputs, p.plan.wantedDigest) != p.plan.wantedDigest || !p.plan.HasWork() || p.plan.State == Failed {
-		return
-	}
-	if f.Step != stepWaiting || p.plan.Obstacle != nil {
+	switch {
+	case f == nil || !p.plan.HasWork():
+	case p.plan.State == Failed: // The plan has found a cause of its own.
+	case f.Inputs != "" && f.Inputs != p.plan.wantedDigest:
+	case f.Step == stepWaiting && p.plan.Obstacle == nil: // What it waited for has come.
+	default:
 		p.plan.State, p.plan.Why, p.plan.Next = Failed, f.Cause, f.Next
 	}
 }

@@ -10,22 +10,34 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
-// packInputs returns what the wanted pack is made from, as far as that is known.
-func (p *planner) packInputs() record.Inputs {
-	w, in := p.wanted, maps.Clone(p.plan.Conversion.Inputs)
+// conversionInputs returns those inputs of the wanted conversion that can be read now.
+func (p *planner) conversionInputs() record.Inputs {
+	switch {
+	case p.wanted.Unknown:
+		return record.Inputs{}
+	case p.hasSource():
+		return record.ConversionInputs(p.wanted.City, p.files.Source, p.wanted.Template)
+	}
+	return record.Inputs{record.CollectionURL: p.wanted.CollectionURL, record.Template: record.TextHash(string(p.wanted.Template))}
+}
+
+// readableInputs returns those inputs of the wanted pack that can be read now.
+func (p *planner) readableInputs() record.Inputs {
+	w, in := p.wanted, p.conversionInputs()
 	if w.Unknown {
 		return in
 	}
 	if source, known := in[record.Source]; known {
 		in[record.CookedFrom] = source
 	}
-	in[record.EngineVersion], in[record.Recipe] = majorAndMinor(w.EngineVersion), ""
+	in[record.EngineVersion] = majorAndMinor(w.EngineVersion)
 	if p.isRecipeEdited() {
-		in[record.Recipe] = p.files.Recipe.Digest
+		// The recipe holds the wording, the base and the game.
+		in[record.Recipe] = cmp.Or(p.files.Recipe.Digest, "unreadable")
 		return in
 	}
+	in[record.Recipe], in[record.ClassicLine] = "", w.ClassicLine
 	in[record.LicenceText], in[record.InheritedText] = record.TextHash(w.LicenceText), record.TextHash(w.InheritedText)
-	in[record.ClassicLine] = w.ClassicLine
 	if earlier := p.earlierPack(); earlier != nil && earlier.SHA256 != "" {
 		in[record.EarlierPack] = earlier.SHA256
 	}
@@ -35,7 +47,17 @@ func (p *planner) packInputs() record.Inputs {
 	return in
 }
 
-// changesSince names the wanted inputs that a pack doesn't have.
+// packInputs returns what the wanted pack is made from. The conversion on record stands in for a zip that is gone.
+func (p *planner) packInputs() record.Inputs {
+	in := record.Inputs{}
+	if !p.hasSource() && p.record.Convert != nil {
+		maps.Copy(in, p.record.Convert.Inputs)
+	}
+	maps.Copy(in, p.readableInputs())
+	return in
+}
+
+// changesSince returns the sorted names of the wanted inputs that a pack doesn't have.
 func (p *planner) changesSince(m Made) []string {
 	wanted := p.packInputs()
 	if !m.IsLocal {
@@ -43,18 +65,24 @@ func (p *planner) changesSince(m Made) []string {
 		delete(wanted, record.Recipe)
 	}
 	changed := wanted.Differences(m.Inputs)
+	if p.hasSource() && !p.wanted.Unknown {
+		return changed
+	}
+	// An input that had changed at the last night, and that can't be read now, still counts as changed.
+	readable := p.readableInputs()
 	for _, name := range p.record.Changed {
-		if _, known := wanted[name]; !known && (p.wanted.Unknown || !p.hasSource()) {
+		if _, isReadable := readable[name]; !isReadable {
 			changed = append(changed, name)
 		}
 	}
-	return changed
+	slices.Sort(changed)
+	return slices.Compact(changed)
 }
 
-// isRecipeEdited is false without a record, since the recipe may then be one that older settings gave.
+// isRecipeEdited is false for a recipe that the record doesn't know, since older settings may have given it.
 func (p *planner) isRecipeEdited() bool {
-	f := p.files.Recipe
-	return f.Path != "" && p.record.Convert != nil && len(p.record.Recipes) > 0 && f.Digest != p.record.Recipes[p.wanted.Version]
+	built, isKnown := p.record.Recipes[p.wanted.Version]
+	return isKnown && p.files.Recipe.Path != "" && p.files.Recipe.Digest != built
 }
 
 // source returns the hash of the map that the pack is for, or "" if it has not been read yet.
@@ -63,6 +91,31 @@ func (p *planner) source() string {
 		return p.record.Convert.Source.SHA256
 	}
 	return p.files.Source.SHA256
+}
+
+// unknownSource takes the place of a first source that can't be known any more. No zip is equal to it.
+const unknownSource = "unknown"
+
+// firstSource returns the hash of the zip that the city had first, or "" if it has had none.
+func (p *planner) firstSource() string {
+	// The catalog goes back further than the folder.
+	for _, m := range slices.Backward(p.made) {
+		if m.Entry != nil {
+			return cmp.Or(m.Inputs[record.FirstSource], m.Inputs[record.CookedFrom], p.record.FirstSource)
+		}
+	}
+	if p.record.FirstSource != "" || len(p.record.Packs) > 0 {
+		return p.record.FirstSource
+	}
+	// The record is lost. A pack that kept its earlier pack's cooked files states the first zip, and a cooked one may not.
+	first := ""
+	for _, f := range p.files.Own {
+		if f.Err == nil && !f.IsCooked {
+			return f.Source.SHA256
+		}
+		first = unknownSource
+	}
+	return first
 }
 
 // earlierPack returns the newest of the earlier packs that is older than the wanted version, or nil.
@@ -77,41 +130,49 @@ func (p *planner) earlierPack() *PackFile {
 	return &p.files.Earlier[i]
 }
 
-// wantedGame returns the game version that the settings and the earlier pack ask for, or "" if they leave it open.
+// wantedGame returns the game version that the pack must be for, or "" if the city may still take any.
 func (p *planner) wantedGame() string {
 	if earlier := p.earlierPack(); earlier != nil {
 		return cmp.Or(p.wanted.ForGame, earlier.Name.GameVersion)
 	}
-	return cmp.Or(p.wanted.ForGame, p.wanted.GameVersion)
+	packs := p.allPacks()
+	if len(packs) == 0 {
+		return cmp.Or(p.wanted.ForGame, p.wanted.GameVersion)
+	}
+	// The oldest pack is for the game that the city started with.
+	oldest := packs[len(packs)-1]
+	if oldest.Inputs[record.EarlierPack] != "" {
+		return cmp.Or(p.wanted.ForGame, oldest.Name.GameVersion)
+	}
+	return cmp.Or(p.wanted.ForGame, p.wanted.GameVersion, oldest.Name.GameVersion)
 }
 
 // inputsOf returns the inputs to record with the pack that a start gives.
-func (p *planner) inputsOf(s Start, edited bool) record.Inputs {
+func (p *planner) inputsOf(s Start) record.Inputs {
 	in := p.packInputs()
-	if c := p.record.Convert; !p.hasSource() {
-		maps.Copy(in, c.Inputs)
+	in[record.CookedFrom], in[record.FirstSource] = p.source(), cmp.Or(p.plan.firstSource, p.source())
+	in[record.Game] = s.Name.GameVersion
+
+	inherited := record.Inputs{record.EarlierPack: s.Base.SHA256, record.CookID: "", record.CookVersion: ""}
+	hasClassicLine := p.addsClassicMap()
+	if s.From != nil {
+		inherited = s.From.Inputs.Only(record.EarlierPack, record.CookID, record.CookVersion)
+		hasClassicLine = s.Base.ClassicLine != ""
 	}
-	in[record.CookedFrom], in[record.FirstSource] = p.source(), cmp.Or(firstSource(p.record, p.made), p.source())
-	in[record.Game], in[record.CookID], in[record.CookVersion] = s.Name.GameVersion, "", ""
-	hasClassicLine := s.Base.ClassicLine != ""
-	switch earlier := p.earlierPack(); {
-	case s.From != nil:
-		delete(in, record.CookID)
-		delete(in, record.CookVersion)
-		maps.Copy(in, s.From.Inputs.Only(record.EarlierPack, record.CookID, record.CookVersion))
-	case edited:
-		in[record.EarlierPack] = s.Base.SHA256
-	default:
-		in[record.EarlierPack] = s.Base.SHA256
-		hasClassicLine = earlier == nil || pack.CompareVersions(earlier.Name.Version, pack.ClassicVersion) < 0
+	maps.Copy(in, inherited)
+	if len(s.EngineSteps) > 0 {
+		in[record.CookID], in[record.CookVersion] = p.cookOf(s).ID(), s.Name.Version
 	}
 	if !hasClassicLine {
 		delete(in, record.ClassicLine)
 	}
-	if len(s.EngineSteps) > 0 {
-		in[record.CookID], in[record.CookVersion] = p.cookOf(s).ID(), s.Name.Version
-	}
 	return in
+}
+
+// addsClassicMap reports whether the classic 3D map is ours to add, because no earlier pack has one.
+func (p *planner) addsClassicMap() bool {
+	earlier := p.earlierPack()
+	return earlier == nil || pack.CompareVersions(earlier.Name.Version, pack.ClassicVersion) < 0
 }
 
 // majorAndMinor cuts a version of Unreal to the part that matters: 5.8.1 runs what 5.8 cooked.

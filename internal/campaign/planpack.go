@@ -17,25 +17,19 @@ type PackPlan struct {
 	NeedsEngine bool
 	// Inputs are what the pack will be made from.
 	Inputs record.Inputs
+
+	checkpoint string // the file name of its finished cook
 }
 
 // planPack adds the steps that make the wanted pack.
 func (p *planner) planPack() {
 	p.convertIfNeeded()
-	if err := p.checkSource(); err != nil {
-		p.block(Broken, err)
+	plan, obstacle := p.chooseRecipe()
+	if obstacle != nil {
+		p.block(obstacle.Kind, obstacle.Err)
 		return
 	}
-	if c := p.record.Convert; p.plan.Conversion.Current && c.Placeholder != "" && !p.wanted.AllowPlaceholder {
-		p.block(Placeholder, hint.Wrap(fmt.Errorf("its map is a placeholder (%s)", c.Placeholder),
-			"find the real map, withdraw the city, or set allow-placeholder = true for it"))
-		return
-	}
-	plan, ok := p.chooseRecipe()
-	if !ok {
-		return
-	}
-	plan.Inputs = p.inputsOf(plan.Start, plan.Edited)
+	plan.Inputs, plan.checkpoint = p.inputsOf(plan.Start), p.cookOf(plan.Start).Checkpoint()
 	plan.NeedsEngine = len(plan.EngineSteps) > 0 && (p.wanted.Recook || !p.hasCheckpoint(plan.Start))
 	p.plan.Pack = plan
 	switch {
@@ -47,54 +41,74 @@ func (p *planner) planPack() {
 }
 
 // chooseRecipe returns the edited recipe if it can still be run, and otherwise the start of a new one.
-func (p *planner) chooseRecipe() (plan *PackPlan, ok bool) {
-	if f := p.files.Recipe; p.isRecipeEdited() {
+func (p *planner) chooseRecipe() (*PackPlan, *Obstacle) {
+	if err := cmp.Or(p.checkHasMap(), p.checkZipIsCurrent(), p.checkEditedRecipe()); err != nil {
+		return nil, &Obstacle{Broken, err}
+	}
+	if err := p.checkPlaceholder(); err != nil {
+		return nil, &Obstacle{Placeholder, err}
+	}
+	if edited := p.files.Recipe; p.isRecipeEdited() {
 		switch {
-		case f.Err != nil:
-			p.block(Broken, f.Err)
-			return nil, false
-		case p.plan.Conversion.Why == "" && f.MatchesConversion && (!p.wanted.Recook || len(f.Start.EngineSteps) > 0):
-			return &PackPlan{Start: f.Start, Edited: true}, true
-		case !p.wanted.Recook:
-			p.set(OutOfDate, cmp.Or(p.plan.Conversion.Why, "its conversion has changed")+", so its edited recipe must be replaced")
-			p.plan.NeedsRedo = true
+		case p.plan.Conversion.Why != "" || !edited.MatchesConversion:
+			p.needRedo(cmp.Or(p.plan.Conversion.Why, "its conversion has changed") + ", so its edited recipe must be replaced")
+		case p.isRecook() && len(edited.Start.EngineSteps) == 0: // It would cook nothing.
+		default:
+			return &PackPlan{Start: p.withOrigin(edited.Start), Edited: true}, nil
 		}
 		// The rest of the plan is that of a city whose recipe is not edited.
 		p.files.Recipe = RecipeFile{}
 	}
 	start, obstacle := p.chooseStart()
-	if obstacle != nil {
-		p.block(obstacle.Kind, obstacle.Err)
-		return nil, false
-	}
-	return &PackPlan{Start: start}, true
+	return &PackPlan{Start: start}, obstacle
 }
 
-// checkSource refuses a zip that a published version has already replaced, as an old copy of the inputs has.
-func (p *planner) checkSource() error {
-	if !p.hasSource() && !p.plan.Conversion.Current {
-		return hint.Wrap(errNoZip, "put it back among the inputs")
-	}
-	newest := p.newest(func(m Made) bool { return m.Entry != nil && !p.wanted.Withdrawn.Has(*m.Entry) })
-	if newest == nil || p.wanted.Recook || p.record.Recook || p.source() == "" || cmp.Or(newest.Inputs[record.Source], p.source()) == p.source() {
-		return nil
-	}
-	wasReplaced := p.source() == firstSource(p.record, p.made) ||
-		p.newest(func(m Made) bool { return m.Entry != nil && m.Inputs[record.Source] == p.source() }) != nil
-	if !wasReplaced {
-		return nil
-	}
-	return hint.Wrap(fmt.Errorf("its zip is an old one: the published version %s was made from a corrected zip, with SHA-256 %s", newest.Name.Version, newest.Inputs[record.Source]),
-		"put that zip among the inputs; or, to go back to the old one, add --recook")
+// withOrigin completes the start of an edited recipe, whose base may be a pack that reprise made.
+func (p *planner) withOrigin(s Start) Start {
+	s.From = p.newest(func(m Made) bool { return m.SHA256 == s.Base.SHA256 && isReachable(m) })
+	return s
 }
 
-// unrecordedPacks returns the folder's packs of the versions that neither the record nor the catalog knows.
-func (p *planner) unrecordedPacks() []Made {
-	var packs []Made
-	for _, f := range p.files.Own {
-		if f.Err == nil && p.newest(func(m Made) bool { return m.Name.Version == f.Name.Version }) == nil {
-			packs = append(packs, unrecorded(f))
-		}
+func (p *planner) checkEditedRecipe() error {
+	f := p.files.Recipe
+	switch {
+	case !p.isRecipeEdited():
+		return nil
+	case f.Err == nil && f.Start.Name.Version != p.wanted.Version:
+		return hint.Wrap(fmt.Errorf("%s was edited to make version %q, and %s is wanted", f.Path, f.Start.Name.Version, p.wanted.Version),
+			"set the version in the settings, and correct or delete the recipe")
 	}
-	return packs
+	return f.Err
+}
+
+func (p *planner) checkHasMap() error {
+	if p.hasSource() || p.plan.Conversion.Current {
+		return nil
+	}
+	return hint.Wrap(errNoZip, "put it back among the inputs")
+}
+
+func (p *planner) checkPlaceholder() error {
+	if !p.plan.Conversion.Current || p.record.Convert.Placeholder == "" || p.wanted.AllowPlaceholder || p.wanted.Unknown {
+		return nil
+	}
+	return hint.Wrap(fmt.Errorf("its map is a placeholder (%s)", p.record.Convert.Placeholder),
+		"find the real map, withdraw the city, or set allow-placeholder = true for it")
+}
+
+// checkZipIsCurrent refuses a zip that a published version has already replaced, such as one in an old copy of the inputs.
+func (p *planner) checkZipIsCurrent() error {
+	source := p.source()
+	latest := p.newest(func(m Made) bool { return m.Entry != nil && !p.wanted.Withdrawn.Has(*m.Entry) })
+	if latest == nil || source == "" || p.isRecook() {
+		return nil
+	}
+	corrected := cmp.Or(latest.Inputs[record.Source], source)
+	wasPublished := p.newest(func(m Made) bool { return m.Entry != nil && m.Inputs[record.Source] == source }) != nil
+	isOlder := wasPublished || source == p.plan.firstSource
+	if source == corrected || !isOlder {
+		return nil
+	}
+	return hint.Wrap(fmt.Errorf("its zip is an old one: the published version %s was made from a corrected zip, with SHA-256 %s", latest.Name.Version, corrected),
+		"put that zip among the inputs; or, to go back to the old one, make the next version with --recook")
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
@@ -39,11 +37,10 @@ func (p *planner) chooseStart() (Start, *Obstacle) {
 	if obstacle != nil {
 		return Start{}, obstacle
 	}
-	// Starts holds the ways to cook the city, from the shortest.
 	starts := p.cookingStarts(name, earlier, donors)
-	if p.wanted.Recook || p.record.Recook {
+	if p.isRecook() {
 		starts = slices.DeleteFunc(starts, func(s Start) bool { return len(s.EngineSteps) < len(bothSteps) })
-		return p.firstOf(starts)
+		return p.shortestOf(starts)
 	}
 	forThisGame := record.Inputs{record.Game: name.GameVersion, record.EngineVersion: majorAndMinor(p.wanted.EngineVersion)}
 	donors = slices.DeleteFunc(donors, func(m Made) bool { return len(forThisGame.Differences(m.Inputs)) > 0 })
@@ -52,7 +49,7 @@ func (p *planner) chooseStart() (Start, *Obstacle) {
 		return Start{Name: name, Base: recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}}, nil
 	}
 	if len(donors) == 0 {
-		return p.firstOf(starts)
+		return p.shortestOf(starts)
 	}
 	return p.reuseCook(name, donors, append(starts, p.startsFromOwnPacks(name)...))
 }
@@ -68,11 +65,11 @@ func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Star
 	published := slices.IndexFunc(donors, func(m Made) bool { return m.Entry != nil })
 	switch {
 	case unedited >= 0:
-		return startFrom(name, donors[unedited], nil), nil
+		return p.startFrom(name, donors[unedited], nil), nil
 	case again >= 0 && newest.IsLocal && p.hasCheckpoint(starts[again]):
 		return starts[again], nil
 	case reachable >= 0:
-		return startFrom(name, donors[reachable], nil), nil
+		return p.startFrom(name, donors[reachable], nil), nil
 	case published >= 0:
 		gone := donors[published]
 		return Start{}, &Obstacle{Broken, hint.Wrapf(fmt.Errorf("its cooked files are in %s, which is not in the folder's packs and which reprise can't download", gone.Zip),
@@ -80,14 +77,14 @@ func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Star
 	case again >= 0:
 		return starts[again], nil
 	}
-	return p.firstOf(starts)
+	return p.shortestOf(starts)
 }
 
 // cookingStarts lists the ways to cook the city, from the shortest: cuire alone on a pack that has this map, and then both steps.
 func (p *planner) cookingStarts(name pack.Name, earlier *PackFile, donors []Made) []Start {
 	var starts []Start
 	if i := slices.IndexFunc(donors, isReachable); i >= 0 && (!p.hasThisMap(earlier) || !hasEarlierCook(donors[i])) {
-		starts = append(starts, startFrom(name, donors[i], cuireOnly))
+		starts = append(starts, p.startFrom(name, donors[i], cuireOnly))
 	}
 	if earlier != nil {
 		base := recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}
@@ -99,7 +96,7 @@ func (p *planner) cookingStarts(name pack.Name, earlier *PackFile, donors []Made
 	// The earlier pack is not at hand, but a pack that was made from it has all its files.
 	standIn := p.newest(func(m Made) bool { return isReachable(m) && m.fault() == "" })
 	if standIn != nil && (!p.wanted.New || standIn.Inputs[record.EarlierPack] != "") {
-		return append(starts, startFrom(name, *standIn, bothSteps))
+		return append(starts, p.startFrom(name, *standIn, bothSteps))
 	}
 	if p.wanted.New {
 		starts = append(starts, Start{Name: name, EngineSteps: bothSteps})
@@ -112,7 +109,7 @@ func (p *planner) startsFromOwnPacks(name pack.Name) []Start {
 	var starts []Start
 	for _, m := range p.made {
 		for _, steps := range [][]string{cuireOnly, bothSteps} {
-			if start := startFrom(name, m, steps); m.File != nil && m.fault() == "" && p.hasCheckpoint(start) {
+			if start := p.startFrom(name, m, steps); m.File != nil && m.fault() == "" && p.hasCheckpoint(start) {
 				starts = append(starts, start)
 			}
 		}
@@ -120,31 +117,29 @@ func (p *planner) startsFromOwnPacks(name pack.Name) []Start {
 	return starts
 }
 
-func (p *planner) firstOf(starts []Start) (Start, *Obstacle) {
+// shortestOf returns the first start whose cook is done already, or else the first of all.
+func (p *planner) shortestOf(starts []Start) (Start, *Obstacle) {
 	if len(starts) == 0 {
 		return Start{}, noEarlierPack
 	}
-	return starts[0], nil
+	return starts[max(slices.IndexFunc(starts, p.hasCheckpoint), 0)], nil
 }
 
 var noEarlierPack = &Obstacle{Waiting, hint.New("it has no earlier pack", "add one to the folder that packs names, or set new = true to cook it from nothing")}
 
 func (p *planner) packName(earlier *PackFile) (pack.Name, *Obstacle) {
-	name := pack.Name{Version: p.wanted.Version, GameVersion: p.wantedGame()}
-	made := append(slices.Clone(p.made), p.unrecordedPacks()...)
+	name := pack.Name{Version: p.wanted.Version, GameVersion: cmp.Or(p.wantedGame(), p.files.NewestGame)}
 	var err error
-	switch {
+	switch packs := p.allPacks(); {
 	case earlier != nil:
 		name.ID = earlier.Name.ID
-	case len(made) > 0:
-		// The oldest pack is for the game that the city started with, before any for-game.
-		name.ID, name.GameVersion = made[0].Name.ID, cmp.Or(name.GameVersion, made[len(made)-1].Name.GameVersion)
-	case !p.wanted.New:
-		return name, noEarlierPack
-	default:
+	case len(packs) > 0:
+		name.ID = packs[0].Name.ID
+	case p.wanted.New:
 		name.ID, err = pack.NewID(p.wanted.City)
+	default:
+		return name, noEarlierPack
 	}
-	name.GameVersion = cmp.Or(name.GameVersion, p.files.NewestGame)
 	if err == nil && name.GameVersion == "" {
 		err = hint.Wrap(errors.New("no earlier pack tells which game version its pack is for"), "set game-version")
 	}
@@ -152,16 +147,6 @@ func (p *planner) packName(earlier *PackFile) (pack.Name, *Obstacle) {
 		return name, &Obstacle{Broken, err}
 	}
 	return name, nil
-}
-
-// donors returns the sound packs of ours whose cooked map is from the wanted source and the same earlier pack, the newest first.
-func (p *planner) donors() []Made {
-	wanted := p.packInputs().Only(record.EarlierPack)
-	donors := slices.DeleteFunc(append(slices.Clone(p.made), p.unrecordedPacks()...), func(m Made) bool {
-		return m.fault() != "" || m.Inputs[record.CookedFrom] != p.source() || len(wanted.Differences(m.Inputs)) > 0
-	})
-	slices.SortStableFunc(donors, func(a, b Made) int { return pack.CompareVersions(b.Name.Version, a.Name.Version) })
-	return donors
 }
 
 // hasThisMap reports whether an earlier pack has the classic 3D map, cooked from the wanted source.
@@ -174,35 +159,11 @@ func (p *planner) hasThisMap(earlier *PackFile) bool {
 	case len(earlier.SourceHashes) > 0:
 		return !earlier.StatesOtherSource(p.source())
 	}
-	return cmp.Or(firstSource(p.record, p.made), p.source()) == p.source()
+	return cmp.Or(p.plan.firstSource, p.source()) == p.source()
 }
 
 func (p *planner) isForWantedUnreal(f PackFile) bool {
 	return f.EngineVersion == "" || majorAndMinor(f.EngineVersion) == majorAndMinor(p.wanted.EngineVersion)
-}
-
-// hasEarlierCook reports whether a pack is known to have the cooked files of its earlier pack.
-func hasEarlierCook(m Made) bool {
-	cook, known := m.Inputs[record.CookID]
-	return known && cook == ""
-}
-
-func hasSameCook(a, b Made) bool {
-	cook := a.Inputs.Only(record.CookID, record.CookVersion)
-	return a.SHA256 == b.SHA256 || len(cook) > 0 && maps.Equal(cook, b.Inputs.Only(record.CookID, record.CookVersion))
-}
-
-func isReachable(m Made) bool { return m.File != nil || m.Entry != nil && len(m.Entry.URLs()) > 0 }
-
-func startFrom(name pack.Name, m Made, steps []string) Start {
-	base := recipe.Base{SHA256: m.SHA256, Paragraph: m.Paragraph, ClassicLine: m.Inputs[record.ClassicLine]}
-	if m.File != nil {
-		base.Path = m.File.Path
-	}
-	if _, isKnown := m.Inputs[record.EarlierPack]; !isKnown {
-		base.ClassicLine = odbl.ClassicLine
-	}
-	return Start{Name: name, Base: base, EngineSteps: steps, From: &m}
 }
 
 func (p *planner) cookOf(s Start) recipe.Cook {

@@ -16,34 +16,54 @@ import (
 func (p *planner) decidePack() {
 	current := p.currentPack()
 	isLater := current != nil && !p.isWantedVersion(*current)
-	if !isLater && p.wanted.Withdrawn.HasVersion(p.wanted.City, p.wanted.Version) {
+	switch {
+	case !isLater && p.wanted.Withdrawn.HasVersion(p.wanted.City, p.wanted.Version):
 		p.set(Withdrawn, strings.TrimSuffix(fmt.Sprintf("version %s is withdrawn; %s", p.wanted.Version, p.whatPlayersGet()), "; "))
 		p.adviseNextVersion("")
-		return
-	}
-	if current == nil {
+	case current == nil:
 		p.decideFirstPack()
-		return
+	case isLater || p.isInRepository(*current):
+		p.decideFinal(current)
+	default:
+		p.decideReplaceable(current)
 	}
+}
+
+func (p *planner) isInRepository(m Made) bool { return p.published.Final && m.Entry != nil }
+
+// decideFinal is the plan of a city whose pack can't be replaced, because players have it.
+func (p *planner) decideFinal(current *Made) {
 	p.plan.Current, p.plan.Changed = current, p.changesSince(*current)
-	isFinal := isLater || p.published.Final && current.Entry != nil
-	switch {
-	case isFinal && p.wanted.Recook:
+	switch oldZip := p.checkZipIsCurrent(); {
+	case p.wanted.Recook:
 		p.refuseFinal("a published version can't be cooked again", " --recook")
-	case isFinal && current.fault() != "":
+	case current.fault() != "":
 		p.refuseFinal("its published pack fails its check: "+current.fault(), " --recook")
-	case isFinal && len(p.plan.Changed) > 0:
+	case len(p.plan.Changed) == 0:
+		p.keep(*current)
+	case oldZip != nil:
+		p.plan.State = OutOfDate
+		p.plan.Why, p.plan.Next = hint.Split(oldZip)
+	default:
 		p.set(OutOfDate, fmt.Sprintf("%s since version %s was published", describeChanges(p.plan.Changed), current.Name.Version))
 		p.adviseNextVersion("")
-	case !isFinal && (p.wanted.Recook || p.record.Recook):
+	}
+}
+
+// decideReplaceable is the plan of a city that has a pack of the wanted version, which is not in the repository.
+func (p *planner) decideReplaceable(current *Made) {
+	p.plan.Current, p.plan.Changed = current, p.changesSince(*current)
+	switch placeholder := p.checkPlaceholder(); {
+	case p.isRecook():
 		p.set(OutOfDate, "it is to be cooked again")
 		p.planPack()
 	case current.fault() != "":
 		p.block(Broken, hint.New("its pack fails its check: "+current.fault(), recipe.CookAgain(p.wanted.City)))
 	case len(p.plan.Changed) > 0:
-		p.set(OutOfDate, describeChanges(p.plan.Changed))
-		p.plan.NeedsRedo = true
+		p.needRedo(describeChanges(p.plan.Changed))
 		p.planPack()
+	case placeholder != nil && !current.IsOffered():
+		p.block(Placeholder, placeholder)
 	default:
 		p.keep(*current)
 	}
@@ -51,19 +71,18 @@ func (p *planner) decidePack() {
 
 // currentPack returns the pack that stands for the wanted version, or nil. A later version that players have takes its place.
 func (p *planner) currentPack() *Made {
-	for _, matches := range []func(Made) bool{
-		func(m Made) bool {
-			return m.IsOffered() && !p.wanted.Unknown && pack.CompareVersions(m.Name.Version, p.wanted.Version) > 0 && !p.wanted.Withdrawn.Has(*m.Entry)
-		},
-		func(m Made) bool { return p.isWantedVersion(m) && p.published.Final && m.Entry != nil },
-		func(m Made) bool { return p.isWantedVersion(m) && m.File != nil },
-		func(m Made) bool { return p.isWantedVersion(m) && m.Entry != nil && len(m.Entry.LiveLinks()) > 0 },
-	} {
-		if m := p.newest(matches); m != nil {
-			return m
-		}
+	ofWantedVersion := func(matches func(Made) bool) *Made {
+		return p.newest(func(m Made) bool { return p.isWantedVersion(m) && matches(m) })
 	}
-	return nil
+	return cmp.Or(
+		p.newest(func(m Made) bool { return p.isLaterVersion(m) && m.IsOffered() && !p.wanted.Withdrawn.Has(*m.Entry) }),
+		ofWantedVersion(p.isInRepository),
+		ofWantedVersion(func(m Made) bool { return m.File != nil }),
+		ofWantedVersion(func(m Made) bool { return m.Entry != nil && len(m.Entry.LiveLinks()) > 0 }))
+}
+
+func (p *planner) isLaterVersion(m Made) bool {
+	return !p.wanted.Unknown && pack.CompareVersions(m.Name.Version, p.wanted.Version) > 0
 }
 
 func (p *planner) isWantedVersion(m Made) bool {
@@ -73,12 +92,12 @@ func (p *planner) isWantedVersion(m Made) bool {
 // keep is the plan of a city whose pack is the one that is wanted.
 func (p *planner) keep(current Made) {
 	p.convertIfNeeded()
-	p.plan.Warnings = current.Warnings
+	p.plan.Warnings = slices.Clone(current.Warnings)
 	if !p.hasSource() && current.IsLocal {
-		p.plan.Warnings = append(slices.Clip(current.Warnings), "its zip was not found, so reprise can't tell whether the zip has changed")
+		p.warn("its zip was not found, so reprise can't tell whether the zip has changed")
 	}
-	if cook := p.record.Cook; cook != nil && cook.Engine != "" && cmp.Or(p.wanted.EngineDigest, cook.Engine) != cook.Engine {
-		p.plan.Warnings = append(slices.Clip(p.plan.Warnings), "the engine's script has changed since the city was cooked; --recook cooks it again")
+	if p.hasEngineChanged() {
+		p.warn("the engine's script has changed since the city was cooked; --recook cooks it again")
 	}
 	switch isDead := current.Entry != nil && len(current.Entry.LiveLinks()) == 0; {
 	case current.IsOffered():
@@ -93,6 +112,13 @@ func (p *planner) keep(current Made) {
 	}
 }
 
+func (p *planner) warn(text string) { p.plan.Warnings = append(p.plan.Warnings, text) }
+
+func (p *planner) hasEngineChanged() bool {
+	cook, now := p.record.Cook, p.wanted.EngineDigest
+	return cook != nil && cook.Engine != "" && now != "" && now != cook.Engine
+}
+
 // decideFirstPack is the plan of a city that has no pack of the wanted version.
 func (p *planner) decideFirstPack() {
 	if i := slices.IndexFunc(p.files.Earlier, p.isNotEarlier); i >= 0 {
@@ -103,8 +129,7 @@ func (p *planner) decideFirstPack() {
 	wasMade := p.newest(func(m Made) bool { return p.isWantedVersion(m) && m.IsLocal }) != nil
 	switch {
 	case wasMade && slices.ContainsFunc(p.files.Own, func(f PackFile) bool { return f.Name.Version == p.wanted.Version }):
-		p.set(OutOfDate, "its pack is not the file that was made")
-		p.plan.NeedsRedo = true
+		p.needRedo("its pack is not the file that was made")
 	case p.plan.Current != nil && !p.wanted.Unknown:
 		p.set(OutOfDate, fmt.Sprintf("version %s is wanted, and it has %s", p.wanted.Version, p.plan.Current.Name.Version))
 	case p.plan.State == OutOfDate:
@@ -112,6 +137,8 @@ func (p *planner) decideFirstPack() {
 	}
 	if p.hasSource() || p.plan.Conversion.Current {
 		p.planPack()
+	} else if p.plan.State == OutOfDate {
+		p.plan.Next = "put its zip among the inputs"
 	}
 }
 
@@ -130,6 +157,9 @@ func (p *planner) keepForeign(f PackFile) {
 	foreign.Inputs, foreign.Warnings = nil, f.Warnings
 	p.plan.Current = &foreign
 	p.set(Packed, "its pack is "+f.Path)
+	if p.source() != "" && f.StatesOtherSource(p.source()) {
+		p.warn(f.Path + " was made from another zip; to make a pack of this one, set a later version")
+	}
 	p.convertIfNeeded()
 }
 

@@ -56,6 +56,7 @@ func (f *Folder) convert(ctx context.Context, c *City, progress func(mapBytes in
 	c.Record.Convert = &record.Convert{
 		Inputs: record.ConversionInputs(c.Name, made.Source, c.Wanted.Template), Path: safefile.Relative(c.Dir, c.Found.Input), Conversion: made,
 	}
+	c.Record.FirstSource = cmp.Or(c.Record.FirstSource, c.Plan.firstSource)
 	// No earlier pack was made from a placeholder, so the real map that replaces one is still the first.
 	if made.Placeholder == "" {
 		c.Record.FirstSource = cmp.Or(c.Record.FirstSource, made.Source.SHA256)

@@ -117,11 +117,12 @@ func (f *Folder) recordPack(c *City, plan *PackPlan, made recipe.Pack) error {
 	if plan.NeedsEngine {
 		c.Record.Cook = &record.Cook{
 			Inputs:     plan.Inputs.Only(record.Source, record.EarlierPack, record.Game, record.EngineVersion),
-			Checkpoint: c.cookOf(plan.Start).Checkpoint(), Engine: c.Wanted.EngineDigest,
+			Checkpoint: plan.checkpoint, Engine: c.Wanted.EngineDigest,
 		}
 	}
 	c.Record.Packs = append(slices.DeleteFunc(slices.Clone(c.Record.Packs), func(p record.Pack) bool { return p.SHA256 == made.SHA256 }), entry)
-	c.Record.Recook, c.Wanted.Recook, c.Record.Failure, c.Record.Changed = false, false, nil, nil
+	c.Record.Recook, c.Wanted.Recook = false, false
+	c.Record.Failure, c.Record.Changed = nil, nil
 	c.finish()
 	if err := f.save(c); err != nil {
 		return err
@@ -134,10 +135,6 @@ func (f *Folder) recordPack(c *City, plan *PackPlan, made recipe.Pack) error {
 		}
 	}
 	return nil
-}
-
-func (c *City) cookOf(s Start) recipe.Cook {
-	return (&planner{wanted: c.Wanted, record: c.Record, files: c.Files}).cookOf(s)
 }
 
 // startRecook records that a city is to be cooked again, so that a plain run goes on after an interruption.

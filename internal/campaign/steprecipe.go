@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"os"
 
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
@@ -18,29 +17,31 @@ func (f *Folder) buildRecipe(ctx context.Context, c *City) (*recipe.Recipe, reci
 	plan, made := c.Plan.Pack, c.Record.Convert
 	if plan.Edited {
 		r, err := recipe.Load(c.Files.Recipe.Path)
+		if err == nil {
+			r.UseUnwritten(f.unwrittenFiles(c))
+		}
 		return r, recipe.Size{}, err
 	}
-	order := recipe.Order{
-		Dir: c.Dir, Conversion: made.Conversion, SourcePath: cmp.Or(c.Found.Input, safefile.Resolve(c.Dir, made.Path)),
+	r, size, err := recipe.Build(ctx, recipe.Order{
+		Dir: c.Dir, Conversion: made.Conversion, Unwritten: f.unwrittenFiles(c), SourcePath: cmp.Or(c.Found.Input, safefile.Resolve(c.Dir, made.Path)),
 		Pack: plan.Name, Base: plan.Base, EngineSteps: plan.EngineSteps, Unreal: c.Wanted.EngineVersion, Bytes: c.Wanted.Bytes,
 		Wording: recipe.Wording{Licence: c.Wanted.LicenceText, Paragraph: c.Wanted.InheritedText, ClassicLine: c.Wanted.ClassicLine},
-	}
-	if c.convertedInMemory {
-		order.Unwritten = f.unwrittenFiles(c)
-	}
-	r, size, err := recipe.Build(ctx, order)
+	})
 	if err != nil {
 		return nil, size, err
 	}
 	return r, size, f.saveRecipe(c, r)
 }
 
-// unwrittenFiles makes again, from the map, the files that a dry run's conversion didn't write.
+// unwrittenFiles makes again, from the map, the files that a dry run's conversion didn't write. It returns them by path.
 func (f *Folder) unwrittenFiles(c *City) map[string]mount.Content {
+	if !c.convertedInMemory {
+		return nil
+	}
 	made := c.Record.Convert
 	return map[string]mount.Content{
-		made.GeoJSON.Name: func(ctx context.Context, w io.Writer) error { return c.Found.WriteGeoJSON(ctx, w, made.Source) },
-		made.Notice.Name: func(_ context.Context, w io.Writer) error {
+		made.GeoJSON.Path(c.Dir): func(ctx context.Context, w io.Writer) error { return c.Found.WriteGeoJSON(ctx, w, made.Source) },
+		made.Notice.Path(c.Dir): func(_ context.Context, w io.Writer) error {
 			notice, err := made.RenderNotice(f.convertOptions(c).Template)
 			if err == nil {
 				_, err = w.Write(notice)
@@ -50,29 +51,41 @@ func (f *Folder) unwrittenFiles(c *City) map[string]mount.Content {
 	}
 }
 
-// saveRecipe replaces the recipe on the disk. One that reprise didn't write is set aside first.
+// saveRecipe replaces the recipe on the disk.
 func (f *Folder) saveRecipe(c *City, r *recipe.Recipe) error {
-	version, old := c.Wanted.Version, c.Files.Recipe
 	data, err := r.JSON()
-	if saved, _ := os.ReadFile(r.Path()); err != nil || bytes.Equal(saved, data) && c.Record.Recipes[version] == r.Digest() {
+	if err != nil {
 		return err
 	}
-	if old.Path != "" && old.Digest != c.Record.Recipes[version] && old.Digest != r.Digest() || old.Err != nil {
-		err = f.setAside(old.Path)
-	} else if old.Path != "" && f.writes {
-		// Between the two writes below, a recipe that the record doesn't name would look edited.
-		err = os.Remove(old.Path)
+	saved, _ := os.ReadFile(r.Path())
+	if bytes.Equal(saved, data) && c.Record.Recipes[c.Wanted.Version] == r.Digest() {
+		return nil
 	}
-	if err != nil || !f.writes {
+	// The old recipe goes first and the new one last, since one that differs from the record would look edited after a kill.
+	if err := f.removeRecipe(c, r.Digest()); err != nil || !f.writes {
 		return err
 	}
-	c.Record.Recipes = maps.Clone(c.Record.Recipes)
 	if c.Record.Recipes == nil {
 		c.Record.Recipes = map[string]string{}
 	}
-	c.Record.Recipes[version] = r.Digest()
+	c.Record.Recipes[c.Wanted.Version] = r.Digest()
 	if err := f.save(c); err != nil {
 		return err
 	}
 	return r.Save()
+}
+
+// removeRecipe deletes the recipe of the wanted version if reprise could build it again, and otherwise sets it aside.
+func (f *Folder) removeRecipe(c *City, newDigest string) error {
+	old := f.readRecipe(c) // Someone may have edited it since the night began.
+	isOurs := old.Err == nil && (old.Digest == c.Record.Recipes[c.Wanted.Version] || old.Digest == newDigest)
+	switch {
+	case old.Path == "":
+		return nil
+	case !isOurs:
+		return f.setAside(old.Path)
+	case f.writes:
+		return safefile.Explain(os.Remove(old.Path))
+	}
+	return nil
 }

@@ -2,51 +2,17 @@ package campaign
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/cli"
-	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
-// maxLikeFailures is how many cities in a row must fail alike before the engine counts as down.
-const maxLikeFailures = 3
-
-// engineHealth tells an engine that is down from cities that fail. Only the engine's queue uses it during a night.
-type engineHealth struct {
-	pattern string
-	inARow  int
-}
-
-// ended takes the outcome of a city that needed the engine.
-func (h *engineHealth) ended(city string, err error) {
-	switch {
-	case err == nil:
-		h.inARow = 0
-	case !errors.As(err, new(*recipe.EngineError)):
-	case h.pattern == NewProblem(city, err).pattern():
-		h.inARow++
-	default:
-		h.pattern, h.inARow = NewProblem(city, err).pattern(), 1
-	}
-}
-
-// down says why the engine is not started any more, or returns nil.
-func (h *engineHealth) down() error {
-	if h.inARow < maxLikeFailures {
-		return nil
-	}
-	return hint.Wrap(fmt.Errorf("%d cities in a row failed in the engine with the same cause, so it was not started again", maxLikeFailures), "fix that cause, and run again")
-}
-
 // packProgress tells how far the packs have come, and how long the engine still needs.
 type packProgress struct {
-	tell        func(Event)
-	needsEngine map[*City]bool
+	tell func(Event)
 
 	mu          sync.Mutex
 	done, total int
@@ -56,10 +22,10 @@ type packProgress struct {
 }
 
 func newPackProgress(cities []*City, tell func(Event)) *packProgress {
-	p := &packProgress{tell: tell, total: len(cities), needsEngine: map[*City]bool{}, stepsLeft: map[*City][]string{}, times: map[string][]time.Duration{}}
+	p := &packProgress{tell: tell, total: len(cities), stepsLeft: map[*City][]string{}, times: map[string][]time.Duration{}}
 	for _, c := range cities {
-		if c.Plan.Pack.NeedsEngine {
-			p.needsEngine[c], p.stepsLeft[c] = true, c.Plan.Pack.EngineSteps
+		if c.needsEngine() {
+			p.stepsLeft[c] = c.Plan.Pack.EngineSteps
 		}
 	}
 	p.show()
@@ -82,7 +48,7 @@ func (p *packProgress) ended(c *City) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
-	if p.needsEngine[c] {
+	if _, hadEngine := p.stepsLeft[c]; hadEngine {
 		p.running = ""
 		delete(p.stepsLeft, c)
 	}
