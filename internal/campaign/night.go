@@ -35,12 +35,9 @@ func (f *Folder) Produce(ctx context.Context) (Night, error) {
 	defer keepAwake()()
 	toPack := n.convertAll(ctx, cities)
 	locateErr := n.locateChosen(ctx)
-	var drawing sync.WaitGroup
-	maps := n.newMaps()
-	drawing.Go(func() { n.draw(ctx, maps) })
+	waitForPictures := n.startDrawing(ctx, n.newMaps())
 	n.packAll(ctx, toPack)
-	n.tell(Progress{Doing: "drawing the maps", Total: 1})
-	drawing.Wait()
+	waitForPictures()
 	return n.finish(ctx, cities, cmp.Or(locateErr, n.health.down()))
 }
 

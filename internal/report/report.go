@@ -46,6 +46,9 @@ func Write(ctx context.Context, f *campaign.Folder, pending campaign.Pending, te
 		return written, errors.Join(tableErr, err)
 	}
 	addPictures(ctx, f, cities, tell)
+	if tell != nil {
+		tell(campaign.Progress{Doing: "writing the report", Total: 1})
+	}
 	p := newPage(f, pending, cities)
 	p.addTable(written.Table, tableErr)
 	path := filepath.Join(f.Dir, FileName)
