@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -44,7 +45,13 @@ func (f *Folder) convert(ctx context.Context, c *City, progress func(mapBytes in
 	} else if c.Files.HasConversion {
 		_ = f.setAside(filepath.Join(c.Dir, convert.DataFolder)) // A dry run only tells of it.
 	}
+	// The next plan needs the hashes of the earlier packs. Putting them in the cache now keeps every core busy.
+	var hashing sync.WaitGroup
+	if !c.Wanted.ConvertOnly {
+		hashing.Go(func() { f.readEarlierPacks(ctx, c, true) })
+	}
 	made, err := c.Found.Convert(ctx, opts)
+	hashing.Wait()
 	if err != nil {
 		return err
 	}
