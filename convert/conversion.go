@@ -76,23 +76,6 @@ func (c Conversion) RenderNotice(wording odbl.Template) ([]byte, error) {
 	return wording.Render(odbl.Notice{City: c.City, Source: c.Source, Totals: c.Totals, Placeholder: c.Placeholder != ""})
 }
 
-// RewriteNotice replaces the ODbL.txt of the conversion in dir, the city's folder, without
-// reading the map. It returns the conversion with the new file's size and hash.
-// A new collection or date needs Convert, since the GeoJSON states them too.
-func RewriteNotice(dir string, c Conversion, wording odbl.Template) (Conversion, error) {
-	notice, err := c.RenderNotice(wording)
-	if err != nil {
-		return Conversion{}, err
-	}
-	c.Notice = noticeOutput(notice)
-	// The draft of a run that was killed here would otherwise stay beside the two files.
-	safefile.Sweep(filepath.Join(dir, DataFolder))
-	if err := safefile.Write(c.Notice.Path(dir), notice); err != nil {
-		return Conversion{}, safefile.Explain(err)
-	}
-	return c, nil
-}
-
 func noticeOutput(notice []byte) Output {
 	return Output{Name: noticeName, Bytes: int64(len(notice)), SHA256: safefile.HashBytes(notice)}
 }

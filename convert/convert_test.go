@@ -101,26 +101,18 @@ func TestAnEarlierConversionIsReplacedOnlyOnRequest(t *testing.T) {
 	}
 }
 
-func TestNewWordingGivesTheSameFilesWithoutTheMap(t *testing.T) {
+func TestTheWordingAndTheCollectionReachBothFiles(t *testing.T) {
 	wording, err := odbl.ParseTemplate("wording.txt", []byte("Ville : {{.City}}"))
 	testkit.OK(t, err)
 	zip := writeOslo(t, town(1))
 	opts := ConvertOptions{Dir: t.TempDir(), Collection: `Les "cartes"`, CollectionURL: "https://example.org/c", Date: "2018-08-31"}
-	city := runOne(t, opts, zip)
-	opts.Dir, opts.Template = t.TempDir(), wording
+	opts.Template = wording
 	fresh := runOne(t, opts, zip)
-	want := "Ville : Oslo\r\n\r\nTOTAUX routes=6 batiments=30 parcs=2 eaux=1\r\nSOURCE Oslo.zip, Les \"cartes\" (2018-08-31), SHA-256 " + city.Source.SHA256 + "\r\n"
+	want := "Ville : Oslo\r\n\r\nTOTAUX routes=6 batiments=30 parcs=2 eaux=1\r\nSOURCE Oslo.zip, Les \"cartes\" (2018-08-31), SHA-256 " + fresh.Source.SHA256 + "\r\n"
 	if got := testkit.Read(t, fresh.Notice.Path(fresh.Dir)); got != want {
 		t.Errorf("got %q", got)
 	}
 	testkit.Has(t, testkit.Read(t, fresh.GeoJSON.Path(fresh.Dir)), `"collection":"Les \"cartes\"","collection_url":"https://example.org/c","date":"2018-08-31"`)
-
-	testkit.OK(t, os.Remove(zip))
-	rewritten, err := RewriteNotice(city.Dir, city.Conversion, wording)
-	testkit.OK(t, err)
-	if !reflect.DeepEqual(rewritten, fresh.Conversion) || !maps.Equal(testkit.Tree(t, city.Dir), testkit.Tree(t, fresh.Dir)) {
-		t.Errorf("got %+v\nwant %+v", rewritten, fresh.Conversion)
-	}
 }
 
 func TestVerifyFindsEachChange(t *testing.T) {

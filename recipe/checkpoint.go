@@ -1,16 +1,12 @@
 package recipe
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
 
 // EngineFolder, in a city's folder, holds the engine's logs and checkpoints. A checkpoint is the
@@ -21,43 +17,7 @@ const (
 	checkpointExt = ".checkpoint"
 	// rejectedExt marks output that only the controls refused. It is kept in case the controls were wrong.
 	rejectedExt = ".rejected"
-
-	defaultEngineTimeout = 2 * time.Hour
 )
-
-// An Engine is the maintainers' program for the steps that need Unreal.
-type Engine struct {
-	Program string
-	Args    []string
-	Timeout time.Duration // for one step; by default two hours
-}
-
-// Check says why the engine can't be started, or returns nil.
-func (e Engine) Check() error { return engine.Command{Program: e.Program}.Check() }
-
-// Digest returns a hash of the engine's command, in which a file counts by its content and not by its path.
-func (e Engine) Digest(ctx context.Context, hash func(ctx context.Context, path string) (string, error)) (string, error) {
-	program, err := exec.LookPath(e.Program)
-	if err != nil {
-		return "", err
-	}
-	words := append([]string{program}, e.Args...)
-	for i, word := range words {
-		file := word
-		if _, value, ok := strings.Cut(word, "="); ok && !safefile.IsFile(word) {
-			file = value
-		}
-		if !safefile.IsFile(file) {
-			continue
-		}
-		sum, err := hash(ctx, file)
-		if err != nil {
-			return "", safefile.ExplainRead(err)
-		}
-		words[i] = strings.TrimSuffix(word, file) + sum
-	}
-	return safefile.HashBytes(fmt.Appendf(nil, "%q", words)), nil
-}
 
 // A Cook is all that the engine works on. Versions, dates and wording are no part of it.
 type Cook struct {
@@ -103,3 +63,12 @@ func (r *run) enginePath(name string) string { return filepath.Join(r.dir(), Eng
 func (r *run) checkpoint() string { return r.enginePath(r.Cook(r.Unreal).Checkpoint()) }
 
 func (r *run) hasCheckpoint() bool { return safefile.IsFile(r.checkpoint()) }
+
+// removeHalfCheckpoints deletes what classique left for this cook, with any version of the engine's script.
+func (r *run) removeHalfCheckpoints() {
+	for _, path := range Checkpoints(r.dir()) {
+		if strings.HasPrefix(filepath.Base(path), Classique+"-"+r.Cook(r.Unreal).ID()) {
+			_ = os.Remove(path) // One that stays only takes space.
+		}
+	}
+}

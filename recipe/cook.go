@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -15,24 +14,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
-
-// An EngineError is the failure of an engine step, or of its output.
-type EngineError struct {
-	Step string
-	Err  error
-}
-
-func (e *EngineError) Error() string { return e.Step + ": " + e.Err.Error() }
-func (e *EngineError) Unwrap() error { return e.Err }
-
-// checkEngine checks the command, and the legacy map that it will be given.
-func (r *run) checkEngine(ctx context.Context) error {
-	if err := r.Engine.Check(); err != nil {
-		return fmt.Errorf("the city must be cooked, and %w", err)
-	}
-	_, err := r.findSource(ctx)
-	return err
-}
 
 // cook returns the pack as the engine steps leave it. It runs only the steps that have no checkpoint.
 func (r *run) cook(ctx context.Context) (*mount.Mount, error) {
@@ -62,32 +43,40 @@ func (r *run) runSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	half := ""
-	if r.EngineSteps()[0] == Classique {
-		digest, err := r.Engine.Digest(ctx, r.Hash)
-		if err != nil {
-			return err
-		}
-		half = r.enginePath(r.Cook(r.Unreal).HalfCheckpoint(digest))
-	}
-	if half != "" && !safefile.IsFile(half) {
-		if err := r.runStep(ctx, Classique, call, "", half); err != nil {
-			return err
-		}
-	}
-	rejected := r.checkpoint() + rejectedExt
-	err = r.runStep(ctx, Cuire, call, half, rejected)
-	if err == nil {
-		err = r.outputError(ctx, Cuire, r.checkControls(ctx, rejected))
-	}
-	// Output that is wrong may come from what classique left in the Unreal project, so both steps run again.
-	if half != "" && (err == nil || errors.Is(err, errOutput)) {
-		_ = os.Remove(half)
-	}
+	half, err := r.runClassique(ctx, call)
 	if err != nil {
 		return err
 	}
-	return safefile.Place(rejected, r.checkpoint())
+	// The output counts as rejected until its controls hold.
+	output := r.checkpoint() + rejectedExt
+	err = r.runStep(ctx, Cuire, call, half, output)
+	if err == nil {
+		err = r.outputError(ctx, Cuire, r.checkControls(ctx, output))
+	}
+	if err == nil {
+		err = safefile.Place(output, r.checkpoint())
+	}
+	// Output that is wrong may come from what classique left in the Unreal project, so both steps run again.
+	if err == nil || errors.Is(err, errOutput) {
+		r.removeHalfCheckpoints()
+	}
+	return err
+}
+
+// runClassique runs that step unless it has a checkpoint, whose path it returns. The path is empty if the recipe has no such step.
+func (r *run) runClassique(ctx context.Context, call engine.Call) (string, error) {
+	if r.EngineSteps()[0] != Classique {
+		return "", nil
+	}
+	digest, err := r.Engine.Digest(ctx, r.Hash)
+	if err != nil {
+		return "", err
+	}
+	half := r.enginePath(r.Cook(r.Unreal).HalfCheckpoint(digest))
+	if safefile.IsFile(half) {
+		return half, nil
+	}
+	return half, r.runStep(ctx, Classique, call, "", half)
 }
 
 // openCheckpoint opens the engine's output, or the base if path is empty.

@@ -3,11 +3,13 @@ package recipe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 )
 
@@ -63,4 +65,28 @@ func withoutDraftNames(err error) error {
 		return err
 	}
 	return &rewordedError{draftName.ReplaceAllString(err.Error(), "(temporary)"), err}
+}
+
+// explainFault names the base as the cause of unusable cooked files that were copied from it.
+func (r *run) explainFault(err error) error {
+	fault, isFault := errors.AsType[*pack.Fault](err)
+	if !isFault {
+		return err
+	}
+	cause, _ := hint.Split(fault.Err)
+	switch {
+	case fault.Kind != pack.BadCookedFiles && fault.Kind != pack.OtherUnreal:
+		return hint.Wrap(fmt.Errorf("the new pack fails its check: %s", cause), "correct "+r.path+", or delete it and run produce")
+	case len(r.EngineSteps()) > 0:
+		return hint.Wrap(fmt.Errorf("the engine's output can't be used: %s", cause), CookAgain(r.City()))
+	}
+	return hint.Wrap(fmt.Errorf("the cooked files of %s can't be used: %s", r.base, cause), "get a sound copy of it, or "+CookAgain(r.City()))
+}
+
+// CookAgain is the next step for cooked files that the game can't use.
+func CookAgain(city string) string {
+	if strings.ContainsAny(city, " '&()") {
+		city = `"` + city + `"`
+	}
+	return "cook the city again with reprise produce --only " + city + " --recook"
 }

@@ -49,7 +49,6 @@ type Mount struct {
 	Path     string // of its zip
 
 	archive *pack.Archive
-	lender  *Mount             // of the members that Revert brought back
 	byName  map[string]*Member // by folded name
 	folders map[string]*Member // for each folder's folded name, one member below it
 }
@@ -76,7 +75,7 @@ func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
 	m.Manifest, m.ZipBytes, m.Path, m.archive = archive.Manifest, archive.ZipBytes, zipPath, archive
 	for _, member := range archive.Members {
 		f := member.Zip
-		m.add(&Member{Name: member.Name, Content: FromReader(f.Open), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
+		m.add(&Member{Name: member.Name, Content: fromReader(f.Open), Size: int64(f.UncompressedSize64), Packed: int64(f.CompressedSize64), stored: f})
 	}
 	return m, nil
 }
@@ -101,8 +100,8 @@ func (m *Mount) Remove(unwanted func(*Member) bool) {
 	}
 }
 
-// FromReader returns the Content of what open gives.
-func FromReader(open func() (io.ReadCloser, error)) Content {
+// fromReader returns the Content of what open gives.
+func fromReader(open func() (io.ReadCloser, error)) Content {
 	return func(ctx context.Context, w io.Writer) error {
 		r, err := open()
 		if err != nil {
@@ -118,22 +117,6 @@ func FromReader(open func() (io.ReadCloser, error)) Content {
 func (m *Mount) Close() {
 	if m.archive != nil {
 		_ = m.archive.Close()
-	}
-	if m.lender != nil {
-		m.lender.Close()
-	}
-}
-
-// Revert makes the members of those names what they are in start, which closes with m.
-func (m *Mount) Revert(start *Mount, names []string) {
-	m.lender = start
-	for _, name := range names {
-		switch f, was := m.Find(name), start.Find(name); {
-		case f != nil && was != nil:
-			*f = *was
-		case f != nil:
-			m.Remove(func(other *Member) bool { return other == f })
-		}
 	}
 }
 
@@ -192,11 +175,6 @@ func (m *Mount) Installed() int {
 	return len(m.Members)
 }
 
-// Same reports whether two members of opened packs hold the same bytes.
-func (f *Member) Same(other *Member) bool {
-	return other != nil && f.stored != nil && other.stored != nil && f.Size == other.Size && f.stored.CRC32 == other.stored.CRC32
-}
-
 const maxTextBytes = 4 << 20
 
 // Text returns the bytes of a member that is a text file.
@@ -220,6 +198,3 @@ func (b *textBuffer) Write(p []byte) (int, error) {
 	}
 	return b.data.Write(p)
 }
-
-// Open returns a reader of a member that is unchanged since its zip was opened.
-func (f *Member) Open() (io.ReadCloser, error) { return f.stored.Open() }
