@@ -15,113 +15,122 @@ import (
 
 const workFolder = "work"
 
-// foldersOf returns the output and work folders that a file of settings names. The output is "" if it names none.
-func foldersOf(file *settings.File) (output, work string) {
-	output = cmp.Or(append(file.Get("", settings.Output), "")...)
-	return output, cmp.Or(append(file.Get("", settings.Work), filepath.Join(output, workFolder))...)
+// valueOf returns the value of a key at the top of the settings, or "". The file may be nil.
+func valueOf(file *settings.File, k *settings.Key) string {
+	if file == nil {
+		return ""
+	}
+	return cmp.Or(file.Get("", k)...)
 }
 
+func workFolderOf(file *settings.File) string {
+	return cmp.Or(valueOf(file, settings.Work), filepath.Join(valueOf(file, settings.Output), workFolder))
+}
+
+// namedFolder returns the folder that the command was given, or "".
+func (o Options) namedFolder() string { return cmp.Or(o.Dir, o.Work) }
+
 // findSettings sets the folder's settings, its output folder and its work folder.
-func (f *Folder) findSettings(opts Options) error {
-	named := cmp.Or(opts.Dir, opts.Work)
-	file, isOwn, err := f.searchSettings(opts, named)
+func (f *Folder) findSettings() error {
+	opts := f.opts
+	// Notepad adds this extension, and Explorer hides it.
+	if saved := settings.FileName + ".txt"; opts.Config == "" && safefile.Exists(saved) && !safefile.Exists(settings.FileName) {
+		f.tell(Note{Text: saved + " is not read; rename it " + settings.FileName})
+	}
+	file, isOwn, err := searchSettings(opts)
 	if err != nil {
 		return cli.WrongCall(err)
 	}
 	if file != nil {
 		f.tell(SettingsRead{file.Path})
-		f.file = file
-		f.Dir, f.Work = foldersOf(file)
+		f.file, f.borrowed = file, !isOwn
 	}
-	if isOwn && f.Dir != "" {
-		f.Work = cmp.Or(opts.Flags.Text(settings.Work), f.Work)
-		return nil
-	}
-	if named == "" && opts.MakesPacks {
+	switch output := valueOf(file, settings.Output); {
+	case isOwn && output != "":
+		f.Dir = output
+	case opts.namedFolder() == "" && opts.MakesPacks:
 		return cli.WrongCall(hint.Wrap(errors.New("no output folder is given"), "add -o DIR, or write the settings with reprise init"))
+	case opts.Work == "" && opts.MakesPacks:
+		f.Dir = opts.Dir
+	default:
+		// The folder may be the work folder of an earlier release's output.
+		named := cmp.Or(opts.namedFolder(), ".")
+		f.Dir = cmp.Or(migrate.OutputFolder(named), named)
 	}
-	f.Dir = cmp.Or(named, ".")
-	if opts.Work != "" || !opts.MakesPacks {
-		f.Dir = cmp.Or(migrate.OutputFolder(f.Dir), f.Dir)
-	}
-	f.Work = cmp.Or(opts.Work, opts.Flags.Text(settings.Work), filepath.Join(f.Dir, workFolder))
-	if file != nil && file.Has("", settings.Work) && opts.Work == "" && !opts.Flags.Has(settings.Work) {
-		f.Work = file.Get("", settings.Work)[0]
-	}
+	f.Work = cmp.Or(opts.Work, opts.Flags.Text(settings.Work), valueOf(file, settings.Work), filepath.Join(f.Dir, workFolder))
 	if file == nil {
-		f.startSettings(opts)
-	} else if !isOwn {
-		f.borrowed = true
+		f.startSettings()
 	}
 	return nil
 }
 
-// searchSettings returns the settings that are given, or else those that belong to the named folder.
-// Failing those, it returns the current folder's, which belong to another.
-func (f *Folder) searchSettings(opts Options, named string) (file *settings.File, isOwn bool, err error) {
-	isFor := func(file *settings.File) bool {
-		output, work := foldersOf(file)
-		switch {
-		case opts.Work != "":
-			return output != "" && safefile.Same(work, named)
-		case named == "" || output == "" || safefile.Same(output, named):
-			return true
-		}
-		// A command that only reads may be given the work folder.
-		return !opts.MakesPacks && safefile.Same(work, named)
-	}
+// searchSettings returns the settings that are given, or else those of the command's folder.
+// Failing those, it returns another folder's to borrow, or nil.
+func searchSettings(opts Options) (file *settings.File, isOwn bool, err error) {
 	if opts.Config != "" {
 		file, err = settings.Open(opts.Config)
-		return file, err == nil && isFor(file), err
+		return file, err == nil && belongsToFolder(file, opts), err
 	}
-	// Notepad adds this extension, and Explorer hides it.
-	if saved := settings.FileName + ".txt"; safefile.Exists(saved) && !safefile.Exists(settings.FileName) {
-		f.tell(Note{Text: saved + " is not read; rename it " + settings.FileName})
-	}
-	places := []string{settings.FileName}
-	for _, dir := range []string{cmp.Or(named, "."), filepath.Join(named, "..")} {
-		places = append(places, filepath.Join(dir, settings.FileName), safefile.Resolve(dir, cmp.Or(readLastRun(dir).Settings, settings.FileName)))
-	}
-	var other *settings.File
-	for i, path := range places {
-		if named == "" && i > 2 || !safefile.IsFile(path) {
+	for _, path := range placesOfSettings(opts.namedFolder()) {
+		if !safefile.IsFile(path) {
 			continue
 		}
 		file, err = settings.Open(path)
-		if err != nil || isFor(file) {
+		if err != nil || belongsToFolder(file, opts) {
 			return file, true, err
 		}
-		if i == 0 && opts.Work == "" {
-			other = file
+	}
+	switch work := opts.Flags.Text(settings.Work); {
+	case opts.Work == "" && safefile.IsFile(settings.FileName):
+		file, err = settings.Open(settings.FileName)
+	case work != "" && safefile.IsFile(filepath.Join(work, settings.FileName)):
+		// The folder that convert wrote has the settings of its conversions.
+		file, err = settings.Open(filepath.Join(work, settings.FileName))
+	default:
+		file = nil
+	}
+	return file, false, err
+}
+
+// placesOfSettings lists where a folder's settings may be. A named folder may be a work folder, so its parent counts too.
+func placesOfSettings(named string) []string {
+	dirs := []string{"."}
+	if named != "" {
+		dirs = []string{named, filepath.Join(named, "..")}
+	}
+	places := []string{settings.FileName}
+	for _, dir := range dirs {
+		places = append(places, filepath.Join(dir, settings.FileName))
+		if last := readLastRun(dir).Settings; last != "" {
+			places = append(places, safefile.Resolve(dir, last))
 		}
 	}
-	// The folder that convert wrote has the settings of its conversions.
-	if path := filepath.Join(opts.Flags.Text(settings.Work), settings.FileName); other == nil && opts.Flags.Has(settings.Work) && safefile.IsFile(path) {
-		other, err = settings.Open(path)
+	return places
+}
+
+// belongsToFolder reports whether some settings are those of the folder that the command was given.
+func belongsToFolder(file *settings.File, opts Options) bool {
+	output := valueOf(file, settings.Output)
+	switch {
+	case opts.Work != "":
+		return output != "" && safefile.Same(workFolderOf(file), opts.namedFolder())
+	case opts.Dir == "" || output == "" || safefile.Same(output, opts.Dir):
+		return true
 	}
-	return other, false, err
+	// A command that makes no pack may be given the work folder in place of the output.
+	return !opts.MakesPacks && safefile.Same(workFolderOf(file), opts.Dir)
 }
 
 // startSettings gives the folder new settings, which lie in it.
-func (f *Folder) startSettings(opts Options) {
+func (f *Folder) startSettings() {
 	f.file = settings.Empty(filepath.Join(f.Dir, settings.FileName))
 	f.file.Set("", settings.Output, f.Dir)
-	if opts.Work != "" {
+	if f.opts.Work != "" {
 		f.file.Set("", settings.Work, f.Work)
 	}
 	f.file.Edits = nil
 	if lost := readLastRun(f.Dir).Settings; lost != "" {
 		f.lostSettings = hint.Wrap(fmt.Errorf("%s was made with the settings in %s, which are not there", f.Dir, safefile.Resolve(f.Dir, lost)),
 			"put them back, name them with --config, or write new ones with reprise init")
-	}
-}
-
-// ownSettings gives the folder a copy of the settings that it borrows, so that an edit never changes another folder's.
-func (f *Folder) ownSettings() {
-	if f.borrowed {
-		edits := f.file.Edits
-		f.file, f.borrowed = f.file.CopyTo(filepath.Join(f.Dir, settings.FileName)), false
-		f.file.Set("", settings.Output, f.Dir)
-		f.file.Edits = edits
 	}
 }

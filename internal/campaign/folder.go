@@ -95,7 +95,7 @@ func Open(ctx context.Context, opts Options) (*Folder, error) {
 }
 
 func (f *Folder) open(ctx context.Context) (err error) {
-	if err := f.findSettings(f.opts); err != nil {
+	if err := f.findSettings(); err != nil {
 		return err
 	}
 	if err := f.decode(f.opts.Flags); err != nil {
@@ -180,92 +180,3 @@ func (f *Folder) tell(e Event) {
 
 // note keeps a note for status and the report.
 func (f *Folder) note(city, text string) { f.Notes = append(f.Notes, Note{City: city, Text: text}) }
-
-// keepEdits puts aside the edits to the settings since the last call, with their cause.
-func (f *Folder) keepEdits(cause string) {
-	if len(f.file.Edits) == 0 {
-		return
-	}
-	f.ownSettings()
-	f.pendingEdits = append(f.pendingEdits, SettingsEdited{Path: f.file.Path, Edits: f.file.Edits, Cause: cause, Saved: f.writes})
-	f.file.Edits = nil
-}
-
-// migrate takes up the records of an earlier release. They are written only by saveSettings.
-func (f *Folder) migrate(ctx context.Context) (err error) {
-	if !migrate.IsNeeded(f.Dir, f.Work) {
-		return nil
-	}
-	f.ownSettings()
-	if !safefile.Same(f.Work, filepath.Join(f.Dir, workFolder)) {
-		f.file.Set("", settings.Work, f.Work)
-	}
-	f.migration, err = migrate.Folder(ctx, migrate.Options{Dir: f.Dir, Work: f.Work, Settings: f.file, Flags: f.opts.Flags, Hash: f.cache.hash})
-	if err != nil {
-		return err
-	}
-	for _, text := range f.migration.Notes {
-		f.note("", text)
-	}
-	f.keepEdits("that an earlier release had remembered")
-	return nil
-}
-
-// rememberFlags writes the flags into the settings, and finds the cities. It comes after the
-// repository's changes, so that a flag has the last word.
-func (f *Folder) rememberFlags(ctx context.Context) error {
-	flags := f.opts.Flags
-	f.file.Remember(flags)
-	if err := f.decode(flags.OneRun()); err != nil {
-		return err
-	}
-	if err := f.findCities(ctx); err != nil {
-		return err
-	}
-	if f.inputs.isNarrowed {
-		f.file.RememberFor(flags, namesOf(f.chosen()))
-	} else {
-		f.file.RememberForAll(flags)
-	}
-	f.keepEdits("")
-	return f.decode(flags.OneRun())
-}
-
-// saveSettings writes the settings, once all that they name has been read without a fault.
-// A migration and the copy of the repository follow, since both count on the settings being saved.
-func (f *Folder) saveSettings(ctx context.Context) error {
-	if err := f.readLists(ctx); err != nil {
-		return err
-	}
-	if f.writes {
-		if err := cmp.Or(f.file.Save(), f.saveLastRun()); err != nil {
-			return err
-		}
-	}
-	for _, edited := range f.pendingEdits {
-		f.tell(edited)
-	}
-	f.pendingEdits = nil
-	if f.writes && f.migration != nil {
-		if err := f.saveMigration(ctx); err != nil {
-			return err
-		}
-	}
-	return f.saveHosted()
-}
-
-func (f *Folder) saveMigration(ctx context.Context) error {
-	if err := cmp.Or(f.saveHosted(), f.saveCatalog(f.Catalog, nil)); err != nil {
-		return err
-	}
-	archive := ""
-	err := f.migration.Save(ctx, func(path string) (err error) {
-		archive, err = f.moveToArchive(path)
-		return err
-	})
-	if err == nil && archive != "" {
-		f.tell(Note{Text: "the records of an earlier release are now in each city's city.json, and the old files are in " + archive})
-	}
-	f.migration = nil
-	return err
-}

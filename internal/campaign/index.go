@@ -32,8 +32,7 @@ type Index struct {
 // If path is the index of a campaign's folder, that folder's settings and plans decide, as they do in a night.
 func WriteIndex(ctx context.Context, path string, opts Options) (Index, error) {
 	opts.Dir, opts.Writes = filepath.Dir(path), true
-	probe := &Folder{}
-	_, isOwn, _ := probe.searchSettings(opts, opts.Dir)
+	_, isOwn, _ := searchSettings(opts)
 	if !strings.EqualFold(filepath.Base(path), catalog.IndexName) || !safefile.Exists(filepath.Join(opts.Dir, "packs")) ||
 		!isOwn && !safefile.Exists(filepath.Join(opts.Dir, "night.json")) {
 		return writeLoneIndex(ctx, path, opts)

@@ -301,6 +301,7 @@ func TestPlan(t *testing.T) {
 			notStarted, "convert, pack from a checkpoint", ""},
 		{"a lost record and an unknown classic line", story{old, func(a *planArgs) { a.wanted.ClassicLine = "3D." }, made, recordLost, checkpointsLost, func(a *planArgs) { a.wanted.ClassicLine = "Flat." }},
 			notStarted, "convert, " + cookBoth, ""},
+		{"a lost record, and later an earlier pack", story{fromNothing, made, recordLost, made, earlier("1.0.1", "first")}, outOfDate, redoFromEarlier, "its earlier pack has"},
 		{"a lost zip", story{made, noZip}, packed, "", "its zip was not found"},
 		{"a zip that was never there", story{noZip}, notStarted, "", "none of the inputs"},
 		{"a reissue without the zip", story{made, noZip, version("1.0.3")}, outOfDate, "pack from earlier", ""},

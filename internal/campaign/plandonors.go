@@ -35,6 +35,9 @@ func (p *planner) allPacks() []Made {
 		if f.Err == nil && p.newest(func(m Made) bool { return m.Name.Version == f.Name.Version }) == nil {
 			m := unrecorded(f)
 			m.Paragraph = firstIn(f.Credits, p.wanted.InheritedText)
+			if f.IsCooked && p.wanted.New && p.earlierPack() == nil {
+				m.Inputs[record.EarlierPack] = "" // It started from nothing, as a new one would.
+			}
 			packs = append(packs, m)
 		}
 	}
