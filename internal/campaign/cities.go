@@ -97,9 +97,10 @@ func (f *Folder) findCities(ctx context.Context) error {
 	if err := f.listPacks(); err != nil {
 		return err
 	}
-	for _, e := range f.Catalog.Entries {
-		if list.byKey[e.CityKey()] == nil {
-			list.get(cmp.Or(e.City, e.Pack))
+	for _, e := range slices.Concat(f.Catalog.Entries, f.live().Entries) {
+		// A city's name is its folder's too, and a catalog may come from anywhere.
+		if list.byKey[e.CityKey()] == nil && names.CheckFile(e.City) == nil {
+			list.get(e.City)
 		}
 	}
 	for _, key := range slices.Concat(slices.Collect(maps.Keys(f.inputs.own)), slices.Collect(maps.Keys(f.inputs.earlier))) {

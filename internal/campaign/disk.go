@@ -37,21 +37,29 @@ func (f *Folder) Disk() Disk {
 		for _, file := range c.Files.Own {
 			d.Packs += file.Bytes
 			if c.isOnHost(file.SHA256) {
-				d.SparePacks, d.SparePacksBytes = append(d.SparePacks, file.Path), d.SparePacksBytes+file.Bytes
+				d.SparePacks = append(d.SparePacks, file.Path)
+				d.SparePacksBytes += file.Bytes
 			}
 		}
-		isSpare := (c.Plan.State == Packed || c.Plan.State == StatePublished) && c.Plan.Current.Inputs[record.Recipe] == "" &&
-			(c.Plan.Current.File != nil || c.isOnHost(c.Plan.Current.SHA256))
+		isSpare := c.hasCookInPack()
 		for _, name := range c.Files.Checkpoints {
 			path := filepath.Join(c.Dir, recipe.EngineFolder, name)
 			size := bytesBelow(path)
 			d.Checkpoints += size
 			if isSpare && size > 0 {
-				d.SpareCheckpoints, d.SpareCheckpointsBytes = append(d.SpareCheckpoints, path), d.SpareCheckpointsBytes+size
+				d.SpareCheckpoints = append(d.SpareCheckpoints, path)
+				d.SpareCheckpointsBytes += size
 			}
 		}
 	}
 	return d
+}
+
+// hasCookInPack reports whether the next version can take its cooked files from the wanted pack.
+// The pack of an edited recipe has those edits too, so it doesn't replace a checkpoint.
+func (c *City) hasCookInPack() bool {
+	ready, ok := c.readyPack()
+	return ok && ready.Inputs[record.Recipe] == "" && (ready.Path != "" || c.isOnHost(ready.SHA256))
 }
 
 // isOnHost reports whether a pack was read back whole from a link that is still good.

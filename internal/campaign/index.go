@@ -8,16 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/publish"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/settings"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // An Index is what WriteIndex did.
@@ -32,18 +30,17 @@ type Index struct {
 // If path is the index of a campaign's folder, that folder's settings and plans decide, as they do in a night.
 func WriteIndex(ctx context.Context, path string, opts Options) (Index, error) {
 	opts.Dir, opts.Writes = filepath.Dir(path), true
-	_, isOwn, _ := searchSettings(opts)
-	if !strings.EqualFold(filepath.Base(path), catalog.IndexName) || !safefile.Exists(filepath.Join(opts.Dir, "packs")) ||
-		!isOwn && !safefile.Exists(filepath.Join(opts.Dir, "night.json")) {
+	if !isCampaignIndex(path, opts) {
 		return writeLoneIndex(ctx, path, opts)
 	}
 	// The folder's own packs are always in its catalog, and are no earlier packs.
-	opts.Flags = maps.Clone(opts.Flags)
-	opts.Flags[settings.Packs] = slices.DeleteFunc(slices.Clone(opts.Flags[settings.Packs]), func(dir string) bool {
+	earlier := slices.DeleteFunc(slices.Clone(opts.Flags[settings.Packs]), func(dir string) bool {
 		return safefile.Same(dir, filepath.Join(opts.Dir, "packs"))
 	})
-	if len(opts.Flags[settings.Packs]) == 0 {
-		delete(opts.Flags, settings.Packs)
+	opts.Flags = maps.Clone(opts.Flags)
+	delete(opts.Flags, settings.Packs)
+	if len(earlier) > 0 {
+		opts.Flags[settings.Packs] = earlier
 	}
 	f, err := Open(ctx, opts)
 	if err != nil {
@@ -53,6 +50,18 @@ func WriteIndex(ctx context.Context, path string, opts Options) (Index, error) {
 	err = (&night{Folder: f}).updateCatalog(ctx, &result)
 	result.Pending.Changes = append(result.Pending.Changes, result.Changes...)
 	return Index{result.Pending, offeredZips(f.Catalog), publish.FindUploadList(f.Dir, result.Pending.Uploads)}, cmp.Or(err, f.Close())
+}
+
+func isIndexName(path string) bool { return strings.EqualFold(filepath.Base(path), catalog.IndexName) }
+
+// isCampaignIndex reports whether path is the index of a folder that produce writes to.
+func isCampaignIndex(path string, opts Options) bool {
+	if !isIndexName(path) || !safefile.Exists(filepath.Join(opts.Dir, "packs")) {
+		return false
+	}
+	// Settings that can't be read count as the folder's, so that Open says what is wrong with them.
+	_, hasSettings, _ := searchSettings(opts)
+	return hasSettings || migrate.WorkFolder(opts.Dir) != ""
 }
 
 func offeredZips(c *catalog.Catalog) map[string]string {
@@ -69,99 +78,110 @@ func writeLoneIndex(ctx context.Context, path string, opts Options) (Index, erro
 	if err != nil {
 		return Index{}, err
 	}
+	// This folder has only the flags for its settings, and a cache that is never saved.
+	f := &Folder{Dir: opts.Dir, Settings: s, opts: opts, cache: openCache(opts.Dir)}
 	if !s.DryRun {
-		unlock, err := safefile.Claim(opts.Dir)
+		unlock, err := safefile.Claim(f.Dir)
 		if err != nil {
 			return Index{}, err
 		}
 		defer unlock()
 	}
-	catalogPath := filepath.Join(opts.Dir, catalog.FileName)
-	if !strings.EqualFold(filepath.Base(path), catalog.IndexName) {
+	catalogPath := filepath.Join(f.Dir, catalog.FileName)
+	if !isIndexName(path) {
 		catalogPath = strings.TrimSuffix(path, filepath.Ext(path)) + "." + catalog.FileName
 	}
-	before, err := readLists(catalogPath, path)
+	f.Catalog, err = readLists(catalogPath, path)
 	if err != nil {
 		return Index{}, err
 	}
-	result := Index{Pending: Pending{catalog: before.Clone()}}
-	if err := result.addPacks(ctx, s, opts); err != nil {
-		return result, err
+	pending, err := f.lonePending(ctx)
+	if err != nil {
+		return Index{}, err
 	}
-	c := result.catalog
-	data := &publish.Data{Catalog: c, Dir: opts.Dir}
+	data := &publish.Data{Catalog: pending.catalog, Dir: f.Dir}
 	if s.Licences != "" {
-		texts, err := publish.ReadLicences(s.Licences, c)
+		texts, err := f.licenceTexts(data.Catalog)
 		if err := cmp.Or(err, data.AddLicences(texts)); err != nil {
-			return result, err
+			return Index{}, err
 		}
 	}
-	result.Changes, result.Offered = publish.Changes(before, c), offeredZips(c)
+	pending.Changes = f.changesTo(pending.catalog, nil)
+	result := Index{Pending: pending, Offered: offeredZips(pending.catalog)}
 	if s.DryRun {
 		return result, nil
 	}
-	result.UploadList, err = publish.WriteUploadList(opts.Dir, result.Uploads)
-	return result, cmp.Or(err, writeFiles(opts.Dir, data.New), writeLists(c, catalogPath, path))
+	result.UploadList, err = publish.WriteUploadList(f.Dir, result.Uploads)
+	return result, cmp.Or(err, writeFiles(f.Dir, data.New), writeLists(pending.catalog, catalogPath, path))
 }
 
-// addPacks checks the newest pack of each city, and gives it an entry if it has a link.
-func (x *Index) addPacks(ctx context.Context, s *settings.Settings, opts Options) error {
-	byCity, err := scanPacks(s.Packs, func(text string) { x.Notes = append(x.Notes, Note{Text: text}) })
-	spec, specErr := s.Spec("")
+// lonePending is Pending for some folders of packs, in which each city's newest pack is the one that is wanted.
+func (f *Folder) lonePending(ctx context.Context) (Pending, error) {
+	p := Pending{catalog: f.Catalog.Clone()}
+	candidates, err := f.checkNewestPacks(ctx, &p)
+	if err != nil {
+		return p, err
+	}
+	// The flag adds to the catalog's withdrawals, and empties them if it has no value.
+	if f.opts.Flags.Has(settings.Withdraw) && len(f.Settings.Withdraw) == 0 {
+		p.catalog.Withdraw = nil
+	}
+	withdraw := append(p.catalog.Withdraw, f.Settings.Withdraw...)
+	withdrawn := catalog.NewWithdrawals(withdraw)
+	candidates = slices.DeleteFunc(candidates, func(c publish.Candidate) bool { return withdrawn.HasVersion(c.City, c.Name.Version) })
+	sound := p.keepSound(candidates)
+	if err := f.addLinks(ctx, &p, sound); err != nil {
+		return p, err
+	}
+	var packs []publish.Pack
+	for _, candidate := range sound {
+		checked, _ := candidate.Check()
+		packs = append(packs, checked)
+	}
+	p.addUploads(packs)
+	p.catalog.SetWithdraw(withdraw)
+	if f.opts.Flags.Has(settings.GameMax) {
+		p.addFindings(publish.SetGameMax(p.catalog, func(string) string { return f.Settings.Options.GameMax }))
+	}
+	return p, nil
+}
+
+// checkNewestPacks reads each city's newest pack, several at a time.
+func (f *Folder) checkNewestPacks(ctx context.Context, p *Pending) ([]publish.Candidate, error) {
+	byCity, err := scanPacks(f.Settings.Packs, func(text string) { p.Notes = append(p.Notes, Note{Text: text}) })
+	spec, specErr := f.Settings.Spec("")
 	if err := cmp.Or(err, specErr); err != nil {
-		return err
+		return nil, err
 	}
 	if len(byCity) == 0 {
-		return hint.Wrap(fmt.Errorf("there is no pack in %s", strings.Join(s.Packs, " or ")), "give --packs a folder of lpm_city_ zips")
+		return nil, hint.Wrap(fmt.Errorf("there is no pack in %s", strings.Join(f.Settings.Packs, " or ")), "give --packs a folder of lpm_city_ zips")
 	}
-	candidates, err := parallel.Map(ctx, slices.Sorted(maps.Keys(byCity)), parallel.Options[string, publish.Candidate]{}, func(ctx context.Context, key string) (publish.Candidate, error) {
+	return parallel.Map(ctx, slices.Sorted(maps.Keys(byCity)), parallel.Options[string, publish.Candidate]{}, func(ctx context.Context, key string) (publish.Candidate, error) {
 		file := byCity[key][0]
-		city := nameFromPack(ctx, file)
-		check := sync.OnceValues(func() (publish.Pack, error) {
-			checked, err := pack.Check(ctx, file.Path, pack.CheckOptions{Name: file.Name, Unreal: spec.EngineVersion})
-			p := publish.Pack{Checked: checked, City: city, Path: file.Path, Name: file.Name}
-			if recipe.HasParagraph(checked.Credits, spec.InheritedText) {
-				p.Paragraph = spec.InheritedText
-			}
-			return p, err
-		})
-		_, _ = check() // Checking them here does several at a time.
-		return publish.Candidate{City: city, Name: file.Name, Path: file.Path, Newest: true, Check: check}, nil
+		candidate := f.candidateOf(ctx, &City{Name: nameFromPack(ctx, file), Wanted: Wanted{Spec: spec}}, file)
+		candidate.Newest = true
+		_, _ = candidate.Check() // It keeps its result.
+		return candidate, nil
 	})
-	if err != nil {
-		return err
-	}
-	c := x.catalog
-	c.Merge(&catalog.Catalog{Base: pack.BaseCities})
-	findings, err := publish.AddLinks(ctx, c, candidates, publish.LinkOptions{Files: publish.LinkFiles(opts.Dir, s.Links), BaseURL: s.BaseURL, SameLinks: s.SameLinks})
-	x.addFindings(findings)
-	for _, candidate := range candidates {
-		x.addUnlinked(candidate)
-	}
-	if opts.Flags.Has(settings.Withdraw) && len(s.Withdraw) == 0 {
-		c.Withdraw = nil
-	}
-	c.SetWithdraw(append(c.Withdraw, s.Withdraw...))
-	for city, err := range publish.SetGameMax(c, func(string) (string, bool) { return s.Options.GameMax, opts.Flags.Has(settings.GameMax) }) {
-		x.Problems = append(x.Problems, NewProblem(city, err))
-	}
-	return err
 }
 
-// addUnlinked reports a pack that is unsound, and lists a sound one that has no link. A pack of a
-// legacy map is not listed without its ODbL data, since it must not be uploaded.
-func (x *Index) addUnlinked(candidate publish.Candidate) {
-	p, err := candidate.Check()
-	if err != nil {
-		if problem := NewProblem(candidate.City, err); !slices.Contains(x.Problems, problem) {
-			x.Problems = append(x.Problems, problem)
+// keepSound returns the packs that have passed their check. It reports the others, and marks their entries.
+func (p *Pending) keepSound(candidates []publish.Candidate) (sound []publish.Candidate) {
+	entries := publish.EntriesOf(p.catalog)
+	for _, candidate := range candidates {
+		checked, err := candidate.Check()
+		e := entries.Find(checked.SHA256)
+		if e != nil {
+			completeEntry(p.catalog, e, checked.Checked, err)
 		}
-		return
+		if err == nil {
+			sound = append(sound, candidate)
+		} else if e == nil || !isForOtherUnreal(err) {
+			p.Problems = append(p.Problems, NewProblem(candidate.City, err))
+		}
+		for _, warning := range checked.Warnings {
+			p.Notes = append(p.Notes, Note{City: candidate.City, Text: warning, Warning: true})
+		}
 	}
-	for _, warning := range p.Warnings {
-		x.Notes = append(x.Notes, Note{City: p.City, Text: warning, Warning: true})
-	}
-	if e := publish.Find(x.catalog, p.SHA256); (e == nil || len(e.LiveLinks()) == 0) && pack.CompareVersions(p.Name.Version, pack.DataVersion) >= 0 {
-		x.Uploads = append(x.Uploads, p)
-	}
+	return sound
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -80,28 +78,35 @@ func (p *publication) try(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	next := pending.catalog
-	if len(next.Entries)+len(pending.Uploads)+len(next.Withdraw) == 0 {
+	isEmpty := len(pending.catalog.Entries)+len(pending.Uploads)+len(pending.catalog.Withdraw) == 0
+	if p.IsConvertOnly() || isEmpty && p.repository.IsEmpty() {
 		return hint.New("there is no pack to publish", "run reprise status to see why")
 	}
 	for _, problem := range pending.Problems {
 		p.fail(problem)
 	}
 	p.result.Notes = pending.Notes
-	if err := p.checkLicences(next, pending.Uploads); err != nil {
-		return err
+	// A missing text must show before the uploads, which may take hours.
+	if pending.licenceErr != nil {
+		return pending.licenceErr
 	}
 	if !p.writes {
-		return p.dryRun(pending)
+		p.dryRun(pending)
+		return nil
 	}
 	if err := p.repository.Prepare(ctx); err != nil {
 		return err
 	}
-	if err := p.uploadAll(ctx, next, pending.Uploads); err != nil {
+	uploaded, err := p.uploadAll(ctx, pending.Uploads)
+	if err != nil {
 		return err
 	}
-	p.applySettings(next)
-	return p.commit(ctx, next, pending.texts)
+	entries := publish.EntriesOf(pending.catalog)
+	for _, upload := range uploaded {
+		entries.Add(upload).SetLink(catalog.Link{URL: p.links[upload.SHA256], Proof: catalog.ProofHash}, time.Now())
+	}
+	p.applySettings(pending.catalog) // Pending has reported what is wrong with them.
+	return p.commit(ctx, pending, uploaded)
 }
 
 func (p *publication) fail(problem Problem) {
@@ -110,28 +115,12 @@ func (p *publication) fail(problem Problem) {
 	}
 }
 
-// checkLicences finds a missing licence text before the uploads, which may take hours.
-func (p *publication) checkLicences(next *catalog.Catalog, uploads []publish.Pack) error {
-	trial := next.Clone()
-	for _, upload := range uploads {
-		publish.Add(trial, upload)
-	}
-	texts, err := p.licenceTexts(trial)
-	if err != nil {
-		return err
-	}
-	return (&publish.Data{Catalog: trial, Dir: p.Dir}).AddLicences(texts)
-}
-
-func (p *publication) dryRun(pending Pending) error {
+func (p *publication) dryRun(pending Pending) {
 	for _, upload := range pending.Uploads {
-		link := p.repository.AssetURL(upload)
-		publish.Add(pending.catalog, upload).SetLink(catalog.Link{URL: link}, time.Now())
-		p.ended(Upload{upload.City, upload.Name.String(), "to upload", link})
+		p.ended(Upload{upload.City, upload.Name.String(), "to upload", p.repository.AssetURL(upload)})
 	}
 	p.result.Changes, p.result.Committed = pending.Changes, len(pending.Changes) > 0
-	p.result.Address, p.result.Cities = pending.catalog.Address, len(pending.catalog.IndexEntries())
-	return nil
+	p.result.Address, p.result.Cities = pending.afterUploads.Address, len(pending.afterUploads.IndexEntries())
 }
 
 func (p *publication) ended(u Upload) {
@@ -139,8 +128,8 @@ func (p *publication) ended(u Upload) {
 	p.tell(u)
 }
 
-// uploadAll gives next an entry for each pack that was uploaded and read back.
-func (p *publication) uploadAll(ctx context.Context, next *catalog.Catalog, uploads []publish.Pack) error {
+// uploadAll returns the packs that were uploaded and read back. Their addresses are in links.
+func (p *publication) uploadAll(ctx context.Context, uploads []publish.Pack) (uploaded []publish.Pack, err error) {
 	// Each pack is sent, and then read back.
 	var done, total int64
 	for _, upload := range uploads {
@@ -149,68 +138,65 @@ func (p *publication) uploadAll(ctx context.Context, next *catalog.Catalog, uplo
 	for i, upload := range uploads {
 		if _, wasTried := p.links[upload.SHA256]; !wasTried && !p.stopped {
 			doing, before := fmt.Sprintf("uploading %s (%d/%d)", upload.City, i+1, len(uploads)), done
-			p.upload(ctx, upload, len(uploads)-i-1, func(bytes int64) {
+			p.links[upload.SHA256] = p.upload(ctx, upload, len(uploads)-i-1, func(bytes int64) {
 				p.tell(Progress{Doing: doing, Done: before + bytes, Total: total, InBytes: true})
 			})
 		}
-		if link := p.links[upload.SHA256]; link != "" {
-			publish.Add(next, upload).SetLink(catalog.Link{URL: link, Proof: catalog.ProofHash}, time.Now())
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if p.links[upload.SHA256] != "" {
+			uploaded = append(uploaded, upload)
 		}
 		done += 2 * upload.Bytes
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 	}
-	return nil
+	return uploaded, nil
 }
 
-func (p *publication) upload(ctx context.Context, upload publish.Pack, left int, progress func(int64)) {
+// upload returns the pack's address, or "" if it has failed. Left counts the packs that come after it.
+func (p *publication) upload(ctx context.Context, upload publish.Pack, left int, progress func(int64)) string {
 	result, err := p.repository.Upload(ctx, upload, progress)
-	p.links[upload.SHA256] = ""
-	outcome := Upload{City: upload.City, Zip: upload.Name.String(), State: "failed"}
+	state := "already uploaded"
 	switch {
 	case ctx.Err() != nil:
-		return
-	case err == nil && result.Sent:
-		p.links[upload.SHA256], outcome.Link, outcome.State = result.URL, result.URL, "uploaded"
-	case err == nil:
-		p.links[upload.SHA256], outcome.Link, outcome.State = result.URL, result.URL, "already uploaded"
-	default:
+		return ""
+	case err != nil:
+		state, p.stopped = "failed", forgejo.StopsUploads(err)
 		problem := NewProblem(upload.City, err)
-		p.stopped = forgejo.StopsUploads(err)
 		if p.stopped && left > 0 {
 			problem.Cause += ", so " + cli.Count(left, "more pack was", "more packs were") + " not tried"
 		}
 		p.fail(problem)
+	case result.Sent:
+		state = "uploaded"
 	}
-	p.ended(outcome)
+	p.ended(Upload{upload.City, upload.Name.String(), state, result.URL})
+	return result.URL
 }
 
-func (p *publication) commit(ctx context.Context, next *catalog.Catalog, texts map[string][]byte) error {
+// commit makes the pending catalog the repository's, and then the folder's.
+func (p *publication) commit(ctx context.Context, pending Pending, uploaded []publish.Pack) error {
 	p.tell(Progress{Doing: "committing the catalog", Total: 1})
+	next := pending.catalog
 	data, missingText, err := p.data(ctx, next)
 	if err := cmp.Or(err, missingText); err != nil {
 		return err
 	}
 	files := data.AtHand()
-	maps.Copy(files, texts)
-	for path, text := range texts {
+	for path, text := range pending.texts {
+		files[path] = text
 		next.SetFile(path, safefile.HashBytes(text))
 	}
-	changes, cities := p.changesTo(next), len(next.IndexEntries())
+	changes, cities := p.changesTo(next, uploaded), len(next.IndexEntries())
 	committed, err := p.repository.Commit(ctx, next, files, "Publish "+cli.Count(cities, "city", "cities"))
 	if err != nil {
 		return err
 	}
 	p.result.Changes, p.result.Committed, p.result.Address, p.result.Cities = changes, committed, next.Address, cities
-	p.Hosted = next
-	hosted, err := catalog.EncodeHosted(next.Address)
-	if err := cmp.Or(err, p.saveHosted(), p.saveCatalog(next.Clone(), data.New)); err != nil {
-		return err
-	}
-	// The packs that were uploaded no longer belong on the list of those to upload by hand.
+	p.Hosted, p.bundlesRead = next, next.Address
+	// With a repository, no pack is left to upload by hand.
 	_, err = publish.WriteUploadList(p.Dir, nil)
-	return cmp.Or(err, writeChanged(filepath.Join(p.Dir, catalog.HostedName), hosted))
+	return errors.Join(p.saveHosted(), p.saveCatalog(next.Clone(), data.New), err)
 }
 
 // Bundle writes the zip that players unzip.
@@ -224,6 +210,9 @@ func (f *Folder) Bundle(ctx context.Context, output string) (publish.Bundle, err
 		return publish.Bundle{}, err
 	}
 	bundle, err := publish.WriteBundle(ctx, data, publish.BundleOptions{Output: output, Program: f.Settings.Program, DryRun: f.Settings.DryRun})
+	for _, problem := range pending.Problems {
+		bundle.Notes = append(bundle.Notes, problem.Subject+": "+problem.Err().Error())
+	}
 	if len(pending.Changes) > 0 && f.Hosted != nil {
 		bundle.Notes = append(bundle.Notes, "players get what the repository has, and that is not up to date; run "+f.command("publish"))
 	}

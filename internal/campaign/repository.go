@@ -5,9 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
@@ -44,65 +43,31 @@ func (f *Folder) newClient() *web.Client {
 	}})
 }
 
-// readCatalogs reads the folder's catalog, and the last copy of the repository's.
-func (f *Folder) readCatalogs() (err error) {
-	if f.migration != nil && f.migration.Catalog != nil {
-		f.Catalog, f.Hosted = f.migration.Catalog, f.migration.Hosted
-		return nil
-	}
-	// A copy that is damaged is as good as none, since the repository has the original.
-	f.Hosted, _ = catalog.Read(filepath.Join(f.Dir, hostedCopyName))
-	f.Catalog, err = readLists(filepath.Join(f.Dir, catalog.FileName), filepath.Join(f.Dir, catalog.IndexName))
-	if err != nil && f.Hosted != nil {
-		f.note("", causeOf(err)+"; the repository's catalog takes its place")
-		f.Catalog, err = new(catalog.Catalog), nil
-	}
-	return err
-}
-
-// readLists returns a catalog, with any entry that only the index beside it has, as when someone has copied an index there.
-func readLists(catalogPath, indexPath string) (*catalog.Catalog, error) {
-	c, err := catalog.Read(catalogPath)
-	index, indexErr := catalog.Read(indexPath)
-	switch {
-	case err == nil && indexErr == nil:
-		c.Merge(index)
-		return c, nil
-	case err == nil:
-		// The index is derived from the catalog, so it is simply written again.
-		return c, nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return nil, hint.Wrap(errors.New(causeOf(err)), "restore it from a backup or from the last bundle; or delete it, and give the links again")
-	case errors.Is(indexErr, fs.ErrNotExist):
-		return new(catalog.Catalog), nil
-	}
-	return index, indexErr
-}
-
 // takeInRepository reads the repository's catalog, and edits the settings to take in what others have changed.
 func (f *Folder) takeInRepository(ctx context.Context) error {
-	to := cmp.Or(f.opts.Flags.Text(settings.To), cmp.Or(append(f.file.Get("", settings.To), "")...))
-	f.bundlesRead, _ = catalog.ReadHosted(f.Dir)
-	if f.Hosted != nil {
+	to := cmp.Or(f.opts.Flags.Text(settings.To), strings.Join(f.file.Get("", settings.To), ""))
+	f.bundlesRead, _ = catalog.ReadHosted(f.Dir) // The next publish replaces a damaged one.
+	if f.Hosted != nil && len(f.Hosted.Entries) > 0 {
 		f.bundlesRead = cmp.Or(f.bundlesRead, f.Hosted.Address)
 	}
-	if to == "" && f.lostSettings == nil || to != "" && f.Hosted != nil && !publish.IsAt(f.Hosted.Address, to) && f.opts.Flags.Has(settings.To) {
+	// Settings that are lost can't say which repository the folder has, so its copy still counts.
+	isUnknown := to == "" && f.lostSettings != nil
+	if f.Hosted != nil && !isUnknown && !publish.IsAt(f.Hosted.Address, to) {
 		f.Hosted = nil
 	}
 	if to == "" || f.opts.Repository == NotAsked {
 		return nil
 	}
-	asking := ctx
 	if f.opts.Repository == TryBriefly {
 		var cancel func()
-		asking, cancel = context.WithTimeout(ctx, briefWait)
+		ctx, cancel = context.WithTimeout(ctx, briefWait)
 		defer cancel()
 	}
-	repository, err := publish.Connect(asking, f.client, to, f.opts.Token, f.bundlesRead)
+	repository, err := publish.Connect(ctx, f.client, to, f.opts.Token, f.bundlesRead)
 	if err != nil {
 		return f.goOnWithoutRepository(err)
 	}
-	return f.takeIn(ctx, repository)
+	return f.takeIn(ctx, repository, to)
 }
 
 func (f *Folder) goOnWithoutRepository(err error) error {
@@ -111,8 +76,8 @@ func (f *Folder) goOnWithoutRepository(err error) error {
 		return err
 	case f.Hosted != nil:
 		f.Notes = append(f.Notes, Note{Warning: true, Text: "the repository can't be read, so this goes by the last copy of its catalog (" + causeOf(err) + ")"})
-	case f.opts.MakesPacks:
-		// Without it, the night could cook again what is published, or use the wrong wording.
+	case f.opts.Repository == Try:
+		// A night could cook again what is published, and a bundle would lack the players' address.
 		cause, next := hint.Split(err)
 		return hint.New("this folder has never read the repository, so it can't tell what is published: "+cause, cmp.Or(next, "try again later")+"; or remove to from the settings")
 	default:
@@ -122,33 +87,46 @@ func (f *Folder) goOnWithoutRepository(err error) error {
 	return nil
 }
 
-func (f *Folder) takeIn(ctx context.Context, repository *publish.Repository) error {
-	now, before := repository.Catalog, f.Hosted
-	switch {
-	case before == nil:
-		before = new(catalog.Catalog)
-	case repository.IsFromEarlierRelease:
-		// Such a repository's settings are only inferred from its packs. This folder has its own.
-		now.Settings = before.Settings
-	case now.Files == nil && len(now.Entries) == 0:
-		// Nothing was published there yet, so nobody has deleted a key either.
-		before = new(catalog.Catalog)
+// takeIn edits the settings by what has changed in the repository since the folder last saw it.
+func (f *Folder) takeIn(ctx context.Context, repository *publish.Repository, to string) error {
+	now := repository.Catalog
+	var lastSeen settings.Shared
+	// An empty repository lacks every key, but nobody has deleted them.
+	if f.Hosted != nil && !repository.IsEmpty() {
+		lastSeen = sharedOf(f.Hosted)
 	}
-	err := f.file.TakeIn(sharedOf(before), sharedOf(now), f.opts.Flags, func(path, sha256 string) ([]byte, error) {
+	if f.Hosted != nil && repository.IsFromEarlierRelease {
+		// Such a repository's settings are only inferred from its packs. This folder has its own.
+		now.Settings = lastSeen.Keys
+	}
+	err := f.file.TakeIn(lastSeen, sharedOf(now), f.opts.Flags, func(path, sha256 string) ([]byte, error) {
 		return repository.Fetch(ctx, path, sha256)
 	})
-	if err != nil && f.opts.Writes {
+	switch {
+	case errors.Is(err, settings.ErrNotTakenIn):
+		return f.goOnWithoutRepository(err)
+	case err != nil && f.opts.Writes:
 		return cli.WrongCall(err)
-	} else if err != nil {
+	case err != nil:
 		f.Problems = append(f.Problems, NewProblem("settings", err))
+	}
+	if !publish.IsAt(now.Address, to) {
+		// The repository was renamed, and its old name may be given to another.
+		f.file.Set("", settings.To, repository.URL())
 	}
 	f.keepEdits("from the repository")
 	f.repository, f.Hosted = repository, now
-	if f.bundlesRead != "" && f.bundlesRead != now.Address {
+	f.bundlesRead = cmp.Or(f.bundlesRead, repository.LastAddress)
+	if f.isAddressNew() {
 		f.Notes = append(f.Notes, Note{Warning: true, Text: fmt.Sprintf(
-			"the bundles that players have read %s, which gets no more updates; after publish, give them a new bundle", f.bundlesRead)})
+			"the players' bundles read %s, which gets no more updates; after publish, give them a new bundle", f.bundlesRead)})
 	}
 	return nil
+}
+
+// isAddressNew reports whether a publication would go where the players' bundles don't look.
+func (f *Folder) isAddressNew() bool {
+	return f.repository != nil && f.bundlesRead != "" && f.bundlesRead != f.Hosted.Address
 }
 
 func sharedOf(c *catalog.Catalog) settings.Shared {
@@ -165,48 +143,13 @@ func (f *Folder) saveHosted() error {
 	if err != nil {
 		return err
 	}
-	return writeChanged(filepath.Join(f.Dir, hostedCopyName), data)
-}
-
-// live returns what players can get: the folder's catalog, or the repository's without the links that this folder has found dead.
-func (f *Folder) live() *catalog.Catalog {
-	if f.Hosted == nil {
-		return f.Catalog
+	if f.bundlesRead == "" {
+		return writeChanged(filepath.Join(f.Dir, hostedCopyName), data)
 	}
-	dead := map[string]catalog.Link{}
-	for _, e := range f.Catalog.Entries {
-		for _, link := range e.Links {
-			if link.Dead != "" {
-				dead[e.SHA256+link.URL] = link
-			}
-		}
+	// The copy may be of a new repository, so the bundles' address is kept apart until a publication changes it.
+	address, err := catalog.EncodeHosted(f.bundlesRead)
+	if err != nil {
+		return err
 	}
-	live := f.Hosted.Clone()
-	for _, e := range live.Entries {
-		for i, link := range e.Links {
-			if verdict, isDead := dead[e.SHA256+link.URL]; isDead && verdict.Since.After(link.Since) {
-				e.Links[i] = verdict
-			}
-		}
-	}
-	return live
-}
-
-// merged returns a copy of the repository's catalog with all that only the folder's has.
-// A version that the repository has is final, so the folder's other packs of that version are left out.
-func (f *Folder) merged() *catalog.Catalog {
-	own := f.Catalog.Clone()
-	if f.Hosted == nil {
-		own.Address = ""
-		return own
-	}
-	hosted := f.Hosted.ByCity()
-	own.Entries = slices.DeleteFunc(own.Entries, func(e catalog.Entry) bool {
-		hasVersion := func(other *catalog.Entry) bool { return other.Version == e.Version }
-		hasPack := func(other *catalog.Entry) bool { return other.SHA256 == e.SHA256 }
-		return slices.ContainsFunc(hosted[e.CityKey()], hasVersion) && !slices.ContainsFunc(hosted[e.CityKey()], hasPack)
-	})
-	merged := f.Hosted.Clone()
-	merged.Merge(own)
-	return merged
+	return writeFiles(f.Dir, map[string][]byte{catalog.HostedName: address, hostedCopyName: data})
 }

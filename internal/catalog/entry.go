@@ -11,6 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
 // An Entry is one published pack. Its hash identifies it.
@@ -68,6 +69,29 @@ var sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Check says why no game could get this entry's pack, or returns nil.
 func (e Entry) Check() error {
+	if err := e.CheckValues(); err != nil {
+		return err
+	}
+	if e.BrowserLink() == "" {
+		return errors.New("it has no link that works")
+	}
+	return nil
+}
+
+// CheckLetters fails if a name or a link has lost a letter, because the file was not saved as UTF-8.
+func (e Entry) CheckLetters() error {
+	values := []string{e.City, e.Pack, e.Zip}
+	for _, link := range e.Links {
+		values = append(values, link.URL)
+	}
+	return textfile.CheckLetters(strings.Join(values, "\n"))
+}
+
+// CheckValues is Check without the need for a link. Only an entry that passes it may give a file its name.
+func (e Entry) CheckValues() error {
+	if err := e.CheckLetters(); err != nil {
+		return err
+	}
 	if _, err := takeIndexEntry(maps.Clone(e.Extra)); err != nil {
 		return err
 	}
@@ -87,8 +111,6 @@ func (e Entry) Check() error {
 		return errors.New("its hash is not a SHA-256 of 64 hexadecimal digits")
 	case e.Size <= 0 || e.Size > pack.MaxSize:
 		return fmt.Errorf("its size is not between 1 byte and %d GiB", pack.MaxSize>>30)
-	case e.BrowserLink() == "":
-		return errors.New("it has no link that works")
 	}
 	if err := pack.CheckVersion(e.Version); err != nil {
 		return fmt.Errorf("its version is wrong: %w", err)

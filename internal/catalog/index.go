@@ -12,6 +12,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // parseIndex reads LPCityMaps.json, also as PowerShell writes it.
@@ -76,12 +77,12 @@ func takeIndexEntry(object jsonfile.Object) (Entry, error) {
 	if len(urls) == 1 && strings.Count(urls[0], "://") == len(strings.Fields(urls[0])) {
 		urls = strings.Fields(urls[0])
 	}
-	if lien != "" && len(urls) == 0 && page == "" {
-		urls = []string{lien}
+	if lien != "" && !slices.Contains(urls, lien) {
+		urls = append(urls, lien)
 	}
 	for _, address := range urls {
 		if address != page {
-			e.Links = append(e.Links, Link{URL: address, Page: IsMega(address)})
+			e.Links = append(e.Links, Link{URL: address, Page: web.IsMega(address)})
 		}
 	}
 	if page != "" {

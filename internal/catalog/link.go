@@ -3,8 +3,9 @@ package catalog
 import (
 	"net/url"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // A Link is an address of a pack, and what is known of it.
@@ -51,7 +52,7 @@ func (e Entry) LiveLinks() []Link {
 func (e Entry) URLs() []string {
 	var urls []string
 	for _, l := range e.LiveLinks() {
-		if !l.Page && !IsMega(l.URL) && scheme(l.URL) == "https" {
+		if !l.Page && !web.IsMega(l.URL) && scheme(l.URL) == "https" {
 			urls = append(urls, l.URL)
 		}
 	}
@@ -62,7 +63,7 @@ func (e Entry) URLs() []string {
 // It is always a web address, because the system would run anything else as a program.
 func (e Entry) Page() string {
 	for _, l := range e.LiveLinks() {
-		if (l.Page || IsMega(l.URL)) && scheme(l.URL) != "" {
+		if (l.Page || web.IsMega(l.URL)) && scheme(l.URL) != "" {
 			return l.URL
 		}
 	}
@@ -115,16 +116,4 @@ func scheme(address string) string {
 		return ""
 	}
 	return u.Scheme
-}
-
-var megaDomains = []string{"mega.nz", "mega.co.nz", "mega.io", "mega.app"}
-
-// IsMega reports whether an address is Mega's. Mega's terms forbid other clients, so only a browser may open it.
-func IsMega(address string) bool {
-	u, err := url.Parse(address)
-	if err != nil {
-		return false
-	}
-	host := "." + strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	return slices.ContainsFunc(megaDomains, func(domain string) bool { return strings.HasSuffix(host, "."+domain) })
 }

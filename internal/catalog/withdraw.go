@@ -16,11 +16,16 @@ type Withdrawals map[string][]string
 func NewWithdrawals(list []string) Withdrawals {
 	w := Withdrawals{}
 	for _, item := range list {
-		city, version, _ := strings.Cut(item, "@")
-		key := pack.CityKey(strings.TrimSpace(city))
-		w[key] = append(w[key], strings.TrimSpace(version))
+		key, version := SplitWithdrawal(item)
+		w[key] = append(w[key], version)
 	}
 	return w
+}
+
+// SplitWithdrawal returns the [pack.CityKey] of a withdrawal's city, and its version or "".
+func SplitWithdrawal(item string) (cityKey, version string) {
+	city, version, _ := strings.Cut(item, "@")
+	return pack.CityKey(strings.TrimSpace(city)), strings.TrimSpace(version)
 }
 
 // HasCity reports whether every version of a city is withdrawn.

@@ -82,8 +82,23 @@ func WriteBundle(ctx context.Context, data *Data, opts BundleOptions) (Bundle, e
 	return b, err
 }
 
+// withoutTimes returns a catalog whose links are in their final order and have no time. A link that no
+// night has saved yet has the time of this run, which would change the bundle's bytes.
+func withoutTimes(c *catalog.Catalog) *catalog.Catalog {
+	c = c.Clone()
+	for i, e := range c.Entries {
+		links := e.LiveLinks()
+		links = append(links, slices.DeleteFunc(e.Links, func(l catalog.Link) bool { return l.Dead == "" })...)
+		for j := range links {
+			links[j].Since = time.Time{}
+		}
+		c.Entries[i].Links = links
+	}
+	return c
+}
+
 func bundleFiles(ctx context.Context, data *Data) (map[string][]byte, error) {
-	c := data.Catalog
+	c := withoutTimes(data.Catalog)
 	files, err := Lists(c)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,7 @@ package publish
 
 import (
 	"cmp"
-	"fmt"
+	"path"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
@@ -28,7 +28,7 @@ const (
 	Withdraws Kind = "withdraw"
 	BringBack Kind = "bring back"
 	Updates   Kind = "update" // an entry's links or its range of game versions
-	Shares    Kind = "share"  // a key of the settings, or a build of the game
+	Shares    Kind = "share"  // a key of the settings, a build of the game or a licence text
 )
 
 // Kinds are all the kinds, in the order in which they are shown.
@@ -48,10 +48,17 @@ func Changes(before, after *catalog.Catalog) []Change {
 	for key, entries := range after.ByCity() {
 		changes = append(changes, changesOfCity(old[key], entries)...)
 	}
-	changes = append(changes, withdrawalsWithoutEntry(before, after, changes)...)
+	changes = slices.Concat(changes,
+		withdrawalsWithoutEntry(Withdraws, after.Withdraw, before.Withdraw, changes),
+		withdrawalsWithoutEntry(BringBack, before.Withdraw, after.Withdraw, changes))
 	for _, b := range after.Builds {
 		if before.VersionOf(b.Fingerprint) != b.Version {
 			changes = append(changes, Change{Shares, "the game's build", b.Version})
+		}
+	}
+	for _, name := range licencePaths(after) {
+		if published := before.Files[name]; published != "" && published != after.Files[name] {
+			changes = append(changes, Change{Shares, "the licence text", path.Base(name)})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
@@ -62,24 +69,27 @@ func Changes(before, after *catalog.Catalog) []Change {
 
 func changesOfCity(before, after []*catalog.Entry) []Change {
 	var changes []Change
-	oldOffer, newOffer := catalog.Offer(before, ""), catalog.Offer(after, "")
 	add := func(kind Kind, e *catalog.Entry, remark string) {
 		changes = append(changes, Change{kind, e.City, e.Version + remark})
 	}
+	oldOffer, newOffer := catalog.Offer(before, ""), catalog.Offer(after, "")
 	for _, e := range after {
 		old := new(catalog.Entry)
-		if i := slices.IndexFunc(before, func(other *catalog.Entry) bool { return other.SHA256 == e.SHA256 }); i >= 0 {
-			old = before[i]
+		place := slices.IndexFunc(before, func(other *catalog.Entry) bool { return other.Identity() == e.Identity() })
+		isNew := place < 0
+		if !isNew {
+			old = before[place]
 		}
+		takesOver := e == newOffer && oldOffer != nil && old != oldOffer
 		switch {
-		case old.IsOffered() && !e.IsOffered():
+		case !e.IsOffered() && old.IsOffered():
 			add(Withdraws, e, whyNotOffered(*e))
 		case !e.IsOffered():
-		case old.SHA256 == "" && e == newOffer && oldOffer != nil:
-			changes = append(changes, Change{Replaces, e.City, fmt.Sprintf("%s with %s", oldOffer.Version, e.Version)})
-		case old.SHA256 == "":
+		case isNew && takesOver:
+			changes = append(changes, Change{Replaces, e.City, oldOffer.Version + " with " + e.Version})
+		case isNew:
 			add(Adds, e, "")
-		case !old.IsOffered() || e == newOffer && oldOffer.SHA256 != e.SHA256:
+		case !old.IsOffered() || takesOver:
 			add(BringBack, e, "")
 		case old.GameMax != e.GameMax:
 			add(Updates, e, " (for LifePlay up to "+e.GameMax+")")
@@ -100,20 +110,21 @@ func whyNotOffered(e catalog.Entry) string {
 	return " (its links are dead)"
 }
 
-// withdrawalsWithoutEntry finds the withdrawals that change no entry. They still hold against the game's own list.
-func withdrawalsWithoutEntry(before, after *catalog.Catalog, known []Change) []Change {
-	var changes []Change
-	add := func(kind Kind, list, other []string) {
-		for key, versions := range catalog.NewWithdrawals(list) {
-			isKnown := slices.ContainsFunc(known, func(c Change) bool { return c.Kind == kind && pack.CityKey(c.Subject) == key })
-			isNew := func(version string) bool { return !slices.Contains(catalog.NewWithdrawals(other)[key], version) }
-			if !isKnown && slices.ContainsFunc(versions, isNew) {
-				i := slices.IndexFunc(list, func(item string) bool { return catalog.NewWithdrawals([]string{item})[key] != nil })
-				changes = append(changes, Change{kind, list[i], "(no published pack changes)"})
-			}
+// withdrawalsWithoutEntry gives a change of that kind to each withdrawal that list has and other lacks, unless
+// its city has one among known. Such a withdrawal still matters, since it holds against the game's own list.
+func withdrawalsWithoutEntry(kind Kind, list, other []string, known []Change) (changes []Change) {
+	isKnown := map[string]bool{}
+	for _, c := range known {
+		if c.Kind == kind {
+			isKnown[pack.CityKey(c.Subject)] = true
 		}
 	}
-	add(Withdraws, after.Withdraw, before.Withdraw)
-	add(BringBack, before.Withdraw, after.Withdraw)
+	others := catalog.NewWithdrawals(other)
+	for _, item := range list {
+		key, version := catalog.SplitWithdrawal(item)
+		if !isKnown[key] && !slices.Contains(others[key], version) {
+			changes = append(changes, Change{kind, item, "(no published pack changes)"})
+		}
+	}
 	return changes
 }

@@ -3,6 +3,7 @@ package publish
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -27,28 +29,93 @@ type Pack struct {
 // inheritedKey is the key of the licence whose title is a pack's paragraph on the inherited map.
 var inheritedKey = odbl.IndexLicences(true)[1].Key
 
-// Find returns the entry of the pack with that hash, or nil.
-func Find(c *catalog.Catalog, sha256 string) *catalog.Entry {
-	i := slices.IndexFunc(c.Entries, func(e catalog.Entry) bool { return e.SHA256 == sha256 })
-	if i < 0 {
-		return nil
-	}
-	return &c.Entries[i]
+// Entries finds and adds the entries of a catalog. While it is in use, nothing else may add or remove any.
+// The pointers that it returns are valid until the next Add.
+type Entries struct {
+	catalog *catalog.Catalog
+	// byHash and byCity hold places in catalog.Entries.
+	byHash map[string]int
+	byCity map[string][]int
 }
 
-// Add returns a pack's entry, and adds one without links if the catalog has none. The pointer is valid until the next Add.
-func Add(c *catalog.Catalog, p Pack) *catalog.Entry {
-	if e := Find(c, p.SHA256); e != nil {
+// EntriesOf indexes a catalog.
+func EntriesOf(c *catalog.Catalog) *Entries {
+	es := &Entries{catalog: c, byHash: map[string]int{}, byCity: map[string][]int{}}
+	for i := range c.Entries {
+		es.index(i)
+	}
+	return es
+}
+
+func (es *Entries) index(place int) {
+	e := es.catalog.Entries[place]
+	es.byCity[e.CityKey()] = append(es.byCity[e.CityKey()], place)
+	if e.SHA256 != "" {
+		es.byHash[e.SHA256] = place
+	}
+}
+
+// Find returns the entry of the pack with that hash, or nil.
+func (es *Entries) Find(sha256 string) *catalog.Entry {
+	place, found := es.byHash[sha256]
+	if !found {
+		return nil
+	}
+	return &es.catalog.Entries[place]
+}
+
+// HasLiveLink reports whether the pack with that hash has a link that is not known to be dead.
+func (es *Entries) HasLiveLink(sha256 string) bool {
+	e := es.Find(sha256)
+	return e != nil && len(e.LiveLinks()) > 0
+}
+
+// Add returns a pack's entry, and adds one without links if the catalog has none.
+func (es *Entries) Add(p Pack) *catalog.Entry {
+	if e := es.Find(p.SHA256); e != nil {
 		return e
 	}
+	c := es.catalog
 	e := catalog.Entry{
 		City: p.City, Pack: p.Name.ID, Version: p.Name.Version,
 		GameMin: p.Name.GameVersion, GameMax: catalog.DefaultGameMax(p.Name.GameVersion),
 		Zip: p.Name.String(), Size: p.Bytes, SHA256: p.SHA256, Source: p.SourceLine, Inputs: p.Inputs,
+		Terms: AddTerms(c, p.Licence), Licences: addLicences(c, p),
 	}
-	if len(p.Licence) <= gallery.MaxTermsSize {
-		e.Terms = c.AddTerms(p.Licence)
+	for _, place := range slices.Backward(es.byCity[e.CityKey()]) {
+		if previous := c.Entries[place]; previous.CheckValues() == nil {
+			inherit(&e, previous)
+			break
+		}
 	}
+	c.Entries = append(c.Entries, e)
+	es.index(len(c.Entries) - 1)
+	return &c.Entries[len(c.Entries)-1]
+}
+
+// inherit keeps with a city what someone added by hand to its previous entry.
+func inherit(e *catalog.Entry, previous catalog.Entry) {
+	e.Extra, e.GameMax = previous.Extra, laterVersion(e.GameMax, previous.GameMax)
+	for _, key := range previous.Licences {
+		isOurs := slices.ContainsFunc(odbl.IndexLicences(true), func(l odbl.IndexLicence) bool { return strings.HasPrefix(strings.ToLower(key), l.Key) })
+		if !isOurs {
+			e.Licences = append(e.Licences, key)
+		}
+	}
+}
+
+func laterVersion(a, b string) string { return slices.MaxFunc([]string{a, b}, pack.CompareVersions) }
+
+// AddTerms returns the key of a pack's LICENCE.txt, or "" if the text is too long for a catalog.
+func AddTerms(c *catalog.Catalog, text string) string {
+	if len(text) > gallery.MaxTermsSize {
+		return ""
+	}
+	return c.AddTerms(text)
+}
+
+// addLicences returns the keys of a pack's licences.
+func addLicences(c *catalog.Catalog, p Pack) (keys []string) {
 	for _, l := range odbl.IndexLicences(p.Legacy) {
 		// The maintainers may have given a licence another title or text, and that stays.
 		licence, defined := c.Licences[l.Key]
@@ -58,16 +125,9 @@ func Add(c *catalog.Catalog, p Pack) *catalog.Entry {
 		if l.Key == inheritedKey {
 			licence.Title = strings.Join(strings.Fields(cmp.Or(p.Paragraph, l.Title)), " ")
 		}
-		e.Licences = append(e.Licences, c.AddLicence(l.Key, licence))
+		keys = append(keys, c.AddLicence(l.Key, licence))
 	}
-	// What someone added by hand to the city's entry in the index stays with the city.
-	for _, older := range c.Entries {
-		if older.CityKey() == e.CityKey() && older.Check() == nil {
-			e.Extra = older.Extra
-		}
-	}
-	c.Entries = append(c.Entries, e)
-	return &c.Entries[len(c.Entries)-1]
+	return keys
 }
 
 // ParagraphOf returns what the credits of an entry's pack say of the inherited map, or "" if the catalog doesn't tell.
@@ -80,28 +140,47 @@ func ParagraphOf(c *catalog.Catalog, e catalog.Entry) string {
 	return ""
 }
 
-// SetGameMax gives each city's entries the last game version that gameMax returns for it, or the
-// default if that is "". An entry for an older game than the city's newest keeps its range: the city
-// was cooked again because that pack doesn't suit later builds. It returns what can't be set, by city.
-func SetGameMax(c *catalog.Catalog, gameMax func(city string) (version string, set bool)) map[string]error {
-	problems := map[string]error{}
-	for _, entries := range c.ByCity() {
-		newest := slices.MaxFunc(entries, func(a, b *catalog.Entry) int { return pack.CompareVersions(a.GameMin, b.GameMin) })
-		limit, set := gameMax(newest.City)
-		if !set || limit == "" && newest.GameMin == "" {
-			continue
-		}
-		limit = cmp.Or(limit, catalog.DefaultGameMax(newest.GameMin))
-		if pack.CompareVersions(newest.GameMin, limit) > 0 {
-			problems[newest.City] = hint.Wrapf(fmt.Errorf("%s is for LifePlay %s, which is later than game-max %s, so that key is not applied to it", newest.Zip, newest.GameMin, limit),
-				"delete game-max, or set it to %s or later", newest.GameMin)
-			continue
-		}
-		for _, e := range entries {
-			if e.GameMin == newest.GameMin {
-				e.GameMax = limit
-			}
+// SetGameMax gives each entry the last game version that gameMax returns for its city, or the
+// default if that is "". It reports each pack that is for a later game than that, and leaves its range alone.
+func SetGameMax(c *catalog.Catalog, gameMax func(city string) string) (findings []Finding) {
+	for i := range c.Entries {
+		e := &c.Entries[i]
+		switch limit := gameMax(e.City); {
+		case limit == "":
+			e.GameMax = defaultGameMax(*e)
+		case pack.CompareVersions(e.GameMin, limit) <= 0:
+			e.GameMax = limit
+		case e.IsOffered():
+			err := fmt.Errorf("%s is for LifePlay %s, which is later than game-max %s, so that key is not applied to it", e.Zip, e.GameMin, limit)
+			findings = append(findings, Finding{Subject: e.City, Err: hint.Wrapf(err, "set game-max to %s or later, or delete it", e.GameMin), Refused: true})
 		}
 	}
-	return problems
+	return findings
+}
+
+// defaultGameMax never narrows the range of a pack that was made by other means, since no setting gave it that range.
+func defaultGameMax(e catalog.Entry) string {
+	switch {
+	case len(e.Inputs) > 0:
+		return catalog.DefaultGameMax(e.GameMin)
+	case e.GameMax == "":
+		return ""
+	}
+	return laterVersion(e.GameMax, catalog.DefaultGameMax(e.GameMin))
+}
+
+// CheckWords warns of the words for players that have lost a letter, because they came from an index that was not in UTF-8.
+func CheckWords(c *catalog.Catalog) (findings []Finding) {
+	var words []string
+	for _, key := range slices.Sorted(maps.Keys(c.Licences)) {
+		words = append(words, c.Licences[key].Title)
+	}
+	for _, e := range c.Entries {
+		words = append(words, e.Source)
+	}
+	if err := textfile.CheckLetters(strings.Join(words, "\n")); err != nil {
+		cause, _ := hint.Split(err)
+		findings = append(findings, Finding{Subject: catalog.FileName, Err: hint.New(cause+", since it came from a file that was not in UTF-8", "type that letter again there")})
+	}
+	return findings
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
@@ -16,6 +17,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/report/picture"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // A Map is a converted city, from which the gallery takes its picture and its facts.
@@ -40,7 +42,9 @@ func (d *Data) UpdateGallery(ctx context.Context, maps map[string]Map, draw bool
 	if err != nil {
 		return err
 	}
-	cards, err := parallel.Map(ctx, d.Catalog.IndexEntries(), parallel.Options[catalog.Entry, card]{}, func(ctx context.Context, e catalog.Entry) (card, error) {
+	// A pack's id names its picture's file, so it must be a safe one.
+	entries := slices.DeleteFunc(d.Catalog.IndexEntries(), func(e catalog.Entry) bool { return pack.CheckID(e.Pack) != nil })
+	cards, err := parallel.Map(ctx, entries, parallel.Options[catalog.Entry, card]{}, func(ctx context.Context, e catalog.Entry) (card, error) {
 		c := card{id: e.Pack, facts: old[e.Pack]}
 		if terms, known := d.Catalog.TermsOf(e); known {
 			c.facts.PackSHA256, c.facts.Terms = e.SHA256, terms
@@ -49,19 +53,24 @@ func (d *Data) UpdateGallery(ctx context.Context, maps map[string]Map, draw bool
 		if !isConverted || m.Source.SHA256 != pack.ParseSource(e.Source).SHA256 {
 			return c, nil
 		}
-		return c, d.fillCard(ctx, &c, m, draw)
+		err := d.fillCard(ctx, &c, m, draw)
+		return c, err
 	})
 	if err != nil {
 		return err
 	}
 	cities := gallery.Gallery{}
+	for _, e := range d.Catalog.Entries {
+		// A city that is withdrawn keeps its card, since the folder that brings it back may not have its map.
+		if facts, hasCard := old[e.Pack]; hasCard {
+			cities[e.Pack] = facts
+		}
+	}
 	for _, c := range cards {
 		if c.picture != nil {
 			d.Put(gallery.Folder+"/"+c.facts.Picture.File, c.picture)
 		}
-		if pack.CheckID(c.id) == nil {
-			cities[c.id] = c.facts
-		}
+		cities[c.id] = c.facts
 	}
 	if len(cities) == 0 && len(old) == 0 {
 		return nil
@@ -78,7 +87,8 @@ func (d *Data) readGallery(ctx context.Context) (gallery.Gallery, error) {
 		return nil, nil
 	}
 	content, err := d.Read(ctx, gallery.FactsFile)
-	if err != nil && d.Catalog.Address != "" && !errors.Is(err, errOtherFile) && !errors.Is(err, fs.ErrNotExist) {
+	isLost := d.Catalog.Address == "" || errors.Is(err, errOtherFile) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, web.ErrLFSPointer)
+	if err != nil && !isLost {
 		// The repository's gallery has the colleagues' cards, so it must not be replaced unread.
 		return nil, err
 	}

@@ -2,11 +2,9 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/publish/linkcheck"
+	"github.com/lifeplay-revival/reprise/internal/publish/mega"
 	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
@@ -36,13 +35,13 @@ type LinkOptions struct {
 	BaseURL string   // a host that serves the packs under their file names
 	// SameLinks says that a new pack took the place of an old one, under the old one's link.
 	SameLinks bool
-	// Misfits, if set, remembers which packs a Mega link doesn't fit, since each try reads a whole pack.
+	// Misfits remembers which packs a Mega link doesn't fit, since each try reads a whole pack.
 	Misfits Misfits
 	// Progress, if set, counts the Mega links that were tried.
 	Progress func(done, total int)
 }
 
-// A Finding is something wrong with a link or its pack.
+// A Finding is something wrong with a link, a pack or an entry.
 type Finding struct {
 	Subject string // a city or a file
 	Err     error
@@ -53,21 +52,35 @@ type Finding struct {
 // A linker is one call of AddLinks.
 type linker struct {
 	LinkOptions
-	catalog    *catalog.Catalog
+	entries    *Entries
 	candidates []Candidate
 	now        time.Time
-	// owners holds the hash of the pack that each link of the catalog was given for, the live ones last.
-	owners   map[string]string
-	findings []Finding
+	owners     map[string]owner // by sameAddress
+	findings   []Finding
+	reported   map[string]bool
+}
+
+// An owner is the entry that has a link. Of several, it is the one for which the link is not dead.
+type owner struct {
+	sha256  string
+	address string // as that entry spells it
+}
+
+// sameAddress is equal for the forms of one link. An earlier release, or a person, may have written a Mega link in any of its forms.
+func sameAddress(address string) string {
+	if link, err := mega.Parse(address); err == nil {
+		return link.String()
+	}
+	return address
 }
 
 // AddLinks gives the catalog an entry for each sound candidate that has a link. The error is that of a list that can't be read.
 func AddLinks(ctx context.Context, c *catalog.Catalog, candidates []Candidate, opts LinkOptions) ([]Finding, error) {
-	l := &linker{LinkOptions: opts, catalog: c, candidates: candidates, now: time.Now(), owners: map[string]string{}}
+	l := &linker{LinkOptions: opts, entries: EntriesOf(c), candidates: candidates, now: time.Now(), owners: map[string]owner{}, reported: map[string]bool{}}
 	for _, e := range c.Entries {
 		for _, link := range e.Links {
-			if link.Dead == "" || l.owners[link.URL] == "" {
-				l.owners[link.URL] = e.SHA256
+			if link.Dead == "" || !l.isKnown(link.URL) {
+				l.owners[sameAddress(link.URL)] = owner{e.SHA256, link.URL}
 			}
 		}
 	}
@@ -78,17 +91,11 @@ func AddLinks(ctx context.Context, c *catalog.Catalog, candidates []Candidate, o
 		if err != nil {
 			return nil, err
 		}
-		rows, megaLinks = append(rows, list.Links...), append(megaLinks, l.findMegaLinks(file, list.Lines)...)
+		rows = append(rows, list.Links...)
+		megaLinks = append(megaLinks, l.findMegaLinks(file, list.Lines)...)
 	}
-	if opts.BaseURL != "" {
-		if err := linkcheck.CheckBaseURL(opts.BaseURL); err != nil {
-			return nil, fmt.Errorf("base-url can't be %s: %w", opts.BaseURL, err)
-		}
-		for _, candidate := range candidates {
-			if candidate.Newest {
-				l.addLink(candidate, linkcheck.Below(opts.BaseURL, candidate.Name.String()))
-			}
-		}
+	if err := l.addBaseURL(); err != nil {
+		return nil, err
 	}
 	l.addRows(rows)
 	if err := l.addMegaLinks(ctx, megaLinks); err != nil {
@@ -97,10 +104,48 @@ func AddLinks(ctx context.Context, c *catalog.Catalog, candidates []Candidate, o
 	return l.findings, ctx.Err()
 }
 
-func (l *linker) report(subject string, err error, refused bool) {
-	if !slices.ContainsFunc(l.findings, func(f Finding) bool { return f.Subject == subject && f.Err.Error() == err.Error() }) {
-		l.findings = append(l.findings, Finding{subject, err, refused})
+// ownerOf returns the entry that has a link, and what it knows of the link. Both are nil for a new link.
+func (l *linker) ownerOf(address string) (*catalog.Entry, *catalog.Link) {
+	o := l.owners[sameAddress(address)]
+	e := l.entries.Find(o.sha256)
+	if e == nil {
+		return nil, nil
 	}
+	return e, e.Link(o.address)
+}
+
+// isKnown reports whether an entry has a link already. The lists keep the links of earlier versions, and those need no warning.
+func (l *linker) isKnown(address string) bool {
+	e, _ := l.ownerOf(address)
+	return e != nil
+}
+
+func (l *linker) warn(subject string, err error) { l.report(Finding{Subject: subject, Err: err}) }
+
+func (l *linker) refuse(subject string, err error) {
+	l.report(Finding{Subject: subject, Err: err, Refused: true})
+}
+
+func (l *linker) report(f Finding) {
+	if text := f.Subject + ": " + f.Err.Error(); !l.reported[text] {
+		l.reported[text] = true
+		l.findings = append(l.findings, f)
+	}
+}
+
+func (l *linker) addBaseURL() error {
+	if l.BaseURL == "" {
+		return nil
+	}
+	if err := linkcheck.CheckBaseURL(l.BaseURL); err != nil {
+		return fmt.Errorf("base-url can't be %s: %w", l.BaseURL, err)
+	}
+	for _, candidate := range l.candidates {
+		if candidate.Newest {
+			l.addLink(candidate, lists.Link{URL: linkcheck.Below(l.BaseURL, candidate.Name.String())})
+		}
+	}
+	return nil
 }
 
 // rowKey returns the city of a row. The zip's name is surer than the city's, which Excel may rewrite.
@@ -112,84 +157,98 @@ func rowKey(row lists.Link) string {
 }
 
 func (l *linker) addRows(rows []lists.Link) {
-	newest, cities := map[string]Candidate{}, map[string]string{}
-	var known []string
+	newest := map[string]Candidate{}
+	var cities []string
 	for _, c := range l.candidates {
 		if c.Newest {
-			newest[pack.IDKey(c.Name.ID)], newest[pack.CityKey(c.City)], known = c, c, append(known, c.City)
+			newest[pack.IDKey(c.Name.ID)], newest[pack.CityKey(c.City)] = c, c
+			cities = append(cities, c.City)
 		}
 	}
-	shared := map[string]bool{}
+	isShared := sharedLinks(rows)
 	for _, row := range rows {
-		shared[row.URL] = shared[row.URL] || cities[row.URL] != "" && cities[row.URL] != rowKey(row)
-		cities[row.URL] = rowKey(row)
-	}
-	for _, row := range rows {
-		candidate, hasPack := newest[rowKey(row)]
-		switch {
-		case shared[row.URL]:
-			l.report(row.City, hint.New("another city has the same link, "+row.URL+", so reprise can't tell whose it is and uses it for neither", "correct the list of links"), false)
+		switch candidate, hasPack := newest[rowKey(row)]; {
+		case isShared[row.URL]:
+			l.warn(row.City, hint.New("another city has the same link, "+row.URL+", so reprise can't tell whose it is and uses it for neither", correctTheList))
 		case hasPack:
-			l.addRow(candidate, row)
-		case l.owners[row.URL] == "":
-			l.report(row.City, hint.New("it has a link, and no pack that is ready", names.Suggest(row.City, known)), false)
+			l.addLink(candidate, row)
+		case !l.isKnown(row.URL):
+			l.warn(row.City, hint.New("it has a link, and no pack that is ready", names.Suggest(row.City, cities)))
 		}
 	}
 }
 
-func (l *linker) addRow(candidate Candidate, row lists.Link) {
-	p, err := candidate.Check()
-	isThisPack := (row.Zip == "" || strings.EqualFold(row.Zip, candidate.Name.String())) && (row.SHA256 == "" || row.SHA256 == p.SHA256)
-	switch {
-	case err != nil || isThisPack || l.SameLinks && l.owners[row.URL] != "":
-		l.addLink(candidate, row.URL)
-	case l.owners[row.URL] == "":
-		l.report(candidate.City, hint.New("the row of "+row.URL+" has the zip or the sha256 of another pack than "+candidate.Name.String(), "upload this pack, and give its link"), false)
+const correctTheList = "correct the list of links"
+
+// sharedLinks returns the links that are given for more than one city.
+func sharedLinks(rows []lists.Link) map[string]bool {
+	isShared, cityOf := map[string]bool{}, map[string]string{}
+	for _, row := range rows {
+		if city, seen := cityOf[row.URL]; seen && city != rowKey(row) {
+			isShared[row.URL] = true
+		}
+		cityOf[row.URL] = rowKey(row)
 	}
+	return isShared
 }
 
 // addLink adds a link that nothing proves, unless it is known to be for another file.
-func (l *linker) addLink(candidate Candidate, address string) {
+func (l *linker) addLink(candidate Candidate, row lists.Link) {
 	p, err := candidate.Check()
 	if err != nil {
-		l.report(candidate.City, err, true)
+		l.refuse(candidate.City, err)
 		return
 	}
-	if named := packNamedBy(address); named.ID != "" && !strings.EqualFold(named.String(), p.Name.String()) {
-		if l.owners[address] == "" {
-			l.report(p.City, hint.New(address+" is the link of another pack than "+p.Name.String(), "correct the list of links"), false)
+	if err := l.checkRow(p, row); err != nil {
+		if !l.isKnown(row.URL) {
+			l.warn(p.City, err)
 		}
 		return
 	}
-	if l.owners[address] == p.SHA256 || !l.takeFromOwner(p, address) {
-		return
+	link := catalog.Link{URL: row.URL, Page: web.IsSharePage(row.URL, p.Bytes)}
+	switch e, known := l.ownerOf(row.URL); {
+	case e == nil:
+		l.give(p, link)
+	case e.SHA256 == p.SHA256:
+	case l.mayMove(*e, *known, p):
+		l.give(p, link)
+	case !l.entries.HasLiveLink(p.SHA256):
+		l.warn(p.City, hint.Wrap(fmt.Errorf("%s is the link of an earlier file, so it is not used for %s", row.URL, p.Name),
+			"upload the new pack and give its link, or pass --same-links if it took the old file's place"))
 	}
-	l.set(p, catalog.Link{URL: address, Page: web.IsSharePage(address, p.Bytes)})
 }
 
-// takeFromOwner reports whether a link is free for a pack. If another entry has it by mistake, that entry loses it.
-func (l *linker) takeFromOwner(p Pack, address string) bool {
-	owner := Find(l.catalog, l.owners[address])
-	if owner == nil || l.owners[address] == "" {
-		return true
+// checkRow fails if a row, or the end of its link, names another pack than p.
+func (l *linker) checkRow(p Pack, row lists.Link) error {
+	isOther := func(given, own string) bool { return given != "" && !strings.EqualFold(given, own) }
+	wasReplaced := l.SameLinks && l.isKnown(row.URL)
+	if !wasReplaced && (isOther(row.Zip, p.Name.String()) || isOther(row.SHA256, p.SHA256)) {
+		return hint.New("the row of "+row.URL+" has the zip or the sha256 of another pack than "+p.Name.String(), "upload this pack, and give its link")
 	}
-	old := *owner.Link(address)
-	isSameCity := owner.CityKey() == pack.IDKey(p.Name.ID)
-	if isSameCity && l.SameLinks || !isSameCity && old.Proof == "" {
-		old.Dead, old.Proof = "it is now the link of "+p.Name.String(), ""
-		owner.SetLink(old, l.now)
-		return true
+	if named := packNamedBy(row.URL); named.ID != "" && isOther(named.String(), p.Name.String()) {
+		return hint.New(row.URL+" is the link of another pack than "+p.Name.String(), correctTheList)
 	}
-	if e := Find(l.catalog, p.SHA256); e == nil || len(e.LiveLinks()) == 0 {
-		l.report(p.City, hint.Wrap(fmt.Errorf("%s is the link of an earlier file, so it is not used for %s", address, p.Name),
-			"upload the new pack and give its link, or pass --same-links if it took the old file's place"), false)
-	}
-	return false
+	return nil
 }
 
-func (l *linker) set(p Pack, link catalog.Link) {
-	Add(l.catalog, p).SetLink(link, l.now)
-	l.owners[link.URL] = p.SHA256
+// mayMove reports whether a link that one entry has may go to another pack. Within a city that takes
+// --same-links. Another city's link was given by mistake, unless something has proved it.
+func (l *linker) mayMove(from catalog.Entry, link catalog.Link, to Pack) bool {
+	if from.CityKey() == pack.IDKey(to.Name.ID) {
+		return l.SameLinks
+	}
+	return link.Proof == ""
+}
+
+// give makes a link a pack's. If another entry had it, the link is dead for that one.
+func (l *linker) give(p Pack, link catalog.Link) {
+	if e, known := l.ownerOf(link.URL); e != nil && e.SHA256 == p.SHA256 {
+		link.URL = known.URL
+	} else if e != nil {
+		e.SetLink(catalog.Link{URL: known.URL, Page: known.Page, Dead: "it is now the link of " + p.Name.String()}, l.now)
+	}
+	l.entries.Add(p).SetLink(link, l.now)
+	l.owners[sameAddress(link.URL)] = owner{p.SHA256, link.URL}
 }
 
 // packNamedBy returns the name of the pack's file that a link ends in, or the zero Name.
@@ -200,53 +259,4 @@ func packNamedBy(address string) pack.Name {
 	}
 	name, _ := pack.ParseName(path.Base(u.Path))
 	return name
-}
-
-// A Verdict is what a check found of a link.
-type Verdict string
-
-// The verdicts of CheckLink.
-const (
-	Confirmed   Verdict = "confirmed"
-	Unconfirmed Verdict = "unconfirmed"
-	Dead        Verdict = "dead"
-)
-
-// VerdictOf says what is known of a link.
-func VerdictOf(link catalog.Link) Verdict {
-	switch {
-	case link.Dead != "":
-		return Dead
-	case link.Proof != "":
-		return Confirmed
-	}
-	return Unconfirmed
-}
-
-// CheckLink tries a link of an entry, and returns it with what is now known. The error says what is
-// wrong with it, or why the check learnt nothing. Path is the pack on this disk, or "". With it, only
-// the two ends of a download are compared, unless full is set.
-func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link catalog.Link, path string, full bool) (catalog.Link, error) {
-	proof := catalog.ProofKey
-	switch {
-	case web.IsMega(link.URL):
-	case path == "" || full || link.Dead != "":
-		proof, path = catalog.ProofHash, ""
-	default:
-		proof = catalog.ProofEnds
-	}
-	verdict, err := linkcheck.Check(ctx, client, link.URL, linkcheck.Pack{File: web.File{Size: e.Size, SHA256: e.SHA256}, Path: path})
-	switch {
-	case verdict == linkcheck.Dead:
-		link.Dead, _ = hint.Split(err)
-		link.Proof = ""
-	case verdict == linkcheck.Confirmed && link.Proof != catalog.ProofHash:
-		link.Dead, link.Proof = "", proof
-	case verdict == linkcheck.Unconfirmed && err == nil && link.Page && !web.IsMega(link.URL):
-		link.Dead = ""
-	case errors.Is(err, web.ErrPage) && link.Proof == "":
-		// A link that was never seen to give the file may be a share page of a host that reprise doesn't know.
-		err = hint.Wrap(web.ErrPage, "open it in a browser to see whether players can get the pack there")
-	}
-	return link, err
 }

@@ -32,6 +32,9 @@ type Repository struct {
 	Catalog *catalog.Catalog
 	// IsFromEarlierRelease is set if the repository has an LPCityMaps.json, and no catalog.json yet.
 	IsFromEarlierRelease bool
+	// LastAddress is the address that its catalog had when it was committed, or "". It is not
+	// Catalog.Address if the repository or the branch has been renamed since.
+	LastAddress string
 
 	forge *forgejo.Repository
 	tree  forgejo.Tree
@@ -52,9 +55,18 @@ func Connect(ctx context.Context, client *web.Client, to, token, known string) (
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", address, err)
 	}
+	r.LastAddress = r.Catalog.Address
 	r.Catalog.Address = r.forge.FileURL(r.tree.Branch, catalog.IndexName)
 	return r, nil
 }
+
+// URL returns the repository's address. It is not the one that Connect was given if the repository was renamed.
+func (r *Repository) URL() string { return r.forge.String() }
+
+// IsEmpty reports whether nothing was ever published to the repository.
+func (r *Repository) IsEmpty() bool { return !r.has(catalog.IndexName) && !r.has(catalog.FileName) }
+
+func (r *Repository) has(path string) bool { return r.tree.Blobs[path] != "" }
 
 // IsAt reports whether the address of an index is in the repository to.
 func IsAt(index, to string) bool {
@@ -82,9 +94,9 @@ func (r *Repository) findBranch(ctx context.Context, known string) error {
 	if err := r.read(ctx, r.forge.DefaultBranch); err != nil {
 		return err
 	}
-	// A new default branch starts as a copy of the old one, or else has no catalog at all.
+	// A new default branch is either a copy of the old one, whose catalog names the old one, or has no catalog at all.
 	others := []string{r.branchOf(r.Catalog.Address)}
-	if !r.hasIndex() && !r.forge.Empty {
+	if r.IsEmpty() && !r.forge.Empty {
 		var err error
 		others, err = r.forge.Branches(ctx)
 		if err != nil {
@@ -99,7 +111,7 @@ func (r *Repository) findBranch(ctx context.Context, known string) error {
 		if err := other.read(ctx, branch); err != nil && !errors.Is(err, forgejo.ErrNoBranch) {
 			return err
 		}
-		if other.hasIndex() {
+		if !other.IsEmpty() {
 			*r = *other
 			break
 		}
@@ -107,14 +119,12 @@ func (r *Repository) findBranch(ctx context.Context, known string) error {
 	return nil
 }
 
-func (r *Repository) hasIndex() bool { return r.tree.Blobs[catalog.IndexName] != "" }
-
 func (r *Repository) read(ctx context.Context, branch string) (err error) {
 	r.tree, err = r.forge.Head(ctx, branch)
 	if err != nil {
 		return err
 	}
-	r.IsFromEarlierRelease = r.hasIndex() && r.tree.Blobs[catalog.FileName] == ""
+	r.IsFromEarlierRelease = r.has(catalog.IndexName) && !r.has(catalog.FileName)
 	if r.IsFromEarlierRelease {
 		r.Catalog, r.texts, err = migrate.Repository(r.forge.Address, func(path string, limit int64) ([]byte, error) {
 			return r.forge.ReadFile(ctx, r.tree, path, limit)
@@ -122,7 +132,7 @@ func (r *Repository) read(ctx context.Context, branch string) (err error) {
 		return err
 	}
 	r.Catalog, err = r.readList(ctx, catalog.FileName)
-	if err != nil || !r.hasIndex() {
+	if err != nil || !r.has(catalog.IndexName) {
 		return err
 	}
 	if derived, err := r.Catalog.EncodeIndex(); err == nil && r.tree.Has(catalog.IndexName, derived) {
@@ -211,7 +221,7 @@ func (r *Repository) Commit(ctx context.Context, next *catalog.Catalog, files ma
 	if err := r.commit(ctx, message, all); err != nil {
 		return false, fmt.Errorf("%s: the catalog is not published: %w", r.forge.Address, err)
 	}
-	r.Catalog, r.IsFromEarlierRelease = next, false
+	r.Catalog, r.LastAddress, r.IsFromEarlierRelease = next, next.Address, false
 	return r.tree.Commit != before, nil
 }
 

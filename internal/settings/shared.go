@@ -122,45 +122,96 @@ func (s Shared) Changes(other Shared) []string {
 	return slices.Sorted(maps.Keys(changed))
 }
 
+// ErrNotTakenIn matches the error of [File.TakeIn] for a value or a text of the repository that can't be used. No key is edited then.
+var ErrNotTakenIn = errors.New("can't be used")
+
 // TakeIn edits the file to take in what has changed in the repository. Before is what the repository
 // held when it was last seen, and now is what it holds. Fetch returns a text by its [TextPath] and hash.
 //
 // A key that has changed both here and there is an error, unless flags give it a value.
 func (f *File) TakeIn(before, now Shared, flags Flags, fetch func(path, sha256 string) ([]byte, error)) error {
-	f.takeInWithdrawals(before.Withdraw, now.Withdraw)
-	if len(before.Changes(now)) == 0 {
-		return nil
-	}
-	shared, _, err := f.Shared()
+	changed, conflicts, err := f.compareShared(before, now, flags)
 	if err != nil {
 		return err
 	}
-	ours, base, theirs := shared.byID(), before.byID(), now.byID()
-	all := maps.Clone(base)
-	maps.Copy(all, theirs)
-	var conflicts []error
-	for _, id := range slices.Sorted(maps.Keys(all)) {
-		switch k := all[id]; {
-		case theirs[id].equals(base[id]) || theirs[id].equals(ours[id]):
-		case ours[id].key != nil && !ours[id].equals(base[id]) && !flags.settles(k):
-			conflicts = append(conflicts, f.conflict(k, ours[id], theirs[id]))
-		case theirs[id].key == nil:
+	texts := map[string][]byte{} // by the value that names each
+	for _, k := range changed {
+		if err := k.prepare(texts, fetch); err != nil {
+			return fmt.Errorf("the repository's %s %w: %w", k.key.Name, ErrNotTakenIn, err)
+		}
+	}
+	f.takeInWithdrawals(before.Withdraw, now.Withdraw)
+	for _, k := range changed {
+		switch {
+		case k.isDeleted:
 			f.Delete(k.city, k.key)
+		case k.value == "":
+			f.Set(k.city, k.key)
+		case k.key.kind == path:
+			_, name, _ := strings.Cut(k.value, " ")
+			f.Set(k.city, k.key, f.KeepText(k.key, name, texts[k.value]))
 		default:
-			if err := f.takeInKey(k, fetch); err != nil {
-				return fmt.Errorf("the repository's %s can't be used: %w", k.key.Name, err)
-			}
+			f.Set(k.city, k.key, k.value)
 		}
 	}
 	return errors.Join(conflicts...)
 }
 
+// A sharedChange is a key that others have set or deleted.
+type sharedChange struct {
+	sharedKey
+	isDeleted bool
+}
+
+// compareShared returns the keys to take from the repository, and an error for each that has changed here too.
+func (f *File) compareShared(before, now Shared, flags Flags) (changed []sharedChange, conflicts []error, err error) {
+	if len(before.Changes(now)) == 0 {
+		return nil, nil, nil
+	}
+	shared, _, err := f.Shared()
+	if err != nil {
+		return nil, nil, err
+	}
+	ours, base, theirs := shared.byID(), before.byID(), now.byID()
+	all := maps.Clone(base)
+	maps.Copy(all, theirs)
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		// Deleting a key here is the way to accept the repository's value.
+		isSetHere := ours[id].key != nil && !ours[id].equals(base[id])
+		switch k := all[id]; {
+		case theirs[id].equals(base[id]) || theirs[id].equals(ours[id]):
+		case isSetHere && !flags.settles(k):
+			conflicts = append(conflicts, f.conflict(k, ours[id], theirs[id]))
+		default:
+			changed = append(changed, sharedChange{k, theirs[id].key == nil})
+		}
+	}
+	return changed, conflicts, nil
+}
+
+// prepare checks a new value, and adds to texts the one that it names.
+func (k sharedChange) prepare(texts map[string][]byte, fetch func(path, sha256 string) ([]byte, error)) (err error) {
+	if k.isDeleted || k.value == "" {
+		return nil
+	}
+	if k.key.kind != path {
+		return k.key.set(new(Settings), k.value)
+	}
+	m := textValue.FindStringSubmatch(k.value)
+	if m == nil {
+		return errors.New("it is not a hash and a file's name")
+	}
+	if _, isFetched := texts[k.value]; !isFetched {
+		texts[k.value], err = fetch(TextPath(m[1]), m[1])
+	}
+	return err
+}
+
 // settles reports whether the flags say which value a key must have.
 func (f Flags) settles(k sharedKey) bool {
-	if !f.Has(Only) && !f.Has(Lot) || k.key.scope == forAll {
-		return f.Has(k.key)
-	}
-	return f.Has(k.key) && slices.ContainsFunc(f[Only], func(city string) bool { return tableOf(city).is(tableOf(k.city)) })
+	isForAll := k.key.scope == forAll || !f.Has(Only) && !f.Has(Lot)
+	namesCity := slices.ContainsFunc(f[Only], func(city string) bool { return tableOf(city).is(tableOf(k.city)) })
+	return f.Has(k.key) && (isForAll || namesCity)
 }
 
 func (f *File) conflict(k, ours, theirs sharedKey) error {
@@ -170,30 +221,6 @@ func (f *File) conflict(k, ours, theirs sharedKey) error {
 	}
 	return hint.Wrapf(fmt.Errorf("%s was changed both here and in the repository: it is %s in %s, and %s there", name, ours, f.Path, theirs),
 		"agree on one value, and run produce once with %s and that value; or delete the key here to take the repository's", flags)
-}
-
-func (f *File) takeInKey(k sharedKey, fetch func(path, sha256 string) ([]byte, error)) error {
-	if k.value == "" {
-		f.Set(k.city, k.key)
-		return nil
-	}
-	if k.key.kind != path {
-		err := k.key.set(new(Settings), k.value)
-		if err == nil {
-			f.Set(k.city, k.key, k.value)
-		}
-		return err
-	}
-	m := textValue.FindStringSubmatch(k.value)
-	if m == nil {
-		return errors.New("it is not a hash and a file's name")
-	}
-	data, err := fetch(TextPath(m[1]), m[1])
-	if err != nil {
-		return err
-	}
-	f.Set(k.city, k.key, f.KeepText(k.key, m[2], data))
-	return nil
 }
 
 // KeepText has Save write a text that the maintainer has no file for, and returns its path. The
@@ -220,9 +247,11 @@ func (f *File) KeepText(k *Key, name string, data []byte) string {
 // takeInWithdrawals treats each name as a key of its own, so two maintainers' withdrawals never conflict.
 func (f *File) takeInWithdrawals(before, now []string) {
 	in := func(list []string) func(string) bool {
-		return func(item string) bool {
-			return slices.ContainsFunc(list, func(other string) bool { return withdrawalKey(other) == withdrawalKey(item) })
+		keys := map[string]bool{}
+		for _, item := range list {
+			keys[withdrawalKey(item)] = true
 		}
+		return func(item string) bool { return keys[withdrawalKey(item)] }
 	}
 	added := slices.DeleteFunc(slices.Clone(now), in(before))
 	added = slices.DeleteFunc(added, func(item string) bool { return addWithdrawal(new(Settings), item) != nil })

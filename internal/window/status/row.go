@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
+	"github.com/lifeplay-revival/reprise/internal/web"
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
 )
 
@@ -163,7 +163,7 @@ func (c City) mustUseBrowser() bool {
 
 // hostName returns the name that players know a host by.
 func hostName(host string) string {
-	if catalog.IsMega("https://" + host) {
+	if web.IsMega(host) {
 		return "Mega"
 	}
 	return host
