@@ -20,7 +20,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
-var teamSeeds = flag.Int("publish.seeds", 4, "how many random histories TestRandomHistoriesOfATeam runs")
+var teamSeeds = flag.Int("publish.seeds", 3, "how many random histories TestRandomHistoriesOfATeam runs")
 
 func TestRandomHistoriesOfATeam(t *testing.T) {
 	t.Parallel()

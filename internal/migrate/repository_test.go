@@ -62,7 +62,7 @@ func TestARepositoryIsTakenUpWhole(t *testing.T) {
 	}
 	for _, e := range c.Entries {
 		_, hasTerms := c.TermsOf(e)
-		if link := e.Links[0]; !hasTerms || (link.Proof == catalog.ProofHash) == catalog.IsMega(link.URL) {
+		if link := e.Links[0]; !hasTerms || (link.Proof == catalog.ProofHash) == web.IsMega(link.URL) {
 			t.Errorf("%s has the terms %q and the link %+v", e.City, e.Terms, link)
 		}
 	}
