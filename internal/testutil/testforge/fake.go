@@ -39,6 +39,7 @@ type Fake struct {
 	commits  map[string]files    // by hash
 	branches map[string]string   // the hash of each one's last commit
 	releases map[string]*release // by tag
+	tags     map[int64]string    // of the releases, by id
 	lastID   int64
 	faults   []*injected
 	counts   Counts
@@ -98,7 +99,7 @@ func NewFake(t testing.TB) *Fake {
 func StartFake() *Fake {
 	f := &Fake{
 		Token: "0123456789abcdef", settings: Settings{DefaultBranch: "main"},
-		commits: map[string]files{}, branches: map[string]string{}, releases: map[string]*release{},
+		commits: map[string]files{}, branches: map[string]string{}, releases: map[string]*release{}, tags: map[int64]string{},
 	}
 	f.routes = f.newRoutes()
 	f.server = httptest.NewUnstartedServer(http.HandlerFunc(f.serve))
@@ -194,6 +195,7 @@ func (f *Fake) PutAsset(tag, name string, content []byte) string {
 	defer f.mu.Unlock()
 	if f.releases[tag] == nil {
 		f.releases[tag] = &release{ID: f.newID(), Tag: tag}
+		f.tags[f.lastID] = tag
 	}
 	f.releases[tag].Assets = append(f.releases[tag].Assets, &asset{f.newID(), name, len(content), slices.Clone(content)})
 	return f.Repository + "/releases/download/" + tag + "/" + name

@@ -219,16 +219,14 @@ func (f *Fake) postRelease(r *http.Request) (int, any) {
 		return refuse(http.StatusConflict, "release already exists")
 	}
 	made.ID = f.newID()
-	f.releases[made.Tag] = made
+	f.releases[made.Tag], f.tags[made.ID] = made, made.Tag
 	return http.StatusCreated, made
 }
 
 func (f *Fake) releaseOf(r *http.Request) *release {
 	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
-	for _, found := range f.releases {
-		if found.ID == id {
-			return found
-		}
+	if found := f.releases[f.tags[id]]; found != nil && found.ID == id {
+		return found
 	}
 	return nil
 }
