@@ -156,6 +156,21 @@ func (c *cache) setSourceHash(city convert.Found, sum string) {
 	c.change(func(s *storedCache) { s.Files[c.sourceKey(city)] = cachedFile{city.Stamp(), city.Modified, sum} })
 }
 
+func (c *cache) recipeKey(path string) string { return safefile.Relative(c.dir, path) + "|digest" }
+
+// recipeDigest returns the digest on record for a recipe that still has that stamp, or "".
+func (c *cache) recipeDigest(path string, stamp cachedFile) string {
+	return c.known(c.recipeKey(path), stamp.Stamp)
+}
+
+// setRecipeDigest records the digest of a recipe, under the stamp that it had before it was read.
+func (c *cache) setRecipeDigest(path string, stamp cachedFile, digest string) {
+	if c.recipeDigest(path, stamp) != digest {
+		stamp.SHA256 = digest
+		c.change(func(s *storedCache) { s.Files[c.recipeKey(path)] = stamp })
+	}
+}
+
 func checkKey(sum string, opts pack.CheckOptions) string {
 	return fmt.Sprint(sum, " ", opts.Name, " ", majorAndMinor(opts.Unreal))
 }

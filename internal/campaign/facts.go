@@ -70,6 +70,7 @@ type PackFile struct {
 }
 
 // A RecipeFile is a recipe on the disk. The zero RecipeFile is one that isn't there.
+// Of a recipe that was not edited, only the path and the digest may be known.
 type RecipeFile struct {
 	Path   string
 	Err    error // why it can't be read

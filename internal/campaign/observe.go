@@ -147,6 +147,11 @@ func (f *Folder) readRecipe(c *City) RecipeFile {
 	if !safefile.Exists(path) {
 		return RecipeFile{}
 	}
+	// The plan needs only the digest of a recipe that is as reprise wrote it, and parsing every city's is slow.
+	stamp, _ := stampOf(path) // If this fails, so does Load.
+	if digest := f.cache.recipeDigest(path, stamp); digest != "" && digest == c.Record.Recipes[c.Wanted.Version] {
+		return RecipeFile{Path: path, Digest: digest}
+	}
 	r, err := recipe.Load(path)
 	if err != nil {
 		cause, next := hint.Split(err)
@@ -157,6 +162,7 @@ func (f *Folder) readRecipe(c *City) RecipeFile {
 	}
 	_, base := r.Base()
 	file := RecipeFile{Path: path, Digest: r.Digest(), Start: Start{Name: r.Pack(), Base: recipe.Base{SHA256: base}, EngineSteps: r.EngineSteps()}}
+	f.cache.setRecipeDigest(path, stamp, file.Digest)
 	if made := c.Record.Convert; made != nil {
 		pins := r.Pins()
 		isStale := func(output convert.Output) bool {
