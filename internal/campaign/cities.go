@@ -148,7 +148,8 @@ func nameFromPack(ctx context.Context, file PackFile) string {
 // the run, but the other cities still belong to the folder. It returns the cities that the run was given.
 func (f *Folder) findSources(ctx context.Context, list cityList) (given []*City, err error) {
 	given, err = f.addSources(ctx, list, f.Settings.Inputs)
-	if err != nil && (f.opts.Flags.Has(settings.Inputs) || f.opts.MakesPacks && f.opts.Work == "") {
+	isNight := f.opts.MakesPacks && f.opts.Work == ""
+	if err != nil && (isNight || f.opts.Flags.Has(settings.Inputs)) {
 		return nil, err
 	} else if err != nil {
 		f.Problems = append(f.Problems, NewProblem("inputs", err))

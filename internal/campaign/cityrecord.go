@@ -26,8 +26,8 @@ func (f *Folder) save(c *City) error {
 	return c.Record.Write(c.Dir)
 }
 
-// finish notes when the night's work on the city ended.
-func (c *City) finish() {
+// noteTime records when the night's work on the city ended.
+func (c *City) noteTime() {
 	c.Record.Finished, c.Record.Seconds = time.Now().Truncate(time.Second), int(time.Since(c.started).Seconds())
 }
 
@@ -48,6 +48,6 @@ func (f *Folder) recordFailure(ctx context.Context, c *City, step string, err er
 	if before != nil && *before == *c.Record.Failure {
 		return
 	}
-	c.finish()
+	c.noteTime()
 	_ = f.save(c) // The failure is reported anyway, and may be that the disk is full.
 }

@@ -15,36 +15,10 @@ import (
 
 // start says what the night will do, and writes what a kill must not lose.
 func (n *night) start(ctx context.Context, cities []*City) error {
-	forecast := Started{Cities: len(cities) + len(n.inputs.unknown), WillFail: slices.Clone(n.inputs.unknown)}
-	var toPack []*City
-	for _, c := range cities {
-		switch err := n.refusal(c); {
-		case n.waits(c):
-			forecast.Remaining++
-		case err != nil:
-			forecast.WillFail = append(forecast.WillFail, NewProblem(c.Name, err))
-		case c.Plan.Pack == nil:
-			forecast.Done++
-		case len(toPack) == n.Settings.Limit && n.Settings.Limit > 0:
-			forecast.Remaining++
-		default:
-			toPack = append(toPack, c)
-		}
-	}
-	forecast.ToPack = len(toPack)
-	forecast.ToCook = len(filter(toPack, (*City).needsEngine))
-	if _, err := n.licenceTexts(n.Catalog); err != nil {
+	if err := n.checkLateInputs(); err != nil {
 		return err
 	}
-	if _, err := n.newLocator(""); err != nil {
-		return err
-	}
-	// The links are needed only at the end, but a fault in their list must not cost a night.
-	for _, file := range publish.LinkFiles(n.Dir, n.Settings.Links) {
-		if _, err := lists.ReadLinks(file); err != nil {
-			return err
-		}
-	}
+	forecast, toPack := n.forecast(cities)
 	n.Notes = append(n.Notes, n.warnings(toPack)...)
 	for _, note := range n.Notes {
 		n.tell(note)
@@ -54,6 +28,42 @@ func (n *night) start(ctx context.Context, cities []*City) error {
 		return ctx.Err()
 	}
 	return n.recordStart(cities, len(toPack) > 0)
+}
+
+// checkLateInputs reads the files that are needed only later, so that a fault in one doesn't cost a night.
+func (n *night) checkLateInputs() error {
+	if _, err := n.licenceTexts(n.Catalog); err != nil {
+		return err
+	}
+	if _, err := n.newLocator(""); err != nil {
+		return err
+	}
+	for _, file := range publish.LinkFiles(n.Dir, n.Settings.Links) {
+		if _, err := lists.ReadLinks(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n *night) forecast(cities []*City) (forecast Started, toPack []*City) {
+	forecast = Started{Cities: len(cities) + len(n.inputs.unknown), WillFail: slices.Clone(n.inputs.unknown)}
+	for _, c := range cities {
+		switch err := n.refusal(c); {
+		case n.waits(c):
+			forecast.Remaining++
+		case err != nil:
+			forecast.WillFail = append(forecast.WillFail, NewProblem(c.Name, err))
+		case c.Plan.Pack == nil:
+			forecast.Done++
+		case n.Settings.Limit > 0 && len(toPack) == n.Settings.Limit:
+			forecast.Remaining++
+		default:
+			toPack = append(toPack, c)
+		}
+	}
+	forecast.ToPack, forecast.ToCook = len(toPack), len(filter(toPack, (*City).needsEngine))
+	return forecast, toPack
 }
 
 func (n *night) recordStart(cities []*City, hasWork bool) error {

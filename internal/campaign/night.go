@@ -11,7 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // A night is one call of Produce.
@@ -42,7 +41,7 @@ func (f *Folder) Produce(ctx context.Context) (Night, error) {
 }
 
 // order returns the chosen cities in the order in which they are taken: that of the lot, or else by name. Those that
-// are out of date come first with --redo. Those that failed come last, so that they don't take the place of others.
+// are out of date come first. Those that failed come last, so that they don't take the place of others.
 func (n *night) order() []*City {
 	rank := func(c *City) int {
 		switch {
@@ -199,41 +198,4 @@ func (n *night) packCity(ctx context.Context, c *City, progress *packProgress) e
 		n.fail(ctx, c, stepPack, err)
 	}
 	return err
-}
-
-func (n *night) outcome(c *City) Outcome {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return n.outcomes[c]
-}
-
-func (n *night) update(c *City, change func(*Outcome)) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	o := n.outcomes[c]
-	change(&o)
-	n.outcomes[c] = o
-}
-
-func (n *night) fail(ctx context.Context, c *City, step string, err error) {
-	n.recordFailure(ctx, c, step, err)
-	n.end(c, ResultFailed, err)
-}
-
-// end gives a city its result, and tells of it.
-func (n *night) end(c *City, result Result, err error) {
-	n.update(c, func(o *Outcome) {
-		o.City, o.Dir, o.Result, o.Err = c.Name, c.Dir, result, err
-		o.RecipePath = recipe.PathFor(c.Dir, c.Wanted.Version)
-		if c.Plan.Conversion.Current {
-			o.Conversion = &c.Record.Convert.Conversion
-		}
-		if result == ResultSkipped {
-			o.Why, o.IsOutOfDate = skipReason(c.Plan), c.Plan.State == OutOfDate
-		}
-		if m := c.Plan.Current; result == ResultDone && m.File != nil {
-			o.Pack = recipe.Pack{Checked: m.File.Checked, Path: m.File.Path, Posed: m.Posed}
-		}
-	})
-	n.tell(n.outcome(c))
 }

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lifeplay-revival/reprise/convert"
@@ -85,4 +86,41 @@ func (f *Folder) unknownCities() []Outcome {
 func byName(outcomes []Outcome) []Outcome {
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return names.Compare(a.City, b.City) })
 	return outcomes
+}
+
+func (n *night) outcome(c *City) Outcome {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.outcomes[c]
+}
+
+func (n *night) update(c *City, change func(*Outcome)) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	o := n.outcomes[c]
+	change(&o)
+	n.outcomes[c] = o
+}
+
+func (n *night) fail(ctx context.Context, c *City, step string, err error) {
+	n.recordFailure(ctx, c, step, err)
+	n.end(c, ResultFailed, err)
+}
+
+// end gives a city its result, and tells of it.
+func (n *night) end(c *City, result Result, err error) {
+	n.update(c, func(o *Outcome) {
+		o.City, o.Dir, o.Result, o.Err = c.Name, c.Dir, result, err
+		o.RecipePath = recipe.PathFor(c.Dir, c.Wanted.Version)
+		if c.Plan.Conversion.Current {
+			o.Conversion = &c.Record.Convert.Conversion
+		}
+		if result == ResultSkipped {
+			o.Why, o.IsOutOfDate = skipReason(c.Plan), c.Plan.State == OutOfDate
+		}
+		if m := c.Plan.Current; result == ResultDone && m.File != nil {
+			o.Pack = recipe.Pack{Checked: m.File.Checked, Path: m.File.Path, Posed: m.Posed}
+		}
+	})
+	n.tell(n.outcome(c))
 }

@@ -221,7 +221,7 @@ func TestPlan(t *testing.T) {
 		{"a template", story{made, func(a *planArgs) { a.wanted.Template = []byte("x") }}, outOfDate, "convert, " + redoFromEarlier, "odbl-template has"},
 		{"a licence", story{made, newLicence}, outOfDate, redoFromEarlier, "licence-text has"},
 		{"two texts", story{made, newLicence, func(a *planArgs) { a.wanted.InheritedText = "By Ann." }}, outOfDate, redoFromEarlier, "inherited-text and licence-text have"},
-		{"a classic line", story{old, made, func(a *planArgs) { a.wanted.ClassicLine = "3D." }}, outOfDate, "pack from pack 1, with --redo", "classic-line has"},
+		{"a classic line", story{old, made, func(a *planArgs) { a.wanted.ClassicLine = "3D." }}, outOfDate, "pack from a checkpoint, with --redo", "classic-line has"},
 		{"a classic line that the pack doesn't use", story{made, func(a *planArgs) { a.wanted.ClassicLine = "3D." }}, packed, "", ""},
 		{"another earlier pack", story{made, earlier("1.0.1", "first")}, outOfDate, redoFromEarlier, "its earlier pack has"},
 		{"an earlier pack for a city that had none", story{fromNothing, made, earlier("1.0.1")}, outOfDate, redoFromEarlier, "its earlier pack has"},
@@ -269,6 +269,8 @@ func TestPlan(t *testing.T) {
 		{"a reissue for another game", story{old, made, version("1.0.3"), forGame(laterGame)}, outOfDate, "cuire, pack from pack 1", ""},
 		{"a reissue without the earlier pack", story{made, noEarlierPack, version("1.0.3")}, outOfDate, "pack from pack 1", ""},
 		{"a deleted pack", story{old, made, gone, noEngine}, isConverted, "pack from a checkpoint", ""},
+		{"new wording without a checkpoint", story{old, made, checkpointsLost, newLicence}, outOfDate, "pack from pack 1, with --redo", ""},
+		{"a checkpoint gives the same cook as before", story{old, made, inRepository, gone, version("1.0.3"), made, packLost("1.0.3"), checkpointsLost}, outOfDate, "download pack 1", ""},
 		{"a deleted pack and checkpoint", story{old, made, gone, checkpointsLost}, isConverted, cookBoth, ""},
 		{"a reissue from the host", story{old, made, inRepository, folderLost, version("1.0.3")}, outOfDate, "convert, download pack 1", ""},
 		{"a reissue from Mega", story{old, made, linked("https://mega.nz/file/a#b"), gone, checkpointsLost, version("1.0.3")}, outOfDate, "refuse", "get it from https://mega.nz"},
@@ -279,7 +281,7 @@ func TestPlan(t *testing.T) {
 		{"an interrupted --recook", story{old, made, recookInterrupted}, outOfDate, cookBoth, ""},
 		{"an interrupted --recook of an edited recipe", story{converted, recipeEdited, made, recookInterrupted}, outOfDate, cookBoth, ""},
 		{"a reissue after --recook", story{made, recook, made, version("1.0.3")}, outOfDate, "pack from pack 2", ""},
-		{"new wording after --recook, below a later version", story{old, made, version("1.0.3"), made, version("1.0.2"), recook, made, newLicence}, outOfDate, "pack from pack 3, with --redo", ""},
+		{"new wording after --recook, below a later version", story{old, made, version("1.0.3"), made, version("1.0.2"), recook, made, checkpointsLost, newLicence}, outOfDate, "pack from pack 3, with --redo", ""},
 
 		// Recipes.
 		{"an edited recipe", story{converted, recipeEdited}, isConverted, "run the edited recipe", ""},

@@ -75,11 +75,13 @@ func hasEarlierCook(m Made) bool {
 	return known && cook == ""
 }
 
+// hasSameCook reports whether two packs are known to have the same cooked files.
 func hasSameCook(a, b Made) bool {
 	cook := a.Inputs.Only(record.CookID, record.CookVersion)
 	return a.SHA256 == b.SHA256 || len(cook) > 0 && maps.Equal(cook, b.Inputs.Only(record.CookID, record.CookVersion))
 }
 
+// isReachable reports whether a pack is on this disk, or can be downloaded.
 func isReachable(m Made) bool { return m.File != nil || m.Entry != nil && len(m.Entry.URLs()) > 0 }
 
 func (p *planner) startFrom(name pack.Name, m Made, steps []string) Start {

@@ -161,7 +161,7 @@ func (p *planner) inputsOf(s Start) record.Inputs {
 	}
 	maps.Copy(in, inherited)
 	if len(s.EngineSteps) > 0 {
-		in[record.CookID], in[record.CookVersion] = p.cookOf(s).ID(), s.Name.Version
+		in[record.CookID], in[record.CookVersion] = p.cookOf(s).ID(), cmp.Or(s.cookVersion, s.Name.Version)
 	}
 	if !hasClassicLine {
 		delete(in, record.ClassicLine)

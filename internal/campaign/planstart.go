@@ -20,6 +20,8 @@ type Start struct {
 	EngineSteps []string
 	// From is set if the base is a pack that reprise made, and not an earlier pack.
 	From *Made
+
+	cookVersion string // the version for which the engine steps first ran, if their checkpoint is used again
 }
 
 var (
@@ -54,28 +56,34 @@ func (p *planner) chooseStart() (Start, *Obstacle) {
 	return p.reuseCook(name, donors, append(starts, p.startsFromOwnPacks(name)...))
 }
 
-// reuseCook takes the cooked files of the newest donor: from a pack on this disk, from a checkpoint, or from the host.
+// reuseCook takes the cooked files of the first donor: from a pack on this disk, from a checkpoint, or from the host.
+// If they are nowhere and were never published, it repeats the cook that made them.
 func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Start, *Obstacle) {
-	newest := donors[0]
-	donors = slices.DeleteFunc(donors, func(m Made) bool { return !hasSameCook(m, newest) })
-	again := slices.IndexFunc(starts, func(s Start) bool { return p.cookOf(s).ID() == newest.Inputs[record.CookID] })
-	// The pack of an edited recipe has those edits, so a checkpoint is better than that pack.
-	unedited := slices.IndexFunc(donors, func(m Made) bool { return m.File != nil && m.Inputs[record.Recipe] == "" })
+	first := donors[0]
+	donors = slices.DeleteFunc(donors, func(m Made) bool { return !hasSameCook(m, first) })
+	isUneditedFile := func(m Made) bool { return m.File != nil && m.Inputs[record.Recipe] == "" }
+	sameCook := slices.IndexFunc(starts, func(s Start) bool { return p.cookOf(s).ID() == first.Inputs[record.CookID] })
+	unedited := slices.IndexFunc(donors, isUneditedFile)
 	reachable := slices.IndexFunc(donors, isReachable)
 	published := slices.IndexFunc(donors, func(m Made) bool { return m.Entry != nil })
 	switch {
+	case isUneditedFile(first) && !p.isWantedVersion(first):
+		return p.startFrom(name, first, nil), nil
+	case sameCook >= 0 && first.IsLocal && p.hasCheckpoint(starts[sameCook]):
+		// This is a better base than a pack with someone's edits, or than one that the new pack will replace.
+		start := starts[sameCook]
+		start.cookVersion = first.Inputs[record.CookVersion]
+		return start, nil
 	case unedited >= 0:
 		return p.startFrom(name, donors[unedited], nil), nil
-	case again >= 0 && newest.IsLocal && p.hasCheckpoint(starts[again]):
-		return starts[again], nil
 	case reachable >= 0:
 		return p.startFrom(name, donors[reachable], nil), nil
 	case published >= 0:
 		gone := donors[published]
 		return Start{}, &Obstacle{Broken, hint.Wrapf(fmt.Errorf("its cooked files are in %s, which is not in the folder's packs and which reprise can't download", gone.Zip),
 			"get it from %s and put it there, or %s", cmp.Or(gone.Entry.BrowserLink(), "a colleague"), recipe.CookAgain(p.wanted.City))}
-	case again >= 0:
-		return starts[again], nil
+	case sameCook >= 0:
+		return starts[sameCook], nil
 	}
 	return p.shortestOf(starts)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,7 +31,8 @@ type modelCity struct {
 	edition  int
 	zip      string // its hash
 	earlier  *fixtures.PackOptions
-	firstZip string // the hash of the first zip that the folder can still know of
+	games    map[string]bool // those that it has had a pack for
+	firstZip string          // the hash of the first zip that the folder can still know of
 }
 
 type randomCampaign struct {
@@ -82,7 +82,7 @@ func newRandomCampaign(t *testing.T, seed int) *randomCampaign {
 		{name: "Oslo"},
 	}
 	for _, c := range r.cities {
-		c.zip = r.Zip(c.name, 0)
+		c.zip, c.games = r.Zip(c.name, 0), map[string]bool{}
 		if c.earlier != nil {
 			r.EarlierPack(*c.earlier)
 		}
@@ -182,13 +182,15 @@ func (r *randomCampaign) night() {
 	// One night in four is stopped at one of its events.
 	ctx, stop := context.WithCancel(r.t.Context())
 	defer stop()
-	eventsLeft := oneOf(r, -1, -1, -1, 5+r.rand.IntN(15))
+	eventsLeft := oneOf(r, -1, -1, -1, 1+r.rand.IntN(12))
 	var forecast campaign.Started
 	r.Tell = func(e campaign.Event) {
 		if started, ok := e.(campaign.Started); ok {
 			forecast = started
 		}
-		eventsLeft--
+		if forecast.Cities > 0 {
+			eventsLeft--
+		}
 		if eventsLeft == 0 {
 			r.t.Log("stopped")
 			stop()
@@ -263,13 +265,16 @@ func (r *randomCampaign) checkPacks() {
 		if c.firstZip == "" && city.Record.Convert != nil {
 			c.firstZip = city.Record.Convert.Source.SHA256
 		}
+		for _, file := range city.Files.Own {
+			c.games[file.Name.GameVersion] = true
+		}
 		if city.Plan.State != campaign.Packed {
 			continue
 		}
 		sum := city.Plan.Current.SHA256
 		r.cookedFor[sum] = r.cookOf(c, city)
 		key := fmt.Sprint(sum, r.cookOf(c, city), city.Wanted.Spec, city.Date)
-		if !r.verified[key] && !r.isFresh(c, sum) {
+		if !r.verified[key] && !r.isFresh(c, city.Plan.Current.File) {
 			r.t.Fatalf("%s is called packed, and a fresh folder makes another pack than %s, with the credits\n%s", c.name, city.Plan.Current.Zip, r.PackText(c.name, "CREDITS.txt"))
 		}
 		r.verified[key] = true
@@ -278,7 +283,7 @@ func (r *randomCampaign) checkPacks() {
 
 // isFresh reports whether a new folder makes that pack, with or without --recook. An earlier pack that states
 // no source counts as made from the first zip that a folder sees, so for a later zip only --recook is right.
-func (r *randomCampaign) isFresh(c *modelCity, sum string) bool {
+func (r *randomCampaign) isFresh(c *modelCity, file *campaign.PackFile) bool {
 	ways := [][]string{nil, {"--recook"}}
 	if c.earlier != nil && c.earlier.Credits == "" && c.zip != c.firstZip {
 		ways = ways[1:]
@@ -293,11 +298,8 @@ func (r *randomCampaign) isFresh(c *modelCity, sum string) bool {
 		}
 		made := fresh.Produce(append(flags, "--only", c.name)...).Outcomes[0]
 		testkit.OK(r.t, made.Err)
-		testkit.OK(r.t, os.RemoveAll(fresh.Dir))
-		if made.Pack.SHA256 != sum {
-			r.t.Logf("a fresh folder with %v has the credits\n%s", flags, made.Pack.Credits)
-		}
-		return made.Pack.SHA256 == sum
+		// A pack that goes back to an earlier game has had its .lpmod rewritten, so only its files are the same, and not its zip.
+		return made.Pack.SHA256 == file.SHA256 || len(c.games) > 1 && maps.Equal(testkit.Unzip(r.t, made.Pack.Path), testkit.Unzip(r.t, file.Path))
 	})
 }
 

@@ -123,7 +123,7 @@ func (f *Folder) recordPack(c *City, plan *PackPlan, made recipe.Pack) error {
 	c.Record.Packs = append(slices.DeleteFunc(slices.Clone(c.Record.Packs), func(p record.Pack) bool { return p.SHA256 == made.SHA256 }), entry)
 	c.Record.Recook, c.Wanted.Recook = false, false
 	c.Record.Failure, c.Record.Changed = nil, nil
-	c.finish()
+	c.noteTime()
 	if err := f.save(c); err != nil {
 		return err
 	}
