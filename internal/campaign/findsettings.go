@@ -80,16 +80,29 @@ func searchSettings(opts Options) (file *settings.File, isOwn bool, err error) {
 			return file, true, err
 		}
 	}
-	switch work := opts.Flags.Text(settings.Work); {
-	case opts.Work == "" && safefile.IsFile(settings.FileName):
-		file, err = settings.Open(settings.FileName)
-	case work != "" && safefile.IsFile(filepath.Join(work, settings.FileName)):
-		// The folder that convert wrote has the settings of its conversions.
-		file, err = settings.Open(filepath.Join(work, settings.FileName))
-	default:
-		file = nil
+	for _, path := range placesToBorrowFrom(opts) {
+		if safefile.IsFile(path) {
+			file, err = settings.Open(path)
+			return file, false, err
+		}
 	}
-	return file, false, err
+	return nil, false, nil
+}
+
+// placesToBorrowFrom lists the settings that may serve an output folder that has none of its own: those that
+// it was made with, the current folder's, and those that convert wrote in the folder that --work names.
+func placesToBorrowFrom(opts Options) (places []string) {
+	if opts.Work != "" {
+		return nil
+	}
+	if last := readLastRun(opts.Dir).Settings; last != "" {
+		places = append(places, safefile.Resolve(opts.Dir, last))
+	}
+	places = append(places, settings.FileName)
+	if work := opts.Flags.Text(settings.Work); work != "" {
+		places = append(places, filepath.Join(work, settings.FileName))
+	}
+	return places
 }
 
 // placesOfSettings lists where a folder's settings may be. A named folder may be a work folder, so its parent counts too.

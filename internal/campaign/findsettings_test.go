@@ -53,3 +53,18 @@ func TestAnotherOutputNeverEditsTheSettingsThatItBorrows(t *testing.T) {
 	}
 	testkit.Has(t, testkit.Read(t, filepath.Join("trial", settings.FileName)), "1.0.9", "NEW Maps")
 }
+
+func TestAnOutputFindsTheSettingsThatItBorrowedFromAnywhere(t *testing.T) {
+	w := testworld.New(t)
+	t.Chdir(w.Dir)
+	f, err := campaign.Open(t.Context(), campaign.Options{Dir: "trial", Writes: true, MakesPacks: true})
+	testkit.OK(t, err)
+	testkit.OK(t, f.Close())
+
+	t.Chdir(t.TempDir())
+	f, err = campaign.Open(t.Context(), campaign.Options{Dir: w.Path("trial")})
+	testkit.OK(t, err)
+	if !safefile.Same(f.SettingsPath(), w.Path(settings.FileName)) || !safefile.Same(f.Dir, w.Path("trial")) || len(f.Problems) > 0 {
+		t.Errorf("it read %s for %s, with the problems %v", f.SettingsPath(), f.Dir, f.Problems)
+	}
+}
