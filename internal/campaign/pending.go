@@ -83,13 +83,13 @@ func (p *Pending) addFindings(findings []publish.Finding) {
 	}
 }
 
-// addUploads lists the packs that have no link. From version 1.0.2, pack.Check requires the ODbL
-// data of a legacy map. An earlier version lacks it, and so must never be uploaded.
+// addUploads lists the packs that have no link. An earlier pack of a legacy map is sound without
+// its ODbL data, but must never be uploaded.
 func (p *Pending) addUploads(sound []publish.Pack) {
 	entries := publish.EntriesOf(p.catalog)
 	for _, ready := range sound {
-		hasData := pack.CompareVersions(ready.Name.Version, pack.DataVersion) >= 0
-		if hasData && ready.Path != "" && !entries.HasLiveLink(ready.SHA256) {
+		lacksData := ready.Legacy && !ready.HasData
+		if !lacksData && ready.Path != "" && !entries.HasLiveLink(ready.SHA256) {
 			p.Uploads = append(p.Uploads, ready)
 		}
 	}

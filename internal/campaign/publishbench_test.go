@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lifeplay-revival/reprise/fixtures"
+	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
 
 // A publishCost is what one publication has taken.
@@ -25,12 +28,13 @@ func BenchmarkPublishTenTimesThePacks(b *testing.B) {
 
 func measurePublish(b *testing.B, count int) publishCost {
 	host, fake := fakeTeamHost(b)
-	var cities []string
+	ann := newTeam(b, host).join("ann")
+	ann.unset("inputs")
+	// These packs are ready as they are, which saves a long night.
 	for i := range count {
-		cities = append(cities, fmt.Sprintf("Town%04d", i))
+		p := fixtures.PackOptions{City: fmt.Sprintf("Town%04d", i), Version: "1.0.2", PayloadSize: 2048, Data: true}
+		testkit.OK(b, fixtures.WritePack(ann.path("old-packs/"+p.ZipName()), p))
 	}
-	ann := newTeam(b, host, cities...).join("ann")
-	ann.night()
 	requests, written, start := fake.Counts().Requests, bytesWrittenToDisk(b), time.Now()
 	done, err := ann.tryPublish()
 	seconds := time.Since(start).Seconds()

@@ -110,3 +110,30 @@ func TestTitle(t *testing.T) {
 		}
 	}
 }
+
+// A catalog's limits on bytes and on JSON values must leave room for as many real entries as it may have.
+func TestACatalogHoldsItsStatedNumberOfEntries(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it encodes 20 MB")
+	}
+	t.Parallel()
+	hash, inputs := strings.Repeat("a", 64), map[string]string{}
+	for _, name := range []string{"source", "cooked-from", "first-source", "earlier-pack", "cook", "collection-url", "classic-line"} {
+		inputs[name] = hash
+	}
+	for _, name := range []string{"city", "zip", "collection", "date", "odbl-template", "game", "engine-version", "inherited-text", "licence-text", "recipe", "cook-version"} {
+		inputs[name] = hash[:16]
+	}
+	const zip = "lpm_city_saltlake-1.0.2-pour-2026.10.2.2a.zip"
+	e := Entry{
+		City: "SaltLake", Pack: "lpm_city_saltlake", Version: "1.0.2", GameMin: "2026.10.2.2a", GameMax: "2026.12.99", Zip: zip, Size: 1 << 27, SHA256: hash,
+		Licences: []string{"osm", "lifeplay_ancienne"}, Terms: hash[:12], Source: "SaltLake.zip, of the collection NEW Maps, added on 2020-01-01, SHA-256 " + hash, Inputs: inputs,
+		Links: []Link{
+			{URL: "https://forge.example/lifeplay/maps/releases/download/lpm_city_saltlake-1.0.2-aaaaaaaaaaaa/" + zip, Proof: ProofHash, Since: time.Unix(1, 0)},
+			{URL: "https://mega.nz/file/" + hash[:52], Page: true, Proof: ProofKey, Since: time.Unix(1, 0)},
+		},
+	}
+	if _, err := (&Catalog{Entries: slices.Repeat([]Entry{e}, 10_000)}).Encode(); err != nil {
+		t.Error(err)
+	}
+}
