@@ -39,7 +39,7 @@ func TestTheBarOnANarrowTerminal(t *testing.T) {
 	output, _ := io.ReadAll(screen) // it ends with EIO, once the program has gone
 	testkit.OK(t, cmd.Wait())
 	want := printAroundTheBar(new(Bar), io.Discard)
-	if got := rowsOf(string(output), columns); !slices.Equal(got, want) || !strings.Contains(string(output), "(1/4 steps)") {
+	if got := rowsOf(string(output), columns); !slices.Equal(got, want) || !strings.Contains(string(output), "(1/4)") {
 		t.Errorf("the terminal shows %q after %q", got, output)
 	}
 }

@@ -62,10 +62,10 @@ func TestSteps(t *testing.T) {
 		left time.Duration
 		want string
 	}{
-		{1, 90 * time.Minute, "cuire  25% |███           | (1/4 steps) about 1h30m left"},
-		{0, 0, "cuire   0% |              | (0/4 steps)"},
-		{4, -time.Second, "cuire 100% |██████████████| (4/4 steps)"},
-		{2, 10 * time.Minute, "cuire  50% |███████       | (2/4 steps) about 10m left"},
+		{1, 90 * time.Minute, "cuire  25% |███           | (1/4) about 1h30m left"},
+		{0, 0, "cuire   0% |              | (0/4)"},
+		{4, -time.Second, "cuire 100% |██████████████| (4/4)"},
+		{2, 10 * time.Minute, "cuire  50% |███████       | (2/4) about 10m left"},
 	} {
 		b.SetSteps("cuire", tc.done, 4, tc.left)
 		b.draw()
