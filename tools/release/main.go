@@ -93,7 +93,7 @@ func (r release) archive(ctx context.Context, program, system string) (file, err
 	}
 	patterns := []string{"LICENSE"}
 	if program == "reprise" {
-		patterns = append(patterns, "README.md", "docs/*.md", "docs/*.ps1", "docs/images/*.png")
+		patterns = append(patterns, "README.md", "CHANGELOG.md", "docs/*.md", "docs/*.ps1", "docs/images/*.png")
 	}
 	documents, err := readFiles(os.DirFS(string(r.tree)), patterns)
 	if err != nil {

@@ -22,7 +22,7 @@ func TestLicencesAreThoseOfWhatIsLinked(t *testing.T) {
 		pkg, system   string
 		with, without []string
 	}{
-		{"./cmd/reprise/internal/preview", "linux", []string{"\nGo go1.", "The Go Authors", "github.com/paulmach/orb v", "Bigelow & Holmes"}, []string{"cobra"}},
+		{"./internal/report/picture", "linux", []string{"\nGo go1.", "The Go Authors", "github.com/paulmach/orb v", "Bigelow & Holmes"}, []string{"cobra"}},
 		{"./cmd/citymaps", "windows", []string{"spf13/cobra v", "Apache License", "mousetrap"}, []string{"Bigelow", "chromedp", "reprise"}},
 		{"./cmd/citymaps", "linux", []string{"spf13/cobra v"}, []string{"mousetrap"}},
 	} {
