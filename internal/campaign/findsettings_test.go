@@ -56,6 +56,7 @@ func TestAnotherOutputNeverEditsTheSettingsThatItBorrows(t *testing.T) {
 
 func TestAnOutputFindsTheSettingsThatItBorrowedFromAnywhere(t *testing.T) {
 	w := testworld.New(t)
+	w.Add("1.0.1", "Oslo")
 	t.Chdir(w.Dir)
 	f, err := campaign.Open(t.Context(), campaign.Options{Dir: "trial", Writes: true, MakesPacks: true})
 	testkit.OK(t, err)

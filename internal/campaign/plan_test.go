@@ -59,6 +59,8 @@ func earlier(version string, sources ...string) happening {
 	}
 }
 
+func withData(a *planArgs) { a.files.Earlier[0].HasData = true }
+
 func converted(a *planArgs) {
 	a.record.Convert = &record.Convert{Inputs: a.plan().Conversion.Inputs, Conversion: convert.Conversion{City: "Oslo", Source: a.files.Source}}
 	a.files.HasConversion, a.files.ConversionIntact = true, true
@@ -248,8 +250,9 @@ func TestPlan(t *testing.T) {
 			campaign.Withdrawn, "", "players get 1.0.2; make the next version with reprise produce --only Oslo --version 1.0.4"},
 		{"the version before a withdrawn one", story{made, inRepository, version("1.0.3"), made, inRepository, withdraw("Oslo@1.0.3"), version("1.0.2")}, published, "", ""},
 		{"the next version skips a withdrawn one", story{made, inRepository, withdraw("Oslo@1.0.3"), newLicence}, outOfDate, "", "--version 1.0.4"},
-		{"a pack made by other means", story{earlier("1.0.2", "first")}, packed, "convert", "its pack is earlier"},
-		{"a pack made by other means, from another zip", story{earlier("1.0.2", "other")}, packed, "convert", "another zip"},
+		{"a pack made by other means", story{earlier("1.0.2", "first"), withData}, packed, "convert", "its pack is earlier"},
+		{"a pack made by other means, without its data", story{earlier("1.0.2", "first")}, failed, "refuse", "no ODbL data"},
+		{"a pack made by other means, from another zip", story{earlier("1.0.2", "other"), withData}, packed, "convert", "another zip"},
 
 		// Where the cooked files come from.
 		{"an earlier pack without the classic map", story{old}, notStarted, "convert, " + cookBoth, ""},

@@ -150,8 +150,10 @@ func (p *planner) isNotEarlier(f PackFile) bool {
 // keepForeign is the plan of a city whose pack was made by other means, and lies among the earlier packs.
 func (p *planner) keepForeign(f PackFile) {
 	// A city that has a zip is a legacy map, whatever its pack says of itself.
-	if f.Err == nil && !f.HasData && (p.hasSource() || p.record.Convert != nil) {
-		f.Err = errors.New(f.Path + " lacks the ODbL data of its map")
+	if f.Err == nil && !f.HasData && p.hasSource() {
+		p.block(Broken, hint.New(f.Path+" has no ODbL data, so it can't be published",
+			"set a later version for the city, or take its zip out of the inputs if that pack is not made from it"))
+		return
 	}
 	if f.Err != nil {
 		p.block(Broken, hint.Wrap(errors.New(causeOf(f.Err)), "correct that pack, or take it out of the earlier packs so that reprise makes one"))

@@ -17,7 +17,7 @@ import (
 const format = 1
 
 // MaxSize is the most bytes that a catalog or an index may have.
-const MaxSize = 16 << 20
+const MaxSize = 32 << 20
 
 const (
 	maxEntries    = 10_000
