@@ -127,8 +127,11 @@ func changeLines(verb string, changes []publish.Change, short bool) (lines block
 }
 
 func verdictWords(verdict publish.Verdict, proof catalog.Proof) string {
-	if verdict != publish.Confirmed {
+	switch {
+	case verdict != publish.Confirmed:
 		return string(verdict)
+	case proof == catalog.ProofEnds:
+		return "confirmed by size, and by its first and last bytes"
 	}
 	return "confirmed by " + string(proof)
 }

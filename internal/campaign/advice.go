@@ -76,7 +76,7 @@ func (f *Folder) NextSteps(pending Pending) []Step {
 	}
 	steps = slices.Concat(steps,
 		f.redoStep(cities[needsRedo], len(cities[needsNight]) > 0),
-		f.fixStep("failed", cities[needsFix]),
+		f.fixStep("must be fixed", cities[needsFix]),
 		f.publishAndProduceSteps(pending, cities[needsNight]),
 		f.nextVersionStep(cities[needsNextVersion]),
 		f.fixStep("can't be brought up to date", cities[needsOtherZip]),
@@ -122,7 +122,7 @@ func (f *Folder) fixStep(what string, cities []*City) []Step {
 		problems = append(problems, Problem{c.Name, c.Plan.Why, next})
 	}
 	first := slices.MaxFunc(GroupAlike(problems), func(a, b Group) int { return len(a) - len(b) })[0]
-	text := cli.Count(len(cities), "city", "cities") + " " + what + ", such as " + first.Subject
+	text := cli.Count(len(cities), "city", "cities") + " " + what + ". For example, " + first.Subject
 	if len(cities) == 1 {
 		text = first.Subject + " " + what
 	}
@@ -215,5 +215,5 @@ func (f *Folder) missingZipStep(cities []*City) []Step {
 	if len(cities) == 0 || len(f.Problems) > 0 {
 		return nil
 	}
-	return []Step{{Text: fmt.Sprintf("%s no zip among the inputs, such as %s; add the zip, or withdraw the city", count(cities, "has", "have"), cities[0].Name)}}
+	return []Step{{Text: fmt.Sprintf("%s no zip among the inputs (the first is %s); add the zip, or withdraw the city", count(cities, "has", "have"), cities[0].Name)}}
 }

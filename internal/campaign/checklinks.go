@@ -9,6 +9,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/publish"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // LinkChecked is what a check found of one link.
@@ -16,7 +17,7 @@ type LinkChecked struct {
 	City  string          `json:"city"`
 	Zip   string          `json:"zip"`
 	State publish.Verdict `json:"state"`
-	By    catalog.Proof   `json:"by,omitempty"` // what confirmed it
+	By    catalog.Proof   `json:"by,omitempty"` // how this check confirmed it
 	Link  string          `json:"link"`
 }
 
@@ -78,11 +79,18 @@ func (c *linkCheck) try(ctx context.Context, e catalog.Entry, known catalog.Link
 	if hasMoved := known.Dead != "" && c.inUse[known.URL]; hasMoved {
 		return
 	}
-	link, err := publish.CheckLink(ctx, c.client, e, known, c.paths[e.SHA256], c.full)
+	path := c.paths[e.SHA256]
+	if c.full && !web.IsMega(known.URL) {
+		path = ""
+	}
+	link, err := publish.CheckLink(ctx, c.client, e, known, path)
 	if ctx.Err() != nil || known.Dead != "" && link.Dead != "" && !isMissed {
 		return
 	}
-	result := LinkChecked{e.City, e.Zip, publish.VerdictOf(link), link.Proof, link.URL}
+	result := LinkChecked{e.City, e.Zip, publish.VerdictOf(link), "", link.URL}
+	if err == nil && result.State == publish.Confirmed {
+		result.By = publish.MethodOf(known, path)
+	}
 	if hasLearnt := err == nil || link.Dead != known.Dead; hasLearnt {
 		c.next.Find(e.SHA256).SetLink(link, time.Now())
 	}
@@ -92,7 +100,7 @@ func (c *linkCheck) try(ctx context.Context, e catalog.Entry, known catalog.Link
 		if link.Dead != "" {
 			problem.Next = "run publish to upload the pack again, or give it another link"
 		} else {
-			result.State, result.By = publish.Unconfirmed, ""
+			result.State = publish.Unconfirmed
 		}
 		c.problems = append(c.problems, problem)
 	}

@@ -3,9 +3,7 @@ package campaign
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,11 +14,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
@@ -64,13 +59,6 @@ func filter(cities []*City, matches func(*City) bool) []*City {
 
 // where returns the folder's cities that match, in name order.
 func (f *Folder) where(matches func(*City) bool) []*City { return filter(f.Cities, matches) }
-
-// chosen returns the cities that the run works on, in the order of its lot.
-func (f *Folder) chosen() []*City {
-	cities := f.where(func(c *City) bool { return c.place > 0 })
-	slices.SortStableFunc(cities, func(a, b *City) int { return a.place - b.place })
-	return cities
-}
 
 // A cityList collects a folder's cities. The spellings of a name that would share a pack are one city.
 type cityList struct {
@@ -210,84 +198,4 @@ func (f *Folder) findMovedSources(ctx context.Context, list cityList) {
 			c.Found = source
 		}
 	}
-}
-
-// readRecords gives each city its folder and its record.
-func (f *Folder) readRecords(ctx context.Context, list cityList) error {
-	folders := map[*City]string{}
-	for _, folder := range f.cityFolders() {
-		name := strings.TrimPrefix(folder, record.FolderPrefix)
-		// Of two folders for one city, the one with today's spelling wins.
-		if c := list.get(name); folders[c] == "" || name == c.Name {
-			folders[c] = filepath.Join(f.Work, folder)
-		}
-	}
-	cities := slices.Collect(maps.Keys(folders))
-	failures, err := parallel.Map(ctx, cities, parallel.Options[*City, error]{}, func(_ context.Context, c *City) (error, error) {
-		c.Dir = folders[c]
-		return f.readRecord(c), nil
-	})
-	for i, failure := range failures {
-		switch {
-		case errors.Is(failure, jsonfile.ErrNewer):
-			cities[i].recordErr = failure
-		case failure != nil && !errors.Is(failure, fs.ErrNotExist):
-			f.note(cities[i].Name, "its record is damaged, so it is converted and packed again ("+causeOf(failure)+")")
-		}
-	}
-	return err
-}
-
-// cityFolders returns the names of the cities' folders, with those that an unsaved migration will make.
-func (f *Folder) cityFolders() []string {
-	folders := record.Folders(f.Work)
-	if f.migration != nil {
-		folders = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(folders, maps.Keys(f.migration.Records)))))
-	}
-	return folders
-}
-
-func (f *Folder) readRecord(c *City) error {
-	if f.migration != nil {
-		if migrated, ok := f.migration.Records[filepath.Base(c.Dir)]; ok {
-			c.Record = migrated
-			return nil
-		}
-	}
-	r, err := record.Read(c.Dir)
-	if err == nil {
-		c.Record = r
-	}
-	return err
-}
-
-// choose marks the cities of --only or --lot, or else all those that the run was given.
-func (f *Folder) choose(list cityList, given []*City) error {
-	wanted := f.Settings.Only
-	if f.Settings.Lot != "" && f.opts.Writes {
-		var err error
-		wanted, err = lists.Lot(f.Settings.Lot, namesOf(f.Cities))
-		if err != nil {
-			return err
-		}
-	}
-	if len(wanted) == 0 {
-		for _, c := range f.Cities {
-			// A city whose zip is gone can still be packed from its conversion, unless the run names its inputs.
-			if slices.Contains(given, c) || !f.opts.Flags.Has(settings.Inputs) && c.Record.Convert != nil {
-				c.place = 1
-			}
-		}
-		return nil
-	}
-	f.inputs.isNarrowed, f.inputs.areNamed = true, true
-	for i, typed := range wanted {
-		name, err := convert.MatchName(typed, namesOf(f.Cities))
-		if err != nil {
-			f.inputs.unknown = append(f.inputs.unknown, NewProblem(typed, err))
-		} else if c := list.get(name); c.place == 0 {
-			c.place = i + 1
-		}
-	}
-	return nil
 }

@@ -3,7 +3,15 @@ package campaign
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/lifeplay-revival/reprise/internal/jsonfile"
+	"github.com/lifeplay-revival/reprise/internal/parallel"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
@@ -17,6 +25,55 @@ const (
 	stepPack    = "pack"
 	stepWaiting = "waiting" // it lacked an earlier pack or an engine
 )
+
+// readRecords gives each city its folder and its record.
+func (f *Folder) readRecords(ctx context.Context, list cityList) error {
+	folders := map[*City]string{}
+	for _, folder := range f.cityFolders() {
+		name := strings.TrimPrefix(folder, record.FolderPrefix)
+		// Of two folders for one city, the one with today's spelling wins.
+		if c := list.get(name); folders[c] == "" || name == c.Name {
+			folders[c] = filepath.Join(f.Work, folder)
+		}
+	}
+	cities := slices.Collect(maps.Keys(folders))
+	failures, err := parallel.Map(ctx, cities, parallel.Options[*City, error]{}, func(_ context.Context, c *City) (error, error) {
+		c.Dir = folders[c]
+		return f.readRecord(c), nil
+	})
+	for i, failure := range failures {
+		switch {
+		case errors.Is(failure, jsonfile.ErrNewer):
+			cities[i].recordErr = failure
+		case failure != nil && !errors.Is(failure, fs.ErrNotExist):
+			f.note(cities[i].Name, "its record is damaged, so it is converted and packed again ("+causeOf(failure)+")")
+		}
+	}
+	return err
+}
+
+// cityFolders returns the names of the cities' folders, with those that an unsaved migration will make.
+func (f *Folder) cityFolders() []string {
+	folders := record.Folders(f.Work)
+	if f.migration != nil {
+		folders = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(folders, maps.Keys(f.migration.Records)))))
+	}
+	return folders
+}
+
+func (f *Folder) readRecord(c *City) error {
+	if f.migration != nil {
+		if migrated, ok := f.migration.Records[filepath.Base(c.Dir)]; ok {
+			c.Record = migrated
+			return nil
+		}
+	}
+	r, err := record.Read(c.Dir)
+	if err == nil {
+		c.Record = r
+	}
+	return err
+}
 
 func (f *Folder) save(c *City) error {
 	if !f.writes {

@@ -7,15 +7,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
-	"github.com/lifeplay-revival/reprise/internal/settings"
-	"github.com/lifeplay-revival/reprise/recipe"
 )
 
 // Convert does a night's first step alone, and returns the outcomes in name order. A city that has a
@@ -122,43 +118,4 @@ func (f *Folder) buildRecipeAlone(ctx context.Context, c *City) Outcome {
 		o.Result = ResultFailed
 	}
 	return o
-}
-
-// RunRecipes runs recipes as they stand, outside any folder, and writes their packs in the settings' output.
-// It returns the outcomes in the order of the paths. The recipes that need the engine take turns.
-func RunRecipes(ctx context.Context, paths []string, s *settings.Settings, tell func(Event)) ([]Outcome, error) {
-	if !s.DryRun {
-		unlock, err := safefile.Claim(s.Output)
-		if err != nil {
-			return nil, err
-		}
-		defer unlock()
-	}
-	f := &Folder{Settings: s, opts: Options{Tell: tell}}
-	var engineTurn sync.Mutex
-	return parallel.Map(ctx, paths, parallel.Options[string, Outcome]{Jobs: s.Jobs}, func(ctx context.Context, path string) (Outcome, error) {
-		r, err := recipe.Load(path)
-		if err != nil {
-			return Outcome{City: path, Result: ResultFailed, Err: err}, nil //nolint:nilerr // One recipe's failure stops no other.
-		}
-		if len(r.EngineSteps()) > 0 {
-			engineTurn.Lock()
-			defer engineTurn.Unlock()
-		}
-		if len(r.EngineSteps()) > 0 && !s.DryRun {
-			if err := migrate.RenameCheckpoints(ctx, r, f.engine()); err != nil {
-				return Outcome{City: path, Result: ResultFailed, Err: err}, nil //nolint:nilerr // One recipe's failure stops no other.
-			}
-		}
-		o := Outcome{City: cmp.Or(r.City(), path), Result: ResultMade, Recipe: r}
-		o.Pack, o.Err = r.Run(ctx, recipe.RunOptions{
-			Dir: s.Output, Packs: s.Packs, Unreal: majorAndMinor(s.Options.EngineVersion), AllowPlaceholder: s.Options.AllowPlaceholder,
-			DryRun: s.DryRun, Engine: f.engine(), Location: locationBeside(r),
-			OnStep: func(step string, took time.Duration) { f.tell(EngineStep{r.City(), step, took}) },
-		})
-		if o.Err != nil {
-			o.Result = ResultFailed
-		}
-		return o, ctx.Err()
-	})
 }

@@ -154,7 +154,7 @@ func TestOnlyALinkThatIsGoneIsDead(t *testing.T) {
 	// Once a later version has taken its place, a lost pack fails no check.
 	ann.night("--only", "Pau", "--version", "1.0.3")
 	ann.publish("add Pau 1.0.3; share version")
-	if verdicts, problems := ann.checkLinks(true); verdicts != "Lyon confirmed, Pau confirmed" || problems != "" {
+	if verdicts, problems := ann.checkLinks(true); verdicts != "Lyon confirmed hash, Pau confirmed hash" || problems != "" {
 		t.Errorf("got %s, with %s", verdicts, problems)
 	}
 }

@@ -179,7 +179,7 @@ func TestALinkIsForOnePack(t *testing.T) {
 	ann.write("links.txt", "Lyon ; "+lyon+"\nPau ; "+pau)
 	ann.night()
 	ann.wantLinks(map[string]string{"Lyon": lyon, "Pau": pau})
-	if verdicts, problems := ann.checkLinks(false); verdicts != "Lyon confirmed, Pau confirmed" || problems != "" {
+	if verdicts, problems := ann.checkLinks(false); verdicts != "Lyon confirmed size and ends, Pau confirmed size and ends" || problems != "" {
 		t.Errorf("got %s, with %s", verdicts, problems)
 	}
 	ann.wantSpare()
@@ -193,7 +193,7 @@ func TestALinkIsForOnePack(t *testing.T) {
 	ann.wantStates("Agen packed, Lyon published, Pau published")
 	// The old file is no longer on the host.
 	ann.wantSpare("Pau")
-	if verdicts, problems := ann.checkLinks(false); verdicts != "Lyon confirmed, Pau confirmed" || problems != "" {
+	if verdicts, problems := ann.checkLinks(false); verdicts != "Lyon confirmed size and ends, Pau confirmed size and ends" || problems != "" {
 		t.Errorf("got %s, with %s", verdicts, problems)
 	}
 }

@@ -319,7 +319,7 @@ func (m *teammate) checkLinks(full bool) (verdicts, problems string) {
 	testkit.OK(m.t, m.in(campaign.Options{Writes: true, Repository: campaign.MustReach}, nil, func(f *campaign.Folder) error {
 		checked, found, err := f.CheckLinks(m.t.Context(), full)
 		for _, link := range checked {
-			words = append(words, link.City+" "+string(link.State))
+			words = append(words, strings.TrimSpace(link.City+" "+string(link.State)+" "+string(link.By)))
 		}
 		problems = wordsOfProblems(found)
 		return err

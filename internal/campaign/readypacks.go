@@ -45,7 +45,7 @@ func (f *Folder) candidates(ctx context.Context) []publish.Candidate {
 			all = append(all, publish.Candidate{City: c.Name, Name: ready.Name, Path: ready.Path, Newest: true, Check: func() (publish.Pack, error) { return ready, nil }})
 		}
 		earlier := f.inputs.earlier[c.key()]
-		if len(earlier) == 0 || earlier[0].Path == ready.Path {
+		if len(earlier) == 0 || earlier[0].Path == ready.Path || comesWithTheGame(c.Name) {
 			continue
 		}
 		file := earlier[0]

@@ -177,7 +177,7 @@ func TestAPlaceholderHidesNoOtherAdvice(t *testing.T) {
 	w.ZipOf("Empty", fixtures.TownOptions{Roads: 1, Buildings: 9})
 	setEngineFault(t, w, testengine.Fail, "Oslo")
 	w.Produce()
-	testkit.Has(t, w.NextSteps()[0].String(), "Oslo failed", "out of shaders")
+	testkit.Has(t, w.NextSteps()[0].String(), "Oslo must be fixed", "out of shaders")
 
 	setEngineFault(t, w, "", "Oslo")
 	w.Produce()

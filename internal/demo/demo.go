@@ -1,5 +1,4 @@
-// Package demo invents the inputs of a production, and
-// installs the result as a player would.
+// Package demo invents the inputs of a campaign, and installs the result as a player would.
 package demo
 
 import (
@@ -48,7 +47,8 @@ var towns = []struct {
 // It returns the path of the settings.
 func Prepare(dir string) (string, error) {
 	input, config := filepath.Join(dir, inputFolder), filepath.Join(dir, settings.FileName)
-	if !safefile.Exists(input) {
+	isNew := !safefile.Exists(input)
+	if isNew {
 		if err := createInput(dir, input); err != nil {
 			return "", err
 		}
@@ -58,6 +58,10 @@ func Prepare(dir string) (string, error) {
 	}
 	file := settings.Empty(config)
 	file.Set("", settings.Output, dir)
+	// An earlier demo may have made its packs without an address, and adding one would put them out of date.
+	if isNew {
+		file.Set("", settings.CollectionURL, "https://downloads.example/old-maps")
+	}
 	names := map[*settings.Key]string{
 		settings.Inputs: odbl.InheritedCollection, settings.Packs: packsFolder, settings.Links: linksName, settings.Licences: licencesFolder,
 		settings.Sources: sourcesName, settings.Places: placesName, settings.OSM: nodesName,

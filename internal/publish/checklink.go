@@ -31,16 +31,24 @@ func VerdictOf(link catalog.Link) Verdict {
 	return Unconfirmed
 }
 
-// CheckLink tries a link of an entry, and returns it with what is now known. The error says what is
-// wrong with it, or why the check learnt nothing. Path is the pack on this disk, or "". With it, only
-// the two ends of a download are compared, unless full is set.
-func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link catalog.Link, path string, full bool) (catalog.Link, error) {
-	proof := catalog.ProofEnds
+// MethodOf says how CheckLink tries a link. Path is the pack on this disk, or "" to download the whole file.
+// With a path, only the two ends of the download are compared, unless the link was dead.
+func MethodOf(link catalog.Link, path string) catalog.Proof {
 	switch {
 	case web.IsMega(link.URL):
-		proof = catalog.ProofKey
-	case path == "" || full || link.Dead != "":
-		proof, path = catalog.ProofHash, ""
+		return catalog.ProofKey
+	case path == "" || link.Dead != "":
+		return catalog.ProofHash
+	}
+	return catalog.ProofEnds
+}
+
+// CheckLink tries a link of an entry, and returns it with what is now known.
+// The error says what is wrong with it, or why the check learnt nothing.
+func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link catalog.Link, path string) (catalog.Link, error) {
+	proof := MethodOf(link, path)
+	if proof == catalog.ProofHash {
+		path = ""
 	}
 	verdict, err := linkcheck.Check(ctx, client, link.URL, linkcheck.Pack{File: web.File{Size: e.Size, SHA256: e.SHA256}, Path: path})
 	switch {

@@ -139,7 +139,7 @@ func TestANightWithFailures(t *testing.T) {
 
 	testkit.Has(t, w.html(), "<title>Morning report: 2 cities failed</title>", `href="./to-upload.csv"`, `alt="Map of Oslo"`, odbl.Attribution)
 	testkit.Has(t, w.text("failures"), "Lyon, Riga 2 failed For example, Lyon: "+w.zip("Lyon"), w.zip("Riga"))
-	testkit.Has(t, w.text("summary"), "comes with the game 1", "2 cities failed, such as Lyon", "reprise publish")
+	testkit.Has(t, w.text("summary"), "comes with the game 1", "2 cities must be fixed. For example, Lyon", "reprise publish")
 	testkit.Has(t, w.text("uploads"), "2 packs to upload", "lpm_city_oslo-1.0.2")
 	testkit.Has(t, w.text("city-pau"), "packed", "Buildings 21", "Built-up area", "Pack version 1.0.2", "Players get nothing")
 	const want = "CentralLondon|converted|1|no|base|\nLyon|failed||no|failed|\nOslo|packed|20|no|packed|\nPau|packed|21|no|packed|\nRiga|failed||no|failed|\n"

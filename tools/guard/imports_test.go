@@ -10,7 +10,7 @@ import (
 )
 
 // mayImport gives the other parts of the tree that each part's code, tests aside, may
-// import. docs/architecture.md shows the same table.
+// import. docs/architecture.md lists the parts in that order.
 var mayImport = map[string][]string{
 	"cmd":       {"campaign", "window", "recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
 	"campaign":  {"recipe", "convert", "installer", "fixtures", "uasset", "odbl", "internal"},
