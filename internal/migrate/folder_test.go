@@ -384,3 +384,16 @@ func TestARecordOfALaterFormatIsRefused(t *testing.T) {
 		testkit.Write(t, f.path("night/"+name), original)
 	}
 }
+
+func TestARecordThatCannotBeOpenedIsNotTakenForDamaged(t *testing.T) {
+	t.Parallel()
+	f := unpack(t, "57407a9")
+	// A folder in a file's place fails to be read for any user on any system, as a locked file does on Windows.
+	state := f.path("night/work/state.json")
+	testkit.OK(t, os.Rename(state, f.path("state.json")))
+	testkit.OK(t, os.Mkdir(state, 0o777))
+	before := f.files()
+	_, err := campaign.Open(t.Context(), f.options(true))
+	testkit.Says(t, err, "state.json", "that you may read it")
+	same(t, "after the refusal", f.files(), before)
+}

@@ -5,6 +5,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ type Migration struct {
 	opts   Options
 	links  oldLinks
 	tables []string // the hashes of the tables that reprise wrote
-	newer  error    // set once a record of a later format is met
+	err    error    // why a record that may be sound could not be read
 	// keptTexts holds the path that each wording without a file was given.
 	keptTexts map[string]string
 	// packs holds the paths of the folder's packs, by pack.IDKey and then by version.
@@ -60,8 +61,8 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 			return nil, err
 		}
 	}
-	if m.newer != nil {
-		return nil, m.newer
+	if m.err != nil {
+		return nil, m.err
 	}
 	// 500aa05 didn't remember its template, so the command may be giving it again.
 	flags := maps.Clone(opts.Flags)
@@ -85,12 +86,14 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 }
 
 // read returns an old record, and whether it could be read. If it is damaged, a note says what that costs.
+// A record that is locked, or of a later format, stops the migration instead: it runs only once, and would lose the content.
 func read[T any](m *Migration, path string, newest int, cost string) (T, bool) {
 	content, err := jsonfile.Read[T](path, newest)
 	switch {
-	case errors.Is(err, jsonfile.ErrNewer):
-		m.newer = err
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
+	case err == nil || errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, jsonfile.ErrNewer) || errors.As(err, new(*fs.PathError)):
+		m.err = cmp.Or(m.err, err)
+	default:
 		m.note("%s is damaged, so %s", path, cost)
 	}
 	return content, err == nil

@@ -33,7 +33,7 @@ func Repository(address forgejo.Address, read ReadFunc) (c *catalog.Catalog, tex
 	}
 	c, err = catalog.Parse(data)
 	if err != nil {
-		return nil, nil, unreadable(catalog.IndexName, err)
+		return nil, nil, unreadable(catalog.IndexName, err, undoChange)
 	}
 	for _, add := range []func(*catalog.Catalog, ReadFunc) error{addWithdrawn, addGallery, addLicenceTexts} {
 		if err := add(c, read); err != nil {
@@ -51,9 +51,12 @@ func Repository(address forgejo.Address, read ReadFunc) (c *catalog.Catalog, tex
 	return c, texts, nil
 }
 
-func unreadable(name string, err error) error {
+const undoChange = "undo its last change in the repository, or use a newer reprise"
+
+// unreadable replaces the next step of a parser's error, which is meant for a file on the disk.
+func unreadable(name string, err error, next string) error {
 	cause, _ := hint.Split(err)
-	return hint.Wrap(fmt.Errorf("its %s can't be read, and is left as it is: %s", name, cause), "undo its last change in the repository, or use a newer reprise")
+	return hint.Wrap(fmt.Errorf("its %s can't be read, and is left as it is: %s", name, cause), next)
 }
 
 func addWithdrawn(c *catalog.Catalog, read ReadFunc) error {
@@ -65,7 +68,7 @@ func addWithdrawn(c *catalog.Catalog, read ReadFunc) error {
 	}
 	withdrawn, err := jsonfile.Decode[struct{ Cities []string }](data, 1)
 	if err != nil {
-		return unreadable(withdrawnName, err)
+		return unreadable(withdrawnName, err, undoChange)
 	}
 	c.SetWithdraw(withdrawn.Cities)
 	return nil
@@ -82,7 +85,8 @@ func addGallery(c *catalog.Catalog, read ReadFunc) error {
 	}
 	cities, err := gallery.Parse(data)
 	if err != nil {
-		return unreadable(gallery.FactsFile, err)
+		return unreadable(gallery.FactsFile, err,
+			"undo its last change in the repository; or delete it there, and then publish from the folder that made the packs, which knows their licence-text")
 	}
 	c.SetFile(gallery.FactsFile, safefile.HashBytes(data))
 	for _, city := range cities {

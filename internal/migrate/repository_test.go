@@ -102,3 +102,17 @@ func TestABadLicenceTextIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestADamagedGalleryIsRefusedUntilItIsDeleted(t *testing.T) {
+	files := repositoryFiles(t)
+	files[gallery.FactsFile] = files[gallery.FactsFile][:100]
+	_, _, err := takeUp(t, files, nil)
+	testkit.Says(t, err, "Data/CityMaps/cities.json can't be read", "undo its last change in the repository", "or delete it there")
+
+	delete(files, gallery.FactsFile)
+	c, _, err := takeUp(t, files, nil)
+	testkit.OK(t, err)
+	if len(c.Entries) != 11 {
+		t.Errorf("without the gallery, there are %d entries", len(c.Entries))
+	}
+}

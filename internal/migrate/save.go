@@ -26,11 +26,13 @@ type tableList struct {
 func (m *Migration) journalPath() string { return filepath.Join(m.opts.Work, journalName) }
 
 // Save writes the records and renames the checkpoints, and then gives each old record to setAside.
-// The caller has saved the settings and both catalogs already.
+// The caller holds the folder's lock, and has saved the settings and both catalogs already.
 //
 // It may be stopped anywhere. No old record is moved until every city has its city.json, and the
 // journal has the next command call Folder and Save again, which leave what is done as it is.
 func (m *Migration) Save(ctx context.Context, setAside func(path string) error) error {
+	safefile.Sweep(m.opts.Dir)
+	safefile.Sweep(m.opts.Work)
 	if err := jsonfile.Write(m.journalPath(), tableList{1, m.tables}); err != nil {
 		return safefile.Explain(err)
 	}
@@ -38,7 +40,9 @@ func (m *Migration) Save(ctx context.Context, setAside func(path string) error) 
 		return err
 	}
 	for _, folder := range slices.Sorted(maps.Keys(m.Records)) {
-		if err := cmp.Or(m.Records[folder].Write(filepath.Join(m.opts.Work, folder)), ctx.Err()); err != nil {
+		dir := filepath.Join(m.opts.Work, folder)
+		safefile.Sweep(dir)
+		if err := cmp.Or(m.Records[folder].Write(dir), ctx.Err()); err != nil {
 			return err
 		}
 	}
