@@ -2,13 +2,11 @@ package migrate
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
@@ -19,31 +17,11 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-// oldLinks is LPCityMaps.links.json, which only f627dde wrote.
-type oldLinks struct {
-	Keys map[string]struct { // by Mega link
-		Fits, Zip string
-		Time      time.Time
-	}
-	Checks map[string]map[string]struct { // by the pack's hash, and then by link
-		Verdict, By, Cause string
-		Time               time.Time
-	}
-	Withdraw  []string        // the cities that this folder withdraws
-	Withdrawn json.RawMessage // an index of their entries
-	Hosted    struct {
-		Address       string
-		Index         json.RawMessage
-		Withdrawn     []string // by any folder
-		WithdrawnHere []string `json:"withdrawn_here"`
-	}
-}
-
-// takeCatalogs makes the two catalogs, and writes in the settings what only the index and its record held.
-func (m *Migration) takeCatalogs() error {
+// migrateCatalogs makes the two catalogs, and writes in the settings what only the index and its record held.
+func (m *Migration) migrateCatalogs() error {
 	dir := m.opts.Dir
-	links, _ := read[oldLinks](m, filepath.Join(dir, linksName), 1, "its links are unconfirmed, and its withdrawals must be given again unless the repository has them")
-	m.links = links
+	m.links, _ = readOld[oldLinks](m, filepath.Join(dir, linksName), 1, "its links are unconfirmed, and its withdrawals must be given again unless the repository has them")
+	links := m.links
 	c := new(catalog.Catalog)
 	// A migration that was stopped may have written the catalog already.
 	for _, name := range []string{catalog.FileName, catalog.IndexName} {
@@ -58,14 +36,14 @@ func (m *Migration) takeCatalogs() error {
 	if withdrawn, err := catalog.Parse(links.Withdrawn); err == nil {
 		c.Merge(withdrawn)
 	}
-	m.takeWithdrawals(links)
-	m.Catalog = m.complete(c, links, m.opts.Settings.Get("", settings.Withdraw))
+	m.migrateWithdrawals()
+	m.Catalog = m.addFolderFacts(c, m.opts.Settings.Get("", settings.Withdraw))
 	if hosted, err := catalog.Parse(links.Hosted.Index); err == nil && links.Hosted.Address != "" {
 		hosted.Address = links.Hosted.Address
-		m.Hosted = m.complete(hosted, links, links.Hosted.Withdrawn)
+		m.Hosted = m.addFolderFacts(hosted, links.Hosted.Withdrawn)
 	}
 	limits := gameMaxByCity(c)
-	m.setKey(settings.GameMax, agreed(limits), limits)
+	m.setKey(settings.GameMax, commonValue(limits), limits)
 	address, err := catalog.ReadHosted(dir)
 	if err != nil || address == "" {
 		address = links.Hosted.Address
@@ -76,9 +54,11 @@ func (m *Migration) takeCatalogs() error {
 	return nil
 }
 
-// takeWithdrawals keeps the colleagues' withdrawals even if the settings have a list, since leaving one out now undoes it.
-func (m *Migration) takeWithdrawals(links oldLinks) {
-	file, list := m.opts.Settings, links.Withdraw
+// migrateWithdrawals adds the colleagues' withdrawals to the folder's own. It does so even if the settings
+// have a list already, because a city that is missing from that list would be offered again.
+func (m *Migration) migrateWithdrawals() {
+	file, links := m.opts.Settings, m.links
+	list := links.Withdraw
 	if file.Has("", settings.Withdraw) {
 		list = file.Get("", settings.Withdraw)
 	}
@@ -92,12 +72,12 @@ func (m *Migration) takeWithdrawals(links oldLinks) {
 	}
 }
 
-// complete adds to an index what the folder knows of its links, its terms and its files.
-func (m *Migration) complete(c *catalog.Catalog, links oldLinks, withdraw []string) *catalog.Catalog {
+// addFolderFacts adds to an index what the folder knows of its links, its terms and its files.
+func (m *Migration) addFolderFacts(c *catalog.Catalog, withdraw []string) *catalog.Catalog {
 	c.SetWithdraw(withdraw)
 	for _, e := range c.Entries {
 		for i := range e.Links {
-			links.judge(&e.Links[i], e)
+			m.links.applyVerdict(&e.Links[i], e)
 		}
 	}
 	folder := os.DirFS(m.opts.Dir)
@@ -107,7 +87,10 @@ func (m *Migration) complete(c *catalog.Catalog, links oldLinks, withdraw []stri
 		addTerms(c, cities)
 	}
 	_ = fs.WalkDir(folder, "Data", func(path string, _ fs.DirEntry, _ error) error {
-		if data, err := safefile.ReadSmall(filepath.Join(m.opts.Dir, path), catalog.MaxSize); err == nil && isPublished(c, path) {
+		if !isPublished(c, path) {
+			return nil
+		}
+		if data, err := safefile.ReadSmall(filepath.Join(m.opts.Dir, path), catalog.MaxSize); err == nil {
 			c.SetFile(path, safefile.HashBytes(data))
 		}
 		return nil
@@ -121,8 +104,8 @@ func isPublished(c *catalog.Catalog, path string) bool {
 	return path == gallery.FactsFile || slices.Contains(licencePaths(c), path) || slices.ContainsFunc(c.Entries, isPicture)
 }
 
-// judge gives a link the last verdict on it. The old words for the proofs are those of catalog.Proof.
-func (old oldLinks) judge(link *catalog.Link, e catalog.Entry) {
+// applyVerdict marks a link as confirmed or dead, as it was last found. The old record spells a proof as catalog.Proof does.
+func (old oldLinks) applyVerdict(link *catalog.Link, e catalog.Entry) {
 	key, check := old.Keys[link.URL], old.Checks[e.SHA256][link.URL]
 	switch {
 	case key.Fits != "" && key.Fits == e.SHA256:

@@ -21,7 +21,7 @@ const (
 
 var engineKeys = []*settings.Key{settings.Engine, settings.EngineArg}
 
-// RenameCheckpoints gives today's names to the checkpoints that an earlier release would have used for
+// RenameCheckpoints gives their current names to the checkpoints that an earlier release would have used for
 // a recipe with that engine. Their old names hold the engine's command, which the migration may not have been given.
 func RenameCheckpoints(ctx context.Context, r *recipe.Recipe, engine recipe.Engine) error {
 	v := &version{number: r.Pack().Version, dir: filepath.Dir(r.Path()), recipe: r}
@@ -44,7 +44,8 @@ func rename(renames map[string]string) error {
 	return nil
 }
 
-// findCheckpoints tries the engine of this command, and then the one that the city was last given.
+// findCheckpoints adds a city's checkpoints to Renames. Their old names depend on the engine, so it tries
+// the engine of this command, and then the one that the city was last given.
 func (m *Migration) findCheckpoints(ctx context.Context, c *city) {
 	if len(recipe.Checkpoints(c.dir)) == 0 {
 		return
@@ -68,22 +69,25 @@ func (v *version) addRenames(renames map[string]string, engine recipe.Engine, di
 	}
 	add := func(oldName, newName string) {
 		from, to := filepath.Join(v.dir, recipe.EngineFolder, oldName), filepath.Join(v.dir, recipe.EngineFolder, newName)
-		if safefile.IsFile(from) && renames[from] == "" && !safefile.Exists(to) && !slices.Contains(slices.Collect(maps.Values(renames)), to) {
+		if !safefile.IsFile(from) || renames[from] != "" {
+			return
+		}
+		if !safefile.Exists(to) && !slices.Contains(slices.Collect(maps.Values(renames)), to) {
 			renames[from] = to
 		}
 	}
 	cook := v.cook()
 	for _, p := range slices.Backward(v.Packs) {
-		if v.hasCookOfRecipe(p) {
+		if v.isCookedAsRecipeAsks(p) {
 			add(filepath.Base(p.Cook.Checkpoint), cook.Checkpoint())
 		}
 	}
-	for _, name := range v.oldNames(cook.Steps, engine, digest) {
+	for _, name := range v.oldCheckpointNames(cook.Steps, engine, digest) {
 		add(name, cook.Checkpoint())
 		add(name+rejectedExt, cook.Checkpoint()+rejectedExt)
 	}
-	if v.cooksSource() && digest != "" {
-		for _, name := range v.oldNames(cook.Steps[:1], engine, digest) {
+	if v.cooksFromSource() && digest != "" {
+		for _, name := range v.oldCheckpointNames(cook.Steps[:1], engine, digest) {
 			add(name, cook.HalfCheckpoint(digest))
 		}
 	}
@@ -91,8 +95,8 @@ func (v *version) addRenames(renames map[string]string, engine recipe.Engine, di
 
 func (v *version) cook() recipe.Cook { return v.recipe.Cook(v.unreal()) }
 
-// hasCookOfRecipe reports whether a pack was cooked from what the recipe on the disk would cook.
-func (v *version) hasCookOfRecipe(p oldPack) bool {
+// isCookedAsRecipeAsks reports whether a pack was cooked from what the recipe on the disk would cook.
+func (v *version) isCookedAsRecipeAsks(p oldPack) bool {
 	return v.recipe != nil && p.Cook.Inputs == v.oldCookHash() && (p.EngineVersion == "" || majorAndMinor(p.EngineVersion) == v.unreal())
 }
 
@@ -103,14 +107,14 @@ func (v *version) oldCookHash() string {
 	return safefile.HashBytes(fmt.Appendf(nil, "%q %q", r.EngineSteps(), []string{r.Source().SHA256, base, r.Pack().String()}))
 }
 
-// oldNames returns the names that earlier releases gave the result of some steps with that engine.
-func (v *version) oldNames(steps []string, engine recipe.Engine, digest string) []string {
+// oldCheckpointNames returns the names that earlier releases gave the result of some steps with that engine.
+func (v *version) oldCheckpointNames(steps []string, engine recipe.Engine, digest string) []string {
 	r := v.recipe
 	_, base := r.Base()
 	keys := []string{v.oldCookHash() + digest}
 	// 500aa05 went by the command as it was typed.
 	for _, source := range []string{r.Source().String(), v.UnrecordedSource} {
-		for _, words := range spellings(append([]string{engine.Program}, engine.Args...)) {
+		for _, words := range commandSpellings(append([]string{engine.Program}, engine.Args...)) {
 			if strings.HasSuffix(source, r.Source().SHA256) {
 				keys = append(keys, fmt.Sprintf("%q %q %q", steps, words[1:], []string{words[0], r.City(), r.Pack().String(), source, base}))
 			}
@@ -123,8 +127,8 @@ func (v *version) oldNames(steps []string, engine recipe.Engine, digest string) 
 	return names
 }
 
-// spellings returns a command as it is, and with its full paths as they would be typed in the current folder.
-func spellings(command []string) [][]string {
+// commandSpellings returns a command as it is, and with its full paths as they would be typed in the current folder.
+func commandSpellings(command []string) [][]string {
 	all := [][]string{command}
 	for _, prefix := range []string{"", "./", `.\`} {
 		typed := slices.Clone(command)

@@ -12,21 +12,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// The records of earlier releases.
-const (
-	nightName = "night.json"            // in the output folder
-	linksName = "LPCityMaps.links.json" // in the output folder
-
-	stateName = "state.json" // in the work folder
-	runName   = "run.json"   // in the work folder
-
-	conversionName = "conversion.json" // in a city's folder
-	locationName   = "location.json"   // in a city's folder
-	madePattern    = "made-*.json"     // in a city's folder
-)
-
-var workRecords = []string{stateName, runName, "hashes.json", "pack-facts.json"}
-
 // WorkFolder returns the work folder that an earlier release used for the output folder dir. It
 // returns "" if dir is not such a folder, or has been migrated.
 func WorkFolder(dir string) string {
@@ -58,7 +43,7 @@ func IsNeeded(dir, work string) bool {
 	}
 	folders := record.Folders(work)
 	// Without cities, a file with a name as common as these may be another program's.
-	if len(folders) > 0 && len(existing(work, workRecords)) > 0 {
+	if len(folders) > 0 && len(existingFiles(work, workRecords)) > 0 {
 		return true
 	}
 	return slices.ContainsFunc(folders, func(name string) bool {
@@ -66,21 +51,21 @@ func IsNeeded(dir, work string) bool {
 	})
 }
 
-var todaysNight = regexp.MustCompile(`^\{\s*"format":\s*2,`)
+var currentNightStart = regexp.MustCompile(`^\{\s*"format":\s*2,`)
 
-// hasTodaysNight reads only the start of night.json, which has a row for each city.
-func hasTodaysNight(dir string) bool {
+// hasCurrentNight reads only the start of night.json, which has a row for each city.
+func hasCurrentNight(dir string) bool {
 	f, err := os.Open(filepath.Join(dir, nightName))
 	if err != nil {
 		return false
 	}
 	defer f.Close()
 	head, _ := io.ReadAll(io.LimitReader(f, 32))
-	return todaysNight.Match(head)
+	return currentNightStart.Match(head)
 }
 
 func readOldNight(dir string) (oldNight, bool) {
-	if hasTodaysNight(dir) {
+	if hasCurrentNight(dir) {
 		return oldNight{}, false
 	}
 	night, err := jsonfile.Read[oldNight](filepath.Join(dir, nightName), 1)
@@ -89,11 +74,11 @@ func readOldNight(dir string) (oldNight, bool) {
 
 // cityRecords returns the paths of the old records in a city's folder.
 func cityRecords(dir string) []string {
-	return matching(dir, conversionName, locationName, madePattern)
+	return filesMatching(dir, conversionName, locationName, madePattern)
 }
 
-// matching returns the paths of the files in dir that match a pattern. Unlike filepath.Glob, it allows brackets in dir.
-func matching(dir string, patterns ...string) []string {
+// filesMatching returns the paths of the files in dir that match a pattern. Unlike filepath.Glob, it allows brackets in dir.
+func filesMatching(dir string, patterns ...string) []string {
 	var paths []string
 	entries, _ := os.ReadDir(dir) // A folder that isn't there has no such files.
 	for _, e := range entries {
@@ -106,8 +91,8 @@ func matching(dir string, patterns ...string) []string {
 	return paths
 }
 
-// existing returns the paths of those named files that dir has.
-func existing(dir string, names []string) []string {
+// existingFiles returns the paths of those named files that dir has.
+func existingFiles(dir string, names []string) []string {
 	var paths []string
 	for _, name := range names {
 		if path := filepath.Join(dir, name); safefile.Exists(path) {

@@ -1,7 +1,16 @@
-// Package migrate takes up the folders and repositories of earlier releases. It is the only code that knows their records.
+// Package migrate converts the folders and repositories of earlier releases to the current formats.
+// It is the only code that knows their records, which formats.go describes.
 //
-// [Folder] reads a folder of 500aa05, 57407a9 or f627dde into today's formats, in memory, and
-// [Migration.Save] writes them. [Repository] does the same for a repository that f627dde published to.
+// [Folder] converts a folder in memory, and [Migration.Save] writes the result. [Repository] converts
+// a repository's index to a catalog.
+//
+// The earlier releases are named by their commits, and tools/guard/testdata has a folder of each:
+//
+//   - 500aa05 stored conversions and recipes, but no options and no record of its packs.
+//   - 57407a9 added state.json, with the options, and made-<version>.json, with the packs.
+//   - f627dde added the record of links, and was the first to publish to a repository.
+//
+// Where a release stored no answer, the answer is inferred from its recipes and from the texts in its packs.
 package migrate
 
 import (
@@ -29,7 +38,7 @@ type Options struct {
 	Hash     func(ctx context.Context, path string) (string, error)
 }
 
-// A Migration is a folder in today's formats, in memory.
+// A Migration is a folder in the current formats, in memory.
 type Migration struct {
 	// Records holds the record of each city that has no city.json yet, by the name of its folder. The folder may not exist.
 	Records map[string]record.City
@@ -39,10 +48,10 @@ type Migration struct {
 	Renames map[string]string
 	Notes   []string
 
-	opts   Options
-	links  oldLinks
-	tables []string // the hashes of the tables that reprise wrote
-	err    error    // why a record that may be sound could not be read
+	opts        Options
+	links       oldLinks
+	tableHashes []string // of the PRODUCTION.csv files that reprise wrote
+	err         error    // why a record that may be sound could not be read
 	// keptTexts holds the path that each wording without a file was given.
 	keptTexts map[string]string
 	// packs holds the paths of the folder's packs, by pack.IDKey and then by version.
@@ -56,20 +65,30 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 	cities := m.readCities(ctx, state)
 	// A migration that has begun has saved the settings and the catalogs, and may have moved their sources away.
 	if !safefile.Exists(m.journalPath()) {
-		m.takeOptions(state, cities)
-		if err := m.takeCatalogs(); err != nil {
+		m.migrateOptions(state, cities)
+		if err := m.migrateCatalogs(); err != nil {
 			return nil, err
 		}
 	}
 	if m.err != nil {
 		return nil, m.err
 	}
-	// 500aa05 didn't remember its template, so the command may be giving it again.
-	flags := maps.Clone(opts.Flags)
+	if err := m.migrateCities(ctx, cities); err != nil {
+		return nil, err
+	}
+	if m.Catalog != nil {
+		m.addSuperseded()
+	}
+	return m, ctx.Err()
+}
+
+func (m *Migration) migrateCities(ctx context.Context, cities []*city) error {
+	// The other flags say what is wanted from now on, but 500aa05 didn't remember its template, so the command may be giving it again.
+	flags := maps.Clone(m.opts.Flags)
 	maps.DeleteFunc(flags, func(k *settings.Key, _ []string) bool { return k != settings.Template })
-	wanted, err := opts.Settings.Decode(flags)
+	wanted, err := m.opts.Settings.Decode(flags)
 	if err != nil {
-		return nil, cli.WrongCall(err)
+		return cli.WrongCall(err)
 	}
 	for _, c := range cities {
 		if c.isMigrated {
@@ -79,15 +98,12 @@ func Folder(ctx context.Context, opts Options) (*Migration, error) {
 		m.Records[c.folder] = c.record(spec)
 		m.findCheckpoints(ctx, c)
 	}
-	if m.Catalog != nil {
-		m.addSuperseded(m.links)
-	}
-	return m, ctx.Err()
+	return nil
 }
 
-// read returns an old record, and whether it could be read. If it is damaged, a note says what that costs.
+// readOld returns an old record, and whether it could be read. If it is damaged, a note says what that costs.
 // A record that is locked, or of a later format, stops the migration instead: it runs only once, and would lose the content.
-func read[T any](m *Migration, path string, newest int, cost string) (T, bool) {
+func readOld[T any](m *Migration, path string, newest int, cost string) (T, bool) {
 	content, err := jsonfile.Read[T](path, newest)
 	switch {
 	case err == nil || errors.Is(err, fs.ErrNotExist):

@@ -17,17 +17,17 @@ var (
 	// reissueKeys were forgotten when a city's version went back.
 	reissueKeys = []*settings.Key{settings.ForGame, settings.EngineVersion, settings.Bytes, settings.ClassicLine, settings.InheritedText, settings.LicenceText}
 	recipeKeys  = append([]*settings.Key{settings.Version, settings.New, settings.GameVersion, settings.AllowPlaceholder}, reissueKeys...)
-	// cityKeys would do harm to a city that they were not given for.
+	// cityKeys are never inferred for the whole folder, since they would do harm to a city that they were not given for.
 	cityKeys = []*settings.Key{settings.New, settings.AllowPlaceholder, settings.Bytes}
 )
 
-// takeOptions writes in the settings what the folder remembered. A key that they have already stays, and wins.
-func (m *Migration) takeOptions(state oldState, cities []*city) {
+// migrateOptions writes in the settings what the folder remembered. A key that they have already stays, and wins.
+func (m *Migration) migrateOptions(state oldState, cities []*city) {
 	folder := state.folderOptions()
-	m.takeInputs(folder, cities)
-	m.takePacks(folder, cities)
-	m.takeDates(folder, cities)
-	texts := lostTexts(cities)
+	m.migrateInputs(folder, cities)
+	m.migratePackFolders(folder, cities)
+	m.migrateDates(folder, cities)
+	texts := textsOfMissingFiles(cities)
 	wanted := map[string]options{}
 	for _, c := range cities {
 		wanted[c.name] = m.optionsOf(c, texts)
@@ -37,12 +37,13 @@ func (m *Migration) takeOptions(state oldState, cities []*city) {
 		m.note("%s was converted with an odbl-template that reprise can't find; name it in the settings, or the next conversions get the built-in wording", cities[i].name)
 	}
 	dropMissing(folder, settings.Template)
+	// The value that is the folder's, or that all cities share, goes at the top of the file.
 	for _, k := range slices.Concat(provenanceKeys, recipeKeys) {
 		values := map[string]string{}
 		for name, o := range wanted {
 			values[name] = o.text(k)
 		}
-		top := agreed(values)
+		top := commonValue(values)
 		if folder.has(k) {
 			top = folder.text(k)
 		} else if len(state.Options) == 0 && slices.Contains(cityKeys, k) {
@@ -50,15 +51,6 @@ func (m *Migration) takeOptions(state oldState, cities []*city) {
 		}
 		m.setKey(k, top, values)
 	}
-}
-
-// agreed returns the value that all cities have, or "" if they differ.
-func agreed(values map[string]string) string {
-	distinct := slices.Compact(slices.Sorted(maps.Values(values)))
-	if len(distinct) != 1 {
-		return ""
-	}
-	return distinct[0]
 }
 
 // setKey writes a key at the top, and in the table of each city that has another value. An empty value is the default.
@@ -81,8 +73,8 @@ func (m *Migration) setKey(k *settings.Key, top string, byCity map[string]string
 	}
 }
 
-// optionsOf returns what the folder remembered for a city. For the options that it never held,
-// it goes by the city's conversion and recipes, as the earlier releases did.
+// optionsOf returns the options that the folder remembered for a city. It infers the others from the city's
+// conversion and recipes, as the earlier releases did. Texts is the result of textsOfMissingFiles.
 func (m *Migration) optionsOf(c *city, texts map[string]string) options {
 	o := options{}
 	maps.Copy(o, c.options)
@@ -90,8 +82,9 @@ func (m *Migration) optionsOf(c *city, texts map[string]string) options {
 		o.set(settings.Version, c.versions[len(c.versions)-1].number)
 	}
 	number := cmp.Or(o.text(settings.Version), settings.DefaultVersion)
-	inFile := cmp.Or(slices.Concat(m.opts.Settings.Get(c.name, settings.Version), m.opts.Settings.Get("", settings.Version), []string{number})...)
-	if pack.CompareVersions(inFile, number) < 0 {
+	// The version that is wanted is the city's in the settings, else the top one there, else the remembered one.
+	wanted := cmp.Or(slices.Concat(m.opts.Settings.Get(c.name, settings.Version), m.opts.Settings.Get("", settings.Version), []string{number})...)
+	if pack.CompareVersions(wanted, number) < 0 {
 		for _, k := range reissueKeys {
 			delete(o, k.Name)
 		}
@@ -101,7 +94,7 @@ func (m *Migration) optionsOf(c *city, texts map[string]string) options {
 			o.set(k, m.keepText(k, filepath.Base(o.text(k)), text))
 		}
 	}
-	for k, value := range c.shownOptions(inFile) {
+	for k, value := range c.inferOptions(wanted) {
 		if o.has(k) || value == "" || m.opts.Settings.Has("", k) {
 			continue
 		}

@@ -20,13 +20,12 @@ import (
 
 const withdrawnName = "withdrawn.json"
 
-// A ReadFunc returns a file of a repository, or an error that matches fs.ErrNotExist.
-type ReadFunc = func(path string, limit int64) ([]byte, error)
+// A readFunc returns a file of a repository, or an error that matches fs.ErrNotExist.
+type readFunc = func(path string, limit int64) ([]byte, error)
 
-// Repository returns the catalog of a repository that has an LPCityMaps.json and no catalog.json.
-// Its Settings are those that the published packs show, and texts holds the files that they name, by
-// settings.TextPath. Address is that of the repository.
-func Repository(address forgejo.Address, read ReadFunc) (c *catalog.Catalog, texts map[string][]byte, err error) {
+// Repository returns the catalog of the repository at address, which has an LPCityMaps.json and no catalog.json.
+// The catalog's Settings are inferred from its entries. Texts holds the files that those settings name, by settings.TextPath.
+func Repository(address forgejo.Address, read readFunc) (c *catalog.Catalog, texts map[string][]byte, err error) {
 	data, err := read(catalog.IndexName, catalog.MaxSize)
 	if err != nil {
 		return nil, nil, err
@@ -35,7 +34,7 @@ func Repository(address forgejo.Address, read ReadFunc) (c *catalog.Catalog, tex
 	if err != nil {
 		return nil, nil, unreadable(catalog.IndexName, err, undoChange)
 	}
-	for _, add := range []func(*catalog.Catalog, ReadFunc) error{addWithdrawn, addGallery, addLicenceTexts} {
+	for _, add := range []func(*catalog.Catalog, readFunc) error{addWithdrawn, addGallery, addLicenceTexts} {
 		if err := add(c, read); err != nil {
 			return nil, nil, err
 		}
@@ -59,7 +58,7 @@ func unreadable(name string, err error, next string) error {
 	return hint.Wrap(fmt.Errorf("its %s can't be read, and is left as it is: %s", name, cause), next)
 }
 
-func addWithdrawn(c *catalog.Catalog, read ReadFunc) error {
+func addWithdrawn(c *catalog.Catalog, read readFunc) error {
 	data, err := read(withdrawnName, catalog.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -76,7 +75,7 @@ func addWithdrawn(c *catalog.Catalog, read ReadFunc) error {
 
 // addGallery takes the pictures' hashes from cities.json, so that no picture is downloaded.
 // A damaged cities.json is an error, because only it tells which licence each pack has.
-func addGallery(c *catalog.Catalog, read ReadFunc) error {
+func addGallery(c *catalog.Catalog, read readFunc) error {
 	data, err := read(gallery.FactsFile, gallery.MaxFactsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -107,7 +106,7 @@ func addTerms(c *catalog.Catalog, cities gallery.Gallery) {
 }
 
 // addLicenceTexts leaves out a text that the repository lacks or holds in a wrong form. The next publish then puts it right.
-func addLicenceTexts(c *catalog.Catalog, read ReadFunc) error {
+func addLicenceTexts(c *catalog.Catalog, read readFunc) error {
 	for _, name := range licencePaths(c) {
 		data, err := read(name, catalog.MaxSize)
 		switch {

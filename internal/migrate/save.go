@@ -16,9 +16,9 @@ import (
 // journalName, in the work folder, exists while Save is unfinished.
 const journalName = "migration.json"
 
-// A tableList holds the hashes of the PRODUCTION.csv files that reprise wrote, and so may replace.
+// A tableHashes holds the hashes of the PRODUCTION.csv files that reprise wrote, and so may replace.
 // It is the content of the journal, and of a night.json that has no rows yet.
-type tableList struct {
+type tableHashes struct {
 	Format int      `json:"format"`
 	Tables []string `json:"table_sha256"`
 }
@@ -33,7 +33,7 @@ func (m *Migration) journalPath() string { return filepath.Join(m.opts.Work, jou
 func (m *Migration) Save(ctx context.Context, setAside func(path string) error) error {
 	safefile.Sweep(m.opts.Dir)
 	safefile.Sweep(m.opts.Work)
-	if err := jsonfile.Write(m.journalPath(), tableList{1, m.tables}); err != nil {
+	if err := jsonfile.Write(m.journalPath(), tableHashes{1, m.tableHashes}); err != nil {
 		return safefile.Explain(err)
 	}
 	if err := rename(m.Renames); err != nil {
@@ -51,8 +51,8 @@ func (m *Migration) Save(ctx context.Context, setAside func(path string) error) 
 			return err
 		}
 	}
-	if night := filepath.Join(m.opts.Dir, nightName); len(m.tables) > 0 && !safefile.Exists(night) {
-		if err := jsonfile.Write(night, tableList{2, m.tables}); err != nil {
+	if night := filepath.Join(m.opts.Dir, nightName); len(m.tableHashes) > 0 && !safefile.Exists(night) {
+		if err := jsonfile.Write(night, tableHashes{2, m.tableHashes}); err != nil {
 			return safefile.Explain(err)
 		}
 	}
@@ -65,8 +65,8 @@ func (m *Migration) oldRecords() []string {
 		paths = append(paths, cityRecords(filepath.Join(m.opts.Work, folder))...)
 	}
 	inOutput := []string{linksName}
-	if !hasTodaysNight(m.opts.Dir) {
+	if !hasCurrentNight(m.opts.Dir) {
 		inOutput = append(inOutput, nightName)
 	}
-	return slices.Concat(paths, existing(m.opts.Work, workRecords), existing(m.opts.Dir, inOutput))
+	return slices.Concat(paths, existingFiles(m.opts.Work, workRecords), existingFiles(m.opts.Dir, inOutput))
 }

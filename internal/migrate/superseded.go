@@ -14,23 +14,22 @@ import (
 
 // addSuperseded puts back in the catalog the versions that left the index when a later one took their
 // place. They are still hosted, and players of an older game or of a withdrawn version need them.
-func (m *Migration) addSuperseded(links oldLinks) {
+func (m *Migration) addSuperseded() {
 	for _, folder := range slices.Sorted(maps.Keys(m.Records)) {
-		r := m.Records[folder]
-		for _, made := range r.Packs {
+		for _, made := range m.Records[folder].Packs {
 			name, _ := pack.ParseName(made.Zip)
 			entries := m.Catalog.ByCity()[pack.IDKey(name.ID)]
 			hasVersion := slices.ContainsFunc(entries, func(e *catalog.Entry) bool { return e.Version == name.Version })
 			if len(entries) == 0 || hasVersion || pack.CompareVersions(name.Version, entries[0].Version) > 0 {
 				continue
 			}
-			if e := supersededEntry(entries[0].City, name, made, links); len(e.LiveLinks()) > 0 {
+			if e := supersededEntry(entries[0].City, name, made, m.links); len(e.LiveLinks()) > 0 {
 				e.Licences = m.licencesOf(made)
 				m.Catalog.Entries = append(m.Catalog.Entries, e)
 			}
 		}
 	}
-	m.Catalog.SetWithdraw(m.Catalog.Withdraw)
+	m.Catalog.SetWithdraw(m.Catalog.Withdraw) // This marks the new entries too.
 }
 
 // supersededEntry returns the entry of a pack, with the links that were confirmed for it.
@@ -44,7 +43,7 @@ func supersededEntry(city string, name pack.Name, made record.Pack, links oldLin
 	addresses := slices.Concat(slices.Sorted(maps.Keys(links.Checks[e.SHA256])), slices.Sorted(maps.Keys(links.Keys)))
 	for _, address := range addresses {
 		link := catalog.Link{URL: address, Page: links.Keys[address].Fits != ""}
-		links.judge(&link, e)
+		links.applyVerdict(&link, e)
 		if link.Proof != "" && e.Link(address) == nil {
 			e.Links = append(e.Links, link)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,64 +29,11 @@ type version struct {
 	parent    *version   // set if the base is a pack of another of the city's versions
 }
 
-// oldMade is made-<version>.json. Its newest entries come last. 500aa05 had no such file.
-type oldMade struct {
-	Builds []oldBuild `json:"recipes"`
-	Packs  []oldPack  `json:"packs"`
-	// UnrecordedSource is the source that a recipe of 500aa05 cited, which is in the names of its checkpoints.
-	UnrecordedSource string `json:"unrecorded_source"`
-}
-
-// An oldBuild is a recipe as reprise built it.
-type oldBuild struct {
-	Recipe        string   `json:"recipe_sha256"`
-	EngineVersion string   `json:"engine_version"`
-	Bytes         [2]int64 `json:"bytes"`
-	// MapSource is set if the source had changed and nothing was cooked. It is the hash of the source before that.
-	MapSource string `json:"map_source_sha256"`
-}
-
-type oldPack struct {
-	Path, SHA256    string
-	Recipe          string `json:"recipe_sha256"`
-	Bytes           int64
-	Files           int
-	PlainBytes      int64  `json:"plain_bytes"`
-	CompressedBytes int64  `json:"compressed_bytes"`
-	EngineVersion   string `json:"engine_version"`
-	Warnings        []string
-	Cook            struct {
-		Checkpoint string
-		Inputs     string `json:"inputs_sha256"`
-		Engine     string `json:"engine_sha256"`
-	}
-
-	isOnDisk bool
-	texts    pack.Texts // read only if its recipe can't tell what it holds
-}
-
-// oldRecipe holds what package recipe doesn't tell of a recipe.
-type oldRecipe struct {
-	AllowPlaceholder bool `json:"allow_placeholder"`
-	Controls         struct {
-		Files int `json:"fichiers installes"`
-	} `json:"controles"`
-	Steps []oldStep `json:"etapes"`
-}
-
-type oldStep struct {
-	Name              string `json:"etape"`
-	Target            string `json:"cible"`
-	Text              string `json:"texte"`
-	Path, Source, Old string
-	Lines             []string
-}
-
 // readVersions returns the versions for which a city has a recipe, a record or a pack, from the oldest.
 func (m *Migration) readVersions(ctx context.Context, c *city) []*version {
 	packs := m.ownPacks(c)
 	numbers := slices.Collect(maps.Keys(packs))
-	for _, path := range matching(c.dir, madePattern, recipe.PathFor("", "*")) {
+	for _, path := range filesMatching(c.dir, madePattern, recipe.PathFor("", "*")) {
 		_, number, _ := strings.Cut(strings.TrimSuffix(filepath.Base(path), ".json"), "-")
 		if pack.CheckVersion(number) == nil && !slices.Contains(numbers, number) {
 			numbers = append(numbers, number)
@@ -97,7 +43,7 @@ func (m *Migration) readVersions(ctx context.Context, c *city) []*version {
 	var versions []*version
 	for _, number := range numbers {
 		v := &version{number: number, dir: c.dir}
-		v.oldMade, _ = read[oldMade](m, madePath(c.dir, number), 1, "its pack is judged by its recipe and its content")
+		v.oldMade, _ = readOld[oldMade](m, madePath(c.dir, number), 1, "its pack is judged by its recipe and its content")
 		v.readRecipe(ctx)
 		m.findMapSource(v)
 		m.findPacks(ctx, v, packs[number])
@@ -116,27 +62,6 @@ func madePath(dir, number string) string {
 	return filepath.Join(dir, strings.Replace(madePattern, "*", number, 1))
 }
 
-// ownPacks returns the paths of a city's packs in the folder, by version.
-func (m *Migration) ownPacks(c *city) map[string][]string {
-	if m.packs == nil {
-		m.packs = map[string]map[string][]string{}
-		for _, path := range matching(m.packsDir(), "*.zip") {
-			name, err := pack.ParseName(filepath.Base(path))
-			if err != nil || pack.CompareVersions(name.Version, pack.DataVersion) < 0 {
-				continue
-			}
-			key := pack.IDKey(name.ID)
-			if m.packs[key] == nil {
-				m.packs[key] = map[string][]string{}
-			}
-			m.packs[key][name.Version] = append(m.packs[key][name.Version], path)
-		}
-	}
-	return m.packs[pack.CityKey(c.name)]
-}
-
-func (m *Migration) packsDir() string { return filepath.Join(m.opts.Dir, "packs") }
-
 // readRecipe leaves a recipe that can't be read to the plan, which says what is wrong with it.
 func (v *version) readRecipe(ctx context.Context) {
 	r, err := recipe.Load(recipe.PathFor(v.dir, v.number))
@@ -152,86 +77,24 @@ func (v *version) readRecipe(ctx context.Context) {
 	}
 }
 
-// findMapSource sets the MapSource that 57407a9 didn't record. Its --redo kept the cooked map
-// of a source that had changed, and only the recipe that it set aside still names that source.
+// findMapSource sets the MapSource that 57407a9 didn't record. After a zip had changed, its --redo kept the
+// map that was cooked from the old zip. Only the recipe that it moved to _ancien still has that zip's hash.
 func (m *Migration) findMapSource(v *version) {
-	if len(v.Builds) < 2 || v.recipe == nil || v.cooksSource() || len(v.baseTexts.SourceHashes) > 0 {
+	if len(v.Builds) < 2 || v.recipe == nil || v.cooksFromSource() || len(v.baseTexts.SourceHashes) > 0 {
 		return
 	}
 	last := &v.Builds[len(v.Builds)-1]
-	for _, run := range matching(filepath.Join(m.opts.Dir, "_ancien"), "*") {
+	for _, run := range filesMatching(filepath.Join(m.opts.Dir, "_ancien"), "*") {
 		first, err := recipe.Load(recipe.PathFor(filepath.Join(run, "work", filepath.Base(v.dir)), v.number))
 		if err != nil {
 			continue
 		}
-		_, was := first.Base()
-		if _, base := v.recipe.Base(); was == base && first.Source().SHA256 != v.recipe.Source().SHA256 {
+		_, firstBase := first.Base()
+		if _, base := v.recipe.Base(); firstBase == base && first.Source().SHA256 != v.recipe.Source().SHA256 {
 			last.MapSource = cmp.Or(last.MapSource, first.Source().SHA256)
 		}
 		return
 	}
-}
-
-// findPacks keeps, of the recorded packs, the last one and those that are among the files. If no pack was recorded, it records the files.
-func (m *Migration) findPacks(ctx context.Context, v *version, files []string) {
-	wasRecorded := len(v.Packs) > 0
-	for _, path := range files {
-		sum, err := m.opts.Hash(ctx, path)
-		info, statErr := os.Stat(path)
-		if err != nil || statErr != nil {
-			continue // The plan reports a pack that can't be read.
-		}
-		if !wasRecorded {
-			v.Packs = append(v.Packs, oldPack{Path: filepath.Base(path), SHA256: sum, Bytes: info.Size(), Files: v.steps.Controls.Files})
-		}
-		p := v.pack(sum)
-		if p == nil {
-			continue
-		}
-		p.isOnDisk = true
-		if !v.isFromRecipe(*p) {
-			p.texts, _ = pack.ReadTexts(ctx, path)
-			p.EngineVersion = cmp.Or(p.EngineVersion, p.texts.EngineVersion)
-		}
-		if !wasRecorded && v.recipe != nil {
-			p.Recipe = v.judge(*p)
-		}
-	}
-	var kept []oldPack
-	for i, p := range v.Packs {
-		if p.isOnDisk || i == len(v.Packs)-1 {
-			kept = append(kept, p)
-		}
-	}
-	v.Packs = kept
-}
-
-// judge returns the digest of the recipe that made a pack that has no record, going by the pack's texts.
-func (v *version) judge(p oldPack) string {
-	cited, own := p.texts.Source, v.ownWording()
-	cited.CollectionURL = v.recipe.Source().CollectionURL // A template may leave it out.
-	hasWording := (own.licence == "" || sameWords(own.licence, p.texts.Licence)) &&
-		(own.paragraph == "" || recipe.HasParagraph(p.texts.Credits, own.paragraph)) &&
-		(own.classic == "" || recipe.HasParagraph(p.texts.Credits, own.classic))
-	if p.Path != v.recipe.Pack().String() || cited.String() != v.recipe.Source().String() || !hasWording {
-		return unknown
-	}
-	return v.recipe.Digest()
-}
-
-// pack returns the newest entry with that hash, or nil.
-func (v *version) pack(sha256 string) *oldPack {
-	for i := range slices.Backward(v.Packs) {
-		if v.Packs[i].SHA256 == sha256 {
-			return &v.Packs[i]
-		}
-	}
-	return nil
-}
-
-// isFromRecipe reports whether a pack was made by the recipe that is on the disk now.
-func (v *version) isFromRecipe(p oldPack) bool {
-	return v.recipe != nil && p.Recipe == v.recipe.Digest()
 }
 
 // build returns how the recipe with that digest was built. For an edited recipe it returns the last build.
@@ -263,8 +126,8 @@ func isAddedByHand(s oldStep) bool {
 	return s.Target != "" && !s.changes(pack.LicenceFile) && !s.changes(pack.CreditsFile) && !s.changes(pack.NoticeFile) && !strings.HasSuffix(s.Target, ".geojson")
 }
 
-// cooksSource reports whether the recipe runs both engine steps, and so keeps nothing of its base's map.
-func (v *version) cooksSource() bool { return len(v.recipe.EngineSteps()) == 2 }
+// cooksFromSource reports whether the recipe runs both engine steps, and so keeps nothing of its base's map.
+func (v *version) cooksFromSource() bool { return len(v.recipe.EngineSteps()) == 2 }
 
 // unreal returns the version of Unreal that the recipe is for, such as "5.8".
 func (v *version) unreal() string {

@@ -14,7 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe"
 )
 
-// A wording holds the texts that options set. One that is empty is unknown.
+// A wording holds a pack's licence-text, inherited-text and classic-line. An empty text is unknown.
 type wording struct{ licence, paragraph, classic string }
 
 // or fills in the unknown texts from other.
@@ -26,7 +26,8 @@ func (w wording) or(other wording) wording {
 func (v *version) wording() wording {
 	if v.recipe == nil && len(v.Packs) == 0 {
 		return wording{}
-	} else if v.recipe == nil {
+	}
+	if v.recipe == nil {
 		return v.wordingOf(v.Packs[len(v.Packs)-1])
 	}
 	kept := wordingInTexts(v.baseTexts)
@@ -51,9 +52,10 @@ func (v *version) wordingOf(p oldPack) wording {
 	return w
 }
 
-// wordingInTexts returns what a pack says by itself. Its credits don't tell where a paragraph of the maintainers starts.
+// wordingInTexts returns the wording that can be read from a pack alone. Only the built-in paragraph
+// is recognised, since nothing in the credits marks where a maintainers' paragraph starts.
 func wordingInTexts(texts pack.Texts) wording {
-	w := wording{licence: asInSettings(texts.Licence)}
+	w := wording{licence: normalizeText(texts.Licence)}
 	if recipe.HasParagraph(texts.Credits, odbl.InheritedMap) {
 		w.paragraph = odbl.InheritedMap
 	}
@@ -75,7 +77,7 @@ func (v *version) ownWording() wording {
 		text := strings.Join(s.Lines, "\n")
 		switch {
 		case strings.EqualFold(s.Name, "poser") && s.changes(pack.LicenceFile):
-			w.licence = asInSettings(v.posedText(s))
+			w.licence = normalizeText(v.posedText(s))
 		case !strings.EqualFold(s.Name, "remplacer") || !s.changes(pack.CreditsFile):
 		case s.Old == "":
 			hasAddedLines = true
@@ -94,7 +96,7 @@ func (v *version) ownWording() wording {
 
 // wordingInLines reads the lines that a recipe adds before the data line: the paragraph, and then any classic line.
 func (v *version) wordingInLines(lines []string) wording {
-	addsClassicMap := v.cooksSource() && pack.CompareVersions(v.base.Version, pack.ClassicVersion) < 0
+	addsClassicMap := v.cooksFromSource() && pack.CompareVersions(v.base.Version, pack.ClassicVersion) < 0
 	at := slices.Index(lines, odbl.ClassicLine)
 	if at < 0 && !recipe.HasParagraph(lines[len(lines)-1], odbl.InheritedMap) {
 		at = len(lines) - 1
@@ -118,8 +120,8 @@ func (s oldStep) changes(file string) bool {
 	return strings.EqualFold(strings.ReplaceAll(s.Target, `\`, "/"), "${Monte}/Module/"+strings.ReplaceAll(file, `\`, "/"))
 }
 
-// asInSettings returns a text as settings.Spec gives it.
-func asInSettings(text string) string {
+// normalizeText trims a text and gives it \n line ends, as settings.Spec does.
+func normalizeText(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 

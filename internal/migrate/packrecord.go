@@ -19,7 +19,7 @@ func (v *version) packRecord(p oldPack, city record.City, wanted settings.Spec) 
 	made := record.Pack{
 		Zip: path.Base(p.Path), SHA256: p.SHA256, Bytes: p.Bytes, Files: p.Files,
 		Posed: recipe.Size{Plain: p.PlainBytes, Compressed: p.CompressedBytes},
-		// The plan now finds an old cooked map from the inputs.
+		// This warning of earlier releases is dropped, since the plan now makes such a pack out of date.
 		Warnings: slices.DeleteFunc(slices.Clone(p.Warnings), func(text string) bool { return strings.Contains(text, "its cooked map may be the old one") }),
 		Inputs:   v.cookInputs(p),
 	}
@@ -47,7 +47,7 @@ func (v *version) packRecord(p oldPack, city record.City, wanted settings.Spec) 
 			in[input] = value
 		}
 	}
-	// The digest of a recipe that was edited, or replaced since, makes the pack out of date under any other recipe.
+	// Only an edited or replaced recipe is an input. Its digest makes the pack out of date under any other recipe.
 	in[record.Recipe] = p.Recipe
 	if p.Recipe == v.builtDigest() {
 		in[record.Recipe] = ""
@@ -73,7 +73,7 @@ func (v *version) conversionInputs(now *record.Convert) record.Inputs {
 // cookInputs returns the inputs that say where a pack's cooked files come from, as far as that is known.
 func (v *version) cookInputs(p oldPack) record.Inputs {
 	in := record.Inputs{}
-	if !v.isFromRecipe(p) && !v.hasCookOfRecipe(p) {
+	if !v.isFromRecipe(p) && !v.isCookedAsRecipeAsks(p) {
 		if source := cmp.Or(v.build(p.Recipe).MapSource, p.texts.Source.SHA256); source != "" {
 			in[record.CookedFrom] = source
 		}
@@ -88,7 +88,7 @@ func (v *version) cookInputs(p oldPack) record.Inputs {
 		in[record.EarlierPack], in[record.CookID], in[record.CookVersion] = base, "", ""
 	}
 	switch {
-	case v.cooksSource():
+	case v.cooksFromSource():
 		in[record.CookedFrom] = source
 	case v.baseTexts.StatesOtherSource(source):
 		in[record.CookedFrom] = v.baseTexts.SourceHashes[0]

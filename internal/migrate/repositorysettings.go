@@ -41,10 +41,11 @@ func sharedSettings(c *catalog.Catalog) (keys map[string]string, texts map[strin
 			earlierGames = append(earlierGames, e.GameMin)
 		default:
 			ownGames = append(ownGames, e.GameMin)
-			versions[e.City], games[e.City] = unlessDefault(e.Version, settings.DefaultVersion), e.GameMin
+			versions[e.City] = unlessDefault(e.Version, settings.DefaultVersion)
+			games[e.City] = e.GameMin
 			paragraphs[e.City] = textValue(settings.InheritedText, paragraphOf(c, e), odbl.InheritedMap)
 			if terms, known := c.TermsOf(e); known {
-				licences[e.City] = textValue(settings.LicenceText, asInSettings(terms), odbl.PackLicence)
+				licences[e.City] = textValue(settings.LicenceText, normalizeText(terms), odbl.PackLicence)
 			}
 		}
 	}
@@ -52,7 +53,7 @@ func sharedSettings(c *catalog.Catalog) (keys map[string]string, texts map[strin
 	for k, byCity := range map[*settings.Key]map[string]string{
 		settings.Version: versions, settings.LicenceText: licences, settings.InheritedText: paragraphs, settings.GameMax: limits,
 	} {
-		share(k, agreed(byCity), byCity)
+		share(k, commonValue(byCity), byCity)
 	}
 	// An entry doesn't say whether it was cooked for another game than its earlier pack. The earlier packs
 	// that are still published show which game needs no key. Without any, every city keeps the game that it has.
@@ -61,7 +62,7 @@ func sharedSettings(c *catalog.Catalog) (keys map[string]string, texts map[strin
 		for city, game := range games {
 			games[city] = unlessDefault(game, oldest)
 		}
-		share(settings.ForGame, agreed(games), games)
+		share(settings.ForGame, commonValue(games), games)
 	} else if len(ownGames) > 0 {
 		share(settings.ForGame, slices.MinFunc(ownGames, pack.CompareVersions), games)
 	}

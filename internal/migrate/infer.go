@@ -12,14 +12,14 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-// shownOptions returns the options that a city's conversion and its recipes up to a version were made with.
-// It gives a wording itself, and not its path. It leaves out the defaults.
-func (c *city) shownOptions(upTo string) map[*settings.Key]string {
-	shown := map[*settings.Key]string{}
+// inferOptions returns the options that a city's conversion and its recipes up to a version were made with.
+// The value of licence-text or inherited-text is the text itself, and not a path. A default value is left empty.
+func (c *city) inferOptions(upTo string) map[*settings.Key]string {
+	inferred := map[*settings.Key]string{}
 	if old := c.conversion; old != nil {
-		shown[settings.CollectionURL] = old.Options.CollectionURL
+		inferred[settings.CollectionURL] = old.Options.CollectionURL
 		if old.Options.Collection != odbl.InheritedCollection || strings.EqualFold(filepath.Ext(old.Source.File), ".uasset") {
-			shown[settings.Collection] = old.Options.Collection
+			inferred[settings.Collection] = old.Options.Collection
 		}
 	}
 	var last *version
@@ -29,44 +29,37 @@ func (c *city) shownOptions(upTo string) map[*settings.Key]string {
 		}
 	}
 	if last == nil {
-		return shown
+		return inferred
 	}
 	words := last.wording()
-	shown[settings.LicenceText] = unlessDefault(words.licence, odbl.PackLicence)
-	shown[settings.ClassicLine] = unlessDefault(words.classic, odbl.ClassicLine)
-	shown[settings.EngineVersion] = unlessDefault(last.unreal(), majorAndMinor(pack.EngineVersion))
+	inferred[settings.LicenceText] = unlessDefault(words.licence, odbl.PackLicence)
+	inferred[settings.ClassicLine] = unlessDefault(words.classic, odbl.ClassicLine)
+	inferred[settings.EngineVersion] = unlessDefault(last.unreal(), majorAndMinor(pack.EngineVersion))
 	if !sameWords(words.paragraph, odbl.InheritedMap) {
-		shown[settings.InheritedText] = words.paragraph
+		inferred[settings.InheritedText] = words.paragraph
 	}
 	if last.recipe == nil {
-		return shown
+		return inferred
 	}
 	root, game := last.root(), last.recipe.Pack().GameVersion
 	firstGame := cmp.Or(root.base.GameVersion, root.recipe.Pack().GameVersion)
 	if base, _ := root.recipe.Base(); base == "" {
-		shown[settings.New] = "true"
-		// Once the city has a pack, that tells its game.
+		inferred[settings.New] = "true"
+		// The key is needed only until the city has a pack, whose name gives the game.
 		if len(root.Packs) == 0 {
-			shown[settings.GameVersion] = firstGame
+			inferred[settings.GameVersion] = firstGame
 		}
 	}
-	shown[settings.ForGame] = unlessDefault(game, firstGame)
-	shown[settings.AllowPlaceholder] = switchValue(last.steps.AllowPlaceholder)
+	inferred[settings.ForGame] = unlessDefault(game, firstGame)
+	inferred[settings.AllowPlaceholder] = switchValue(last.steps.AllowPlaceholder)
 	if last.number == upTo {
-		shown[settings.Bytes] = rangeValue(last.build(last.recipe.Digest()).Bytes)
+		inferred[settings.Bytes] = rangeValue(last.build(last.recipe.Digest()).Bytes)
 	}
-	return shown
+	return inferred
 }
 
-func unlessDefault(value, byDefault string) string {
-	if value == byDefault {
-		return ""
-	}
-	return value
-}
-
-// lostTexts returns the wording of each remembered file that is gone, by its path, if a recipe was built from it.
-func lostTexts(cities []*city) map[string]string {
+// textsOfMissingFiles returns the wording of each remembered file that is gone, by its path, if a recipe was built from it.
+func textsOfMissingFiles(cities []*city) map[string]string {
 	texts := map[string]string{}
 	for _, c := range cities {
 		number := cmp.Or(c.options.text(settings.Version), settings.DefaultVersion)
