@@ -18,7 +18,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/geodata"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 // ConvertOptions configure Convert.
@@ -39,14 +38,12 @@ type ConvertOptions struct { //nolint:revive // It is named after its method, li
 
 	// Progress, if set, gets the size of each piece of the map that is read. The sizes add up to MapBytes.
 	Progress func(mapBytes int)
-
-	lose func(*uasset.Feature) bool // lets a test drop features
 }
 
 // Cite returns the source as Convert would state it with these options, given its hash.
 func (f Found) Cite(sha256 string, opts ConvertOptions) odbl.Source {
 	cited := odbl.Source{File: f.File, SHA256: sha256, Collection: opts.Collection, CollectionURL: opts.CollectionURL, Date: opts.Date}
-	if cited.Collection == "" && f.Zipped() {
+	if isZip := f.CRCs != nil; isZip && cited.Collection == "" {
 		cited.Collection = odbl.InheritedCollection
 	}
 	return cited
@@ -187,7 +184,7 @@ func (c *converter) hashSource(ctx context.Context) error {
 }
 
 func (c *converter) transcode(ctx context.Context, cited odbl.Source, w io.Writer) error {
-	t := &transcoder{open: c.open, source: cited, progress: c.opts.Progress, lose: c.opts.lose}
+	t := &transcoder{open: c.open, source: cited, progress: c.opts.Progress}
 	err := t.run(ctx, w)
 	c.result.Facts, c.result.Written = t.facts, t.written
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -18,7 +19,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/odbl"
-	"github.com/lifeplay-revival/reprise/uasset"
 )
 
 func writeOslo(t *testing.T, m fixtures.Map) string {
@@ -69,7 +69,6 @@ func TestAFailedConversionLeavesNothing(t *testing.T) {
 		says string
 		opts ConvertOptions
 	}{
-		{"GEOJSON routes=6 batiments=4999", ConvertOptions{lose: func(f *uasset.Feature) bool { return f.Index == 29 }}},
 		{"changed during the run", ConvertOptions{Progress: func(int) { _ = os.Chtimes(zip, time.Time{}, time.Unix(1e9, 0)) }}},
 		{"canceled", ConvertOptions{Progress: func(int) { cancel() }}},
 	} {
@@ -81,6 +80,16 @@ func TestAFailedConversionLeavesNothing(t *testing.T) {
 			t.Errorf("%s: the city's folder is left", c.says)
 		}
 	}
+}
+
+func TestALostFeatureIsAnError(t *testing.T) {
+	cities, _ := find(t, writeOslo(t, fixtures.Town(fixtures.TownOptions{Roads: 6, Buildings: 50})))
+	open, err := cities[0].open()
+	testkit.OK(t, err)
+	defer open.Close()
+	// The count starts at -1, so it ends as it would if a building had not been written.
+	short := &transcoder{open: open, written: odbl.Counts{Buildings: -1}}
+	testkit.Says(t, short.run(t.Context(), io.Discard), "TOTAUX routes=6 batiments=50", "GEOJSON routes=6 batiments=49")
 }
 
 func TestAnEarlierConversionIsReplacedOnlyOnRequest(t *testing.T) {

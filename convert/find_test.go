@@ -170,7 +170,7 @@ func TestZipsInAZipAreReadInPlace(t *testing.T) {
 	var copied strings.Builder
 	nested := cities[1]
 	testkit.OK(t, nested.CopySource(t.Context(), &copied))
-	if copied.String() != inner || nested.InnerZip != "Oslo_Fixed.zip" || nested.Input != outer || nested.source.Files() != nil {
+	if copied.String() != inner || nested.InnerZip != "Oslo_Fixed.zip" || nested.Input != outer {
 		t.Errorf("%+v gave %d bytes of %d", nested, copied.Len(), len(inner))
 	}
 	got, want := run(t, dryRun, outer)[1], runOne(t, dryRun, oslo)

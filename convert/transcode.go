@@ -20,7 +20,6 @@ type transcoder struct {
 	open     *source.Open
 	source   odbl.Source // as the first line gives it
 	progress func(mapBytes int)
-	lose     func(*uasset.Feature) bool // lets a test drop features
 
 	facts   Facts
 	written odbl.Counts
@@ -47,9 +46,6 @@ func (t *transcoder) decode(ctx context.Context, queue *stream.Queue) error {
 	var unknown unknownArrays
 	opts.UnknownArray = unknown.add
 	opts.Visit = func(f *uasset.Feature) (err error) {
-		if t.lose != nil && t.lose(f) {
-			return nil
-		}
 		queue.Text, err = encoder.Append(queue.Text, f)
 		if err != nil {
 			return err

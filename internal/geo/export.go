@@ -14,7 +14,6 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/convert"
-
 	"github.com/lifeplay-revival/reprise/internal/geo/export"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -33,10 +32,6 @@ type ExportOptions struct {
 
 	DryRun    bool // decode and check everything, and write nothing
 	Overwrite bool // without it, a city whose file exists fails with fs.ErrExist
-
-	// Progress, if set, gets the size of each piece of the map that is read.
-	// The map is read about twice, so the sizes add up to roughly twice its MapBytes.
-	Progress func(mapBytes int)
 }
 
 // Exported says what Export wrote.
@@ -111,51 +106,49 @@ func (e *exporter) writeFile(ctx context.Context, size *safefile.Counter) error 
 }
 
 func (e *exporter) write(ctx context.Context, w io.Writer) error {
-	opts := surveyOptions{progress: e.opts.Progress}
 	// The pass that writes the nodes can measure the map too. Near the antimeridian the map's
 	// size decides where it is placed, so there it is measured first.
-	if lon := cmp.Or(e.opts.Origin, &orb.Point{e.at.Lon}).Lon(); !e.opts.WGS84 && math.Abs(lon) < 170 {
-		opts.mayStop = true
-	}
-	s, _, err := surveyMap(ctx, e.city, opts)
+	lon := cmp.Or(e.opts.Origin, &orb.Point{e.at.Lon}).Lon()
+	s, _, err := surveyMap(ctx, e.city, surveyOptions{mayStop: !e.opts.WGS84 && math.Abs(lon) < 170})
 	if err != nil {
 		return err
 	}
-	var unread []string
 	m := &export.Map{City: e.city.Name, Source: e.city.File}
-	m.Read = func(visit func(*uasset.Feature) error) error {
-		decode := convert.ReadOptions{Progress: e.opts.Progress}
-		decode.NodeIndices = !e.opts.WGS84
-		decode.Visit = func(f *uasset.Feature) error {
-			if s.partial {
-				if err := s.measure(f); err != nil {
-					return err
-				}
-			}
-			return visit(f)
-		}
-		var err error
-		unread, err = e.city.ReadMap(ctx, decode)
+	if err := e.place(m, s); err != nil {
+		return err
+	}
+	var mapWarnings []string
+	m.Read = func(visit func(*uasset.Feature) error) (err error) {
+		mapWarnings, err = e.readFeatures(ctx, s, visit)
 		if err != nil {
 			return err
 		}
-		s.partial = false
 		return e.checkFits(s.box(m.Origin), m.Origin, !e.opts.WGS84)
-	}
-	if err := e.place(m, s); err != nil {
-		return err
 	}
 	write := export.OSM
 	if e.opts.WGS84 {
 		write = export.WGS84
 	}
 	warnings, err := write(ctx, w, m)
-	e.result.Warnings = slices.Concat(e.result.Warnings, unread, warnings.First)
-	if more := warnings.Count - len(warnings.First); more > 0 {
-		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("and %d more such shapes, %d in all", more, warnings.Count))
-	}
-	if n := warnings.WithoutLevels; n > 0 {
-		e.result.Warnings = append(e.result.Warnings, fmt.Sprintf("the importer will make up 3 to 12 levels for each building that has none (%d)", n))
-	}
+	e.result.Warnings = slices.Concat(e.result.Warnings, mapWarnings, warnings.Lines())
 	return err
+}
+
+// readFeatures makes one pass over the map, and finishes the survey if that stopped early.
+func (e *exporter) readFeatures(ctx context.Context, s *survey, visit func(*uasset.Feature) error) (warnings []string, err error) {
+	var opts convert.ReadOptions
+	opts.NodeIndices = !e.opts.WGS84
+	opts.Visit = func(f *uasset.Feature) error {
+		if s.partial {
+			if err := s.measure(f); err != nil {
+				return err
+			}
+		}
+		return visit(f)
+	}
+	warnings, err = e.city.ReadMap(ctx, opts)
+	if err == nil {
+		s.partial = false
+	}
+	return warnings, err
 }

@@ -20,14 +20,14 @@ func (e *exporter) place(m *export.Map, s *survey) error {
 		m.Origin, m.Note = orb.Point{e.at.Lon, e.at.Lat}, "at its exact origin"
 	case e.opts.WGS84 && e.at.HasLon():
 		return fmt.Errorf("%w: its longitude is only rough", ErrNoOrigin)
-	case e.opts.WGS84 && s.noFit != nil:
-		return fmt.Errorf("%w, and can't be found: %w", ErrNoOrigin, s.noFit)
+	case e.opts.WGS84 && s.fitErr != nil:
+		return fmt.Errorf("%w, and can't be found: %w", ErrNoOrigin, s.fitErr)
 	case e.opts.WGS84:
 		return fmt.Errorf("%w, only its latitude", ErrNoOrigin)
 	case e.at.HasLon():
 		m.Origin = orb.Point{e.at.Lon, e.at.Lat}
 		m.Note = fmt.Sprintf("at its latitude, but only a rough longitude: up to %.0f km from its true place", e.at.LonErrorM/1000)
-	case s.noFit == nil:
+	case s.fitErr == nil:
 		m.Origin, m.Note = orb.Point{0, s.fit.Lat}, "at its latitude, but on the prime meridian: its longitude is unknown"
 	default:
 		m.Note = "on the equator and the prime meridian: its place is unknown"
@@ -36,10 +36,10 @@ func (e *exporter) place(m *export.Map, s *survey) error {
 	if err := e.checkFits(box, m.Origin, false); err != nil {
 		return err
 	}
-	m.OnGrid = s.noFit == nil && s.fit.Allows(m.Origin.Lat())
+	m.OnGrid = s.fitErr == nil && s.fit.Allows(m.Origin.Lat())
 	if m.OnGrid {
 		m.Origin = s.fit.Align(m.Origin)
-	} else if s.noFit == nil {
+	} else if s.fitErr == nil {
 		e.result.Warnings = append(e.result.Warnings,
 			fmt.Sprintf("its grid puts the origin at latitude %.7f, within %g m, and not at %.7f", s.fit.Lat, s.fit.ErrorM, m.Origin.Lat()))
 	}
@@ -63,6 +63,7 @@ func (s *survey) box(origin orb.Point) orb.Bound {
 
 func crossesAntimeridian(box orb.Bound) bool { return box.Left() < -180 || box.Right() > 180 }
 
+// checkFits fails if box reaches a pole or goes round the Earth. With onOneSide, it must not cross the antimeridian either.
 func (e *exporter) checkFits(box orb.Bound, origin orb.Point, onOneSide bool) error {
 	fits := box.Bottom() > -90 && box.Top() < 90 && box.Right()-box.Left() < 360 && math.Abs(origin.Lon()) <= 180
 	if !fits || onOneSide && crossesAntimeridian(box) {

@@ -34,11 +34,8 @@ type LocateOptions struct {
 	Note func(text string)
 }
 
-// Progress is how far Locate has come.
-type Progress struct {
-	Cities, TotalCities int
-	Bytes, TotalBytes   int64
-}
+// Progress is how much Locate has read.
+type Progress struct{ Bytes, TotalBytes int64 }
 
 // A City is a map to locate.
 type City struct {
@@ -129,9 +126,9 @@ type cityState struct {
 	queried bool
 }
 
-// The cities share allEdges, which bounds the memory. With few cities each keeps many edges,
+// The cities share maxEdgesInAll, which bounds the memory. With few cities each keeps many edges,
 // and can then be found in a small extract.
-const allEdges, leastEdges = 1 << 18, 1 << 13
+const maxEdgesInAll, minEdgesPerCity = 1 << 18, 1 << 13
 
 // Locate returns the locations of the cities, in their order. Each call reads Places and OSM
 // once for all its cities, so give it as many cities as you have.
@@ -161,11 +158,9 @@ func (l *Locator) readMaps(ctx context.Context, cities []City) ([]*cityState, er
 	for _, city := range cities {
 		totalBytes += city.MapBytes
 	}
-	var doneCities, doneBytes atomic.Int64
-	advance := func(moreCities, moreBytes int64) {
-		l.opts.Progress(Progress{int(doneCities.Add(moreCities)), len(cities), doneBytes.Add(moreBytes), totalBytes})
-	}
-	maxEdges := max(allEdges/max(len(cities), 1), leastEdges)
+	var doneBytes atomic.Int64
+	advance := func(bytes int64) { l.opts.Progress(Progress{doneBytes.Add(bytes), totalBytes}) }
+	maxEdges := max(maxEdgesInAll/max(len(cities), 1), minEdgesPerCity)
 	opts := parallel.Options[City, *cityState]{Jobs: l.opts.Jobs, Size: func(city City) int64 { return city.MapBytes }}
 	return parallel.Map(ctx, cities, opts, func(ctx context.Context, city City) (*cityState, error) {
 		c := &cityState{City: city, at: city.Known}
@@ -173,13 +168,13 @@ func (l *Locator) readMaps(ctx context.Context, cities []City) ([]*cityState, er
 		if c.Err == nil && (c.at.IsZero() || l.wantsOSM(c.at) || l.wantsQuery(c.at)) {
 			c.Err = l.readMap(ctx, c, maxEdges, func(mapBytes int) {
 				unread -= int64(mapBytes)
-				advance(0, int64(mapBytes))
+				advance(int64(mapBytes))
 			})
 		}
 		if c.Err != nil && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		advance(1, unread)
+		advance(unread)
 		return c, nil
 	})
 }
@@ -200,17 +195,17 @@ func (l *Locator) readMap(ctx context.Context, c *cityState, maxEdges int, progr
 	}
 	c.survey = s
 	switch {
-	case !c.at.IsZero():
-	case s.noFit != nil:
-		c.at.Notes.Grid = "no latitude: " + s.noFit.Error()
+	case !c.at.IsZero(): // An earlier result is at least as good as the latitude alone.
+	case s.fitErr != nil:
+		c.at.Notes.Grid = "no latitude: " + s.fitErr.Error()
 	default:
-		c.at = Location{From: FromGrid, Lat: s.fit.Lat, LatErrorM: s.fit.ErrorM}
+		c.at = Location{From: fromGrid, Lat: s.fit.Lat, LatErrorM: s.fit.ErrorM}
 	}
-	if s.noFit == nil && l.wantsOSM(c.at) {
+	if s.fitErr == nil && l.wantsOSM(c.at) {
 		c.matcher = grid.NewMatcher(s.fit, append(edges, c.streets.Edges()...))
 	}
 	if l.opts.QueryFile == "" {
-		c.streets = overpass.Streets{}
+		c.streets = overpass.Streets{} // Only a query needs them from here on, so their memory is freed.
 	}
 	return nil
 }

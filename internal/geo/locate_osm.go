@@ -20,7 +20,7 @@ import (
 const exactErrorM = 0.01
 
 func (l *Locator) wantsOSM(at Location) bool {
-	return at.rough() && slices.ContainsFunc(l.osmFiles, func(f osmFile) bool { return !slices.Contains(at.TriedOSM, f.stamp) })
+	return at.isRough() && slices.ContainsFunc(l.osmFiles, func(f osmFile) bool { return !slices.Contains(at.TriedOSM, f.stamp) })
 }
 
 // matchOSM reads each file once, for all the cities. A bad file stops no other.
@@ -34,7 +34,7 @@ func (l *Locator) matchOSM(ctx context.Context, all []*cityState) error {
 		each = append(each, c.matcher)
 	}
 	matchers := grid.NewMatchers(each)
-	progress := &byteProgress{Progress{Cities: len(all), TotalCities: len(all)}, l.opts.Progress}
+	progress := &byteProgress{report: l.opts.Progress}
 	for _, f := range l.osmFiles {
 		progress.TotalBytes += f.bytes
 	}
@@ -56,21 +56,27 @@ func (l *Locator) matchOSM(ctx context.Context, all []*cityState) error {
 		tried = append(tried, f.stamp)
 	}
 	for _, c := range cities {
-		switch origin, votes, sure := c.matcher.Origin(); {
-		case sure && c.at.isMadeUp(origin):
-			// No file is marked as tried, so that the others are read again once the export is removed.
-			c.at.Notes.OSM = "no exact origin: the OpenStreetMap data holds an export of this map, at a made-up longitude"
-		case sure:
-			c.at.setOrigin(origin, votes)
-		case len(tried) > 0:
-			c.at.TriedOSM = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.at.TriedOSM, tried))))
-			if hadData {
-				c.at.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
-			}
-		}
+		c.at.applyVotes(c.matcher, tried, hadData)
 		c.matcher = nil
 	}
 	return errors.Join(failures...)
+}
+
+// applyVotes sets the origin that the matcher found, or records the stamps of the files that were tried in vain.
+// HadData is false if all those files were reprise's own exports.
+func (l *Location) applyVotes(matcher *grid.Matcher, tried []string, hadData bool) {
+	switch origin, votes, sure := matcher.Origin(); {
+	case sure && l.isMadeUp(origin):
+		// No file is marked as tried, so that the others are read again once the export is removed.
+		l.Notes.OSM = "no exact origin: the OpenStreetMap data holds an export of this map, at a made-up longitude"
+	case sure:
+		l.setOrigin(origin, votes)
+	case len(tried) > 0:
+		l.TriedOSM = slices.Compact(slices.Sorted(slices.Values(slices.Concat(l.TriedOSM, tried))))
+		if hadData {
+			l.Notes.OSM = fmt.Sprintf("no exact origin: the OpenStreetMap data is of another place, or holds too little of this one (best vote: %d)", votes)
+		}
+	}
 }
 
 func readOSM(ctx context.Context, path string, progress io.Writer, matchers grid.Matchers) error {
@@ -98,16 +104,18 @@ func (b *byteProgress) Write(p []byte) (int, error) {
 // Nothing else identifies an export that another program has saved again.
 func (l *Location) isMadeUp(origin orb.Point) bool {
 	isAt := func(lon float64) bool { return math.Abs(origin.Lon()-lon) < 2.0/grid.PerDegree }
-	return isAt(0) || l.From == FromPlaces && isAt(l.Lon)
+	return isAt(0) || l.From == fromPlaces && isAt(l.Lon)
 }
 
 func (l *Location) setOrigin(origin orb.Point, votes int) {
-	if l.From == FromPlaces && !(places.Place{Lat: l.Lat, Lon: l.Lon}).Near(origin) {
+	if l.From == fromPlaces && !(places.Place{Lat: l.Lat, Lon: l.Lon}).Near(origin) {
 		l.Warning = fmt.Sprintf("the place of its name is at longitude %.2f: %s", l.Lon, wrongCity)
 		l.Place = Place{}
 	}
-	l.From, l.Votes = FromOSM, votes
-	l.Lat, l.Lon, l.LatErrorM, l.LonErrorM = origin.Lat(), origin.Lon(), exactErrorM, exactErrorM
+	l.From, l.Votes = fromOSM, votes
+	l.Lat, l.LatErrorM = origin.Lat(), exactErrorM
+	l.Lon, l.LonErrorM = origin.Lon(), exactErrorM
+	l.Notes.OSM, l.TriedOSM = "", nil
 	// The places are tried again, since the longitude can tell apart two places of the same name.
-	l.Notes.OSM, l.Notes.Places, l.TriedOSM, l.TriedPlaces = "", "", nil, ""
+	l.Notes.Places, l.TriedPlaces = "", ""
 }

@@ -15,7 +15,7 @@ const (
 )
 
 func (l *Locator) wantsPlaces(at Location) bool {
-	return l.opts.Places != "" && at.TriedPlaces != l.placesStamp && (at.rough() || at.Exact() && at.Name == "")
+	return l.opts.Places != "" && at.TriedPlaces != l.placesStamp && (at.isRough() || at.Exact() && at.Name == "")
 }
 
 func (l *Locator) matchPlaces(ctx context.Context, all []*cityState) error {
@@ -38,6 +38,7 @@ func (l *Locator) matchPlaces(ctx context.Context, all []*cityState) error {
 	return nil
 }
 
+// setPlace chooses among the places that bear the city's name. If none fits the map's position, a note or a warning says why.
 func (l *Location) setPlace(found []places.Place) {
 	near := slices.DeleteFunc(slices.Clone(found), func(p places.Place) bool {
 		return !p.NearLatitude(l.Lat) || l.Exact() && !p.Near(orb.Point{l.Lon, l.Lat})
@@ -47,7 +48,7 @@ func (l *Location) setPlace(found []places.Place) {
 			l.Place = Place{Country: place.Country, Name: place.Name, OtherNames: place.OtherNames()}
 			l.Notes.Places, l.Warning = "", ""
 			if !l.Exact() {
-				l.From, l.Lon, l.LonErrorM = FromPlaces, place.Lon, places.ReachM
+				l.From, l.Lon, l.LonErrorM = fromPlaces, place.Lon, places.ReachM
 			}
 			return
 		}
@@ -55,7 +56,7 @@ func (l *Location) setPlace(found []places.Place) {
 	// A place that shares only one word with the city is no reason to doubt the map.
 	namesakes := slices.DeleteFunc(slices.Clone(found), func(p places.Place) bool { return p.Partial })
 	switch {
-	case l.From == FromPlaces || l.Country != "": // What an earlier list gave is kept.
+	case l.From == fromPlaces || l.Country != "": // What an earlier list gave is kept.
 	case len(near) > 0:
 		l.Notes.Places, l.Warning = "no longitude: several places of that name lie at its latitude ("+places.Describe(near)+")", ""
 	case len(namesakes) == 0:

@@ -34,7 +34,7 @@ func TestWordsOfANameFindItsPlaceAtTheMapsLatitude(t *testing.T) {
 	found, err := places.Read(t.Context(), testenv.GeoNames(t), cities)
 	testkit.OK(t, err)
 	for _, c := range cases {
-		r := Location{From: FromGrid, Lat: c.lat}
+		r := Location{From: fromGrid, Lat: c.lat}
 		r.setPlace(found[c.city])
 		if r.Name != c.place || (r.Warning != "") != c.warns {
 			t.Errorf("%s at %v: got %+v", c.city, c.lat, r)

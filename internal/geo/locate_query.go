@@ -16,7 +16,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-func (l *Locator) wantsQuery(at Location) bool { return l.opts.QueryFile != "" && at.rough() }
+func (l *Locator) wantsQuery(at Location) bool { return l.opts.QueryFile != "" && at.isRough() }
 
 func (l *Locator) checkQueryFile() error {
 	if l.opts.QueryFile == "" || !safefile.Exists(l.opts.QueryFile) {

@@ -211,12 +211,11 @@ func TestOnlyTheStartOfAConvertedMapIsRead(t *testing.T) {
 	cities := cityOf(t, dir, fixtures.Town(fixtures.TownOptions{Roads: 100, Buildings: 25_000}).OnGrid(osloOrigin))
 	for _, converted := range []bool{true, false} {
 		cities[0].Known, cities[0].Converted = Location{}, converted
-		var share float64 // of the map that was read when the city ended
+		var shares []float64
 		got := locateOne(t, cities, LocateOptions{Progress: func(p Progress) {
-			if p.Cities == 0 {
-				share = float64(p.Bytes) / float64(p.TotalBytes)
-			}
+			shares = append(shares, float64(p.Bytes)/float64(p.TotalBytes))
 		}})
+		share := shares[len(shares)-2] // The last call adds what was left unread.
 		if math.Abs(got.Lat-osloOrigin.Lat())*metresPerDegree > 0.5 || got.LatErrorM != 0.5 || (share > 0.9) == converted {
 			t.Errorf("converted %v: got %+v from %.2f of the map", converted, got, share)
 		}
@@ -287,7 +286,7 @@ func TestALocationOfEarlierReleasesIsRead(t *testing.T) {
 		"country": "NO", "place": "Oslo", "other_names": ["Christiania"], "from": "places", "votes": 3, "notes": {"osm": "a note"},
 		"warning": "a warning", "tried_places": "1", "tried_osm": ["2"]}`
 	want := Location{
-		From: FromPlaces, Lat: 59.9, LatErrorM: 0.5, LonErrorM: 35000, Place: Place{"NO", "Oslo", []string{"Christiania"}}, Votes: 3,
+		From: fromPlaces, Lat: 59.9, LatErrorM: 0.5, LonErrorM: 35000, Place: Place{"NO", "Oslo", []string{"Christiania"}}, Votes: 3,
 		Notes: Notes{OSM: "a note"}, Warning: "a warning", TriedPlaces: "1", TriedOSM: []string{"2"},
 	}
 	var got Location

@@ -18,9 +18,9 @@ import (
 
 // The values of Location.From.
 const (
-	FromGrid   = "grid"   // a latitude alone
-	FromPlaces = "places" // a latitude and a rough longitude
-	FromOSM    = "osm"    // the exact origin
+	fromGrid   = "grid"   // a latitude alone
+	fromPlaces = "places" // a latitude and a rough longitude
+	fromOSM    = "osm"    // the exact origin
 )
 
 // A Location is what is known of a map's origin. It can be stored as JSON, and its keys are
@@ -68,12 +68,13 @@ func (l Location) IsZero() bool { return l.From == "" && l.Notes.Grid == "" }
 func (l Location) HasLat() bool { return l.From != "" }
 
 // HasLon reports whether the longitude is known, at least roughly.
-func (l Location) HasLon() bool { return l.From == FromPlaces || l.Exact() }
+func (l Location) HasLon() bool { return l.From == fromPlaces || l.Exact() }
 
 // Exact reports whether the origin is known to the centimetre.
-func (l Location) Exact() bool { return l.From == FromOSM }
+func (l Location) Exact() bool { return l.From == fromOSM }
 
-func (l Location) rough() bool { return l.HasLat() && !l.Exact() }
+// isRough reports whether the latitude is known and the exact origin is not.
+func (l Location) isRough() bool { return l.HasLat() && !l.Exact() }
 
 // CountryName returns the country's name in English, such as "Japan", or "" if there is no country.
 func (l Location) CountryName() string {
@@ -88,7 +89,7 @@ func (l Location) CountryName() string {
 // Check finds the values that Locate never gives, in a Location that was read from a file.
 func (l Location) Check() error {
 	switch {
-	case !slices.Contains([]string{"", FromGrid, FromPlaces, FromOSM}, l.From):
+	case !slices.Contains([]string{"", fromGrid, fromPlaces, fromOSM}, l.From):
 		return fmt.Errorf(`"from" is %.20q, which is not grid, places or osm`, l.From)
 	case math.Abs(l.Lat) > 90 || math.Abs(l.Lon) > 180:
 		return fmt.Errorf("latitude %g, longitude %g is not on Earth", l.Lat, l.Lon)

@@ -7,7 +7,6 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/lifeplay-revival/reprise/convert"
-
 	"github.com/lifeplay-revival/reprise/internal/geo/grid"
 	"github.com/lifeplay-revival/reprise/internal/geo/overpass"
 	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
@@ -17,7 +16,7 @@ import (
 // A survey is what one pass over a map tells about its place on Earth, for Locate and Export.
 type survey struct {
 	fit    grid.Fit
-	noFit  error     // why the map has no latitude
+	fitErr error     // why the map has no latitude
 	bounds orb.Bound // of the stored points and the origin
 
 	partial bool // only the start of the map was read
@@ -64,8 +63,8 @@ func surveyMap(ctx context.Context, city convert.Found, opts surveyOptions) (*su
 		before := points
 		points += len(f.Points)
 		if opts.mayStop && before < enoughPoints && points >= enoughPoints {
-			s.fit, s.noFit = sample.Fit()
-			if s.noFit == nil && s.fit.ErrorM <= grid.LeastErrorM {
+			s.fit, s.fitErr = sample.Fit()
+			if s.fitErr == nil && s.fit.ErrorM <= grid.LeastErrorM {
 				return errEnough
 			}
 		}
@@ -79,6 +78,6 @@ func surveyMap(ctx context.Context, city convert.Found, opts surveyOptions) (*su
 	if err != nil {
 		return nil, nil, err
 	}
-	s.fit, s.noFit = sample.Fit()
+	s.fit, s.fitErr = sample.Fit()
 	return s, sample.Edges(), nil
 }

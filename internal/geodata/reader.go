@@ -18,12 +18,6 @@ import (
 // The longest line that the limits on a feature's points and strings allow.
 const maxLineBytes = 64 << 20
 
-// A Header is what the first line of a file says.
-type Header struct {
-	City  string
-	Local bool // it declares our coordinate system; otherwise its numbers may be degrees
-}
-
 // A Feature is the class and the shape of a feature that was read back.
 type Feature struct {
 	Kind     uasset.Kind
@@ -34,7 +28,8 @@ type Feature struct {
 // A Reader reads a GeoJSON of this project, which has one feature a line. Lines as the Encoder spells them
 // take a fast path. Any other goes to orb/geojson, which alone decides that a line is not GeoJSON.
 type Reader struct {
-	Header
+	Local bool // the first line declares our coordinate system; otherwise the numbers may be degrees
+
 	lines        *bufio.Scanner
 	number       int
 	feature      Feature
@@ -57,7 +52,6 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if err != nil {
 		return nil, r.locate(err)
 	}
-	r.City, _ = collection.ExtraMembers["name"].(string)
 	_, r.Local = collection.ExtraMembers["lifeplay_crs"]
 	return r, nil
 }

@@ -86,7 +86,7 @@ func TestOtherSpellingsAreRead(t *testing.T) {
 		return nil
 	}))
 	want := []Feature{{uasset.Road, uasset.Highway, []position{{X: 10000}, {X: 2e9, Y: -100}}}}
-	if r.Header != (Header{City: "Łódź"}) || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v and %+v", r.Header, got)
+	if r.Local || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v and %+v", r.Local, got)
 	}
 }

@@ -3,19 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"net/url"
-	"path/filepath"
 	"strings"
 
-	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
-	"github.com/lifeplay-revival/reprise/internal/geo"
 	"github.com/lifeplay-revival/reprise/internal/names"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/report/picture"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
@@ -25,7 +20,7 @@ type card struct {
 	State     campaign.State
 	StateName string
 	Keywords  string // what the filter matches besides the card's own text
-	SortKeys  string // its numbers, as the query of an address
+	SortKeys  string // the numbers that the page can sort by, written as a URL's query
 	IsOffered bool
 
 	IsFailure bool
@@ -50,10 +45,6 @@ type packLink struct {
 	Address, Host string // Host is empty unless Address is a web address
 	Verdict       string
 	IsDead        bool
-}
-
-type file struct {
-	Name, Link, Size, SHA256 string
 }
 
 func newCard(dir string, c *city, makesPacks bool) *card {
@@ -100,7 +91,7 @@ func (c *city) facts() []fact {
 	add := func(name, text string) { facts = append(facts, fact{name, text}) }
 	// The map's whole extent would mislead, since one motorway can run far beyond the picture.
 	if c.pictures.Width+c.pictures.Height > 0 {
-		add("Built-up area", sides(c.pictures.Width, c.pictures.Height))
+		add("Built-up area", formatArea(c.pictures.Width, c.pictures.Height))
 	}
 	if c.isConverted() {
 		add("GeoJSON", size(c.conversion.GeoJSON.Bytes))
@@ -117,8 +108,8 @@ func (c *city) facts() []fact {
 	return facts
 }
 
-// sides takes metres.
-func sides(width, height int) string {
+// formatArea returns a width and a height, given in metres, as in "1.7 × 2.3 km".
+func formatArea(width, height int) string {
 	if max(width, height) < 1000 {
 		return fmt.Sprintf("%d × %d m", width, height)
 	}
@@ -130,7 +121,7 @@ func (shown *card) addPublished(c *city) {
 	gets := "nothing"
 	for _, e := range c.Entries() {
 		for _, link := range e.Links {
-			shown.Links = append(shown.Links, packLink{link.URL, hostOf(link.URL), verdict(link), link.Dead != ""})
+			shown.Links = append(shown.Links, packLink{link.URL, hostOf(link.URL), describeLink(link), link.Dead != ""})
 		}
 		if !e.IsOffered() {
 			continue
@@ -157,7 +148,7 @@ var proofWords = map[catalog.Proof]string{
 	catalog.ProofHash: "downloaded whole, and found correct",
 }
 
-func verdict(link catalog.Link) string {
+func describeLink(link catalog.Link) string {
 	if link.Dead != "" {
 		return "dead: " + link.Dead
 	}
@@ -172,33 +163,6 @@ func hostOf(address string) string {
 	return ""
 }
 
-// position returns as much of the map's origin as is known.
-func position(l geo.Location) string {
-	if !l.HasLat() {
-		return ""
-	}
-	latitude := degrees(l.Lat, l.LatErrorM, "N", "S")
-	if !l.HasLon() {
-		return latitude + ", longitude unknown"
-	}
-	text := latitude + ", " + degrees(l.Lon, l.LonErrorM, "E", "W")
-	if !l.Exact() {
-		text += " (roughly)"
-	}
-	return text
-}
-
-// degrees gives about as many decimals as the error allows, and at most five, which is a metre.
-func degrees(angle, errorMetres float64, positive, negative string) string {
-	const metresPerDegree = 111_000
-	decimals := max(int(math.Round(math.Log10(metresPerDegree/max(errorMetres, 1)))), 0)
-	direction := positive
-	if angle < 0 {
-		direction = negative
-	}
-	return fmt.Sprintf("%.*f°\u00a0%s", decimals, math.Abs(angle), direction)
-}
-
 func describeSource(s odbl.Source) string {
 	text := "Converted from " + s.File
 	if s.Collection != "" {
@@ -211,45 +175,4 @@ func describeSource(s odbl.Source) string {
 		text += " (" + s.CollectionURL + ")"
 	}
 	return text
-}
-
-// files returns the city's zip, and what was made from it.
-func (c *city) files(dir string) []file {
-	if !c.isConverted() {
-		return nil
-	}
-	files := []file{{Name: c.conversion.Source.File, SHA256: c.conversion.Source.SHA256}}
-	for _, output := range []convert.Output{c.conversion.GeoJSON, c.conversion.Notice} {
-		files = append(files, newFile(dir, output.Path(c.Dir), output.Bytes, output.SHA256))
-	}
-	if path := c.Files.Recipe.Path; path != "" {
-		files = append(files, newFile(dir, path, 0, ""))
-	}
-	if c.pack.File != nil {
-		files = append(files, newFile(dir, c.pack.File.Path, c.pack.Bytes, c.pack.SHA256))
-	} else if c.pack.Zip != "" {
-		files = append(files, file{Name: c.pack.Zip, Size: size(c.pack.Bytes), SHA256: c.pack.SHA256})
-	}
-	return files
-}
-
-func newFile(dir, path string, bytes int64, sha256 string) file {
-	f := file{Name: filepath.Base(path), Link: linkFrom(dir, path), SHA256: sha256}
-	if bytes > 0 {
-		f.Size = size(bytes)
-	}
-	return f
-}
-
-// linkFrom returns the address of path from dir. It returns "" for a path outside dir, since that link would break when dir is moved.
-func linkFrom(dir, path string) string {
-	relative := safefile.Relative(dir, path)
-	if !filepath.IsLocal(relative) {
-		return ""
-	}
-	address := "."
-	for element := range strings.SplitSeq(relative, "/") {
-		address += "/" + url.PathEscape(element)
-	}
-	return address
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/odbl"
 )
 
-// A city is one of the folder's, with what both the page and the table show of it.
+// A city is a city of the folder, with the facts that both the page and the table show.
 type city struct {
 	*campaign.City
 	conversion convert.Conversion // zero if it has none

@@ -30,7 +30,7 @@ type Written struct{ Page, Table string }
 // Write writes the page. If the command may change the folder and the folder makes packs, it also writes
 // PRODUCTION.csv and night.json. The table is written even if the page can't be, and the other way round.
 //
-// It first draws the missing pictures, and gives tell, if set, its [campaign.Progress].
+// It first draws the missing pictures, and reports its [campaign.Progress] to tell, which may be nil.
 // Once ctx has ended, the page is written with the pictures that exist.
 func Write(ctx context.Context, f *campaign.Folder, pending campaign.Pending, tell func(campaign.Event)) (Written, error) {
 	if err := os.MkdirAll(f.Dir, 0o777); err != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/campaign"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/lists"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
@@ -21,28 +20,11 @@ import (
 )
 
 const (
-	tableName   = "PRODUCTION.csv"
-	nightName   = "night.json"
-	nightFormat = 2
-
+	tableName    = "PRODUCTION.csv"
 	maxFileBytes = 64 << 20
-	// maxTableHashes is how many earlier tables are still known as reprise's own.
-	maxTableHashes = 20
 )
 
-// A night is the content of night.json.
-type night struct {
-	tableHashes
-	Cities []row `json:"cities"`
-}
-
-// tableHashes is the part of night.json that is read back. Only a table with one of these hashes is ever replaced.
-type tableHashes struct {
-	Format int      `json:"format"`
-	Tables []string `json:"table_sha256"`
-}
-
-// A row is a city in the table. Its State is packed, converted or failed, and its Status is any state.
+// A row is a city in the table and in night.json. Status is the city's state. State reduces that to packed, converted or failed.
 type row struct {
 	City  string         `json:"city"`
 	State campaign.State `json:"state"`
@@ -136,7 +118,8 @@ func writeTable(dir string, cities []*city) (string, error) {
 	for _, c := range cities {
 		if c.isConverted() || c.pack.Zip != "" || c.isFailure() {
 			r := newRow(dir, c)
-			rows, lines = append(rows, r), append(lines, r.cells())
+			rows = append(rows, r)
+			lines = append(lines, r.cells())
 		}
 	}
 	table := lists.EncodeCSV(lines)
@@ -152,24 +135,8 @@ func writeTable(dir string, cities []*city) (string, error) {
 	return path, nil
 }
 
-// writeNight writes night.json if it has changed, and returns the hashes of the tables that reprise wrote.
-func writeNight(path string, rows []row, tableHash string) ([]string, error) {
-	// If the file is lost or damaged, the tables that are there only count as someone else's.
-	old, _ := safefile.ReadSmall(path, maxFileBytes)
-	known, _ := jsonfile.Decode[tableHashes](old, nightFormat)
-	hashes := known.Tables
-	if !slices.Contains(hashes, tableHash) {
-		hashes = append(hashes[max(len(hashes)-maxTableHashes, 0):], tableHash)
-	}
-	data, err := jsonfile.Encode(night{tableHashes{nightFormat, hashes}, rows})
-	if err != nil || bytes.Equal(data, old) {
-		return hashes, err
-	}
-	return hashes, safefile.Write(path, data)
-}
-
-// placeTable gives the table the first name that it can. A table that reprise didn't write,
-// that was edited or that Excel holds open stays as it is.
+// placeTable writes the table as PRODUCTION.csv, or else as PRODUCTION-2.csv and so on. It skips a name
+// whose file reprise didn't write, or was edited, or is open in Excel.
 func placeTable(dir string, table []byte, ownHashes []string) (string, error) {
 	for number := 1; ; number++ {
 		path := filepath.Join(dir, tableName)

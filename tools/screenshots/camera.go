@@ -16,10 +16,9 @@ import (
 
 // A camera saves pictures of a browser's tab.
 type camera struct {
-	tab  context.Context
-	dir  string
-	only string // if set, the one picture to save
-	// private is part of every path of this run, and must not show.
+	tab context.Context
+	dir string
+	// private is the name of this run's temporary folder. A page that shows it is refused.
 	private string
 }
 
@@ -34,9 +33,6 @@ func script(source string) step {
 }
 
 func (c camera) shoot(name string, steps ...step) error {
-	if c.only != "" && c.only != name {
-		return nil
-	}
 	picture, err := c.capture(steps)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

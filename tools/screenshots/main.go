@@ -1,6 +1,6 @@
 // Screenshots makes the README's pictures of the report and of the window, from the demo's data.
 //
-//	go run ./tools/screenshots [-o docs/images] [-only window.png]
+//	go run ./tools/screenshots [-o docs/images]
 package main
 
 import (
@@ -16,7 +16,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -31,18 +30,17 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("screenshots: ")
 	out := flag.String("o", "", "write report.png and window.png to `DIR` (default docs/images)")
-	only := flag.String("only", "", "write only the picture of this `NAME`")
 	flag.Parse()
-	if flag.NArg() > 0 || !slices.Contains([]string{"", "report.png", "window.png"}, *only) {
+	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*out, *only); err != nil {
+	if err := run(*out); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(out, only string) error {
+func run(out string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	tree, err := gobuild.Find(ctx)
@@ -78,7 +76,7 @@ func run(out, only string) error {
 		return err
 	}
 	defer closeBrowser()
-	c := camera{tab: tab, dir: cmp.Or(out, tree.Path("docs/images")), only: only, private: filepath.Base(scratch)}
+	c := camera{tab: tab, dir: cmp.Or(out, tree.Path("docs/images")), private: filepath.Base(scratch)}
 	if err := headless.SetDark(tab, false); err != nil {
 		return err
 	}

@@ -32,15 +32,15 @@ type Note struct {
 
 // Find returns the cities of inputs in name order, without searching the subfolders in skip.
 func Find(ctx context.Context, inputs, skip []string) ([]Entry, []Note, error) {
-	visits, err := search(ctx, inputs, skip)
+	files, err := search(ctx, inputs, skip)
 	if err != nil {
 		return nil, nil, err
 	}
 	var notes []Note
 	byCity := map[string][]finding{}
-	for _, v := range visits {
-		notes = append(notes, v.notes...)
-		for _, found := range v.findings {
+	for _, in := range files {
+		notes = append(notes, in.notes...)
+		for _, found := range in.findings {
 			key := names.Fold(found.city)
 			byCity[key] = append(byCity[key], found)
 		}
@@ -124,7 +124,7 @@ func (c *selection) prefer(reason string, better func(finding) bool) {
 	c.candidates = winners
 }
 
-// isPlaceholder reads the map's totals: its header alone can't tell of 9 buildings.
+// isPlaceholder decodes the whole map, since one sign of a placeholder is its number of buildings.
 // A map that can't be read is left in the selection, to fail later.
 func isPlaceholder(ctx context.Context, m *Map) bool {
 	o, err := m.Open()
@@ -140,7 +140,7 @@ func sameFiles(ctx context.Context, a, b *Map) bool {
 	if a.MapBytes != b.MapBytes {
 		return false
 	}
-	if a.Zipped() && b.Zipped() {
+	if a.isZipped() && b.isZipped() {
 		return slices.Equal(a.CRCs, b.CRCs)
 	}
 	var sums []string

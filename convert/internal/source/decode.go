@@ -44,13 +44,13 @@ func (o *Open) Decode(ctx context.Context, opts DecodeOptions) (Decoded, error) 
 		return Decoded{}, ctx.Err()
 	case parts.failed != nil && !errors.Is(err, parts.err):
 		// The zip is damaged, which is the real cause of the decoder's error.
-		return Decoded{}, o.named(parts.failed, fmt.Errorf("%w, in a damaged member (%w)", err, parts.err))
+		return Decoded{}, o.explain(parts.failed, fmt.Errorf("%w, in a damaged member (%w)", err, parts.err))
 	case parts.failed != nil:
-		return Decoded{}, o.named(parts.failed, err)
+		return Decoded{}, o.explain(parts.failed, err)
 	case errors.As(err, &damage) && !damage.InUexp:
-		return Decoded{}, o.named(o.parts[0], err)
+		return Decoded{}, o.explain(o.parts[0], err)
 	}
-	return Decoded{}, o.named(o.parts[len(o.parts)-1], err)
+	return Decoded{}, o.explain(o.parts[len(o.parts)-1], err)
 }
 
 const (

@@ -26,8 +26,8 @@ type notMap string
 
 func (n notMap) Error() string { return "it is " + string(n) + ", not a city map" }
 
-// named puts the file's name before err, and a next step after it if it has none.
-func named(name string, err error) error {
+// explain puts the file's name before err, and a next step after it if it has none.
+func explain(name string, err error) error {
 	var pathErr *fs.PathError
 	switch {
 	case hint.Has(err):

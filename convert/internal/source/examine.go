@@ -24,8 +24,8 @@ type finding struct {
 	path string
 	m    *Map
 	err  error
-	// foreign marks a file that is neither a zip nor a package.
-	foreign bool
+	// unknownFormat marks a file that is neither a zip nor a package.
+	unknownFormat bool
 	// noMap marks a zip that holds no map, not even a damaged one.
 	noMap bool
 }
@@ -35,14 +35,14 @@ func failed(path string, err error) []finding {
 }
 
 // examine looks into one file, going by its content rather than its extension.
-func (v *visit) examine(ctx context.Context, path string) []finding {
+func (in *inputFile) examine(ctx context.Context, path string) []finding {
 	file, err := loosePart(path)
 	if err != nil {
-		return failed(path, named(path, err))
+		return failed(path, explain(path, err))
 	}
 	r, err := os.Open(path)
 	if err != nil {
-		return failed(path, named(path, err))
+		return failed(path, explain(path, err))
 	}
 	defer r.Close()
 	input := Map{Path: path, Bytes: file.size, Modified: file.modified}
@@ -55,11 +55,11 @@ func (v *visit) examine(ctx context.Context, path string) []finding {
 	}
 	parts, err := zipParts(r, file.size)
 	if err != nil {
-		found := failed(path, named(path, diagnose(r, path, file.size)))
-		found[0].foreign = true
+		found := failed(path, explain(path, diagnose(r, path, file.size)))
+		found[0].unknownFormat = true
 		return found
 	}
-	return v.examineArchive(ctx, input, r, parts)
+	return in.examineArchive(ctx, input, r, parts)
 }
 
 // startsLikeZip saves opening each zip a second time, to try it as a package.
@@ -83,7 +83,7 @@ func examinePackage(input Map, header *part, uexp func() *part) finding {
 	asset := stem(header.base())
 	found := finding{city: CityName(asset), path: input.Where()}
 	fail := func(p *part, err error) finding {
-		found.err = namedPart(input.Where(), p, err)
+		found.err = explainPart(input.Where(), p, err)
 		return found
 	}
 	pkg, err := readHeader(header)
@@ -151,10 +151,10 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 	}
 	if len(headers) > maxPackagesPerZip {
 		tooMany := fmt.Errorf("%d packages are over the limit of %d in a zip", len(headers), maxPackagesPerZip)
-		return failed(input.Where(), named(input.Where(), hint.Wrap(tooMany, "unpack it and convert the folder")))
+		return failed(input.Where(), explain(input.Where(), hint.Wrap(tooMany, "unpack it and convert the folder")))
 	}
 
-	var maps, broken, foreign []finding
+	var maps, broken, notPackages []finding
 	var others []string
 	for _, header := range headers {
 		if ctx.Err() != nil {
@@ -173,13 +173,13 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		case errors.As(found.err, &other):
 			others = append(others, fmt.Sprintf("%s is %s", header.name, string(other)))
 		case errors.Is(found.err, uasset.ErrNotPackage):
-			foreign = append(foreign, found)
+			notPackages = append(notPackages, found)
 		default:
 			broken = append(broken, found)
 		}
 	}
 	if len(maps) == 0 {
-		broken = append(broken, foreign...)
+		broken = append(broken, notPackages...)
 	}
 	// A damaged package with the same name as a map in this zip is that city's mesh, which isn't needed.
 	taken := map[string]bool{}
@@ -194,14 +194,14 @@ func examineZip(ctx context.Context, input Map, parts []*part) []finding {
 		}
 	}
 	if len(maps) == 0 {
-		maps = failed(input.Where(), withoutMap(input.Where(), parts, others))
+		maps = failed(input.Where(), noMapError(input.Where(), parts, others))
 		maps[0].noMap = true
 	}
 	return maps
 }
 
-// withoutMap says what a zip holds in place of a map.
-func withoutMap(path string, parts []*part, contents []string) error {
+// noMapError says what a zip holds in place of a map.
+func noMapError(path string, parts []*part, contents []string) error {
 	present := map[string]bool{}
 	for _, p := range parts {
 		present[names.Fold(p.name)] = true
@@ -225,7 +225,7 @@ func withoutMap(path string, parts []*part, contents []string) error {
 	if len(contents) > shown {
 		contents = append(contents[:shown], "and more")
 	}
-	return named(path, hint.Wrap(errors.New("the zip holds no city map: "+strings.Join(contents, ", ")), giveAMap))
+	return explain(path, hint.Wrap(errors.New("the zip holds no city map: "+strings.Join(contents, ", ")), giveAMap))
 }
 
 // isAppleSidecar reports whether name is the metadata that macOS writes beside a file.

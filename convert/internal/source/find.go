@@ -13,8 +13,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/parallel"
 )
 
-// A visit is one file of the inputs, and what was found in it.
-type visit struct {
+// An inputFile is one file of the inputs, and what was found in it.
+type inputFile struct {
 	path     string // the file to examine; empty if its name was enough
 	inFolder bool   // it was met in a folder, and not given as an input
 	findings []finding
@@ -22,8 +22,8 @@ type visit struct {
 }
 
 // search lists the files of the inputs, and then examines several at a time.
-func search(ctx context.Context, inputs, skip []string) ([]*visit, error) {
-	w := walker{files: map[string]bool{}}
+func search(ctx context.Context, inputs, skip []string) ([]*inputFile, error) {
+	w := walker{listed: map[string]bool{}}
 	for _, dir := range skip {
 		if info, err := os.Stat(dir); err == nil {
 			w.folders = append(w.folders, info)
@@ -32,38 +32,38 @@ func search(ctx context.Context, inputs, skip []string) ([]*visit, error) {
 	for _, input := range inputs {
 		w.input(ctx, input)
 	}
-	return parallel.Map(ctx, w.visits, parallel.Options[*visit, *visit]{}, func(ctx context.Context, v *visit) (*visit, error) {
-		v.run(ctx)
-		return v, nil
+	return parallel.Map(ctx, w.files, parallel.Options[*inputFile, *inputFile]{}, func(ctx context.Context, in *inputFile) (*inputFile, error) {
+		in.run(ctx)
+		return in, nil
 	})
 }
 
-func (v *visit) run(ctx context.Context) {
-	if v.path == "" {
+func (in *inputFile) run(ctx context.Context) {
+	if in.path == "" {
 		return
 	}
 	// A folder of assets holds many that aren't maps, and those are no failure.
-	optional := v.inFolder && hasExt(v.path, ".uasset")
-	for _, found := range v.examine(ctx, v.path) {
+	optional := in.inFolder && hasExt(in.path, ".uasset")
+	for _, found := range in.examine(ctx, in.path) {
 		switch {
-		case optional && found.foreign:
-			v.skip(found.err)
+		case optional && found.unknownFormat:
+			in.skip(found.err)
 		case optional && errors.As(found.err, new(notMap)):
 		default:
-			v.findings = append(v.findings, found)
+			in.findings = append(in.findings, found)
 		}
 	}
 }
 
-func (v *visit) skip(reason error) { v.notes = append(v.notes, skipNote(reason)) }
+func (in *inputFile) skip(reason error) { in.notes = append(in.notes, skipNote(reason)) }
 
 func skipNote(reason error) Note { return Note{Text: "passed over " + reason.Error()} }
 
 // A walker lists the files of the inputs, each only once.
 type walker struct {
-	visits  []*visit
-	files   map[string]bool
-	folders []fs.FileInfo // already listed, or to be skipped
+	files   []*inputFile
+	listed  map[string]bool // by absolute path
+	folders []fs.FileInfo   // already listed, or to be skipped
 }
 
 func (w *walker) input(ctx context.Context, path string) {
@@ -117,7 +117,7 @@ func (w *walker) fileInFolder(path string) {
 	case hasExt(stem(path), ".zip") && (hasExt(path, ".part") || hasExt(path, ".crdownload")):
 		w.skip(fmt.Errorf("%s: it is an unfinished download", path))
 	case isOtherArchive(path):
-		w.skip(named(path, errOtherArchive))
+		w.skip(explain(path, errOtherArchive))
 	}
 }
 
@@ -126,16 +126,16 @@ func (w *walker) file(path string, inFolder bool) {
 	if err != nil {
 		key = path
 	}
-	if !w.files[key] {
-		w.files[key] = true
-		w.visits = append(w.visits, &visit{path: path, inFolder: inFolder})
+	if !w.listed[key] {
+		w.listed[key] = true
+		w.files = append(w.files, &inputFile{path: path, inFolder: inFolder})
 	}
 }
 
 func (w *walker) fail(path string, err error) {
-	w.visits = append(w.visits, &visit{findings: failed(path, named(path, err))})
+	w.files = append(w.files, &inputFile{findings: failed(path, explain(path, err))})
 }
 
 func (w *walker) skip(reason error) {
-	w.visits = append(w.visits, &visit{notes: []Note{skipNote(reason)}})
+	w.files = append(w.files, &inputFile{notes: []Note{skipNote(reason)}})
 }

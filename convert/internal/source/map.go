@@ -34,8 +34,7 @@ var cityEnding = regexp.MustCompile(`(?i)(.)_(fixed|default)$`)
 // CityName returns the city that a .uasset's stem names.
 func CityName(assetStem string) string { return cityEnding.ReplaceAllString(assetStem, "$1") }
 
-// Zipped reports whether the map comes from a zip.
-func (m *Map) Zipped() bool { return m.members != nil }
+func (m *Map) isZipped() bool { return m.members != nil }
 
 // Name returns the file name that a conversion cites as its source.
 func (m *Map) Name() string {
@@ -56,24 +55,9 @@ func (m *Map) Where() string {
 	return m.Path
 }
 
-// Files returns the files that, read one after the other, give the source's hash. A nested zip has none.
-func (m *Map) Files() []string {
-	if m.Nested() {
-		return nil
-	}
-	if m.Zipped() {
-		return []string{m.Path}
-	}
-	var paths []string
-	for _, p := range m.loose {
-		paths = append(paths, p.name)
-	}
-	return paths
-}
-
 // label tells apart even two maps of one zip.
 func (m *Map) label() string {
-	if m.Zipped() {
+	if m.isZipped() {
 		return fmt.Sprintf("%s (%s)", m.Where(), m.header)
 	}
 	return m.Path
@@ -93,17 +77,17 @@ type Open struct {
 // Open opens the map's files again, and reads its header.
 func (m *Map) Open() (*Open, error) {
 	o := &Open{Map: m, parts: m.loose, stamp: m.stampFiles()}
-	if m.Zipped() {
+	if m.isZipped() {
 		if err := o.openZip(); err != nil {
 			o.Close()
-			return nil, named(m.Where(), err)
+			return nil, explain(m.Where(), err)
 		}
 	}
 	var err error
 	o.Package, err = readHeader(o.parts[0])
 	if err != nil {
 		o.Close()
-		return nil, o.named(o.parts[0], err)
+		return nil, o.explain(o.parts[0], err)
 	}
 	return o, nil
 }
@@ -140,15 +124,18 @@ var errChanged = hint.New("it changed during the run", "run again")
 // CheckUnchanged fails if the size or the time of the source's files has changed since Open.
 func (o *Open) CheckUnchanged() error {
 	if o.stampFiles() != o.stamp {
-		return named(o.Path, errChanged)
+		return explain(o.Path, errChanged)
 	}
 	return nil
 }
 
 func (m *Map) stampFiles() string {
 	paths := []string{m.Path}
-	if !m.Zipped() {
-		paths = m.Files()
+	if !m.isZipped() {
+		paths = nil
+		for _, p := range m.loose {
+			paths = append(paths, p.name)
+		}
 	}
 	var stamp []byte
 	for _, path := range paths {
@@ -166,13 +153,13 @@ func (o *Open) Close() {
 	}
 }
 
-func (o *Open) named(p *part, err error) error { return namedPart(o.Where(), p, err) }
+func (o *Open) explain(p *part, err error) error { return explainPart(o.Where(), p, err) }
 
-func namedPart(input string, p *part, err error) error {
+func explainPart(input string, p *part, err error) error {
 	if p.member == nil {
-		return named(p.name, err)
+		return explain(p.name, err)
 	}
-	return named(input+": "+p.name, err)
+	return explain(input+": "+p.name, err)
 }
 
 // CopyTo writes the source to w: the city's zip, or the loose .uasset and then its .uexp.
@@ -180,7 +167,7 @@ func (o *Open) CopyTo(ctx context.Context, w io.Writer) error {
 	switch {
 	case o.Nested():
 		return copyParts(ctx, w, o.nested) // which checks the outer zip's CRC
-	case o.Zipped():
+	case o.isZipped():
 		_, err := safefile.Copy(ctx, w, io.NewSectionReader(o.zip, 0, o.Bytes))
 		return err
 	}
@@ -191,7 +178,7 @@ func (o *Open) CopyTo(ctx context.Context, w io.Writer) error {
 func (o *Open) Hash(ctx context.Context) (string, error) {
 	h := safefile.NewDigest()
 	if err := o.CopyTo(ctx, h); err != nil {
-		return "", named(o.Where(), err)
+		return "", explain(o.Where(), err)
 	}
 	return h.Sum(), nil
 }

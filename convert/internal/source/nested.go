@@ -32,7 +32,7 @@ func examineInnerZips(ctx context.Context, outer Map, file io.ReaderAt, parts []
 		// Members that overlap would have the same bytes read over and over.
 		if count > maxPackagesPerZip || left < 0 {
 			tooMany := fmt.Errorf("its zips overlap, or are over the limit of %d", maxPackagesPerZip)
-			return failed(outer.Path, named(outer.Path, hint.Wrap(tooMany, unpackOuter)))
+			return failed(outer.Path, explain(outer.Path, hint.Wrap(tooMany, unpackOuter)))
 		}
 		input := outer
 		input.Bytes, input.inner = p.size, &innerZip{p.name, p.base(), place, p.member.CRC32, outer.Bytes}
@@ -44,11 +44,11 @@ func examineInnerZips(ctx context.Context, outer Map, file io.ReaderAt, parts []
 func examineInnerZip(ctx context.Context, input Map, file io.ReaderAt, p *part) []finding {
 	content, err := p.inPlace(file)
 	if err != nil {
-		return failed(input.Where(), named(input.Where(), err))
+		return failed(input.Where(), explain(input.Where(), err))
 	}
 	parts, err := zipParts(content, p.size)
 	if err != nil {
-		return failed(input.Where(), named(input.Where(), diagnose(content, p.name, p.size)))
+		return failed(input.Where(), explain(input.Where(), diagnose(content, p.name, p.size)))
 	}
 	return examineZip(ctx, input, parts)
 }
@@ -68,14 +68,14 @@ func (p *part) inPlace(file io.ReaderAt) (*io.SectionReader, error) {
 }
 
 // examineArchive returns the cities of a zip and of the zips in it.
-func (v *visit) examineArchive(ctx context.Context, input Map, file io.ReaderAt, parts []*part) []finding {
+func (in *inputFile) examineArchive(ctx context.Context, input Map, file io.ReaderAt, parts []*part) []finding {
 	own, inner := examineZip(ctx, input, parts), examineInnerZips(ctx, input, file, parts)
 	if len(inner) == 0 {
 		return own
 	}
 	for _, p := range parts {
 		if isOtherArchive(p.name) {
-			v.skip(named(input.Path+"/"+p.name, errOtherArchive))
+			in.skip(explain(input.Path+"/"+p.name, errOtherArchive))
 		}
 	}
 	own = slices.DeleteFunc(own, func(found finding) bool { return found.noMap })
@@ -85,7 +85,7 @@ func (v *visit) examineArchive(ctx context.Context, input Map, file io.ReaderAt,
 	// The outer zip has a map of its own, so an inner zip without one is only an extra file.
 	for _, found := range inner {
 		if found.m == nil {
-			v.skip(found.err)
+			in.skip(found.err)
 		} else {
 			own = append(own, found)
 		}

@@ -5,8 +5,10 @@ package export
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/paulmach/orb"
@@ -35,6 +37,18 @@ type Warnings struct {
 
 	Count int
 	First []string
+}
+
+// Lines returns the warnings as a person reads them.
+func (w Warnings) Lines() []string {
+	lines := slices.Clone(w.First)
+	if more := w.Count - len(w.First); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more such shapes, %d in all", more, w.Count))
+	}
+	if w.WithoutLevels > 0 {
+		lines = append(lines, fmt.Sprintf("the importer will make up 3 to 12 levels for each building that has none (%d)", w.WithoutLevels))
+	}
+	return lines
 }
 
 // Positions are in nanodegrees, which is a tenth of a millimetre.

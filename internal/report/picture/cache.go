@@ -2,18 +2,13 @@ package picture
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 
 	"github.com/lifeplay-revival/reprise/convert"
-	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
@@ -98,7 +93,7 @@ func Prepare(ctx context.Context, dir, cityDir string, city convert.Conversion) 
 	if err := ctx.Err(); err != nil {
 		return Set{}, err
 	}
-	file := checkedFile(ctx, city.GeoJSON.Path(cityDir), city.GeoJSON.SHA256)
+	file := geoJSONFile{city.GeoJSON.Path(cityDir), city.GeoJSON.SHA256}
 	drawn, err := drawAll(ctx, file.shapes, options{Width: cardWidth}, closeUpOptions(city.City, city.Written.Buildings), smallOptions())
 	if err != nil {
 		return Set{}, err
@@ -118,26 +113,6 @@ func Prepare(ctx context.Context, dir, cityDir string, city convert.Conversion) 
 		return Set{}, err
 	}
 	return set, safefile.Explain(safefile.WriteCache(filepath.Join(dir, recordPath), data))
-}
-
-// checkedFile reads a file, and fails if it no longer has the hash that its pictures will be kept under.
-func checkedFile(ctx context.Context, path, sum string) geoJSON {
-	checked := false
-	return func(w io.Writer) error {
-		if checked {
-			return safefile.CopyFile(ctx, w, path)
-		}
-		checked = true
-		hash := sha256.New()
-		err := safefile.CopyFile(ctx, io.MultiWriter(w, hash), path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return hint.Wrap(fmt.Errorf("%s is missing", filepath.Base(path)), "convert the city again")
-		case err == nil && hex.EncodeToString(hash.Sum(nil)) != sum:
-			return hint.Wrap(fmt.Errorf("%s has changed since it was converted", filepath.Base(path)), "run reprise verify")
-		}
-		return err
-	}
 }
 
 // Sweep removes the drafts that a killed run left. The caller must keep other runs out of dir.

@@ -87,8 +87,10 @@ func drawAll(ctx context.Context, shapes shapeSource, opts ...options) ([]drawin
 	pictures := make([]drawing, len(opts))
 	for i, c := range canvases {
 		canvases[i] = nil // This frees it once it is encoded.
-		pictures[i].Width, pictures[i].Height = int(math.Round(area.Right()-area.Left())), int(math.Round(area.Top()-area.Bottom()))
-		pictures[i].BuildingsLeftOut = c.buildingsLeftOut
+		pictures[i] = drawing{
+			Width: int(math.Round(area.Right() - area.Left())), Height: int(math.Round(area.Top() - area.Bottom())),
+			BuildingsLeftOut: c.buildingsLeftOut,
+		}
 		pictures[i].PNG, err = encode(c, opts[i], found)
 		if err != nil {
 			return nil, err

@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"io"
+	"io/fs"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 	"github.com/lifeplay-revival/reprise/uasset"
@@ -37,16 +39,13 @@ func road(class string, x0, y0, x1, y1 float64) string {
 		`"geometry":{"type":"LineString","coordinates":[[%.2f,%.2f],[%.2f,%.2f]]}}`, class, x0, y0, x1, y1)
 }
 
-func text(s string) geoJSON {
-	return func(w io.Writer) error {
-		_, err := io.WriteString(w, s)
-		return err
-	}
+func text(t *testing.T, s string) geoJSONFile {
+	return geoJSONFile{path: testkit.Write(t, filepath.Join(t.TempDir(), "map.geojson"), s)}
 }
 
 func drawn(t *testing.T, features ...string) image.Image {
 	t.Helper()
-	pictures, err := drawAll(t.Context(), text(collection(features...)).shapes, options{Width: 800})
+	pictures, err := drawAll(t.Context(), text(t, collection(features...)).shapes, options{Width: 800})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,23 +150,21 @@ func TestOtherFilesAreRefused(t *testing.T) {
 		collection(square("park", 0, 0, 1e30)):             "line 2: a point is over",
 		strings.Replace(whole, "2.00,", "2e9,", 1):         "line 3: the ring is not closed",
 	} {
-		if _, err := drawAll(t.Context(), text(input).shapes, smallOptions()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := drawAll(t.Context(), text(t, input).shapes, smallOptions()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80q: got %v, want %q", input, err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := drawAll(ctx, text(whole).shapes, smallOptions()); !errors.Is(err, context.Canceled) {
+	if _, err := drawAll(ctx, text(t, whole).shapes, smallOptions()); !errors.Is(err, context.Canceled) {
 		t.Errorf("after a cancel: %v", err)
 	}
 }
 
-func TestAFailingSourceIsReportedAsItIs(t *testing.T) {
-	failure := errors.New("the disk is gone")
-	failing := geoJSON(func(w io.Writer) error { return errors.Join(text(header+"{")(w), failure) })
-	_, err := drawAll(t.Context(), failing.shapes, smallOptions())
-	if !errors.Is(err, failure) {
-		t.Errorf("got %v", err)
+func TestAFailedReadIsReportedAsItIs(t *testing.T) {
+	_, err := drawAll(t.Context(), geoJSONFile{path: t.TempDir()}.shapes, smallOptions())
+	if !errors.As(err, new(*fs.PathError)) || hint.Has(err) {
+		t.Errorf("reading a folder gives %v", err)
 	}
 }
 
@@ -193,12 +190,15 @@ func TestSeveralPicturesFromOneReading(t *testing.T) {
 		x, y := random.Float64()*8000, random.Float64()*5000
 		features = append(features, square([]string{"building", "park", "water"}[random.IntN(3)], x, y, 40))
 	}
-	readings, noise := 0, text(collection(features...))
+	readings, noise := 0, text(t, collection(features...))
 	unlimited := smallOptions()
 	unlimited.TargetBytes = 0
 	titled := func(title string) options { return options{Width: 400, Title: title} }
-	pictures, err := drawAll(t.Context(), geoJSON(func(w io.Writer) error { readings++; return noise(w) }).shapes,
-		smallOptions(), unlimited, titled(""), titled("Łódź"), titled("東京"))
+	counted := func(ctx context.Context, visit func(convert.Shape)) error {
+		readings++
+		return noise.shapes(ctx, visit)
+	}
+	pictures, err := drawAll(t.Context(), counted, smallOptions(), unlimited, titled(""), titled("Łódź"), titled("東京"))
 	testkit.OK(t, err)
 	if small, whole := len(pictures[0].PNG), len(pictures[1].PNG); small > gallery.PictureBudget || whole <= gallery.PictureBudget {
 		t.Errorf("the small picture takes %d bytes, and %d without a target", small, whole)

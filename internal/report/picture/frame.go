@@ -56,6 +56,7 @@ func (f *framer) add(s convert.Shape) {
 
 // builtUpArea returns the box around the points that are not far from most others.
 func (f *framer) builtUpArea() (area orb.Bound, found bool) {
+	// The buildings alone decide, unless they are under a quarter of the features.
 	points := f.all.points
 	if 4*f.buildings.given >= f.all.given {
 		points = f.buildings.points
@@ -63,6 +64,7 @@ func (f *framer) builtUpArea() (area orb.Bound, found bool) {
 	if len(points) == 0 {
 		return area, false
 	}
+	// The core leaves out a sixteenth of the points on each side. The area then takes back those that lie near it.
 	var core orb.Bound
 	values := make([]float64, len(points))
 	for axis := range 2 {

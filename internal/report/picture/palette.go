@@ -22,7 +22,8 @@ func makePalette() (palette color.Palette, index []uint8) {
 				add(l-1, key, taken, mix)
 			} else {
 				index = append(index, make([]uint8, key-len(index))...)
-				index, palette = append(index, uint8(len(palette))), append(palette, blend(mix, maxShades))
+				index = append(index, uint8(len(palette)))
+				palette = append(palette, blend(mix, maxShades))
 			}
 			mix = append(mix[:taken:taken], styles[l].colour)
 		}

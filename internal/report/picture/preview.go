@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -49,8 +48,7 @@ func WriteFile(ctx context.Context, input string, opts FileOptions) error {
 // drawInput draws a GeoJSON, a zip or a .uasset.
 func drawInput(ctx context.Context, input string) ([]byte, error) {
 	if ext := strings.ToLower(filepath.Ext(input)); ext == ".geojson" || ext == ".json" {
-		file := geoJSON(func(w io.Writer) error { return safefile.CopyFile(ctx, w, input) })
-		pictures, err := drawAll(ctx, file.shapes, options{Width: previewWidth})
+		pictures, err := drawAll(ctx, geoJSONFile{path: input}.shapes, options{Width: previewWidth})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input, err)
 		}

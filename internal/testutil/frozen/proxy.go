@@ -27,8 +27,7 @@ const forgeHost = "forge.example"
 
 // A Proxy on loopback takes requests for the frozen repository's host to a test's forge, and refuses all others.
 type Proxy struct {
-	Env    []string     // makes a program use the proxy; Windows ignores the certificate that it names
-	Client *http.Client // uses the proxy
+	Env []string // makes a program use the proxy; Windows ignores the certificate that it names
 }
 
 // NewProxy starts a proxy that ends with the test. Forge is the address of
@@ -58,10 +57,8 @@ func NewProxy(t testing.TB, forge string, transport http.RoundTripper) Proxy {
 	}))
 	t.Cleanup(proxy.Close)
 
-	client := host.Client()
-	client.Transport.(*http.Transport).Proxy = http.ProxyURL(&url.URL{Scheme: "http", Host: proxy.Listener.Addr().String()})
 	certFile := testkit.Write(t, filepath.Join(t.TempDir(), "cert.pem"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: host.Certificate().Raw}))
-	return Proxy{Env: []string{"HTTPS_PROXY=" + proxy.URL, "NO_PROXY=", "no_proxy=", "SSL_CERT_FILE=" + certFile}, Client: client}
+	return Proxy{Env: []string{"HTTPS_PROXY=" + proxy.URL, "NO_PROXY=", "no_proxy=", "SSL_CERT_FILE=" + certFile}}
 }
 
 // tunnel answers a CONNECT request, and copies bytes both ways until either side closes.

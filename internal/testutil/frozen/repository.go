@@ -1,7 +1,6 @@
 package frozen
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -65,7 +64,9 @@ func (r Release) FreezeRepository(t testing.TB, forge *testforge.Forge) {
 
 	var releases []forgeRelease
 	testkit.OK(t, forge.API(http.MethodGet, apiPath+"/releases?limit=50", "", &releases))
-	testkit.Write(t, filepath.Join(dir, "releases.json"), encode(t, releases))
+	list, err := json.MarshalIndent(releases, "", "  ")
+	testkit.OK(t, err)
+	testkit.Write(t, filepath.Join(dir, "releases.json"), append(list, '\n'))
 	for _, release := range releases {
 		for _, asset := range release.Assets {
 			testkit.Write(t, filepath.Join(dir, "assets", release.Tag, asset.Name), download(t, forge, "/releases/download/"+release.Tag+"/"+asset.Name))
@@ -83,12 +84,4 @@ func download(t testing.TB, forge *testforge.Forge, path string) []byte {
 	data, err := io.ReadAll(response.Body)
 	testkit.OK(t, err)
 	return data
-}
-
-func encode[T any](t testing.TB, value T) string {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	testkit.OK(t, encoder.Encode(value))
-	return text.String()
 }

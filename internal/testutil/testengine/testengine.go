@@ -14,7 +14,7 @@ import (
 
 // The files that the engine shares with a test, in the city's work folder.
 const (
-	CallsFile = "engine-calls.txt" // a line for each step that it began
+	callsFile = "engine-calls.txt" // a line for each step that it began
 	FaultFile = "engine-fault.txt" // one of the faults below
 )
 
@@ -50,7 +50,7 @@ func Main() {
 
 // TakeCalls returns the steps that the engine has begun in a city's folder, and forgets them.
 func TakeCalls(cityDir string) (steps []string) {
-	path := filepath.Join(cityDir, CallsFile)
+	path := filepath.Join(cityDir, callsFile)
 	calls, _ := os.ReadFile(path)
 	_ = os.Remove(path)
 	for line := range strings.Lines(string(calls)) {
@@ -66,7 +66,7 @@ func step(name, work string) error {
 		return err
 	}
 	call := strings.Join(append([]string{name, os.Getenv("REPRISE_CITY"), os.Getenv("REPRISE_VERSION")}, os.Args[1:]...), "|")
-	if err := appendTo(filepath.Join(work, CallsFile), call+"\n"); err != nil || name != "cuire" {
+	if err := appendTo(filepath.Join(work, callsFile), call+"\n"); err != nil || name != "cuire" {
 		return err
 	}
 	fault, _ := os.ReadFile(filepath.Join(work, FaultFile))

@@ -72,5 +72,5 @@ func missing(t testing.TB, what string) {
 	if os.Getenv("CI") != "" {
 		t.Fatalf("CI needs %s", what)
 	}
-	t.Skipf("skipped for want of %s", what)
+	t.Skipf("this test needs %s", what)
 }

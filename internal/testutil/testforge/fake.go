@@ -90,13 +90,6 @@ const repositoryName = Owner + "/maps"
 
 // NewFake starts a fake that ends with the test.
 func NewFake(t testing.TB) *Fake {
-	f := StartFake()
-	t.Cleanup(f.Close)
-	return f
-}
-
-// StartFake starts a fake. Close it.
-func StartFake() *Fake {
 	f := &Fake{
 		Token: "0123456789abcdef", settings: Settings{DefaultBranch: "main"},
 		commits: map[string]files{}, branches: map[string]string{}, releases: map[string]*release{}, tags: map[int64]string{},
@@ -105,14 +98,12 @@ func StartFake() *Fake {
 	f.server = httptest.NewUnstartedServer(http.HandlerFunc(f.serve))
 	f.server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	f.server.StartTLS()
+	t.Cleanup(func() {
+		f.server.CloseClientConnections()
+		f.server.Close()
+	})
 	f.URL, f.Repository, f.Transport = f.server.URL, f.server.URL+"/"+repositoryName, f.server.Client().Transport
 	return f
-}
-
-// Close stops the fake.
-func (f *Fake) Close() {
-	f.server.CloseClientConnections()
-	f.server.Close()
 }
 
 // Client returns a new client that trusts the fake, and doesn't wait between tries.
@@ -124,10 +115,14 @@ func (f *Fake) Client() *web.Client {
 func (f *Fake) CertFile(t testing.TB) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "cert.pem")
-	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: f.server.Certificate().Raw}), 0o644); err != nil {
+	if err := os.WriteFile(file, certificatePEM(f.server), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	return file
+}
+
+func certificatePEM(server *httptest.Server) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
 }
 
 // Configure changes the settings. A new default branch starts as a copy of the old one, which stays.

@@ -12,7 +12,7 @@ import (
 )
 
 // A Fault answers a request in the forge's place. It may pass the request on to forge.
-type Fault = Hook
+type Fault func(w http.ResponseWriter, r *http.Request, forge http.Handler)
 
 // A Match chooses requests. It must not call the fake's methods.
 type Match func(*http.Request) bool

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
@@ -28,8 +27,8 @@ import (
 // Owner is the forge's one user.
 const Owner = "team"
 
-// MaxAssetMiB is the forge's limit on an upload.
-const MaxAssetMiB = 256
+// maxAssetMiB is the forge's limit on an upload.
+const maxAssetMiB = 256
 
 // A Forge is a running Gitea. Requests reach it through a TLS proxy in this process, where a
 // test can watch them or make them fail.
@@ -42,11 +41,8 @@ type Forge struct {
 	program, dir string
 	gitea        *exec.Cmd
 	proxy        *httptest.Server
-	hook         atomic.Pointer[Hook]
+	hook         atomic.Pointer[Fault]
 }
-
-// A Hook answers a request in Gitea's place, or passes it on.
-type Hook func(w http.ResponseWriter, r *http.Request, gitea http.Handler)
 
 // New starts a forge that ends with the test. Without Gitea it skips the test, or fails it in CI.
 func New(t testing.TB) *Forge {
@@ -76,7 +72,7 @@ func Start(program string) (*Forge, error) {
 	return f, nil
 }
 
-const settings = `RUN_MODE = prod
+const giteaConfig = `RUN_MODE = prod
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = %s
@@ -110,8 +106,8 @@ func (f *Forge) start() error {
 	backend := &url.URL{Scheme: "http", Host: free.Addr().String()}
 	f.startProxy(backend)
 	err = errors.Join(free.Close(), giveToGitea(f.dir),
-		os.WriteFile(f.CertFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: f.proxy.Certificate().Raw}), 0o644),
-		os.WriteFile(f.config(), fmt.Appendf(nil, settings, backend.Port(), f.URL, MaxAssetMiB), 0o644), giveToGitea(f.config()))
+		os.WriteFile(f.CertFile, certificatePEM(f.proxy), 0o644),
+		os.WriteFile(f.config(), fmt.Appendf(nil, giteaConfig, backend.Port(), f.URL, maxAssetMiB), 0o644), giveToGitea(f.config()))
 	if err != nil {
 		return err
 	}
@@ -177,7 +173,7 @@ func (f *Forge) NewToken(scopes string) (string, error) {
 }
 
 // SetHook gives every request to hook from now on. With nil, they go straight to Gitea.
-func (f *Forge) SetHook(hook Hook) { f.hook.Store(&hook) }
+func (f *Forge) SetHook(hook Fault) { f.hook.Store(&hook) }
 
 // NewRepository makes an empty public repository, and returns its address.
 func (f *Forge) NewRepository(name string) (string, error) {

@@ -6,7 +6,7 @@ import (
 	"syscall"
 )
 
-// Gitea refuses to run as root, which then runs it as nobody.
+// Gitea refuses to run as root, so a test that is root runs it as the user nobody.
 const nobody = 65534
 
 func giveToGitea(path string) error {

@@ -1,4 +1,4 @@
-// Package testkit holds the small helpers that the tests of the maintainers' chain share.
+// Package testkit holds the small helpers that the tests of many packages share.
 package testkit
 
 import (
