@@ -175,9 +175,9 @@ func (r *tagReader) openObject() {
 	}
 }
 
-// openStructs enters an array of structs, of which each takes at least leastBytes, and
+// openStructs enters an array of structs, of which each takes at least minBytes, and
 // returns their count and name. Before 4.12 nothing records the name.
-func (r *tagReader) openStructs(t *tag, leastBytes int64) (count int64, element word) {
+func (r *tagReader) openStructs(t *tag, minBytes int64) (count int64, element word) {
 	if t.kind.word != arrayProperty || t.inner != structProperty {
 		r.wrongType(t, "an array of structs")
 		return 0, unknownWord
@@ -189,7 +189,7 @@ func (r *tagReader) openStructs(t *tag, leastBytes int64) (count int64, element 
 		r.next(&inner, t.end)
 		r.field, element = t.name.text, inner.inner
 	}
-	if left := t.end - r.offset(); count < 0 || count*leastBytes > left {
+	if left := t.end - r.offset(); count < 0 || count*minBytes > left {
 		r.fail(fmt.Sprintf("%d elements can't fit in the %d bytes that are left", count, left))
 	}
 	if r.err != nil {

@@ -64,7 +64,7 @@ func surveyMap(ctx context.Context, city convert.Found, opts surveyOptions) (*su
 		points += len(f.Points)
 		if opts.mayStop && before < enoughPoints && points >= enoughPoints {
 			s.fit, s.fitErr = sample.Fit()
-			if s.fitErr == nil && s.fit.ErrorM <= grid.LeastErrorM {
+			if s.fitErr == nil && s.fit.ErrorM <= grid.MinErrorM {
 				return errEnough
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/geodata/normalize"
 )
 
-// leastNodes makes the mean of nodes on the grid fine enough for any origin.
-const leastNodes = 100
+// minNodes makes the mean of nodes on the grid fine enough for any origin.
+const minNodes = 100
 
 // A balance brings the mean of a file's nodes, which the importer takes for the origin, back
 // to the map's origin. The source's mean included nodes that the map didn't keep.
@@ -53,7 +53,7 @@ func (a *axis) next(origin, left int64) int64 {
 // nodes returns the untagged nodes to add.
 func (b *balance) nodes() iter.Seq[normalize.Position] {
 	return func(yield func(normalize.Position) bool) {
-		for left := max(b.lon.needed(b.count), b.lat.needed(b.count), leastNodes-b.count); left > 0; left-- {
+		for left := max(b.lon.needed(b.count), b.lat.needed(b.count), minNodes-b.count); left > 0; left-- {
 			if !yield(normalize.Position{X: b.lon.next(b.origin.X, left), Y: b.lat.next(b.origin.Y, left)}) {
 				return
 			}

@@ -16,15 +16,15 @@ var (
 )
 
 const (
-	leastPoints = 12
+	minPoints = 12
 	// The search takes the points nearest to the origin's meridian, whose floats are finest.
-	searchPoints, leastSearchPoints = 256, 48
-	searchReachCM                   = 1500_00
+	searchPoints, minSearchPoints = 256, 48
+	searchReachCM                 = 1500_00
 
 	// Builds of the engine round pi / 180 differently, which no number of points averages out.
 	engineErrorM = 0.3
-	// LeastErrorM is the error of the best fit.
-	LeastErrorM = 0.5
+	// MinErrorM is the error of the best fit.
+	MinErrorM = 0.5
 	// Only within a few kilometres of the equator is a town's error this large.
 	largestErrorM = 25_000
 )
@@ -52,15 +52,15 @@ func (f Fit) marginM() float64 { return 1.5*f.ErrorM + 2 }
 // Fit finds the latitude of the origin. Its error is ErrOffGrid or ErrTooSmall.
 func (s *Sample) Fit() (Fit, error) {
 	stored := s.distinctPoints()
-	if len(stored) < leastPoints {
+	if len(stored) < minPoints {
 		return Fit{}, ErrTooSmall
 	}
 	points, rows, nearest := make([]point, len(stored)), make([]reading, len(stored)), 0
 	for i, p := range stored {
 		north := -p.Y() / cmPerDegree * radians
 		points[i] = point{p.X() / cmPerRow, north, math.Sin(north), math.Cos(north)}
-		rows[i] = reading{-p.Y() / cmPerRow, leastNoise + storedNoise*math.Abs(p.Y()/cmPerRow)}
-		if i < leastSearchPoints || i < searchPoints && math.Abs(p.X()) <= searchReachCM {
+		rows[i] = reading{-p.Y() / cmPerRow, minNoise + storedNoise*math.Abs(p.Y()/cmPerRow)}
+		if i < minSearchPoints || i < searchPoints && math.Abs(p.X()) <= searchReachCM {
 			nearest++
 		}
 	}
@@ -73,7 +73,7 @@ func (s *Sample) Fit() (Fit, error) {
 	if more := min(len(points), searchPoints); !found && more > nearest {
 		possible, found = latitudes(points, more) // the nearest points can be one stray road
 	}
-	if !found && len(points) >= leastSearchPoints {
+	if !found && len(points) >= minSearchPoints {
 		return Fit{}, ErrOffGrid
 	}
 	errorM := max(possible.high-possible.best, possible.best-possible.low) / radians * MetresPerDegree
@@ -82,7 +82,7 @@ func (s *Sample) Fit() (Fit, error) {
 	}
 	phases := Fit{Lat: -rowPhase / PerDegree, Lon: -phase(columns(points, possible.best)) / PerDegree}
 	origin := phases.Align(orb.Point{0, possible.best / radians})
-	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, LeastErrorM))}, nil
+	return Fit{Lat: origin.Lat(), Lon: origin.Lon(), ErrorM: roundUp(max(errorM+engineErrorM, MinErrorM))}, nil
 }
 
 // latitudes returns the span of all the latitudes that fit points, searched for on the first n of them.

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	leastVotes = 6
-	leastLead  = 3 // times the votes of any other origin
+	minVotes = 6
+	minLead  = 3 // times the votes of any other origin
 	// A far point's float can be a column or two out, so origins this close count as one.
 	sameOrigin = 2
 	// spareVotes bounds the stray votes that one map keeps, whatever the size of the data.
@@ -146,10 +146,10 @@ func (m *Matcher) Origin() (origin orb.Point, votes int, sure bool) {
 			best, votes = offset, n
 		}
 	}
-	sure = votes >= leastVotes
+	sure = votes >= minVotes
 	for offset, n := range tally {
 		apart := math.Max(math.Abs(float64(offset.Row-best.Row)), math.Abs(float64(wrap(int64(offset.Column)-int64(best.Column)))))
-		sure = sure && (apart <= sameOrigin || votes >= leastLead*n)
+		sure = sure && (apart <= sameOrigin || votes >= minLead*n)
 	}
 	lon := math.Remainder(m.fit.Lon+float64(best.Column)/PerDegree, 360)
 	return m.fit.Align(orb.Point{lon, m.fit.Lat + float64(best.Row)/PerDegree}), votes, sure

@@ -12,13 +12,13 @@ const (
 
 	// Standard deviations of the importer's rounding.
 	storedNoise = 4e-8   // relative: a length is rounded to 32 bits twice
-	leastNoise  = 1e-4   // in columns or rows
+	minNoise    = 1e-4   // in columns or rows
 	usableNoise = 0.08   // beyond it, a point can't show whether it is on the grid
 	uniform     = 0.2887 // of an error spread evenly over one step
 
-	leastShareOnGrid = 0.9
-	// leastEvidence is how unlikely it must be that chance put the points on a grid, as a natural logarithm.
-	leastEvidence = 50
+	minShareOnGrid = 0.9
+	// minEvidence is how unlikely it must be that chance put the points on a grid, as a natural logarithm.
+	minEvidence = 50
 )
 
 // A reading is a point's distance from the origin in rows or columns, and its standard deviation.
@@ -59,10 +59,11 @@ func onGrid(readings []reading, phase float64) (agree, enough bool) {
 		}
 		usable++
 		if reach := sigmas*r.noise + slack; math.Abs(fraction(r.value-phase)) <= reach {
-			near, evidence = near+1, evidence-math.Log(2*reach)
+			near++
+			evidence -= math.Log(2 * reach)
 		}
 	}
-	return near >= leastShareOnGrid*usable, evidence >= leastEvidence
+	return near >= minShareOnGrid*usable, evidence >= minEvidence
 }
 
 // step32 is the distance between 32-bit floats about v.
@@ -79,13 +80,14 @@ func columnNoise(lat float64) (all, cosine float64) {
 	return math.Sqrt(storedNoise*storedNoise + cosine*cosine + 2*angle*angle), cosine
 }
 
+// columns returns how many columns each point lies from the origin, if the origin is at lat.
 func columns(points []point, lat float64) []reading {
 	sin, cos := math.Sincos(lat)
 	noise, _ := columnNoise(lat)
 	readings := make([]reading, len(points))
 	for i, p := range points {
 		column := p.column(sin, cos)
-		readings[i] = reading{column, leastNoise + noise*math.Abs(column)}
+		readings[i] = reading{column, minNoise + noise*math.Abs(column)}
 	}
 	return readings
 }
@@ -93,6 +95,7 @@ func columns(points []point, lat float64) []reading {
 // A model is points whose whole columns are settled, so that only the latitude is left to fit.
 type model []numbered
 
+// A numbered is a point, the column that it is taken to lie on, and its weight in the fit.
 type numbered struct {
 	point
 	whole, weight float64
@@ -217,7 +220,7 @@ func refine(points []point, n int, found span) (span, bool) {
 	var both [2]span
 	for pass := 1; ; pass++ {
 		m = newModel(points[:n], lat)
-		if len(m) < leastPoints/3 {
+		if len(m) < minPoints/3 {
 			return span{}, false
 		}
 		both = m.minima(lat, reach)

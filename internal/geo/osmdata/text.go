@@ -34,7 +34,8 @@ func readXML(in *limitedReader, points *run) error {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			open, seenRoot = append(open, t.Name.Local), true
+			open = append(open, t.Name.Local)
+			seenRoot = true
 			err = startElement(t, len(open), points)
 		case xml.EndElement:
 			open = open[:len(open)-1]

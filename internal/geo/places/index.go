@@ -35,7 +35,7 @@ type Place struct {
 
 	otherNames string // as the dump has them, between commas
 	population int
-	mainName   bool // the city's name is its own, and not one of its other names
+	mainName   bool // the city bears the place's main name, and not one of its other names
 	sameState  bool // the city's name ends with the code of its state
 }
 
@@ -79,7 +79,7 @@ func (x *index) add(row []string) error {
 		return nil
 	}
 	population, _ := strconv.Atoi(row[populationColumn]) // often empty
-	for _, m := range x.matches(row, population >= leastPartialPopulation) {
+	for _, m := range x.matches(row, population >= minPartialPopulation) {
 		if len(x.found[m.name]) == maxNamesakes {
 			return fmt.Errorf("is over the limit of %d places named %s", maxNamesakes, m.name)
 		}

@@ -10,9 +10,9 @@ import (
 
 // Some village at any latitude is called Lake or Central, and many towns' names start with La or San.
 const (
-	leastPartialPopulation = 15_000
-	leastPartLetters       = 4
-	maxPartWords           = 4
+	minPartialPopulation = 15_000
+	minPartLetters       = 4
+	maxPartWords         = 4
 )
 
 // word also splits words that are run together, as in 00BathCC.
@@ -24,7 +24,7 @@ func parts(name string) (keys []string) {
 	for first := range words {
 		for last := first; last < min(first+maxPartWords, len(words)); last++ {
 			key := names.Key(strings.Join(words[first:last+1], ""))
-			if utf8.RuneCountInString(key) >= leastPartLetters {
+			if utf8.RuneCountInString(key) >= minPartLetters {
 				keys = append(keys, key)
 			}
 		}
