@@ -11,29 +11,29 @@ import (
 // A Kind is why work on a city failed. The queue stores its text, which must therefore not change.
 type Kind string
 
-// The kinds. Those from NoConnection to OtherFileOnHost are a host's.
+// The kinds of failure.
 const (
 	Unknown         Kind = ""
 	NoConnection    Kind = "no connection"
 	HostBusy        Kind = "host busy"
 	NotOnHost       Kind = "not on host"
-	PageOnHost      Kind = "page on host" // in place of the file
+	PageOnHost      Kind = "page on host" // the host sent a web page in place of the file
 	OtherFileOnHost Kind = "other file on host"
-	WrongFile       Kind = "wrong file" // of the player's
-	ZipGone         Kind = "zip gone"   // that a repair needs
+	WrongFile       Kind = "wrong file" // the file that the player gave is not the pack
+	ZipGone         Kind = "zip gone"   // a repair needs a zip that is no longer there
 	BadPack         Kind = "bad pack"
 	OtherEngine     Kind = "other engine"
-	NewerGame       Kind = "newer game" // is needed, by the pack's own word
+	NewerGame       Kind = "newer game" // the pack says that it needs a newer game
 	OtherGame       Kind = "other game" // the game is outside the pack's range of versions
 	UnknownVersion  Kind = "unknown version"
 	Withdrawn       Kind = "withdrawn"
 	Damaged         Kind = "damaged"
 	DamagedBackup   Kind = "damaged backup"
-	ListChanged     Kind = "list changed" // since the player accepted
-	CityChanged     Kind = "city changed" // since the player asked
+	ListChanged     Kind = "list changed" // the list of cities has changed since the player accepted
+	CityChanged     Kind = "city changed" // the installed city has changed since the player asked
 	GameGone        Kind = "game gone"
 	Unplugged       Kind = "unplugged"
-	Locked          Kind = "locked" // by another citymaps
+	Locked          Kind = "locked" // another citymaps is working on the game
 	DiskFull        Kind = "disk full"
 	FileBusy        Kind = "file busy"
 	ReadOnly        Kind = "read-only"

@@ -56,15 +56,16 @@ var quotedFolder = regexp.MustCompile(`((?:^|[ \t=])"[^"]*[^"\\]\\)"([ \t]|$)`)
 // keepTrailingBackslashes rewrites a Windows command line so that the backslash that
 // ends a quoted folder doesn't escape the quote and swallow the arguments after it.
 func keepTrailingBackslashes(line string) string {
-	// Twice, because neighbouring matches share the space between them.
+	// This takes two passes, because neighbouring matches share the space between them.
 	for range 2 {
 		line = quotedFolder.ReplaceAllString(line, `$1\"$2`)
 	}
 	return line
 }
 
-// withABlanc respells -ABlanc, the dry run of the maintainers' PowerShell scripts, which pflag would take for six short flags.
-func withABlanc(args []string) []string {
+// respellABlanc turns -ABlanc into a long flag. It is the dry run of the maintainers' PowerShell
+// scripts, and pflag would take it for six short flags.
+func respellABlanc(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		if arg == "--" {

@@ -15,7 +15,7 @@ import (
 // A Bar shows progress on stderr, if that is a terminal. Workers only store their
 // counts; a timer draws them. All methods are safe for concurrent use.
 //
-// Package progressbar only formats the line: on Windows, its own way to clear one erases nothing.
+// Package progressbar is used only to format the line, because its own way to clear a line erases nothing on Windows.
 type Bar struct {
 	mu    sync.Mutex
 	state progress
@@ -82,7 +82,7 @@ func newFormatter(limit int64, options ...progressbar.Option) *progressbar.Progr
 }
 
 func (b *Bar) formatBytes(p progress) string {
-	// One byte more than there is: a bar that has once been full never draws again.
+	// The limit is one byte too high, because a bar that has once been full never draws again.
 	limit := max(p.total, p.done) + 1
 	if b.bytes == nil {
 		b.bytes = newFormatter(limit, progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionShowTotalBytes(true))
@@ -96,7 +96,7 @@ func (b *Bar) formatBytes(p progress) string {
 }
 
 func (b *Bar) formatSteps(p progress) string {
-	b.bytes = nil // its rate would count the time of the steps
+	b.bytes = nil // If it were kept, its rate would count the time of the steps.
 	if p.total <= 1 {
 		return Line(p.label) + "..."
 	}

@@ -38,15 +38,15 @@ func Main(root *cobra.Command) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.SetGlobalNormalizationFunc(flagAliases)
-	root.SetArgs(withABlanc(arguments()))
+	root.SetArgs(respellABlanc(arguments()))
 	root.SetOut(Stdout)
 	started := false
 	onStart(root, func() { started = true })
 
 	cmd, err := root.ExecuteContextC(ctx)
-	if lost := Stdout.failure(); lost != nil {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), lost)
-		if err == nil || errors.Is(err, lost) {
+	if outputErr := Stdout.failure(); outputErr != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), outputErr)
+		if err == nil || errors.Is(err, outputErr) {
 			return exitFailure
 		}
 	}
@@ -67,7 +67,7 @@ func Main(root *cobra.Command) int {
 	return exitFailure
 }
 
-// onStart reports when a command gets to run: any earlier error is cobra refusing the call.
+// onStart makes every command call started before it runs. An error that comes earlier is cobra's refusal of the command line.
 func onStart(cmd *cobra.Command, started func()) {
 	if run := cmd.RunE; run != nil {
 		cmd.RunE = func(c *cobra.Command, args []string) error {

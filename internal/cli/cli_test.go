@@ -48,7 +48,7 @@ func TestControlCharactersAreNotPrinted(t *testing.T) {
 }
 
 func TestABlancIsAFlagButForTheEngineAndAfterTheFlags(t *testing.T) {
-	got := withABlanc(strings.Fields("produce -ABlanc --engine-arg -ABlanc -ablanc -- -ABlanc"))
+	got := respellABlanc(strings.Fields("produce -ABlanc --engine-arg -ABlanc -ablanc -- -ABlanc"))
 	if want := "produce --a-blanc --engine-arg -ABlanc --a-blanc -- -ABlanc"; strings.Join(got, " ") != want {
 		t.Errorf("got %q", got)
 	}

@@ -45,16 +45,15 @@ func Decode[T any](data []byte, newest int) (T, error) {
 		return v, err
 	}
 	var format int64
-	_ = Integer(&format)(head.Format) // What isn't a number stays 0, which CheckFormat refuses.
-	if err := CheckFormat(int(format), newest); err != nil {
+	_ = Integer(&format)(head.Format) // What isn't a number stays 0, which checkFormat refuses.
+	if err := checkFormat(int(format), newest); err != nil {
 		return v, err
 	}
 	err = unmarshal(text, &v)
 	return v, err
 }
 
-// CheckFormat fails unless format is from 1 to newest.
-func CheckFormat(format, newest int) error {
+func checkFormat(format, newest int) error {
 	switch {
 	case format < 1:
 		return hint.New(`it has no "format" number`, checkTheFile)

@@ -1,8 +1,6 @@
 package jsonfile
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,25 +26,6 @@ func Parse(data []byte) (Object, error) {
 		return nil, err
 	}
 	return o, nil
-}
-
-// Members returns the members of an object in the file's order, even those that have the same key.
-func Members(object json.RawMessage) ([]Member, error) {
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	if open, _ := decoder.Token(); open != json.Delim('{') {
-		return nil, errors.New("it must be an object")
-	}
-	var members []Member
-	for decoder.More() {
-		token, err := decoder.Token()
-		var m Member
-		m.Key, _ = token.(string)
-		if err := cmp.Or(err, decoder.Decode(&m.Value)); err != nil {
-			return nil, err
-		}
-		members = append(members, m)
-	}
-	return members, nil
 }
 
 // Take calls read with the value of key, whatever its case, and then removes the member.
@@ -81,8 +60,8 @@ func (o Object) spellings(key string) []string {
 // Text reads a string, or a number as it is spelled, into s.
 func Text(s *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		var number json.Number
 		if json.Unmarshal(raw, s) != nil {
+			var number json.Number
 			if json.Unmarshal(raw, &number) != nil {
 				return errors.New("is not a text")
 			}
@@ -133,14 +112,9 @@ func Items(raw json.RawMessage) []json.RawMessage {
 		return items
 	}
 	var wrapped Object
-	if json.Unmarshal(raw, &wrapped) == nil && wrapped["Count"] != nil && json.Unmarshal(wrapped["value"], &items) == nil {
+	isWrapped := json.Unmarshal(raw, &wrapped) == nil && wrapped["Count"] != nil
+	if isWrapped && json.Unmarshal(wrapped["value"], &items) == nil {
 		return items
 	}
 	return []json.RawMessage{raw}
-}
-
-// A Member is a key and its value.
-type Member struct {
-	Key   string
-	Value json.RawMessage
 }

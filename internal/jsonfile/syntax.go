@@ -36,11 +36,7 @@ func standardize(data []byte) ([]byte, error) {
 		case ' ', '\t', '\r', '\n':
 			continue
 		case '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
+			i = endOfString(text, i)
 		case '{', '[':
 			depth++
 			values++
@@ -63,6 +59,19 @@ func standardize(data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("it is %w of %d values", ErrOverLimit, maxValues)
 	}
 	return text, nil
+}
+
+// endOfString returns the position of the quotation mark that closes the one at start, or else the end of text.
+func endOfString(text []byte, start int) int {
+	for i := start + 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i
+		}
+	}
+	return len(text)
 }
 
 // unmarshal decodes text, which must be an object. Its error gives the line, the cause and the fix.
@@ -88,7 +97,7 @@ func checkStart(text []byte) error {
 		return hint.New("it is empty, which is not valid JSON", "restore it from a copy")
 	case start[0] == '<':
 		return hint.New("line 1 is not valid JSON: the file is a web page or XML", checkTheFile)
-	case start[0] != '{' && start[0] != '/' && start[0] != '#': // explainSyntax tells of a comment.
+	case start[0] != '{' && start[0] != '/' && start[0] != '#': // A comment gets its own advice from explainSyntax.
 		firstLine, _, _ := bytes.Cut(start, []byte("\n"))
 		return hint.Wrap(fmt.Errorf("it is not a JSON object: it starts with %.20q, and not with {", bytes.TrimSpace(firstLine)), checkTheFile)
 	}

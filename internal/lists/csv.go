@@ -2,21 +2,11 @@ package lists
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-)
-
-const byteOrderMark = "\ufeff"
-
-var (
-	control = regexp.MustCompile(`\p{Cc}`)
-	// An English Excel splits on commas, so a formula could start after any comma too.
-	formulaStart = regexp.MustCompile(`(^ *|,"*)([=+@-])`)
 )
 
 // csvRows cuts text into rows, and leaves out the empty ones and the comments. It also returns
@@ -74,43 +64,22 @@ func lenientCells(buffer *bufio.Reader, line string, separator rune) []string {
 	return cells
 }
 
-// appendRow trims the cells, and adds them to rows unless they are empty, a comment or Excel's "sep=;".
+// appendRow trims the cells, and adds them to rows unless they are empty or a comment.
 func appendRow(rows []row, line int, cells []string) []row {
 	for i, cell := range cells {
 		cells[i] = strings.TrimFunc(cell, isBlank)
 	}
 	r := row{line, cells}
-	filled := r.filled()
-	switch {
-	case len(filled) == 0, strings.HasPrefix(filled[0], "# "), filled[0] == "sep=":
-	case len(filled) == 1 && (filled[0][0] == '#' || strings.HasPrefix(filled[0], "sep=")):
-	default:
-		rows = append(rows, r)
+	if filled := r.filled(); len(filled) == 0 || isComment(filled) {
+		return rows
 	}
-	return rows
+	return append(rows, r)
 }
 
-func escapeCell(cell string) string {
-	// Most cells are numbers and hashes, on which the two patterns would only waste time.
-	if !strings.ContainsAny(cell, "=+@-") && !strings.ContainsFunc(cell, unicode.IsControl) {
-		return cell
+// isComment is also true of the line "sep=;", which Excel writes. A header may start with a column titled "#".
+func isComment(cells []string) bool {
+	if len(cells) == 1 {
+		return strings.HasPrefix(cells[0], "#") || strings.HasPrefix(cells[0], "sep=")
 	}
-	return formulaStart.ReplaceAllString(control.ReplaceAllString(cell, " "), "$1'$2")
-}
-
-// EncodeCSV returns rows as a French Excel opens them: with semicolons, a BOM for the
-// accents, and a ' before any text that it would take for a formula.
-func EncodeCSV(rows [][]string) []byte {
-	out := bytes.NewBufferString(byteOrderMark)
-	w := csv.NewWriter(out)
-	w.Comma, w.UseCRLF = ';', true
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = escapeCell(cell)
-		}
-		_ = w.Write(cells) // Writing to a buffer can't fail.
-	}
-	w.Flush()
-	return out.Bytes()
+	return strings.HasPrefix(cells[0], "# ") || cells[0] == "sep="
 }

@@ -33,19 +33,19 @@ var (
 		"décembre decembre december",
 	}
 
-	errNoDate = hint.New("is not a date", "write it like 2018-08-31, or leave the cell empty")
+	errNotADate = hint.New("is not a date", "write it like 2018-08-31, or leave the cell empty")
 )
 
 // dateOrder is what a list's dates prove about the place of the day in one like 01/09/2018.
 type dateOrder struct{ dayFirst, monthFirst bool }
 
-func dateText(cell string) string { return strings.Join(strings.Fields(names.Fold(cell)), " ") }
+func normalizeDate(cell string) string { return strings.Join(strings.Fields(names.Fold(cell)), " ") }
 
 func looksLikeDate(cell string) bool {
 	if !strings.ContainsAny(cell, "0123456789") {
 		return false
 	}
-	text := dateText(cell)
+	text := normalizeDate(cell)
 	return slices.ContainsFunc(dateForms, func(form *regexp.Regexp) bool { return form.MatchString(text) })
 }
 
@@ -53,7 +53,7 @@ func dateOrderOf(pairs []pair) dateOrder {
 	var order dateOrder
 	for _, p := range pairs {
 		for _, cell := range p.values {
-			if m := yearLastDate.FindStringSubmatch(dateText(cell)); m != nil {
+			if m := yearLastDate.FindStringSubmatch(normalizeDate(cell)); m != nil {
 				order.dayFirst = order.dayFirst || number(m[1]) > 12
 				order.monthFirst = order.monthFirst || number(m[3]) > 12
 			}
@@ -62,9 +62,9 @@ func dateOrderOf(pairs []pair) dateOrder {
 	return order
 }
 
-// parseDate returns the day that a cell names. Print the cell before its error.
+// parseDate returns the day that a cell names. Its error reads as the rest of a sentence that starts with the cell.
 func parseDate(cell string, order dateOrder) (time.Time, error) {
-	text := dateText(cell)
+	text := normalizeDate(cell)
 	for _, form := range dateForms {
 		m := form.FindStringSubmatch(text)
 		switch {
@@ -82,9 +82,10 @@ func parseDate(cell string, order dateOrder) (time.Time, error) {
 			return time.Date(1899, time.December, 30+number(m[1]), 0, 0, 0, 0, time.UTC), nil
 		}
 	}
-	return time.Time{}, errNoDate
+	return time.Time{}, errNotADate
 }
 
+// yearLastDay reads a date such as 01/09/2018. With dots, the day always comes first.
 func yearLastDay(first, second int, year, separator string, order dateOrder) (time.Time, error) {
 	if separator == "-" && len(year) == 2 {
 		return time.Time{}, hint.New("may start or end with its year", "write the year in full")
@@ -111,7 +112,7 @@ func calendarDay(year, month, day int) (time.Time, error) {
 	}
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
 	if year < 2000 || year > 2099 || int(t.Month()) != month || t.Day() != day {
-		return time.Time{}, errNoDate
+		return time.Time{}, errNotADate
 	}
 	return t, nil
 }

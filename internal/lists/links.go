@@ -7,23 +7,23 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/names"
+	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 var (
 	cityWords      = []string{"ville", "city", "villes", "cities", "nom", "name", "carte", "map"}
 	linkLike       = regexp.MustCompile(`(?i)://|^(https?:|www\.|mega\.)`)
 	linkStart      = regexp.MustCompile(`(?i)^https?://`)
-	megaLink       = regexp.MustCompile(`(?i)^(https?://)?(www\.)?mega\.(nz|co\.nz|io|app)([/#?:]|$)`)
 	megaAddress    = regexp.MustCompile(`(?i)\bmega\.(nz|co\.nz|io|app)\b`)
 	startsLikeLink = regexp.MustCompile(`(?i)^(\w*:?//|https?:|www\.)`)
 	gluedLink      = regexp.MustCompile(`(?i)[;,](https?://|$)`)
 
-	linkShape = pairShape{
+	linkLayout = layout{
 		name: "ville", value: "lien",
 		nameWords:   cityWords,
 		valueWords:  []string{"lien", "liens", "link", "links", "url", "urls", "adresse", "address", "miroir", "mirror"},
 		isValue:     linkLike.MatchString,
-		needsNoName: megaLink.MatchString,
+		needsNoName: web.IsMega,
 		isData: func(cells []string) bool {
 			return len(cells) > 1 && slices.ContainsFunc(cells, linkStart.MatchString)
 		},
@@ -34,8 +34,6 @@ var (
 type Line struct {
 	Number int
 	Text   string
-	// Cells are those of the row that starts on this line. A comment has none.
-	Cells []string
 }
 
 // A Link is an address of a city's pack.
@@ -44,7 +42,6 @@ type Link struct {
 	URL  string // an https address
 	// Zip and SHA256 are those of the pack that was uploaded, where the list has columns for them.
 	Zip, SHA256 string
-	Line        Line // where its row starts
 }
 
 // A LinkList is a file of links.
@@ -61,27 +58,27 @@ type LinkList struct {
 // A file that has a Mega address may be any text, such as a forum post. Only its rows that give
 // another link in a cell of its own are then checked.
 func ReadLinks(path string) (LinkList, error) {
-	l, err := open(path, isLinkData)
+	l, err := read(path, isLinkData)
 	if err != nil {
 		return LinkList{}, err
 	}
 	if slices.ContainsFunc(l.lines, megaAddress.MatchString) {
 		l.allowProse()
 	}
-	pairs, err := l.pairs(linkShape)
+	pairs, err := l.pairs(linkLayout)
 	if err != nil {
 		return LinkList{}, err
 	}
 	var links []Link
-	seen := map[[4]string]bool{}
+	seen := map[Link]bool{}
 	for _, p := range pairs {
 		zip, sum := l.uploadOf(p)
 		for _, cell := range p.values {
 			for _, link := range l.linksIn(p.line, cell) {
-				id := [4]string{names.Key(p.name), zip, sum, link}
-				if !seen[id] && !megaLink.MatchString(link) && p.name != "" {
-					seen[id] = true
-					links = append(links, Link{p.name, link, zip, sum, Line{p.line, l.lines[p.line-1], p.row.cells}})
+				key := Link{names.Key(p.name), link, zip, sum}
+				if !seen[key] && !web.IsMega(link) && p.name != "" {
+					seen[key] = true
+					links = append(links, Link{p.name, link, zip, sum})
 				}
 			}
 		}
@@ -94,7 +91,7 @@ func ReadLinks(path string) (LinkList, error) {
 
 // isLinkData accepts the header too, since a list of uploads starts without any link.
 func isLinkData(cell string) bool {
-	return linkStart.MatchString(cell) || strings.EqualFold(cell, linkShape.value)
+	return linkStart.MatchString(cell) || strings.EqualFold(cell, linkLayout.value)
 }
 
 // allowProse makes the list ignore the problems of every row but those with a link to another host than Mega.
@@ -113,14 +110,10 @@ func isOtherLink(word string) bool {
 }
 
 func (l *list) numberedLines() []Line {
-	cells := map[int][]string{}
-	for _, r := range l.rows {
-		cells[r.line] = r.cells
-	}
 	var lines []Line
 	for i, text := range l.lines {
 		if strings.TrimFunc(text, isBlank) != "" {
-			lines = append(lines, Line{i + 1, text, cells[i+1]})
+			lines = append(lines, Line{i + 1, text})
 		}
 	}
 	return lines
@@ -133,7 +126,7 @@ func (l *list) linksIn(line int, cell string) []string {
 	for i, link := range links {
 		u, err := url.Parse(link)
 		switch {
-		case megaLink.MatchString(link):
+		case web.IsMega(link):
 			continue
 		case i > 0 && !linkLike.MatchString(link):
 			l.problem(line, "%s has a space in it; write %%20 in a link, and put a note in a column of its own", quote(cell))
@@ -142,7 +135,7 @@ func (l *list) linksIn(line int, cell string) []string {
 		case gluedLink.MatchString(link):
 			l.problem(line, "%s ends with a separator or holds a second link; use one separator in the whole list", quote(cell))
 		default:
-			links[i] = "https" + link[len("https"):]
+			links[i] = "https" + link[len("https"):] // The scheme may have been typed in capitals.
 			continue
 		}
 		return nil

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -92,10 +91,10 @@ func TestMegaLinksMayBeInAnyTextAndLinesKeepTheirNumbers(t *testing.T) {
 	}
 	got, err := lists.ReadLinks(saved(t, strings.Join(lines, "\r\n")))
 	testkit.OK(t, err)
-	if len(got.Links) != 1 || got.Links[0].URL != linkC || got.Links[0].Line.Number != 5 || got.Links[0].Line.Text != lines[4] {
+	if len(got.Links) != 1 || got.Links[0].URL != linkC {
 		t.Errorf("got %+v", got.Links)
 	}
-	if len(got.Lines) != 5 || !reflect.DeepEqual(got.Lines[4], lists.Line{Number: 6, Text: lines[5], Cells: []string{"Merci", "à bientôt"}}) {
+	if len(got.Lines) != 5 || got.Lines[4] != (lists.Line{Number: 6, Text: lines[5]}) {
 		t.Errorf("got %+v", got.Lines)
 	}
 }

@@ -22,7 +22,7 @@ func Lot(path string, known []string) ([]string, error) {
 	isCity := func(cell string) bool { return find(cell) != "" }
 	isHeading := func(cell string) bool { return !isCity(cell) && isCityHeading(cell) }
 
-	l, err := open(path, func(cell string) bool { return isCity(cell) || isHeading(cell) })
+	l, err := read(path, func(cell string) bool { return isCity(cell) || isHeading(cell) })
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +32,7 @@ func Lot(path string, known []string) ([]string, error) {
 	firstHeader := slices.IndexFunc(l.rows, func(r row) bool { return slices.ContainsFunc(r.cells, isHeading) })
 	var cities []string
 	listed := map[string]bool{}
-	column := -1
+	column := -1 // of the cities, or -1 if any cell may hold one
 	for i, r := range l.rows {
 		if heading := slices.IndexFunc(r.cells, isHeading); heading >= 0 {
 			column = heading
@@ -41,12 +41,15 @@ func Lot(path string, known []string) ([]string, error) {
 			}
 			continue
 		}
-		if !slices.ContainsFunc(r.cells, isCity) && (i < firstHeader && cities == nil || isLotTitle(r)) {
+		aboveHeader := i < firstHeader && cities == nil
+		if !slices.ContainsFunc(r.cells, isCity) && (aboveHeader || isLotTitle(r)) {
 			continue
 		}
 		for _, cell := range lotCells(r, column) {
+			if !l.checkLetters(r.line, cell) {
+				continue
+			}
 			switch city := find(cell); {
-			case !l.checkLetters(r.line, cell):
 			case city == "" && !l.tooManyErrors():
 				l.problem(r.line, "%v (a title needs # before it, and a second column a header row)",
 					hint.Wrap(fmt.Errorf("no city is named %s", quote(cell)), names.Suggest(withoutZip(cell), known)))
@@ -74,9 +77,12 @@ func cityFinder(known []string) func(cell string) string {
 	}
 	return func(cell string) string {
 		cell = withoutZip(cell)
-		// "#Tokyo" is a comment and "Tokyo:" a title, but names.Key would drop both marks.
-		if city, ok := bySpelling[names.Fold(cell)]; ok || strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
+		if city, ok := bySpelling[names.Fold(cell)]; ok {
 			return city
+		}
+		// "#Tokyo" is a comment and "Tokyo:" a title, but names.Key would drop both marks.
+		if strings.HasPrefix(cell, "#") || strings.HasSuffix(cell, ":") {
+			return ""
 		}
 		return byKey[names.Key(cell)]
 	}

@@ -1,6 +1,7 @@
 package lists
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,8 +10,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
 
-// A pairShape describes a list whose rows give values to a name.
-type pairShape struct {
+// A layout describes a list whose rows give values to a name.
+type layout struct {
 	// name and value are the columns' titles, as the docs spell them.
 	name, value string
 	// nameWords and valueWords are what a header may call them, best first.
@@ -25,12 +26,12 @@ type pairShape struct {
 	isName func(cell string) bool
 }
 
+// A pair is a row of data, read as a name and its values.
 type pair struct {
-	line   int
+	row
 	name   string
 	values []string // none if they are not known yet, or if the name is the title of a section
-	row    row
-	header *header // that the row is under, if any
+	header *header  // the one above the row, or nil
 }
 
 // column returns the row's cell under a title, or "".
@@ -39,20 +40,21 @@ func (p pair) column(title string) string {
 		return ""
 	}
 	if i, ok := p.header.columns[title]; ok {
-		return p.row.cell(i)
+		return p.cell(i)
 	}
 	return ""
 }
 
+// A header says which column holds what.
 type header struct {
 	name    int
 	values  []int
-	width   int
+	width   int            // the number of columns
 	columns map[string]int // by title, in lower case
 }
 
 // pairs finds each row's name and values: under a header by column, otherwise by what the cells hold.
-func (l *list) pairs(s pairShape) ([]pair, error) {
+func (l *list) pairs(s layout) ([]pair, error) {
 	if err := l.checkQuotes(); err != nil {
 		return nil, err
 	}
@@ -65,29 +67,12 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 			columns, started = h, true
 			continue
 		}
-		if !started && !s.isData(r.filled()) && !s.isBare(r) && (i < firstHeader || !slices.ContainsFunc(r.cells, s.isValue)) {
-			continue // a title
+		if !started && s.isTitle(r, i < firstHeader) {
+			continue
 		}
 		started = true
-		var p pair
-		if columns != nil && !s.isBare(r) {
-			p = l.pairByColumn(r, s, *columns)
-		} else {
-			p = l.pairByContent(r, s)
-		}
-		if name := s.onlyName(r); name != "" {
-			p.name = name
-		}
-		p.row, p.header = r, columns
-		switch {
-		case len(p.values) == 0:
-			pairs = append(pairs, p)
-		case p.name == "" && (s.needsNoName == nil || !s.needsNoName(p.values[0])):
-			l.problem(r.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
-		case !l.checkLetters(r.line, p.name), !l.checkLetters(r.line, strings.Join(p.values, "\n")):
-		case strings.ContainsFunc(p.name, unicode.IsControl):
-			l.problem(r.line, "%s holds a line break, a tab or another control character; remove it", quote(p.name))
-		default:
+		p := l.pairOf(r, s, columns)
+		if l.checkPair(p, s) {
 			pairs = append(pairs, p)
 		}
 	}
@@ -97,8 +82,43 @@ func (l *list) pairs(s pairShape) ([]pair, error) {
 	return pairs, nil
 }
 
+// pairOf reads a row of data. h is the header above it, or nil.
+func (l *list) pairOf(r row, s layout, h *header) pair {
+	p := pair{row: r, header: h}
+	if h != nil && !s.hasOnlyBareValues(r) {
+		p.name, p.values = l.splitByColumn(r, s, *h)
+	} else {
+		p.name, p.values = l.splitByContent(r, s)
+	}
+	p.name = cmp.Or(s.onlyName(r), p.name)
+	return p
+}
+
+// checkPair reports whether p can be used. If it can't, that is a problem of the list.
+func (l *list) checkPair(p pair, s layout) bool {
+	switch {
+	case len(p.values) == 0:
+		return true
+	case p.name == "" && (s.needsNoName == nil || !s.needsNoName(p.values[0])):
+		l.problem(p.line, "%s has no %s; write each row as %s ; %s", quote(p.values[0]), s.name, s.name, s.value)
+		return false
+	case strings.ContainsFunc(p.name, unicode.IsControl):
+		l.problem(p.line, "%s holds a line break, a tab or another control character; remove it", quote(p.name))
+		return false
+	}
+	return l.checkLetters(p.line, p.name) && l.checkLetters(p.line, strings.Join(p.values, "\n"))
+}
+
+// isTitle reports whether a row that comes before any data is a title. Above a header, a title may hold a value, such as a date.
+func (s layout) isTitle(r row, aboveHeader bool) bool {
+	if s.isData(r.filled()) || s.hasOnlyBareValues(r) {
+		return false
+	}
+	return aboveHeader || !slices.ContainsFunc(r.cells, s.isValue)
+}
+
 // onlyName returns the one cell of r that is plainly a name, or "".
-func (s pairShape) onlyName(r row) string {
+func (s layout) onlyName(r row) string {
 	names := slices.DeleteFunc(r.filled(), func(cell string) bool { return s.isName == nil || !s.isName(cell) })
 	if len(names) != 1 {
 		return ""
@@ -106,14 +126,14 @@ func (s pairShape) onlyName(r row) string {
 	return names[0]
 }
 
-// isBare reports whether a row starts with a value that needs no name, and has only values.
-func (s pairShape) isBare(r row) bool {
+// hasOnlyBareValues reports whether a row starts with a value that needs no name, and has only values.
+func (s layout) hasOnlyBareValues(r row) bool {
 	cells := r.filled()
 	return s.needsNoName != nil && s.needsNoName(cells[0]) && !slices.ContainsFunc(cells, func(cell string) bool { return !s.isValue(cell) })
 }
 
 // header returns the columns that r names, or nil if it is no header.
-func (s pairShape) header(r row) *header {
+func (s layout) header(r row) *header {
 	if slices.ContainsFunc(r.cells, s.isValue) || s.isData(r.filled()) {
 		return nil
 	}
@@ -135,45 +155,44 @@ func (s pairShape) header(r row) *header {
 	return nil
 }
 
-func (l *list) pairByColumn(r row, s pairShape, h header) pair {
-	p := pair{line: r.line, name: r.cell(h.name)}
+func (l *list) splitByColumn(r row, s layout, h header) (name string, values []string) {
+	name = r.cell(h.name)
 	for i, cell := range r.cells {
 		_, inValueColumn := slices.BinarySearch(h.values, i)
 		switch {
 		case cell == "":
 		case inValueColumn, i >= h.width && s.isValue(cell):
-			p.values = append(p.values, cell)
+			values = append(values, cell)
 		case i >= h.width:
 			l.problem(r.line, "%s is beyond the header's last column; give its column a title, or put a cell that holds the separator in quotes", quote(cell))
 		}
 	}
-	if len(p.values) == 0 && slices.ContainsFunc(r.cells, s.isValue) && (len(r.cells) < h.width || s.isValue(p.name)) {
+	hasValueElsewhere := len(values) == 0 && slices.ContainsFunc(r.cells, s.isValue)
+	if hasValueElsewhere && (len(r.cells) < h.width || s.isValue(name)) {
 		l.problem(r.line, "the %s is not in its column; use the same separator and order as the header", s.value)
 	}
-	return p
+	return name, values
 }
 
-func (l *list) pairByContent(r row, s pairShape) pair {
-	p := pair{line: r.line}
+func (l *list) splitByContent(r row, s layout) (name string, values []string) {
 	var others []string
 	for i, cell := range r.filled() {
 		switch {
 		case s.isValue(cell):
-			p.values = append(p.values, cell)
+			values = append(values, cell)
 		case i > 0 || !isNumber(cell): // A number in the first cell is the row's number.
 			others = append(others, cell)
 		}
 	}
-	if len(others) > 0 {
-		p.name = others[0]
-	}
 	switch {
-	case len(others) == 2 && len(p.values) == 0 && others[1] != s.onlyName(r):
-		p.values = others[1:] // The caller says what is wrong with this value.
+	case len(others) == 0:
+		return "", values
+	case len(others) == 2 && len(values) == 0 && others[1] != s.onlyName(r):
+		return others[0], others[1:] // The caller says what is wrong with this value.
 	case len(others) > 1 && s.onlyName(r) == "":
 		l.problem(r.line, "can't tell what %s is; add a header row such as %s ; %s ; note, or put a cell that holds the separator in quotes",
 			quote(others[1]), s.name, s.value)
-		return pair{}
+		return "", nil
 	}
-	return p
+	return others[0], values
 }

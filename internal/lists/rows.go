@@ -44,15 +44,13 @@ type list struct {
 	lines    []string
 	rows     []row
 	unclosed int                 // the first line with a quotation mark that is never closed, or 0
-	isProse  func(line int) bool // if set, tells the lines whose problems are ignored
+	isProse  func(line int) bool // if set, reports whether the problems of a line are ignored
 	problems []error
 }
 
-var invisible = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x1a", "")
+var plainWhitespace = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\x1a", "")
 
-// open reads a list from its Markdown tables. If it has none, it is read as CSV, with the
-// separator that gives the most cells for which isData holds.
-func open(path string, isData func(cell string) bool) (*list, error) {
+func read(path string, isData func(cell string) bool) (*list, error) {
 	data, err := safefile.ReadSmall(path, maxFileSize)
 	if err != nil {
 		return nil, err
@@ -60,8 +58,10 @@ func open(path string, isData func(cell string) bool) (*list, error) {
 	return parse(path, data, isData)
 }
 
+// parse takes a list's rows from its Markdown tables. If it has none, it is read as CSV, with the
+// separator that gives the most cells for which isData holds.
 func parse(path string, data []byte, isData func(cell string) bool) (*list, error) {
-	text := invisible.Replace(textfile.Decode(data))
+	text := plainWhitespace.Replace(textfile.Decode(data))
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || strings.ContainsRune(text, 0) {
 		return nil, hint.Wrap(fmt.Errorf("%s is not a text file in UTF-8", path), `save it as "CSV UTF-8" in Excel, or as UTF-8 in Notepad`)
 	}
@@ -101,13 +101,14 @@ func score(rows []row, isData func(string) bool) int {
 	return n
 }
 
-// isBlank includes the invisible marks that come along with pasted text.
+// isBlank includes the plainWhitespace marks that come along with pasted text.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 func (l *list) problem(line int, format string, args ...any) {
-	if !l.tooManyErrors() && (l.isProse == nil || !l.isProse(line)) {
-		l.problems = append(l.problems, fmt.Errorf("%s, line %d: %s", l.path, line, fmt.Sprintf(format, args...)))
+	if l.tooManyErrors() || l.isProse != nil && l.isProse(line) {
+		return
 	}
+	l.problems = append(l.problems, fmt.Errorf("%s, line %d: %s", l.path, line, fmt.Sprintf(format, args...)))
 }
 
 // checkLetters reports whether cell was read whole. If it wasn't, that is a problem of the list.

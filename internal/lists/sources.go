@@ -12,7 +12,7 @@ import (
 )
 
 // "ajout" and "modifi" are also what remains of "ajouté" and "modifié" in a list that isn't UTF-8.
-var sourceShape = pairShape{
+var sourceLayout = layout{
 	name: "zip", value: "date",
 	nameWords:  []string{"zip", "zips", "archive", "fichier", "file", "filename", "source", "nom", "name", "ville", "city"},
 	valueWords: []string{"date", "dates", "jour", "day", "added", "ajout", "ajouté", "modified", "modifi", "modifié", "uploaded"},
@@ -34,7 +34,7 @@ func ParseSources(path string, data []byte) (Sources, error) {
 	if err != nil {
 		return Sources{}, err
 	}
-	pairs, err := l.pairs(sourceShape)
+	pairs, err := l.pairs(sourceLayout)
 	if err != nil {
 		return Sources{}, err
 	}
@@ -78,31 +78,42 @@ func (s Sources) Files() (files []string) {
 // It warns of dated rows that match no file, and of chosen files that have no row. A row whose
 // date is empty says that it is not known, and gets no warning. Files may be given as paths.
 func (s Sources) Warnings(found, chosen []string) []string {
-	path, pairs := s.path, s.pairs
-	exists, hasRow := map[string]bool{}, map[string]bool{}
-	for _, file := range found {
-		exists[sourceKey(file)] = true
+	warnings := s.unmatchedRows(found)
+	if undated := s.withoutRow(chosen); len(undated) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s has no row, and so no date, for %s", s.path, firstOf(undated)))
 	}
-	for _, p := range pairs {
+	return warnings
+}
+
+// withoutRow returns the names of the files that the list doesn't mention.
+func (s Sources) withoutRow(files []string) (missing []string) {
+	hasRow := map[string]bool{}
+	for _, p := range s.pairs {
 		hasRow[sourceKey(p.name)] = true
 	}
-	withoutRow := func(files []string) (missing []string) {
-		for _, file := range files {
-			if !hasRow[sourceKey(file)] {
-				missing = append(missing, baseName(file))
-			}
+	for _, file := range files {
+		if !hasRow[sourceKey(file)] {
+			missing = append(missing, baseName(file))
 		}
-		return missing
+	}
+	return missing
+}
+
+// unmatchedRows returns the warnings on dated rows that name none of the files.
+func (s Sources) unmatchedRows(files []string) []string {
+	exists := map[string]bool{}
+	for _, file := range files {
+		exists[sourceKey(file)] = true
 	}
 	// A mistyped name leaves its file without a row, so only such files are suggested.
 	fileOf := map[string]string{}
-	for _, file := range withoutRow(found) {
+	for _, file := range s.withoutRow(files) {
 		fileOf[withoutZip(file)] = file
 	}
 	candidates := slices.Sorted(maps.Keys(fileOf))
 
 	var warnings, unmatched []string
-	for _, p := range pairs {
+	for _, p := range s.pairs {
 		if len(p.values) == 0 || exists[sourceKey(p.name)] {
 			continue
 		}
@@ -113,15 +124,12 @@ func (s Sources) Warnings(found, chosen []string) []string {
 		if near == "" {
 			unmatched = append(unmatched, fmt.Sprintf("%s (line %d)", quote(p.name), p.line))
 		} else {
-			warnings = append(warnings, fmt.Sprintf("%s, line %d: %s matches no zip; did you mean %s?", path, p.line, quote(p.name), fileOf[near]))
+			warnings = append(warnings, fmt.Sprintf("%s, line %d: %s matches no zip; did you mean %s?", s.path, p.line, quote(p.name), fileOf[near]))
 		}
 	}
 	// The list may cover the whole collection while only a lot is downloaded, so these share a line.
 	if len(unmatched) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: no zip matches %s", path, firstOf(unmatched)))
-	}
-	if undated := withoutRow(chosen); len(undated) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s has no row, and so no date, for %s", path, firstOf(undated)))
+		warnings = append(warnings, fmt.Sprintf("%s: no zip matches %s", s.path, firstOf(unmatched)))
 	}
 	return warnings
 }

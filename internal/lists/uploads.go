@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
 // An Upload is a pack that lacks a link.
@@ -42,7 +43,7 @@ func IsBlankUploads(data []byte) bool {
 	}
 	var uploads []Upload
 	for _, row := range rows[1:] {
-		size, _ := strconv.ParseInt(row[3], 10, 64) // what doesn't parse comes out different
+		size, _ := strconv.ParseInt(row[3], 10, 64) // A size that doesn't parse fails the comparison below.
 		if _, err := pack.ParseName(row[2]); err != nil || linkLike.MatchString(row[0]) {
 			return false
 		}
@@ -54,8 +55,8 @@ func IsBlankUploads(data []byte) bool {
 // HasUploads reports whether a list, however it was edited, still has the hash of each of uploads.
 func HasUploads(data []byte, uploads []Upload) bool {
 	listed := map[string]bool{}
-	for _, sum := range sha256Hex.FindAll(data, -1) {
-		listed[string(sum)] = true
+	for _, sum := range sha256Hex.FindAllString(textfile.Decode(data), -1) {
+		listed[sum] = true
 	}
 	return !slices.ContainsFunc(uploads, func(u Upload) bool { return !listed[u.SHA256] })
 }
@@ -66,11 +67,11 @@ func (l *list) uploadOf(p pair) (zip, sum string) {
 	// An Excel that expects commas shows each row as one cell, and the link gets typed beside it.
 	unsplit := strings.Contains(p.name, ";") && sha256Hex.MatchString(p.name)
 	misplaced := len(p.values) == 0 && p.column("octets") != ""
-	if (unsplit || misplaced) && slices.ContainsFunc(p.row.cells, linkLike.MatchString) {
+	if (unsplit || misplaced) && slices.ContainsFunc(p.cells, linkLike.MatchString) {
 		l.problem(p.line, "the lien is not in its column; put it between the two semicolons after the ville "+
 			"(if Excel shows the row as one cell, split it with Data > Text to Columns)")
 	}
-	// A list of people's own may use this title for the city's legacy zip.
+	// In a list that someone made themselves, this column may hold the city's legacy zip instead.
 	if _, err := pack.ParseName(zip); err != nil {
 		zip = ""
 	}

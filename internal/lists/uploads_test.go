@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/lifeplay-revival/reprise/internal/lists"
 )
 
@@ -27,13 +29,11 @@ func TestUploadsAreLinksHoweverFilled(t *testing.T) {
 	want := lists.Link{City: "Orléans", URL: linkB, Zip: uploads[0].Zip, SHA256: uploads[0].SHA256}
 	for _, text := range []string{
 		filled,
+		encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(filled[len("\ufeff"):], ";", "\t")),
 		strings.NewReplacer(";", ",", "'-Pau,'=1", `"'-Pau,'=1"`).Replace(filled),
 		strings.Replace(blank, "a\r\n", "a;"+linkB+"\r\n", 1),
 	} {
 		got, err := lists.ReadLinks(saved(t, text))
-		if len(got.Links) == 1 {
-			want.Line = got.Links[0].Line
-		}
 		if err != nil || !reflect.DeepEqual(got.Links, []lists.Link{want}) || lists.IsBlankUploads([]byte(text)) || !lists.HasUploads([]byte(text), uploads) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}

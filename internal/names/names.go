@@ -52,8 +52,9 @@ func Nearest(typed string, known []string) string {
 		}
 		d := levenshtein.ComputeDistance(key, other)
 		swapped := d == 2 && sortedLetters(key) == sortedLetters(other)
-		started := min(length, otherLength) >= 4 && (strings.HasPrefix(other, key) || strings.HasPrefix(key, other))
-		if (d <= max(length, otherLength)/3 || swapped || started) && (best == "" || d < bestDistance) {
+		isPrefix := min(length, otherLength) >= 4 && (strings.HasPrefix(other, key) || strings.HasPrefix(key, other))
+		isNear := d <= max(length, otherLength)/3 || swapped || isPrefix
+		if isNear && (best == "" || d < bestDistance) {
 			best, bestDistance = name, d
 		}
 	}

@@ -17,7 +17,7 @@ const maxLength = 255
 var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // CheckFile says why name can't be one element of a path on Windows, or returns nil.
-// Print the name before the error.
+// The error reads as the rest of a sentence that starts with the name.
 func CheckFile(name string) error {
 	switch {
 	case name == "":

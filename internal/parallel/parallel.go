@@ -19,9 +19,8 @@ type Options[In, Out any] struct {
 	// Size, if set, makes the largest items start first, so that the run doesn't end with
 	// one worker alone on a large item.
 	Size func(In) int64
-	// Finished gets each result as soon as it is ready. InOrder gets it once the results
-	// before it are ready too. Either may be nil, and no two calls overlap.
-	Finished, InOrder func(Out)
+	// Finished, if set, gets each result as soon as it is ready. No two calls overlap.
+	Finished func(Out)
 }
 
 // Map calls work for each item, and returns the results in the items' order.
@@ -29,7 +28,8 @@ type Options[In, Out any] struct {
 // An error from work, or the end of ctx, stops the whole run: Map then returns that error with
 // the results that were ready. A failure that should stop no other item belongs in its result.
 func Map[In, Out any](ctx context.Context, items []In, opts Options[In, Out], work func(context.Context, In) (Out, error)) ([]Out, error) {
-	all := &results[Out]{slots: make([]*Out, len(items)), finished: opts.Finished, inOrder: opts.InOrder}
+	results := make([]*Out, len(items)) // nil until the item is done
+	var reporting sync.Mutex
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)))
 	for _, i := range startOrder(items, opts.Size) {
@@ -38,14 +38,26 @@ func Map[In, Out any](ctx context.Context, items []In, opts Options[In, Out], wo
 				return err
 			}
 			result, err := work(ctx, items[i])
-			if err == nil {
-				all.put(i, result)
+			if err != nil {
+				return err
 			}
-			return err
+			results[i] = &result
+			if opts.Finished != nil {
+				reporting.Lock()
+				defer reporting.Unlock()
+				opts.Finished(result)
+			}
+			return nil
 		})
 	}
 	err := workers.Wait()
-	return all.close(), err
+	ready := make([]Out, 0, len(items))
+	for _, result := range results {
+		if result != nil {
+			ready = append(ready, *result)
+		}
+	}
+	return ready, err
 }
 
 func startOrder[In any](items []In, size func(In) int64) []int {
@@ -57,41 +69,4 @@ func startOrder[In any](items []In, size func(In) int64) []int {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(items[b]), size(items[a])) })
 	}
 	return order
-}
-
-type results[Out any] struct {
-	mu                sync.Mutex
-	slots             []*Out // nil until the item is done
-	next              int    // the first slot that inOrder hasn't had
-	finished, inOrder func(Out)
-}
-
-func (r *results[Out]) put(i int, result Out) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.slots[i] = &result
-	if r.finished != nil {
-		r.finished(result)
-	}
-	for r.next < len(r.slots) && r.slots[r.next] != nil {
-		if r.inOrder != nil {
-			r.inOrder(*r.slots[r.next])
-		}
-		r.next++
-	}
-}
-
-// close returns the results, and gives inOrder those that waited behind an unfinished item.
-func (r *results[Out]) close() []Out {
-	ready := make([]Out, 0, len(r.slots))
-	for i, result := range r.slots {
-		if result == nil {
-			continue
-		}
-		ready = append(ready, *result)
-		if i >= r.next && r.inOrder != nil {
-			r.inOrder(*result)
-		}
-	}
-	return ready
 }

@@ -10,31 +10,29 @@ import (
 )
 
 func TestResultsKeepTheirOrderThoughTheLargestStartsFirst(t *testing.T) {
-	var finished, inOrder []int
+	var finished []int
 	opts := Options[int, int]{
 		Jobs:     1,
 		Size:     func(n int) int64 { return int64(n) },
 		Finished: func(n int) { finished = append(finished, n) },
-		InOrder:  func(n int) { inOrder = append(inOrder, n) },
 	}
 	got, err := Map(t.Context(), []int{1, 3, 2}, opts, func(_ context.Context, n int) (int, error) { return 10 * n, nil })
-	if want := []int{10, 30, 20}; err != nil || !slices.Equal(got, want) || !slices.Equal(inOrder, want) || !slices.Equal(finished, []int{30, 20, 10}) {
-		t.Errorf("got %v, %v; finished %v, in order %v", got, err, finished, inOrder)
+	if want := []int{10, 30, 20}; err != nil || !slices.Equal(got, want) || !slices.Equal(finished, []int{30, 20, 10}) {
+		t.Errorf("got %v, %v; finished %v", got, err, finished)
 	}
 }
 
 func TestAnErrorStopsTheRunAndKeepsWhatWasReady(t *testing.T) {
 	stop := errors.New("stop")
-	var inOrder []int
-	opts := Options[int, int]{Jobs: 1, Size: func(n int) int64 { return int64(n) }, InOrder: func(n int) { inOrder = append(inOrder, n) }}
+	opts := Options[int, int]{Jobs: 1, Size: func(n int) int64 { return int64(n) }}
 	got, err := Map(t.Context(), []int{1, 2, 3}, opts, func(_ context.Context, n int) (int, error) {
 		if n == 2 {
 			return 0, stop
 		}
 		return n, nil
 	})
-	if !errors.Is(err, stop) || !slices.Equal(got, []int{3}) || !slices.Equal(inOrder, got) {
-		t.Errorf("got %v, %v; in order %v", got, err, inOrder)
+	if !errors.Is(err, stop) || !slices.Equal(got, []int{3}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

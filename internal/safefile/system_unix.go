@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// lookThenRename is for systems that can't refuse an existing target in the rename itself.
 func lookThenRename(from, to string) error {
-	if err := refuseExisting(to); err != nil {
-		return err
+	if Exists(to) {
+		return os.ErrExist
 	}
 	return unix.Rename(from, to)
 }

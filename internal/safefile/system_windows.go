@@ -18,12 +18,10 @@ func renameNoReplace(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if err = windows.MoveFileEx(source, target, windows.MOVEFILE_WRITE_THROUGH); err == nil {
-		return nil
-	}
+	err = windows.MoveFileEx(source, target, windows.MOVEFILE_WRITE_THROUGH)
 	// An existing folder gives the same error as a lock, and waiting would not help.
-	if exists := refuseExisting(to); exists != nil {
-		return exists
+	if err != nil && Exists(to) {
+		return os.ErrExist
 	}
 	return err
 }

@@ -12,8 +12,9 @@ import (
 // Plain http is allowed only for this computer's own addresses.
 func CheckURL(link string) error {
 	u, err := url.Parse(link)
+	isSecure := err == nil && (u.Scheme == "https" || u.Scheme == "http" && isLoopback(u.Hostname()))
 	switch {
-	case err != nil || u.Hostname() == "" || u.Scheme != "https" && (u.Scheme != "http" || !isLoopback(u.Hostname())):
+	case !isSecure || u.Hostname() == "":
 		return Mark(ErrAddress, fmt.Errorf("%s is not an https address", link))
 	case IsMega(link):
 		return Mark(ErrAddress, fmt.Errorf("%s is a Mega link, which only a browser may open", link))

@@ -18,8 +18,8 @@ import (
 	"time"
 )
 
-// StallLimit is how long a server may stay silent. A transfer that moves may take any time.
-const StallLimit = 30 * time.Second
+// stallLimit is how long a server may stay silent. A transfer that moves may take any time.
+const stallLimit = 30 * time.Second
 
 const maxRedirects = 10
 
@@ -28,7 +28,7 @@ type Options struct {
 	UserAgent string
 	Transport http.RoundTripper // nil uses the system's proxy and certificates
 	Clock     Clock
-	// OnRetry hears of each temporary failure, before the wait that follows it.
+	// OnRetry, if set, is called after each temporary failure, before the wait that follows it.
 	OnRetry func(host string, err error, wait time.Duration)
 }
 
@@ -50,7 +50,7 @@ func New(options Options) *Client {
 		// HTTP/2 would send the next try down the connection that has just stalled.
 		var protocols http.Protocols
 		protocols.SetHTTP1(true)
-		options.Transport = &http.Transport{Proxy: proxy, Protocols: &protocols, IdleConnTimeout: StallLimit, ExpectContinueTimeout: time.Second}
+		options.Transport = &http.Transport{Proxy: proxy, Protocols: &protocols, IdleConnTimeout: stallLimit, ExpectContinueTimeout: time.Second}
 	}
 	return &Client{options: options, outages: map[string]outage{}}
 }
@@ -63,17 +63,17 @@ type Request struct {
 	Header http.Header
 	Body   io.Reader
 	Size   int64 // of Body
-	// StallLimit replaces the usual limit, for a request that the server works on in silence.
+	// StallLimit replaces the usual 30 s, for a request that the server works on in silence.
 	StallLimit time.Duration
 }
 
 // Send makes one try, and returns the answer whatever its status. Close its body.
-// It is for callers with a protocol of their own: others use Get, Download or Prove.
+// It is for callers with a protocol of their own: others use GetMatching, Download or Prove.
 func (c *Client) Send(ctx context.Context, r Request) (*http.Response, error) {
 	if err := CheckURL(r.URL); err != nil {
 		return nil, err
 	}
-	watch := newStallWatch(ctx, c.options.Clock, cmp.Or(r.StallLimit, StallLimit))
+	watch := newStallWatch(ctx, c.options.Clock, cmp.Or(r.StallLimit, stallLimit))
 	req, err := http.NewRequestWithContext(watch.ctx, r.Method, r.URL, nil)
 	if err != nil {
 		watch.stop()
@@ -98,21 +98,28 @@ func (c *Client) Send(ctx context.Context, r Request) (*http.Response, error) {
 }
 
 func checkRedirect(req *http.Request, via []*http.Request) error {
+	if err := whyNotFollow(req, via); err != nil {
+		return Mark(ErrAddress, fmt.Errorf("redirect refused: %w", err))
+	}
+	return nil
+}
+
+func whyNotFollow(req *http.Request, via []*http.Request) error {
+	if err := CheckURL(req.URL.String()); err != nil {
+		return err
+	}
 	first, target := via[0], req.URL.Scheme+"://"+req.URL.Host
-	err := CheckURL(req.URL.String())
+	otherHost := req.URL.Host != first.URL.Host
 	switch {
-	case err != nil:
 	case len(via) >= maxRedirects:
-		err = errors.New("there are too many")
-	case req.URL.Scheme != "https" && req.URL.Host != first.URL.Host, req.URL.Scheme == "http" && first.URL.Scheme == "https":
-		err = fmt.Errorf("%s is not an https address", target)
-	case first.Header.Get("Authorization") != "" && req.URL.Host != first.URL.Host:
-		err = fmt.Errorf("the token may not be sent to %s", target)
+		return errors.New("there are too many")
+	case req.URL.Scheme != "https" && (otherHost || first.URL.Scheme == "https"):
+		return fmt.Errorf("%s is not an https address", target)
+	case otherHost && first.Header.Get("Authorization") != "":
+		return fmt.Errorf("the token may not be sent to %s", target)
 	case req.Method != first.Method:
 		// A redirected POST is sent again as a GET, and would seem to have worked.
-		err = fmt.Errorf("the server has moved to %s", req.URL.Redacted())
-	default:
-		return nil
+		return fmt.Errorf("the server has moved to %s", req.URL.Redacted())
 	}
-	return Mark(ErrAddress, fmt.Errorf("redirect refused: %w", err))
+	return nil
 }

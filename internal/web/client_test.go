@@ -85,7 +85,7 @@ func serve(data []byte) http.HandlerFunc {
 func TestTemporaryFailuresAreRetriedAsTheServerAsks(t *testing.T) {
 	cut := reply(200, "te", "Content-Length", "4")
 	h := newHost(t, reply(429, "", "Retry-After", "86400"), cut, reply(503, "", "Retry-After", "Fri, 02 Oct 2026 12:00:45 GMT"), reply(200, "text"))
-	if data, err := h.client.Get(t.Context(), h.URL, 4); string(data) != "text" || !slices.Equal(h.slept, []int{60, 4, 45}) {
+	if data, err := h.client.GetMatching(t.Context(), h.URL, 4, nil); string(data) != "text" || !slices.Equal(h.slept, []int{60, 4, 45}) {
 		t.Errorf("got %q, %v after %v", data, err, h.slept)
 	}
 }
@@ -97,7 +97,7 @@ func TestABusyHostIsWaitedForOnlyOnce(t *testing.T) {
 		requests, waits int
 		works           bool
 	}{{4, 3, false}, {5, 3, false}, {6, 3, true}, {8, 4, true}} {
-		_, err := h.client.Get(t.Context(), h.URL, 10)
+		_, err := h.client.GetMatching(t.Context(), h.URL, 10, nil)
 		if IsTemporary(err) == want.works || int(h.requests.Load()) != want.requests || len(h.slept) != want.waits {
 			t.Errorf("call %d: %v after %d requests and %v", i, err, h.requests.Load(), h.slept)
 		}
@@ -113,8 +113,8 @@ func TestASilentHostIsLeftAloneForAWhile(t *testing.T) {
 		<-r.Context().Done()
 	})
 	for _, want := range []int64{4, 4, 5} {
-		_, err := h.client.Get(t.Context(), h.URL, 10)
-		if !errors.Is(err, ErrStalled) || !IsTemporary(err) || h.requests.Load() != want {
+		_, err := h.client.GetMatching(t.Context(), h.URL, 10, nil)
+		if !errors.Is(err, errStalled) || !IsTemporary(err) || h.requests.Load() != want {
 			t.Errorf("%v after %d requests, want %d", err, h.requests.Load(), want)
 		}
 		h.now = h.now.Add(unreachablePause / 2)
@@ -139,7 +139,7 @@ func TestEachCauseHasItsAdvice(t *testing.T) {
 	} {
 		h, dir := newHost(t, c.reply), t.TempDir()
 		path := testkit.Write(t, filepath.Join(dir, "pack.zip"), thePack)
-		_, getErr := h.client.GetHashed(t.Context(), h.URL, wantPack.SHA256, wantPack.Size)
+		_, getErr := h.client.GetMatching(t.Context(), h.URL, wantPack.Size, func(data []byte) bool { return bytes.Equal(data, thePack) })
 		for _, err := range []error{
 			getErr, h.client.Prove(t.Context(), h.URL, wantPack), h.client.ProveByEnds(t.Context(), h.URL, wantPack, path),
 			h.client.Download(t.Context(), h.URL, wantPack, path),
@@ -159,7 +159,7 @@ func TestEachCauseHasItsAdvice(t *testing.T) {
 func TestGetTakesNoPageAndNothingTooLarge(t *testing.T) {
 	h := newHost(t, reply(200, "<html>a page that is over the limit"), reply(200, "12345"), reply(200, "{}", "Content-Type", "text/html"))
 	for _, want := range []error{ErrPage, ErrTooLarge, nil} {
-		if _, err := h.client.Get(t.Context(), h.URL, 4); !errors.Is(err, want) {
+		if _, err := h.client.GetMatching(t.Context(), h.URL, 4, nil); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -211,7 +211,7 @@ func TestRedirects(t *testing.T) {
 	} {
 		h := newHost(t, reply(302, "", "Location", c.to))
 		c.request.URL = h.URL
-		if _, err := h.client.GetOnce(t.Context(), c.request, 10); !errors.Is(err, c.want) || IsTemporary(err) {
+		if _, err := h.client.read(t.Context(), c.request, 10, nil); !errors.Is(err, c.want) || IsTemporary(err) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -236,7 +236,7 @@ func TestCertificatesAndTheClock(t *testing.T) {
 	} {
 		h.now = c.now
 		client := New(Options{Clock: h, Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: c.roots, Time: h.Now}}})
-		if _, err := client.Get(t.Context(), h.URL, 10); !errors.Is(err, c.cause) || IsTemporary(err) || !strings.Contains(err.Error(), c.advice) {
+		if _, err := client.GetMatching(t.Context(), h.URL, 10, nil); !errors.Is(err, c.cause) || IsTemporary(err) || !strings.Contains(err.Error(), c.advice) {
 			t.Errorf("got %v, want %v", err, c.cause)
 		}
 	}
@@ -249,7 +249,7 @@ func TestCancellingIsNotAnOutage(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if _, err := h.client.Get(ctx, h.URL, 10); !errors.Is(err, context.Canceled) || IsTemporary(err) || len(h.client.outages) > 0 {
+	if _, err := h.client.GetMatching(ctx, h.URL, 10, nil); !errors.Is(err, context.Canceled) || IsTemporary(err) || len(h.client.outages) > 0 {
 		t.Errorf("got %v", err)
 	}
 }

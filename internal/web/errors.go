@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
@@ -23,8 +24,8 @@ var (
 	ErrTooLarge    = errors.New("the server's file is too large")
 	ErrClock       = errors.New("the server's certificate is not valid yet")
 	ErrCertificate = errors.New("the server's certificate is not trusted")
-	ErrStalled     = errors.New("the server stopped answering") // temporary
 
+	errStalled   = errors.New("the server stopped answering")
 	errTemporary = errors.New("the failure is temporary")
 )
 
@@ -77,13 +78,14 @@ func HasStatus(err error, code int) bool {
 	return ok && status.Code == code
 }
 
-// connectionError gives its cause to an error that came in place of an answer, or in the middle of one.
+// connectionError classifies an error that came in place of an answer, or in the middle of one.
 func connectionError(err error, now time.Time) error {
 	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return certificateError(invalid, now)
 	}
 	switch {
 	case errors.Is(err, ErrAddress), errors.As(err, new(*fs.PathError)):
+		// A refused redirect, or a local file that can't be uploaded, would fail again.
 		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return Temporary(Mark(io.ErrUnexpectedEOF, errors.New("the connection was cut")))
@@ -105,8 +107,8 @@ func certificateError(invalid *tls.CertificateVerificationError, now time.Time) 
 	return hint.Wrap(err, "check the address, and whether a proxy or an antivirus intercepts https")
 }
 
-// advise adds the next step for err's cause, unless err has one.
-func advise(err error) error {
+// withNextStep adds the next step for err's cause, unless err has one.
+func withNextStep(err error) error {
 	switch {
 	case err == nil || hint.Has(err):
 		return err
@@ -126,4 +128,16 @@ func advise(err error) error {
 		return hint.Wrap(err, "check the address, or upload the file again")
 	}
 	return err
+}
+
+// StatusError returns the error for an answer's status.
+func (c *Client) StatusError(resp *http.Response) *StatusError {
+	status := &StatusError{Code: resp.StatusCode}
+	header := resp.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
+		status.RetryAfter = time.Duration(min(seconds, uint64(maxRetryAfter.Seconds()))) * time.Second
+	} else if at, err := http.ParseTime(header); err == nil {
+		status.RetryAfter = min(at.Sub(c.options.Clock.Now()), maxRetryAfter)
+	}
+	return status
 }

@@ -23,7 +23,7 @@ var errWrongHash = fmt.Errorf("%w: its hash is not the expected one", ErrWrongFi
 type File struct {
 	Size   int64
 	SHA256 string
-	// Progress, unless it is nil, hears how many bytes have come. It starts again at each try.
+	// Progress, if set, is told how many bytes have come. The count starts again at each try.
 	Progress func(done int64)
 }
 
@@ -113,6 +113,7 @@ func (c *Client) copyFile(ctx context.Context, w io.Writer, link string, want Fi
 	substitute := checkNotSubstitute(resp.Header, head)
 	digest := safefile.NewDigest()
 	size := resp.ContentLength
+	// An answer that states another size is wrong already, so its body is not read.
 	if size < 0 || size == want.Size {
 		size, err = io.Copy(io.MultiWriter(w, digest), CountReads(io.LimitReader(body, want.Size+1), want.Progress))
 		if err != nil {

@@ -6,52 +6,24 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
-
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// Get returns a document of at most limit bytes. A web page or an LFS pointer is an error.
-func (c *Client) Get(ctx context.Context, link string, limit int64) (data []byte, err error) {
-	err = c.Retry(ctx, link, func() error {
-		data, err = c.GetOnce(ctx, Request{URL: link}, limit)
-		return err
-	})
-	return data, err
-}
-
-// GetFresh is Get for a document that changes. See Fresh.
-func (c *Client) GetFresh(ctx context.Context, link string, limit int64) (data []byte, err error) {
-	err = c.Retry(ctx, link, func() error {
-		data, err = c.GetOnce(ctx, c.Fresh(link), limit)
-		return err
-	})
-	return data, err
-}
-
-// Fresh returns a request for link that gets past caches. Forgejo lets a cache serve a file six
-// hours late, and such caches often ignore Cache-Control, so the address also changes each minute.
-func (c *Client) Fresh(link string) Request {
+// GetFresh returns a document that changes, of at most limit bytes. It makes a single try, since a
+// player is waiting. A web page or an LFS pointer is an error.
+//
+// Forgejo lets a cache serve a file six hours late, and such caches often ignore Cache-Control,
+// so the address that is requested also changes each minute.
+func (c *Client) GetFresh(ctx context.Context, link string, limit int64) ([]byte, error) {
 	if u, err := url.Parse(link); err == nil {
 		query := u.Query()
 		query.Set("minute", c.options.Clock.Now().UTC().Format("200601021504"))
 		u.RawQuery = query.Encode()
 		link = u.String()
 	}
-	return Request{URL: link, Header: http.Header{"Cache-Control": {"no-cache"}}}
+	return c.read(ctx, Request{URL: link, Header: http.Header{"Cache-Control": {"no-cache"}}}, limit, nil)
 }
 
-// GetOnce is Get with a single try, for a caller that can't wait.
-func (c *Client) GetOnce(ctx context.Context, r Request, limit int64) ([]byte, error) {
-	return c.read(ctx, r, limit, nil)
-}
-
-// GetHashed is Get for a document whose SHA-256 is known. Other content is ErrWrongFile.
-func (c *Client) GetHashed(ctx context.Context, link, sha256 string, limit int64) ([]byte, error) {
-	return c.GetMatching(ctx, link, limit, func(data []byte) bool { return strings.EqualFold(safefile.HashBytes(data), sha256) })
-}
-
-// GetMatching is GetHashed for another kind of hash, which isRight checks.
+// GetMatching returns a document of at most limit bytes, whose hash isRight checks. Other content is ErrWrongFile.
 func (c *Client) GetMatching(ctx context.Context, link string, limit int64, isRight func([]byte) bool) (data []byte, err error) {
 	err = c.Retry(ctx, link, func() error {
 		data, err = c.read(ctx, Request{URL: link}, limit, isRight)
@@ -60,7 +32,7 @@ func (c *Client) GetMatching(ctx context.Context, link string, limit int64, isRi
 	return data, err
 }
 
-// read makes one try. Content that isRight accepts is returned even if it looks like a page.
+// read makes one try. isRight may be nil. Content that it accepts is returned even if it looks like a page.
 func (c *Client) read(ctx context.Context, r Request, limit int64, isRight func([]byte) bool) ([]byte, error) {
 	resp, err := c.Send(ctx, r)
 	if err != nil {

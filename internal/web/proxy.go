@@ -21,13 +21,15 @@ func chooseProxy(servers, exceptions, host string) (*url.URL, error) {
 	host = strings.ToLower(host)
 	separator := func(r rune) bool { return r == ';' || r == ' ' }
 	for _, pattern := range strings.FieldsFunc(strings.ToLower(exceptions)+";localhost;127.*;::1", separator) {
-		if match, _ := path.Match(pattern, host); match || pattern == "<local>" && !strings.Contains(host, ".") {
+		match, _ := path.Match(pattern, host) // A malformed pattern matches nothing.
+		if match || pattern == "<local>" && !strings.Contains(host, ".") {
 			return nil, nil
 		}
 	}
 	for _, server := range strings.FieldsFunc(servers, separator) {
-		if server = strings.TrimPrefix(server, "https="); strings.Contains(server, "=") {
-			continue
+		server = strings.TrimPrefix(server, "https=")
+		if strings.Contains(server, "=") {
+			continue // This one is for another protocol.
 		}
 		if !strings.Contains(server, "://") {
 			server = "http://" + server

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 )
 
@@ -15,7 +13,7 @@ var retryWaits = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Seco
 
 const (
 	maxRetryAfter = time.Minute
-	// unreachablePause is how long a host that gave no answer is left alone, since each try of it may take StallLimit.
+	// unreachablePause is how long a host that gave no answer is left alone, since each try of it may take stallLimit.
 	unreachablePause = 2 * time.Minute
 )
 
@@ -38,7 +36,7 @@ func (c *Client) Retry(ctx context.Context, link string, try func() error) error
 	clock, waits := c.options.Clock, retryWaits
 	if down, isDown := c.outageOf(u.Host); isDown {
 		if clock.Now().Before(down.nextTry) {
-			return advise(down.err)
+			return withNextStep(down.err)
 		}
 		waits = nil
 	}
@@ -49,7 +47,7 @@ func (c *Client) Retry(ctx context.Context, link string, try func() error) error
 		}
 		if !IsTemporary(err) || len(waits) == 0 {
 			c.recordOutcome(u.Host, err)
-			return advise(err)
+			return withNextStep(err)
 		}
 		wait := max(waits[0], retryAfterOf(err))
 		waits = waits[1:]
@@ -77,10 +75,15 @@ func (c *Client) recordOutcome(host string, err error) {
 		return
 	}
 	pause := retryAfterOf(err)
-	if op, ok := errors.AsType[*net.OpError](err); errors.Is(err, ErrStalled) || ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+	if isUnreachable(err) {
 		pause = unreachablePause
 	}
 	c.outages[host] = outage{err, c.options.Clock.Now().Add(pause)}
+}
+
+func isUnreachable(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return errors.Is(err, errStalled) || ok && (op.Op == "dial" || op.Op == "proxyconnect")
 }
 
 func retryAfterOf(err error) time.Duration {
@@ -88,16 +91,4 @@ func retryAfterOf(err error) time.Duration {
 		return status.RetryAfter
 	}
 	return 0
-}
-
-// StatusError returns the error for an answer's status.
-func (c *Client) StatusError(resp *http.Response) *StatusError {
-	status := &StatusError{Code: resp.StatusCode}
-	header := resp.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
-		status.RetryAfter = time.Duration(min(seconds, uint64(maxRetryAfter.Seconds()))) * time.Second
-	} else if at, err := http.ParseTime(header); err == nil {
-		status.RetryAfter = min(at.Sub(c.options.Clock.Now()), maxRetryAfter)
-	}
-	return status
 }

@@ -20,7 +20,7 @@ type stallWatch struct {
 func newStallWatch(ctx context.Context, clock Clock, limit time.Duration) *stallWatch {
 	ctx, cancel := context.WithCancelCause(ctx)
 	timer := clock.AfterFunc(limit, func() {
-		cancel(Temporary(Mark(ErrStalled, fmt.Errorf("nothing came for %.0f s", limit.Seconds()))))
+		cancel(Temporary(Mark(errStalled, fmt.Errorf("nothing came for %.0f s", limit.Seconds()))))
 	})
 	return &stallWatch{ctx, cancel, clock, timer, limit}
 }

@@ -13,7 +13,7 @@ func (s *Store) ReadFresh(ctx context.Context, link string, limit int64) ([]byte
 	if err := CheckURL(link); err != nil {
 		return nil, err
 	}
-	data, err := s.client.GetOnce(ctx, s.client.Fresh(link), limit)
+	data, err := s.client.GetFresh(ctx, link, limit)
 	return data, tagCause(err)
 }
 

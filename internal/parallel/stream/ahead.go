@@ -13,20 +13,20 @@ const (
 	queueLength = 4
 )
 
-// Spare room lets a writer finish its line past chunkBytes without growing the chunk.
-type storage [chunkBytes + 16<<10]byte
+// A chunkBuffer has room beyond chunkBytes, so that a writer can finish its line without growing the chunk.
+type chunkBuffer [chunkBytes + 16<<10]byte
 
-var spare = sync.Pool{New: func() any { return new(storage) }}
+var chunkPool = sync.Pool{New: func() any { return new(chunkBuffer) }}
 
-func newChunk() []byte { return spare.Get().(*storage)[:0] }
+func newChunk() []byte { return chunkPool.Get().(*chunkBuffer)[:0] }
 
 func recycle(chunk []byte) {
-	if cap(chunk) == len(storage{}) {
-		spare.Put((*storage)(chunk[:cap(chunk)]))
+	if cap(chunk) == len(chunkBuffer{}) {
+		chunkPool.Put((*chunkBuffer)(chunk[:cap(chunk)]))
 	}
 }
 
-// An Ahead reads its source in a goroutine of its own.
+// An Ahead is a reader whose source is read in advance, by a goroutine of its own.
 type Ahead struct {
 	chunks  chan []byte
 	stop    chan struct{}

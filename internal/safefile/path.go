@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -27,3 +28,26 @@ func Resolve(dir, path string) string {
 
 // Same reports whether two paths are two spellings of the same path.
 func Same(a, b string) bool { return Relative(a, b) == "." }
+
+// Exists reports whether anything, even a broken link, has that name.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsFile reports whether path leads to an ordinary file, which a read can't hang on.
+func IsFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// NearestExisting returns path, or else its closest ancestor that exists, as an absolute path.
+func NearestExisting(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	for !Exists(path) && filepath.Dir(path) != path {
+		path = filepath.Dir(path)
+	}
+	return path
+}
