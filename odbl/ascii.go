@@ -15,8 +15,8 @@ var plainSigns = strings.NewReplacer(
 	"…", "...", "\u00a0", " ", "\u202f", " ", "œ", "oe", "Œ", "OE", "æ", "ae", "Æ", "AE", "ß", "ss",
 )
 
-// plain converts prose to ASCII: accents are dropped, and what has no plain form is escaped.
-func plain(prose string) string {
+// toASCII converts prose to ASCII: accents are dropped, and what has no plain form is escaped.
+func toASCII(prose string) string {
 	var b strings.Builder
 	for _, r := range norm.NFC.String(plainSigns.Replace(prose)) {
 		switch base := norm.NFD.String(string(r))[0]; {

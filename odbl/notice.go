@@ -3,6 +3,7 @@ package odbl
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -35,8 +36,8 @@ type fields struct {
 	Inherited, Placeholder                        bool
 }
 
-// ParseTemplate reads a wording in the syntax of text/template. It renders the wording
-// once, so that a mistyped field is found before any work.
+// ParseTemplate reads a wording in the syntax of text/template. It tries the wording
+// on made-up facts, so that a mistyped field is found before any work.
 func ParseTemplate(name string, data []byte) (Template, error) {
 	text := textfile.Decode(data)
 	if err := textfile.CheckLetters(text); err != nil {
@@ -59,8 +60,8 @@ func ParseTemplate(name string, data []byte) (Template, error) {
 // Omissions returns the statements that the licence requires and that an ODbL.txt lacks.
 func Omissions(notice []byte) (omitted []string) {
 	text := strings.ToLower(strings.Join(strings.Fields(string(notice)), " "))
-	if !strings.Contains(text, "openstreetmap contributors") && !strings.Contains(text, "contributeurs openstreetmap") &&
-		!strings.Contains(text, "contributeurs d'openstreetmap") {
+	credits := []string{"openstreetmap contributors", "contributeurs openstreetmap", "contributeurs d'openstreetmap"}
+	if !slices.ContainsFunc(credits, func(credit string) bool { return strings.Contains(text, credit) }) {
 		omitted = append(omitted, "the OpenStreetMap credit ("+Credit+")")
 	}
 	if !strings.Contains(text, "opendatacommons.org/licenses/odbl") {
@@ -89,7 +90,7 @@ func (t Template) Render(n Notice) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := plain(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body.String()))
+	text := toASCII(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body.String()))
 	text = fmt.Sprintf("%s\n\nTOTAUX %s\nSOURCE %s\n", strings.TrimRight(text, "\n"), c, escape(s.String()))
 	return []byte(strings.ReplaceAll(text, "\n", "\r\n")), nil
 }

@@ -11,15 +11,15 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
 // apply runs version, poser and remplacer on an opened pack, and goes on past a step that fails.
 func (r *Recipe) apply(ctx context.Context, m *mount.Mount) []error {
-	return r.eachStep(func(s schema.Step) error {
+	return r.problemsOfSteps(func(s schema.Step) error {
 		if s.Name == schema.Version {
 			return r.setVersion(ctx, m)
 		}
@@ -48,16 +48,14 @@ func (r *Recipe) pose(m *mount.Mount, name string, s schema.Step) {
 		r.compressed[s.SHA256] = cmp.Or(r.compressed[s.SHA256], new(mount.Cache))
 		posed.Cache = r.compressed[s.SHA256]
 	}
-	if !strings.EqualFold(path.Ext(name), ".geojson") {
-		return
-	}
-	if data := m.WithExt(m.Module(pack.DataFolder), ".geojson"); slices.Contains(data, posed) {
+	if data := m.FindPart(pack.GeoJSONPart); slices.Contains(data, posed) {
 		posed.Name = path.Dir(posed.Name) + "/" + path.Base(name) // The city's name may be spelt differently now.
 		m.Remove(func(f *mount.Member) bool { return f != posed && slices.Contains(data, f) })
 	}
 }
 
-func (r *Recipe) eachStep(do func(schema.Step) error) (problems []error) {
+// problemsOfSteps calls do for each step, and returns its errors, each with the name of its step.
+func (r *Recipe) problemsOfSteps(do func(schema.Step) error) (problems []error) {
 	for i, s := range r.stored.Steps {
 		if err := do(s); err != nil {
 			problems = append(problems, fmt.Errorf("%s%w", schema.Where(i, s), err))
@@ -70,20 +68,31 @@ func (r *Recipe) setVersion(ctx context.Context, m *mount.Mount) error {
 	if err := editText(ctx, m, m.Plugin(m.ID+".uplugin"), edit.PluginVersion(r.stored.Version)); err != nil {
 		return err
 	}
-	for _, f := range append(m.WithExt(m.Module(""), ".lpmod"), m.Find(pack.Readme)) {
-		if f == nil {
-			continue
-		}
-		if err := editText(ctx, m, f.Name, edit.VersionMentions(r.stored.Name())); err != nil {
+	mentions := edit.VersionMentions(r.Pack())
+	for _, module := range m.FindPart(pack.ModulePart) {
+		if err := editText(ctx, m, module.Name, mentions); err != nil {
 			return err
 		}
-		if f.Name != pack.Readme && r.stored.ChangesGame() {
-			if err := editText(ctx, m, f.Name, edit.GameVersion(r.stored.GameVersion)); err != nil {
-				return err
-			}
+		if !r.stored.ChangesGame() {
+			continue
+		}
+		if err := editText(ctx, m, module.Name, edit.GameVersion(r.stored.GameVersion)); err != nil {
+			return err
 		}
 	}
-	return nil
+	if m.Find(pack.Readme) == nil {
+		return nil
+	}
+	return editText(ctx, m, pack.Readme, mentions)
+}
+
+// readText returns a member's text as editText would give it to a change.
+func readText(ctx context.Context, m *mount.Mount, name string) (text string, err error) {
+	err = editText(ctx, m, name, func(found string) (string, error) {
+		text = found
+		return found, nil
+	})
+	return text, err
 }
 
 func editText(ctx context.Context, m *mount.Mount, name string, change edit.Change) error {
@@ -117,26 +126,23 @@ func (r *Recipe) content(s schema.Step) mount.Content {
 		}
 	}
 	return func(ctx context.Context, w io.Writer) error {
-		sum, err := hashWhile(ctx, read, w)
-		if err == nil && sum != s.SHA256 {
-			err = hint.Wrap(fmt.Errorf("%s has SHA-256 %s, not the %s that the recipe pins", file, sum, s.SHA256),
+		digest := safefile.NewDigest()
+		if err := read(ctx, io.MultiWriter(digest, w)); err != nil {
+			return err
+		}
+		if sum := digest.Sum(); sum != s.SHA256 {
+			return hint.Wrap(fmt.Errorf("%s has SHA-256 %s, not the %s that the recipe pins", file, sum, s.SHA256),
 				"restore the file, or delete the recipe to have it built again")
 		}
-		return err
+		return nil
 	}
 }
 
 // crlfText returns text as whole lines that end in CRLF.
 func crlfText(text string) string {
-	if text = edit.WithLineEnds(text, "\r\n"); text != "" && text[len(text)-1] != '\n' {
+	text = edit.WithLineEnds(text, "\r\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\r\n"
 	}
 	return text
-}
-
-// hashWhile writes content to w, and returns its SHA-256.
-func hashWhile(ctx context.Context, content mount.Content, w io.Writer) (string, error) {
-	hash := safefile.NewDigest()
-	err := content(ctx, io.MultiWriter(hash, w))
-	return hash.Sum(), err
 }

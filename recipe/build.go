@@ -1,15 +1,13 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/convert"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -19,7 +17,7 @@ type Order struct {
 	Conversion convert.Conversion
 	SourcePath string // the city's zip, which the engine is given
 	// Unwritten gives the content of the conversion's files by path, after a dry run that didn't write them.
-	Unwritten map[string]mount.Content
+	Unwritten map[string]Content
 
 	Pack        pack.Name
 	Base        Base     // the zero Base starts from nothing
@@ -28,6 +26,9 @@ type Order struct {
 	Bytes       [2]int64 // the range of the pack's size before its data; zeros for the base's size, within 2%
 	Wording     Wording
 }
+
+// Content writes the bytes of a file, the same at each call.
+type Content = mount.Content
 
 // A Base is the pack that a recipe starts from: an earlier pack, or one that reprise made.
 type Base struct {
@@ -55,7 +56,7 @@ func (s Size) Ratio() float64 { return float64(s.Compressed) / float64(max(s.Pla
 // Build returns the recipe for an order, and writes nothing. To measure the controls, it runs
 // every step but the engine's in memory.
 func Build(ctx context.Context, o Order) (*Recipe, Size, error) {
-	r := start(o)
+	r := newRecipe(o)
 	for _, step := range o.EngineSteps {
 		r.addStep(schema.Step{Name: step})
 	}
@@ -68,23 +69,22 @@ func Build(ctx context.Context, o Order) (*Recipe, Size, error) {
 	r.addStep(poseOutput(o, o.Conversion.GeoJSON))
 	r.addStep(poseOutput(o, o.Conversion.Notice))
 	r.addStep(schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(pack.LicenceFile), Text: o.Wording.Licence})
-	err = r.addCreditsSteps(ctx, m, o)
-	r.addStep(schema.Step{Name: schema.Demonter})
-	if err == nil {
-		err = r.setControls(ctx, m, o)
+	if err := r.addCreditsSteps(ctx, m, o); err != nil {
+		return nil, Size{}, preferZipDamage(ctx, m, err, getBaseAgain)
 	}
-	if err != nil {
-		return nil, Size{}, blameZip(ctx, m, err, getBaseAgain)
+	r.addStep(schema.Step{Name: schema.Demonter})
+	if err := r.setControls(ctx, m, o); err != nil {
+		return nil, Size{}, preferZipDamage(ctx, m, err, getBaseAgain)
 	}
 	return r, r.posedSize(m), nil
 }
 
-// start returns the recipe as far as the step monter.
-func start(o Order) *Recipe {
+// newRecipe returns the recipe as far as the step monter.
+func newRecipe(o Order) *Recipe {
 	c := o.Conversion
 	monter := schema.Step{Name: schema.Monter}
 	if o.Base.Path != "" {
-		monter.Base, monter.SHA256, monter.Hint = filepath.Base(o.Base.Path), o.Base.SHA256, safefile.Relative(o.Dir, o.Base.Path)
+		monter.Base, monter.SHA256, monter.BasePath = filepath.Base(o.Base.Path), o.Base.SHA256, safefile.Relative(o.Dir, o.Base.Path)
 	}
 	return &Recipe{
 		path:       PathFor(o.Dir, o.Pack.Version),
@@ -117,50 +117,12 @@ func poseOutput(o Order, file convert.Output) schema.Step {
 	return schema.Step{Name: schema.Poser, Target: mount.ModuleTarget(pack.DataFolder + file.Name), Source: source, SHA256: file.SHA256}
 }
 
-// setControls measures what the steps add to the whole zip, so that its headers and the longer
-// credits count too. On a small base they are more than 2%.
-func (r *Recipe) setControls(ctx context.Context, m *mount.Mount, o Order) error {
-	before, uncooked := m.ZipBytes, 0
-	var err error
-	if o.Base.Path == "" {
-		uncooked = len(pack.Parts(pack.FirstVersion)) - m.Installed()
-		before, err = m.Measure(ctx)
-	} else if o.Bytes != [2]int64{} {
-		before -= dataBytes(m)
-	}
-	if err := cmp.Or(err, r.refuse(r.apply(ctx, m))); err != nil {
-		return err
-	}
-	after, err := m.Measure(ctx)
-	if err != nil {
-		return fmt.Errorf("%s: %w", r.path, err)
-	}
-	limits := cmp.Or(o.Bytes, [2]int64{before - before/50, before + before/50})
-	added := after - before
-	r.stored.Controls = schema.Controls{Files: m.Installed() + uncooked, Bytes: [2]int64{max(limits[0]+added, 0), limits[1] + added}}
-	return nil
-}
-
-// dataBytes returns what a base's own data and licence take in its zip. The order's range doesn't include them.
-func dataBytes(m *mount.Mount) int64 {
-	const headerBytes = 30 + 46 + 16 // before the member, in the directory, and after the member
-	var size int64
-	for _, part := range pack.Parts(pack.DataVersion) {
-		for _, f := range m.FindPart(part) {
-			if part.Since == pack.DataVersion {
-				size += f.Packed + headerBytes + 2*int64(len(f.Name))
-			}
-		}
-	}
-	return size
-}
-
 func (r *Recipe) posedSize(m *mount.Mount) (size Size) {
 	for _, s := range r.stored.Steps {
 		name, err := m.Resolve(s.Target)
-		if s.Name == schema.Poser && err == nil && m.Find(name) != nil {
-			size.Plain += m.Find(name).Size
-			size.Compressed += m.Find(name).Packed
+		if posed := m.Find(name); s.Name == schema.Poser && err == nil && posed != nil {
+			size.Plain += posed.Size
+			size.Compressed += posed.Packed
 		}
 	}
 	return size

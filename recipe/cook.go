@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +8,9 @@ import (
 	"time"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 )
 
 // cook returns the pack as the engine steps leave it. It runs only the steps that have no checkpoint.
@@ -22,8 +20,9 @@ func (r *run) cook(ctx context.Context) (*mount.Mount, error) {
 		return nil, err
 	}
 	defer unlock()
+	// Output that the controls refused earlier is good if they have been corrected since.
 	rejected := r.checkpoint() + rejectedExt
-	if !r.hasCheckpoint() && safefile.IsFile(rejected) && r.checkControls(ctx, rejected) == nil {
+	if !r.hasCheckpoint() && safefile.IsFile(rejected) && r.checkOutputControls(ctx, rejected) == nil {
 		if err := safefile.Place(rejected, r.checkpoint()); err != nil {
 			return nil, err
 		}
@@ -47,15 +46,7 @@ func (r *run) runSteps(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// The output counts as rejected until its controls hold.
-	output := r.checkpoint() + rejectedExt
-	err = r.runStep(ctx, Cuire, call, half, output)
-	if err == nil {
-		err = r.outputError(ctx, Cuire, r.checkControls(ctx, output))
-	}
-	if err == nil {
-		err = safefile.Place(output, r.checkpoint())
-	}
+	err = r.runCuire(ctx, call, half)
 	// Output that is wrong may come from what classique left in the Unreal project, so both steps run again.
 	if err == nil || errors.Is(err, errOutput) {
 		r.removeHalfCheckpoints()
@@ -79,12 +70,25 @@ func (r *run) runClassique(ctx context.Context, call engine.Call) (string, error
 	return half, r.runStep(ctx, Classique, call, "", half)
 }
 
+// runCuire cooks the pack at from, or the base if from is empty, and leaves the finished checkpoint.
+func (r *run) runCuire(ctx context.Context, call engine.Call, from string) error {
+	// The output counts as rejected until its controls hold.
+	output := r.checkpoint() + rejectedExt
+	if err := r.runStep(ctx, Cuire, call, from, output); err != nil {
+		return err
+	}
+	if err := r.checkOutputControls(ctx, output); err != nil {
+		return r.outputError(ctx, Cuire, err)
+	}
+	return safefile.Place(output, r.checkpoint())
+}
+
 // openCheckpoint opens the engine's output, or the base if path is empty.
 func (r *run) openCheckpoint(ctx context.Context, path string) (*mount.Mount, error) {
 	if path == "" {
 		return r.open(r.base, r.Unreal)
 	}
-	m, err := mount.Open(path, pack.Name{ID: r.stored.Pack}, mount.AnyEngine)
+	m, err := mount.Open(path, r.stored.Pack)
 	if err != nil {
 		cause, _ := hint.Split(err)
 		return nil, hint.New(cause, "delete this checkpoint to run the engine again")
@@ -107,13 +111,16 @@ func (r *run) runStep(ctx context.Context, step string, call engine.Call, from, 
 	defer func() { _ = safefile.RemoveAll(scratch) }()
 	call.Step, call.Mount = step, filepath.Join(scratch, call.Pack)
 	if err := m.Unpack(ctx, call.Mount); err != nil {
-		return blameZip(ctx, m, err, repairAdvice(m, r.base))
+		return preferZipDamage(ctx, m, err, repairAdvice(m, r.base))
 	}
 	started := time.Now()
-	r.tell(step, 0)
-	command := engine.Command{Program: r.Engine.Program, Args: r.Engine.Args, Timeout: cmp.Or(r.Engine.Timeout, defaultEngineTimeout)}
-	if err := command.Run(ctx, call, r.logPath(step)); err != nil {
-		return cmp.Or(ctx.Err(), error(&EngineError{step, err}))
+	r.reportStep(step, 0)
+	err = engine.Command(r.Engine).Run(ctx, call, r.logPath(step))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		return &EngineError{step, err}
 	}
 	if err := r.checkInputs(ctx); err != nil {
 		return fmt.Errorf("while the engine worked, %w", err)
@@ -133,11 +140,11 @@ func (r *run) runStep(ctx context.Context, step string, call engine.Call, from, 
 	if err := m.Write(ctx, draft); err != nil {
 		return err
 	}
-	r.tell(step, max(time.Since(started), time.Nanosecond))
+	r.reportStep(step, max(time.Since(started), time.Nanosecond))
 	return draft.Replace()
 }
 
-func (r *run) tell(step string, took time.Duration) {
+func (r *run) reportStep(step string, took time.Duration) {
 	if r.OnStep != nil {
 		r.OnStep(step, took)
 	}
@@ -147,9 +154,9 @@ func (r *run) logPath(step string) string { return r.enginePath(step + ".log") }
 
 var errOutput = errors.New("the engine's output can't be used")
 
-// outputError says that err is about the engine's output. It returns nil if err is nil.
+// outputError says that err is about the engine's output.
 func (r *run) outputError(ctx context.Context, step string, err error) error {
-	if err == nil || ctx.Err() != nil {
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	cause, _ := hint.Split(err)

@@ -12,9 +12,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/odbl"
 	"github.com/lifeplay-revival/reprise/recipe/internal/edit"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -39,14 +39,11 @@ func (c *credits) replace(old, text string) {
 
 // addCreditsSteps brings CREDITS.txt up to date. It replaces what the base says differently, and adds what is missing.
 func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) error {
-	c := &credits{recipe: r}
-	err := editText(ctx, m, m.Module(pack.CreditsFile), func(text string) (string, error) {
-		c.text = text
-		return text, nil
-	})
+	text, err := readText(ctx, m, m.Module(pack.CreditsFile))
 	if err != nil {
 		return hint.Wrap(err, "an earlier pack must have its credits")
 	}
+	c := &credits{recipe: r, text: text}
 	var base pack.Texts
 	if o.Base.Path != "" {
 		base, err = pack.ReadTexts(ctx, o.Base.Path)
@@ -55,23 +52,24 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 		}
 	}
 	city, source := o.Conversion.City, o.Conversion.Source
-	isOurs := base.City != "" && edit.Has(c.text, odbl.DataLine(base.City))
+	madeByReprise := base.City != "" && edit.Has(c.text, odbl.DataLine(base.City))
 	oldParagraph := cmp.Or(o.Base.Paragraph, odbl.InheritedMap)
-	if isOurs && !edit.Has(c.text, oldParagraph) && !edit.Has(c.text, o.Wording.Paragraph) {
+	if madeByReprise && !edit.Has(c.text, oldParagraph) && !edit.Has(c.text, o.Wording.Paragraph) {
 		return hint.Wrap(fmt.Errorf("the credits of %s have a paragraph on the inherited map that reprise doesn't know, so it can't replace it", o.Base.Path),
 			"set inherited-text to that paragraph, or put the city's 1.0.1 pack among the earlier packs")
 	}
-	if isOurs {
+	if madeByReprise {
 		c.replace(odbl.DataLine(base.City), odbl.DataLine(city))
 	}
 	otherSource, citation := base.StatesOtherSource(source.SHA256), sourcePrefix+source.String()
-	if (isOurs || otherSource) && base.SourceLine == base.Source.String() {
+	// A citation in reprise's own form is replaced whole. In any other, only the hash changes.
+	if (madeByReprise || otherSource) && base.SourceLine == base.Source.String() {
 		c.replace(sourcePrefix+base.SourceLine, citation)
 	}
 	if otherSource {
 		c.replace(withNewHash(c.text, base.SourceHashes, source.SHA256))
 	}
-	paragraph := c.spell(o.Wording.Paragraph, oldParagraph)
+	paragraph := c.spellParagraph(o.Wording.Paragraph, oldParagraph)
 	c.replace(oldParagraph, paragraph)
 	c.replace(o.Base.ClassicLine, o.Wording.ClassicLine)
 
@@ -90,9 +88,9 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 	return r.referToCredits(ctx, poseOutput(o, o.Conversion.Notice))
 }
 
-// spell returns the built-in paragraph in ASCII unless the rest of the credits shows
+// spellParagraph returns the built-in paragraph in ASCII unless the rest of the credits shows
 // that they are in UTF-8. Any other paragraph stays as the maintainers wrote it.
-func (c *credits) spell(paragraph, oldParagraph string) string {
+func (c *credits) spellParagraph(paragraph, oldParagraph string) string {
 	if !sameWords(paragraph, odbl.InheritedMap) {
 		return paragraph
 	}
@@ -149,7 +147,7 @@ func (r *Recipe) citeSource(ctx context.Context, m *mount.Mount) error {
 	})
 }
 
-// sameWords ignores how two texts are wrapped and how they spell their dashes.
+// sameWords compares two texts, and ignores how they are wrapped and how they spellParagraph their dashes.
 func sameWords(a, b string) bool { return edit.Has(a, b) && edit.Has(b, a) }
 
 // HasParagraph reports whether a pack's credits hold a paragraph, however they wrap it.

@@ -8,8 +8,8 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 )
 
 // demonter writes the zip, checks it, and gives it its name.
@@ -26,14 +26,15 @@ func (r *run) demonter(ctx context.Context, m *mount.Mount, sizeWithoutEngine in
 	checked, err := installer.TryPack(ctx, draft.Name(), r.Dir,
 		pack.CheckOptions{Name: r.Pack(), City: r.City(), Unreal: r.Unreal, RequireData: true, Counted: r.Counted})
 	if err != nil {
-		return Pack{}, blameZip(ctx, m, r.explainFault(err), repairAdvice(m, r.base))
+		return Pack{}, preferZipDamage(ctx, m, r.explainFault(err), repairAdvice(m, r.base))
 	}
-	m.Close()
+	m.Close() // Its zip may be the file that Ready moves away.
 	made := Pack{Checked: checked, Path: r.packPath(), Posed: r.posedSize(m)}
 	made.Warnings = append(made.Warnings, warnings...)
 	size := made.Bytes
-	if len(r.EngineSteps()) > 0 && r.stored.WithoutEngine {
-		size, made.EngineBytes = sizeWithoutEngine, new(made.Bytes-sizeWithoutEngine)
+	if r.needsEngine() && r.stored.WithoutEngine {
+		size = sizeWithoutEngine
+		made.EngineBytes = new(made.Bytes - sizeWithoutEngine)
 	}
 	if err := errors.Join(r.checkFiles(made.Files), r.checkBytes(size)); err != nil {
 		return Pack{}, hint.Wrap(fmt.Errorf("%s: %w", r.path, err), editControls)

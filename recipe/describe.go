@@ -50,7 +50,7 @@ func (r *Recipe) describe(s schema.Step) string {
 func (r *Recipe) Controls() []string {
 	c := r.stored.Controls
 	bytes := fmt.Sprintf("octets: %d to %d", c.Bytes[0], c.Bytes[1])
-	if r.stored.WithoutEngine && len(r.EngineSteps()) > 0 {
+	if r.stored.WithoutEngine && r.needsEngine() {
 		bytes += " (the engine's change in size is not checked)"
 	}
 	return []string{fmt.Sprintf("fichiers installes: %d", c.Files), bytes}

@@ -11,8 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
 )
 
-const defaultEngineTimeout = 2 * time.Hour
-
 // An Engine is the maintainers' program for the steps that need Unreal.
 type Engine struct {
 	Program string
@@ -21,7 +19,7 @@ type Engine struct {
 }
 
 // Check says why the engine can't be started, or returns nil.
-func (e Engine) Check() error { return engine.Command{Program: e.Program}.Check() }
+func (e Engine) Check() error { return engine.Command(e).Check() }
 
 // Digest returns a hash of the engine's command, in which a file counts by its content and not by its path.
 func (e Engine) Digest(ctx context.Context, hash func(ctx context.Context, path string) (string, error)) (string, error) {
@@ -32,6 +30,7 @@ func (e Engine) Digest(ctx context.Context, hash func(ctx context.Context, path 
 	words := append([]string{program}, e.Args...)
 	for i, word := range words {
 		file := word
+		// An argument may name its file after an equals sign, as in -Script=cook.ps1.
 		if _, value, ok := strings.Cut(word, "="); ok && !safefile.IsFile(word) {
 			file = value
 		}

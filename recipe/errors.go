@@ -5,16 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 )
 
-// refuse returns one error that lists the recipe's problems, or nil if there are none.
-func (r *Recipe) refuse(problems []error) error {
+// joinProblems returns one error that lists the recipe's problems, or nil if there are none.
+func (r *Recipe) joinProblems(problems []error) error {
 	const shown = 50
 	switch len(problems) {
 	case 0:
@@ -39,32 +38,13 @@ func repairAdvice(m *mount.Mount, base string) string {
 	return "delete this file, and run again"
 }
 
-// blameZip returns the damage in m's zip in place of err, if it has any. Its members are copied
+// preferZipDamage returns the damage in m's zip in place of err, if it has any. Its members are copied
 // without being inflated, so their damage shows up later, as some other failure.
-func blameZip(ctx context.Context, m *mount.Mount, err error, next string) error {
+func preferZipDamage(ctx context.Context, m *mount.Mount, err error, next string) error {
 	if damage := m.Verify(ctx); damage != nil {
 		return cmp.Or(ctx.Err(), hint.Wrap(fmt.Errorf("%s: %w", m.Path, damage), next))
 	}
 	return err
-}
-
-// A rewordedError is an error under another text.
-type rewordedError struct {
-	text string
-	err  error
-}
-
-func (e *rewordedError) Error() string { return e.text }
-func (e *rewordedError) Unwrap() error { return e.err }
-
-var draftName = regexp.MustCompile(`\.reprise-draft-\w+`)
-
-// withoutDraftNames takes the names of unfinished files out of err, since they are gone by the time that it is read.
-func withoutDraftNames(err error) error {
-	if err == nil || !draftName.MatchString(err.Error()) {
-		return err
-	}
-	return &rewordedError{draftName.ReplaceAllString(err.Error(), "(temporary)"), err}
 }
 
 // explainFault names the base as the cause of unusable cooked files that were copied from it.
@@ -77,7 +57,7 @@ func (r *run) explainFault(err error) error {
 	switch {
 	case fault.Kind != pack.BadCookedFiles && fault.Kind != pack.OtherUnreal:
 		return hint.Wrap(fmt.Errorf("the new pack fails its check: %s", cause), "correct "+r.path+", or delete it and run produce")
-	case len(r.EngineSteps()) > 0:
+	case r.needsEngine():
 		return hint.Wrap(fmt.Errorf("the engine's output can't be used: %s", cause), CookAgain(r.City()))
 	}
 	return hint.Wrap(fmt.Errorf("the cooked files of %s can't be used: %s", r.base, cause), "get a sound copy of it, or "+CookAgain(r.City()))

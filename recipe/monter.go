@@ -11,9 +11,9 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -23,7 +23,7 @@ func (r *run) findBase(ctx context.Context) (string, error) {
 	if monter.Base == "" {
 		return "", nil
 	}
-	places := []string{safefile.Resolve(r.dir(), monter.Hint)}
+	places := []string{safefile.Resolve(r.dir(), monter.BasePath)}
 	for _, dir := range r.Packs {
 		places = append(places, filepath.Join(dir, monter.Base))
 	}
@@ -41,14 +41,20 @@ func (r *run) findBase(ctx context.Context) (string, error) {
 
 // open is the step monter. The base may be for another Unreal only if the recipe cooks it again.
 func (r *Recipe) open(base, unreal string) (*mount.Mount, error) {
+	unreal = cmp.Or(unreal, pack.EngineVersion)
 	if base == "" {
 		return r.newPack(unreal)
 	}
-	if len(r.EngineSteps()) > 0 {
-		unreal = mount.AnyEngine
-	}
 	name := r.stored.Base()
-	return mount.Open(base, pack.Name{ID: name.ID, GameVersion: name.GameVersion}, unreal)
+	m, err := mount.Open(base, name.ID)
+	if err != nil || r.needsEngine() {
+		return m, err
+	}
+	if err := m.Fits(unreal, name.GameVersion); err != nil {
+		m.Close()
+		return nil, fmt.Errorf("%s: %w", base, err)
+	}
+	return m, nil
 }
 
 // newPack starts the text files of a pack that has no base. The engine adds the rest.
@@ -58,7 +64,7 @@ func (r *Recipe) newPack(unreal string) (*mount.Mount, error) {
 		FileVersion, Version                     int
 		VersionName, FriendlyName, EngineVersion string
 		CanContainContent                        bool
-	}{3, 1, f.Version, f.City, threeParts(cmp.Or(unreal, pack.EngineVersion)), true})
+	}{3, 1, f.Version, f.City, threeParts(unreal), true})
 	text := func(lines ...string) mount.Content { return mount.Bytes([]byte(strings.Join(lines, "\r\n") + "\r\n")) }
 
 	m := mount.New(f.Pack)

@@ -12,14 +12,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/engine"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 )
 
-// checkOutput says why what an engine step left could give no pack. Written names the files that the step wrote.
+// checkOutput fails if no pack could be made from what an engine step left. written holds the names of the files that the step wrote.
 func (r *run) checkOutput(ctx context.Context, call engine.Call, m *mount.Mount, written map[string]bool) error {
-	for _, part := range pack.Parts(pack.FirstVersion) {
-		if part.Origin == pack.FromStart && len(m.FindPart(part)) == 0 {
+	for _, part := range pack.TextParts {
+		if len(m.FindPart(part)) == 0 {
 			return fmt.Errorf("%s is missing", part.Label)
 		}
 	}
@@ -43,7 +43,7 @@ func (r *run) checkCookedAgain(ctx context.Context, m *mount.Mount, written map[
 	defer base.Close()
 	isNew := func(f *mount.Member) bool {
 		old := base.Find(f.Name)
-		return old == nil || written[f.Name] && !r.addsClassicMap() || !old.Holds(ctx, f.Content)
+		return old == nil || written[f.Name] && !r.addsClassicMap() || !old.HasSameBytes(ctx, f.Content)
 	}
 	if !slices.ContainsFunc(cookedFiles(m), isNew) {
 		return errors.New("the .pak, .utoc and .ucas are all unchanged")
@@ -51,8 +51,8 @@ func (r *run) checkCookedAgain(ctx context.Context, m *mount.Mount, written map[
 	return nil
 }
 
-// checkControls runs the rest of the recipe on the engine's output, in memory, and checks the manifest and the controls.
-func (r *run) checkControls(ctx context.Context, zipPath string) error {
+// checkOutputControls runs the rest of the recipe on the engine's output, in memory, and checks the manifest and the controls.
+func (r *run) checkOutputControls(ctx context.Context, zipPath string) error {
 	after, err := r.openCheckpoint(ctx, zipPath)
 	if err != nil {
 		return err
@@ -67,8 +67,8 @@ func (r *run) checkControls(ctx context.Context, zipPath string) error {
 	if r.stored.ChangesGame() {
 		game = "" // The step version sets it.
 	}
-	changes := listFiles("added", otherFiles(after, before)) + listFiles("removed", otherFiles(before, after))
-	if err := cmp.Or(after.Fits(r.Unreal, game), r.refuse(r.apply(ctx, after))); err != nil {
+	changes := listFiles("added", unexpectedFiles(after, before)) + listFiles("removed", unexpectedFiles(before, after))
+	if err := cmp.Or(after.Fits(r.Unreal, game), r.joinProblems(r.apply(ctx, after))); err != nil {
 		return err
 	}
 	if err := r.checkFiles(after.Installed()); err != nil {
@@ -89,21 +89,17 @@ func listFiles(verb string, names []string) string {
 	return fmt.Sprintf(" (the engine %s %s)", verb, strings.Join(names[:min(len(names), shown)], ", "))
 }
 
-func cookedParts() []pack.Part {
-	return slices.DeleteFunc(pack.Parts(pack.FirstVersion), func(p pack.Part) bool { return p.Origin != pack.FromEngine })
-}
-
 func cookedFiles(m *mount.Mount) (files []*mount.Member) {
-	for _, part := range cookedParts() {
+	for _, part := range pack.CookedParts {
 		files = append(files, m.FindPart(part)...)
 	}
 	return files
 }
 
-// otherFiles names the files of m that other lacks, except the one cooked file of each kind that a cook must give.
-func otherFiles(m, other *mount.Mount) (names []string) {
+// unexpectedFiles names the files of m that other lacks, except the one cooked file of each kind that a cook must give.
+func unexpectedFiles(m, other *mount.Mount) (names []string) {
 	expected := map[*mount.Member]bool{}
-	for _, part := range cookedParts() {
+	for _, part := range pack.CookedParts {
 		if found := m.FindPart(part); len(found) == 1 {
 			expected[found[0]] = true
 		}
@@ -124,7 +120,7 @@ func shrunkFiles(before, after *mount.Mount) (warnings []string) {
 		}
 		return sum
 	}
-	for _, part := range cookedParts() {
+	for _, part := range pack.CookedParts {
 		if was, now := size(before, part), size(after, part); 2*now < was {
 			warnings = append(warnings, fmt.Sprintf("%s lost over half its size in the engine: it had %s, and has %s", part.Label, humanize.Bytes(was), humanize.Bytes(now)))
 		}
@@ -135,10 +131,10 @@ func shrunkFiles(before, after *mount.Mount) (warnings []string) {
 // HasEngineOutput reports whether a pack that Run made has cooked files from the engine, and not only those
 // of an earlier pack. It is false for a pack that can't be read.
 func HasEngineOutput(packPath string) bool {
-	m, err := mount.Open(packPath, pack.Name{}, mount.AnyEngine)
+	m, err := mount.Open(packPath, "")
 	if err != nil {
 		return false
 	}
 	defer m.Close()
-	return slices.ContainsFunc(cookedFiles(m), (*mount.Member).Rewritten)
+	return slices.ContainsFunc(cookedFiles(m), (*mount.Member).WasWrittenByReprise)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -30,7 +30,7 @@ func (r *run) preflight(ctx context.Context) (*mount.Mount, []error) {
 		problems = append(problems, fmt.Errorf("%s: %w", schema.Monter, err))
 	}
 	problems = append(problems, r.checkPins(ctx)...)
-	if len(r.EngineSteps()) > 0 && !r.hasCheckpoint() {
+	if r.needsEngine() && !r.hasCheckpoint() {
 		problems = append(problems, r.checkEngine(ctx))
 	}
 	return m, slices.DeleteFunc(problems, func(err error) bool { return err == nil })
@@ -51,7 +51,7 @@ func (r *run) checkTarget() error {
 }
 
 func (r *run) checkPins(ctx context.Context) []error {
-	return r.eachStep(func(s schema.Step) error {
+	return r.problemsOfSteps(func(s schema.Step) error {
 		file := safefile.Resolve(r.dir(), s.Source)
 		if s.Source == "" || s.SHA256 == "" || r.unwritten[file] != nil {
 			return nil
@@ -79,7 +79,7 @@ func (r *run) checkBaseSource(ctx context.Context) error {
 // checkBaseCook lets a dry run find the faults of the cooked files that the pack would keep.
 // A real run finds them in its one check of the new pack.
 func (r *run) checkBaseCook(ctx context.Context) error {
-	if len(r.EngineSteps()) > 0 {
+	if r.needsEngine() {
 		return nil
 	}
 	_, err := pack.Check(ctx, r.base, pack.CheckOptions{City: r.City(), Unreal: r.Unreal, SkipGeoJSON: true})

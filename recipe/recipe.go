@@ -12,9 +12,9 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/odbl"
+	"github.com/lifeplay-revival/reprise/recipe/internal/mount"
 	"github.com/lifeplay-revival/reprise/recipe/internal/schema"
 )
 
@@ -28,9 +28,9 @@ const (
 type Recipe struct {
 	path     string
 	stored   *schema.Recipe
-	problems []error // those of its text
+	problems []error // found when it was parsed
 	// unwritten holds the sources that a dry run didn't write, by path.
-	unwritten map[string]mount.Content
+	unwritten map[string]Content
 	// compressed keeps what Build compressed to measure it, by hash, so that Run needn't do so again.
 	compressed map[string]*mount.Cache
 }
@@ -53,7 +53,7 @@ func Load(path string) (*Recipe, error) {
 }
 
 // UseUnwritten gives a loaded recipe the files that [Order.Unwritten] gives a new one.
-func (r *Recipe) UseUnwritten(files map[string]mount.Content) { r.unwritten = files }
+func (r *Recipe) UseUnwritten(files map[string]Content) { r.unwritten = files }
 
 // Save writes the recipe to its Path, in place of any that is there.
 func (r *Recipe) Save() error {
@@ -68,7 +68,7 @@ func (r *Recipe) Digest() string {
 	plain := *r.stored
 	plain.Source.Path, plain.Steps = "", slices.Clone(plain.Steps)
 	for i := range plain.Steps {
-		plain.Steps[i].Hint = ""
+		plain.Steps[i].BasePath = ""
 	}
 	data, _ := json.Marshal(plain) // It holds only strings and numbers.
 	return safefile.HashBytes(data)
@@ -96,6 +96,8 @@ func (r *Recipe) Base() (file, sha256 string) {
 
 // EngineSteps returns those of the recipe's steps that run the engine.
 func (r *Recipe) EngineSteps() []string { return r.stored.EngineSteps() }
+
+func (r *Recipe) needsEngine() bool { return len(r.EngineSteps()) > 0 }
 
 // Pins returns the hash that the recipe asks of each file that it poses, by the file's path.
 func (r *Recipe) Pins() map[string]string {

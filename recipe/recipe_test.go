@@ -19,7 +19,7 @@ func reloaded(t *testing.T, path string) string {
 	t.Helper()
 	r, err := Load(path)
 	testkit.OK(t, err)
-	testkit.OK(t, r.refuse(r.problems))
+	testkit.OK(t, r.joinProblems(r.problems))
 	data, err := r.JSON()
 	testkit.OK(t, err)
 	return string(data)

@@ -22,7 +22,7 @@ type RunOptions struct {
 
 	Engine   Engine
 	Location geo.Location // of the map, for the .osm file that the engine is given
-	// OnStep, if set, hears of each engine step as it starts, and again with its time when it ends.
+	// OnStep, if set, is called with no duration when an engine step starts, and with its duration when it ends.
 	OnStep func(step string, took time.Duration)
 
 	// Hash, if set, gives the SHA-256 of a file, as a cache could.
@@ -47,7 +47,7 @@ type Pack struct {
 type run struct {
 	*Recipe
 	RunOptions
-	base string // its path, or "" for none
+	base string // the path of the pack to start from, or ""
 }
 
 // Run makes the recipe's pack. The zip gets its name only once its controls hold and the players'
@@ -59,7 +59,7 @@ func (r *Recipe) Run(ctx context.Context, opts RunOptions) (Pack, error) {
 		opts.Hash = hashFile
 	}
 	made, err := (&run{Recipe: r, RunOptions: opts}).makePack(ctx)
-	return made, withoutDraftNames(safefile.Explain(err))
+	return made, safefile.Explain(err)
 }
 
 func hashFile(ctx context.Context, path string) (string, error) {
@@ -72,18 +72,17 @@ func (r *run) packPath() string { return filepath.Join(r.Dir, r.Pack().String())
 func (r *run) makePack(ctx context.Context) (Pack, error) {
 	m, problems := r.preflight(ctx)
 	defer m.Close()
-	needsEngine := len(r.EngineSteps()) > 0
 	var sizeWithoutEngine int64
-	if len(problems) == 0 && (r.DryRun || needsEngine) {
+	if len(problems) == 0 && (r.DryRun || r.needsEngine()) {
 		sizeWithoutEngine, problems = r.tryControls(ctx, m)
 	}
-	if err := cmp.Or(ctx.Err(), r.refuse(problems)); err != nil {
+	if err := cmp.Or(ctx.Err(), r.joinProblems(problems)); err != nil {
 		return Pack{}, err
 	}
 	if r.DryRun {
 		return Pack{Path: r.packPath(), Posed: r.posedSize(m)}, r.checkBaseCook(ctx)
 	}
-	if !needsEngine {
+	if !r.needsEngine() {
 		return r.demonter(ctx, m, 0)
 	}
 	cooked, err := r.cook(ctx)
@@ -91,7 +90,7 @@ func (r *run) makePack(ctx context.Context) (Pack, error) {
 		return Pack{}, err
 	}
 	defer cooked.Close()
-	if err := r.refuse(r.apply(ctx, cooked)); err != nil {
+	if err := r.joinProblems(r.apply(ctx, cooked)); err != nil {
 		return Pack{}, err
 	}
 	warnings := shrunkFiles(m, cooked)

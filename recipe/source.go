@@ -42,9 +42,9 @@ func (r *Recipe) findSource(ctx context.Context) (convert.Found, error) {
 // engineCall returns what every engine step of the recipe is given. It writes into scratch the files that only the engine needs.
 func (r *run) engineCall(ctx context.Context, scratch string) (engine.Call, error) {
 	call := engine.Call{City: r.City(), Pack: r.stored.Pack, Version: r.stored.Version, GameVersion: r.stored.GameVersion, Work: r.dir()}
-	for path := range r.Pins() {
-		if strings.EqualFold(filepath.Ext(path), ".geojson") {
-			call.GeoJSON = path
+	for _, s := range r.stored.Steps {
+		if strings.EqualFold(filepath.Ext(s.Source), ".geojson") {
+			call.GeoJSON = safefile.Resolve(r.dir(), s.Source)
 		}
 	}
 	city, err := r.findSource(ctx)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
 )
@@ -34,12 +33,12 @@ func (f *Folder) buildRecipe(ctx context.Context, c *City) (*recipe.Recipe, reci
 }
 
 // unwrittenFiles makes again, from the map, the files that a dry run's conversion didn't write. It returns them by path.
-func (f *Folder) unwrittenFiles(c *City) map[string]mount.Content {
+func (f *Folder) unwrittenFiles(c *City) map[string]recipe.Content {
 	if !c.convertedInMemory {
 		return nil
 	}
 	made := c.Record.Convert
-	return map[string]mount.Content{
+	return map[string]recipe.Content{
 		made.GeoJSON.Path(c.Dir): func(ctx context.Context, w io.Writer) error { return c.Found.WriteGeoJSON(ctx, w, made.Source) },
 		made.Notice.Path(c.Dir): func(_ context.Context, w io.Writer) error {
 			notice, err := made.RenderNotice(f.convertOptions(c).Template)

@@ -3,8 +3,8 @@ package iostore
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"crypto/sha1"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -37,7 +37,10 @@ func ReadPak(r io.Reader) (Pak, error) {
 	footer := cursor{rest: end.data[max(len(end.data)-pakFooterSize, 0):]}
 	encrypted := littleEndian(footer.take(1)) != 0
 	if len(end.data) < pakFooterSize || footer.u32() != pakMagic {
-		return Pak{}, cmp.Or(refuseLFSPointer(end.data), error(DamageError("it doesn't end as a .pak of a known version does")))
+		if err := refuseLFSPointer(end.data); err != nil {
+			return Pak{}, err
+		}
+		return Pak{}, DamageError("it doesn't end as a .pak of a known version does")
 	}
 	version := int(footer.u32())
 	if version == 0 || version > newestPakVersion {
@@ -64,6 +67,7 @@ func (p *Pak) readIndex(end *tail, footer *cursor) error {
 	}
 	index.text()      // the mount point
 	index.take(4 + 8) // the number of files, and a seed
+	// Two sections may follow, each after a flag: the hashes of the paths, and then their names.
 	var directory cursor
 	for _, holdsNames := range []bool{false, true} {
 		if index.u32() == 0 {
@@ -116,7 +120,7 @@ func (p Pak) CheckFiles(r io.Reader) error {
 			continue // two names for one file
 		}
 		intact, err := checkRecord(in, offset)
-		if err != nil && !errors.Is(err, io.EOF) {
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 			return err
 		}
 		if !intact {
@@ -126,32 +130,47 @@ func (p Pak) CheckFiles(r io.Reader) error {
 	return nil
 }
 
+// A recordHeader precedes each file of a .pak.
+type recordHeader struct {
+	_      int64 // the offset
+	Stored int64
+	_      int64 // the plain size
+	Method uint32
+	Hash   [hashSize]byte
+}
+
+// checkRecord reports whether the file at offset has its hash. A .pak that ends too soon gives an EOF.
 func checkRecord(in *countingReader, offset int64) (intact bool, err error) {
 	const compressedBlockSize = 16
-	// next keeps the first error, after which it reads nothing.
-	next := func(w io.Writer, size int64) {
-		if err == nil {
-			_, err = io.CopyN(w, in, size)
+	if _, err := io.CopyN(io.Discard, in, offset-in.count); err != nil {
+		return false, err
+	}
+	var header recordHeader
+	if err := binary.Read(in, le, &header); err != nil {
+		return false, err
+	}
+	if header.Method != 0 {
+		var blocks uint32
+		if err := binary.Read(in, le, &blocks); err != nil {
+			return false, err
+		}
+		if _, err := io.CopyN(io.Discard, in, int64(blocks)*compressedBlockSize); err != nil {
+			return false, err
 		}
 	}
-	fields := func(size int64) *cursor {
-		var data bytes.Buffer
-		next(&data, size)
-		return &cursor{rest: data.Bytes()}
+	var flagsAndBlockSize [5]byte
+	if _, err := io.ReadFull(in, flagsAndBlockSize[:]); err != nil {
+		return false, err
 	}
-	next(io.Discard, offset-in.count+8)
-	record := fields(8 + 8 + 4 + hashSize)
-	stored, _, method, want := record.i64(), record.i64(), record.u32(), record.take(hashSize)
-	if method != 0 {
-		next(io.Discard, fields(4).u32()*compressedBlockSize)
-	}
-	flags := littleEndian(fields(1 + 4).take(1))
-	if flags != 0 || isBlank(want) {
-		return err == nil, err
+	isEncryptedOrDeleted := flagsAndBlockSize[0] != 0
+	if isEncryptedOrDeleted || isBlank(header.Hash[:]) {
+		return true, nil
 	}
 	sum := sha1.New()
-	next(sum, stored)
-	return err == nil && bytes.Equal(sum.Sum(nil), want), err
+	if _, err := io.CopyN(sum, in, header.Stored); err != nil {
+		return false, err
+	}
+	return bytes.Equal(sum.Sum(nil), header.Hash[:]), nil
 }
 
 type countingReader struct {

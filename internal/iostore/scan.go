@@ -39,12 +39,14 @@ type Scan struct {
 	zlib   io.ReadCloser
 	plain  []byte
 
-	// Of the chunk being read:
-	nextBlock    int
-	left, stored int64
-	head         []byte
+	// These describe the chunk being read.
+	nextBlock int    // -1 between chunks
+	left      int64  // the plain bytes still to come
+	stored    int64  // the room that its blocks so far take in the .ucas
+	head      []byte // its first bytes, where a container header has its version
 }
 
+// A step is a block to read, with the chunk that it belongs to.
 type step struct {
 	chunk *chunk
 	block int
@@ -63,14 +65,21 @@ func (t *TOC) NewScan() *Scan {
 	for _, b := range t.blocks {
 		s.Total += b.padded()
 	}
-	if t.Encrypted {
-		return s
+	if !t.Encrypted {
+		s.plan()
 	}
+	return s
+}
+
+// plan lists the blocks to read in the order of the .ucas, and counts the chunks that can't be read.
+func (s *Scan) plan() {
+	t := s.toc
 	var chunks []*chunk
 	for i := range t.chunks {
-		if c := &t.chunks[i]; c.first < c.end {
+		switch c := &t.chunks[i]; {
+		case c.first < c.end:
 			chunks = append(chunks, c)
-		} else if c.size > 0 {
+		case c.size > 0:
 			s.UnreadableChunks++
 		}
 	}
@@ -92,7 +101,6 @@ func (t *TOC) NewScan() *Scan {
 			// A writer may store equal blocks once. They are checked with the first chunk that has them.
 		}
 	}
-	return s
 }
 
 // An access says whether a Scan can read a chunk.
@@ -144,7 +152,8 @@ func (s *Scan) ReadPart(part int, r io.Reader) error {
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		position = start

@@ -2,6 +2,7 @@ package iostore
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
@@ -104,8 +105,6 @@ func ReadTOC(r io.Reader) (*TOC, error) {
 		return nil, VersionError(t.Version)
 	case len(data) > maxTOCSize:
 		return nil, overLimit("its size", maxTOCSize)
-	case len(data) < tocHeaderSize:
-		return nil, DamageError("it ends inside its header")
 	}
 	if err := t.readTables(data); err != nil {
 		return nil, err
@@ -113,44 +112,71 @@ func ReadTOC(r io.Reader) (*TOC, error) {
 	return t, nil
 }
 
+// A tocHeader is the start of a .utoc, as it is stored.
+type tocHeader struct {
+	_                       [20]byte // the magic and the version
+	HeaderSize              uint32
+	Chunks                  uint32
+	Blocks, BlockRowSize    uint32
+	Methods, MethodNameSize uint32
+	BlockSize               uint32
+	DirectorySize           uint32
+	Parts                   uint32
+	_                       [24]byte // the container's id, and its key's
+	Flags                   uint8
+	_                       [3]byte
+	HashSeeds               uint32
+	PartSize                int64
+	UnhashedChunks          uint32
+}
+
+func (h tocHeader) check() error {
+	switch {
+	case h.HeaderSize != tocHeaderSize || h.BlockRowSize != blockRowSize || h.BlockSize == 0:
+		return DamageError("its header has impossible sizes")
+	case h.Flags&onDemandFlag != 0:
+		return UnsupportedError("its data is downloaded on demand")
+	case h.BlockSize > maxBlockSize:
+		return overLimit("its block size", maxBlockSize)
+	case h.Parts > maxParts:
+		return overLimit("its number of parts", maxParts)
+	case h.Methods > math.MaxUint8:
+		return overLimit("its number of compression methods", math.MaxUint8)
+	}
+	return nil
+}
+
 func (t *TOC) readTables(data []byte) error {
-	field := func(at int) int64 { return int64(le.Uint32(data[at:])) }
-	chunks, blocks, methods, methodSize := field(24), field(28), field(36), field(40)
-	directorySize, parts, flags := field(48), max(field(52), 1), data[80]
-	t.blockSize, t.Encrypted = field(44), flags&encryptedFlag != 0
-	t.partSize = littleEndian(data[88:96])
+	var h tocHeader
+	if _, err := binary.Decode(data, le, &h); err != nil || len(data) < tocHeaderSize {
+		return DamageError("it ends inside its header")
+	}
+	if err := h.check(); err != nil {
+		return err
+	}
+	t.Encrypted = h.Flags&encryptedFlag != 0
+	t.blockSize, t.partSize = int64(h.BlockSize), h.PartSize
 	if t.partSize <= 0 {
 		t.partSize = math.MaxInt64
 	}
-	switch {
-	case field(20) != tocHeaderSize || field(32) != blockRowSize || t.blockSize == 0:
-		return DamageError("its header has impossible sizes")
-	case flags&onDemandFlag != 0:
-		return UnsupportedError("its data is downloaded on demand")
-	case t.blockSize > maxBlockSize:
-		return overLimit("its block size", maxBlockSize)
-	case parts > maxParts:
-		return overLimit("its number of parts", maxParts)
-	case methods > math.MaxUint8:
-		return overLimit("its number of compression methods", math.MaxUint8)
-	}
 
+	chunks, blocks := int64(h.Chunks), int64(h.Blocks)
 	c := cursor{rest: data[tocHeaderSize:]}
 	ids := c.take(chunks * idRowSize)
 	spans := c.take(chunks * spanRowSize)
 	if t.Version > unreal4 {
-		c.take(4 * (field(84) + field(96))) // lookup tables
+		c.take(4 * (int64(h.HashSeeds) + int64(h.UnhashedChunks))) // the engine's lookup tables
 	}
 	blockRows := c.take(blocks * blockRowSize)
 	t.methods = []string{"none"}
-	for range methods {
-		name, _, _ := bytes.Cut(c.take(methodSize), []byte{0})
+	for range h.Methods {
+		name, _, _ := bytes.Cut(c.take(int64(h.MethodNameSize)), []byte{0})
 		t.methods = append(t.methods, strings.ToLower(string(name)))
 	}
-	if flags&signedFlag != 0 {
-		c.take(2*c.u32() + blocks*hashSize)
+	if h.Flags&signedFlag != 0 {
+		c.take(2*c.u32() + blocks*hashSize) // two signatures, and a hash for each block
 	}
-	t.directory = c.take(directorySize)
+	t.directory = c.take(int64(h.DirectorySize))
 	hashRowSize := 24
 	if t.Version < 8 {
 		hashRowSize = 33
@@ -160,7 +186,7 @@ func (t *TOC) readTables(data []byte) error {
 		return DamageError(fmt.Sprintf("it is cut short: its tables need more than its %d bytes", len(data)))
 	}
 
-	t.PartSizes = make([]int64, parts)
+	t.PartSizes = make([]int64, max(h.Parts, 1))
 	if err := t.addBlocks(blockRows); err != nil {
 		return err
 	}
@@ -176,7 +202,7 @@ func (t *TOC) readTables(data []byte) error {
 func (t *TOC) addBlocks(rows []byte) error {
 	t.blocks = make([]block, 0, len(rows)/blockRowSize)
 	for row := range slices.Chunk(rows, blockRowSize) {
-		b := block{littleEndian(row[:5]), int32(littleEndian(row[5:8])), int32(littleEndian(row[8:11])), row[11]}
+		b := block{offset: littleEndian(row[:5]), stored: int32(littleEndian(row[5:8])), plain: int32(littleEndian(row[8:11])), method: row[11]}
 		part := b.offset / t.partSize
 		if part >= int64(len(t.PartSizes)) || int(b.method) >= len(t.methods) {
 			return DamageError(fmt.Sprintf("block %d has a part or a compression method that the container lacks", len(t.blocks)))

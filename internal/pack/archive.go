@@ -48,11 +48,12 @@ func Open(path, id string) (*Archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	var p *Archive
 	info, err := f.Stat()
-	if err == nil {
-		p, err = read(f, info.Size(), id)
+	if err != nil {
+		_ = f.Close()
+		return nil, err
 	}
+	p, err := readArchive(f, info.Size(), id)
 	if err != nil {
 		_ = f.Close()
 		return nil, withPath(path, blamePack(BadZip, err))
@@ -61,24 +62,10 @@ func Open(path, id string) (*Archive, error) {
 	return p, nil
 }
 
-// OpenAs is Open for a pack that must be the one named, and whose manifest must fit that version of Unreal.
-// An empty field of want is not checked.
-func OpenAs(path string, want Name, engine string) (*Archive, error) {
-	p, err := Open(path, want.ID)
-	if err != nil {
-		return nil, err
-	}
-	if err := cmp.Or(p.Fits(cmp.Or(engine, EngineVersion), want.GameVersion), p.checkVersion(want.Version)); err != nil {
-		_ = p.Close()
-		return nil, withPath(path, err)
-	}
-	return p, nil
-}
-
 // Close releases the zip.
 func (p *Archive) Close() error { return p.file.Close() }
 
-func read(r io.ReaderAt, size int64, id string) (*Archive, error) {
+func readArchive(r io.ReaderAt, size int64, id string) (*Archive, error) {
 	source := &zipSource{file: r, size: size}
 	members, err := readDirectory(source, size)
 	if err != nil {

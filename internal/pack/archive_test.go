@@ -64,7 +64,7 @@ func zipOf(t testing.TB, members ...member) []byte {
 }
 
 func readBytes(data []byte, id string) (*Archive, error) {
-	return read(bytes.NewReader(data), int64(len(data)), id)
+	return readArchive(bytes.NewReader(data), int64(len(data)), id)
 }
 
 func TestRefusedMembers(t *testing.T) {
@@ -185,7 +185,7 @@ func checkAdmitted(t *testing.T, p *Archive) {
 			t.Fatalf("admitted %q", f.Path)
 		}
 		taken[names.Fold(f.Path)] = true
-		if r, err := f.Open(); err == nil {
+		if r, err := f.open(); err == nil {
 			if n, _ := io.Copy(io.Discard, r); n > f.Size {
 				t.Fatalf("%q gave %d bytes for %d", f.Path, n, f.Size)
 			}

@@ -3,10 +3,8 @@ package pack
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
@@ -117,7 +115,7 @@ func (p *Archive) check(ctx context.Context, opts CheckOptions) (Checked, error)
 	return checked, nil
 }
 
-// A check is the verdict on a pack's files, whether they lie in a zip or in folders.
+// A check is the work of judging a pack's files, whether they lie in a zip or in folders.
 type check struct {
 	contents
 	opts    CheckOptions
@@ -142,7 +140,7 @@ func startCheck(ctx context.Context, pack contents, opts CheckOptions) (*check, 
 	if err := c.checkDataFiles(); err != nil {
 		return nil, err
 	}
-	c.cooked, err = readTOCs(ctx, c.ID, c.below(ModsDir(c.ID)+"/"))
+	c.cooked, err = readTOCs(ctx, c.ID, c.engineFiles())
 	if err != nil {
 		return nil, err
 	}
@@ -157,8 +155,8 @@ func (c *check) checkManifest() error {
 	if err := c.Fits(cmp.Or(c.opts.Unreal, EngineVersion), cmp.Or(c.opts.GameVersion, want.GameVersion)); err != nil {
 		return err
 	}
-	if err := c.checkVersion(want.Version); err != nil {
-		return err
+	if want.Version != "" && CompareVersions(c.Version, want.Version) != 0 {
+		return faultf(BadZip, "its .uplugin has VersionName %q, where the pack should be %s", c.Version, want.Version)
 	}
 	if warning := c.Warning(); warning != "" {
 		c.warnf("%s", warning)
@@ -171,10 +169,9 @@ func (c *check) checkManifest() error {
 
 // finish reads every file to its end, once, and gives the verdict.
 func (c *check) finish(ctx context.Context) (Checked, error) {
-	geoJSON := c.geoJSONFiles()
 	for _, f := range c.Files {
 		var err error
-		if slices.ContainsFunc(geoJSON, func(data File) bool { return data.Path == f.Path }) {
+		if GeoJSONPart.Matches(c.ID, f.Path) {
 			err = c.checkGeoJSON(ctx, f)
 		} else {
 			err = c.cooked.read(ctx, f, c.opts.Sink)
@@ -197,26 +194,4 @@ func (c *check) finish(ctx context.Context) (Checked, error) {
 
 func (c *check) warnf(format string, args ...any) {
 	c.checked.Warnings = append(c.checked.Warnings, fmt.Sprintf(format, args...))
-}
-
-// findings are what is wrong with cooked files. Each is a sentence that names its file.
-type findings struct{ otherUnreal, damage, warnings []string }
-
-func (f *findings) add(other findings) {
-	f.otherUnreal = append(f.otherUnreal, other.otherUnreal...)
-	f.damage = append(f.damage, other.damage...)
-	f.warnings = append(f.warnings, other.warnings...)
-}
-
-func (f findings) failures() []string { return slices.Concat(f.otherUnreal, f.damage) }
-
-func (f findings) err() error {
-	if len(f.failures()) == 0 {
-		return nil
-	}
-	kind := BadCookedFiles
-	if len(f.otherUnreal) > 0 {
-		kind = OtherUnreal
-	}
-	return newFault(kind, errors.New(firstFew(f.failures())))
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
-	"github.com/lifeplay-revival/reprise/internal/pack/mount"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testenv"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
@@ -268,17 +267,14 @@ func TestOnlyThePackIsEverAtFault(t *testing.T) {
 	}
 }
 
-func TestARewrittenPackLosesItsFolderEntries(t *testing.T) {
-	base := writeLyon(t, packOptions{Extra: extra{"LifePlay/": "", "LifePlay/Mods/": ""}})
-	m, err := mount.Open(base, pack.Name{}, "")
-	testkit.OK(t, err)
-	defer m.Close()
-	var written bytes.Buffer
-	testkit.OK(t, m.Write(t.Context(), &written))
-	checked, err := pack.Check(t.Context(), testkit.Write(t, base+".new", written.Bytes()), pack.CheckOptions{})
-	if err != nil || len(checked.Warnings) > 0 {
-		t.Errorf("got %q, %v", checked.Warnings, err)
+func TestABrokenLinkHidesNoFileOfAnUnzippedPack(t *testing.T) {
+	dir := unzip(t, writeLyon(t, packOptions{Extra: extra{lyonModule + "zz.bat": "echo"}}))
+	link := filepath.Join(dir, lyonModule, "z")
+	if err := os.Symlink("gone", link); err != nil || !safefile.Exists(link) {
+		t.Skip("this system makes no links:", err)
 	}
+	_, err := pack.CheckUnzipped(t.Context(), lyon, filepath.Join(dir, lyonMods), filepath.Join(dir, lyonModule), pack.CheckOptions{})
+	testkit.Says(t, err, link)
 }
 
 func TestTheReferencePacksAreSoundAndLackTheirData(t *testing.T) {

@@ -3,7 +3,6 @@ package pack
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -17,7 +16,7 @@ import (
 const maxContainers = 16
 
 // cookedFiles reads the .utoc, .ucas and .pak files of a pack.
-// What is wrong inside them is noted for judge. An error means that their bytes could not be had.
+// Damage inside them is noted for judge. Its methods return an error only if a file can't be read at all.
 type cookedFiles struct {
 	id         string // may be empty for a container that is inspected alone
 	containers []*container
@@ -93,30 +92,6 @@ func (c *container) readTOC(ctx context.Context, id string) error {
 	})
 }
 
-// addUnreadable notes why iostore refused a file. It returns any other error.
-func (f *findings) addUnreadable(file File, err error) error {
-	switch {
-	case err == nil:
-	case file.Size == 0:
-		f.damagef("%s is empty", file.name())
-	case errors.As(err, new(iostore.DamageError)):
-		f.damagef("%s is damaged: %v", file.name(), err)
-	case errors.As(err, new(iostore.UnsupportedError)):
-		f.damagef("%s can't be checked: %v", file.name(), err)
-	default:
-		return err
-	}
-	return nil
-}
-
-func (f *findings) damagef(format string, args ...any) {
-	f.damage = append(f.damage, fmt.Sprintf(format, args...))
-}
-
-func (f *findings) warnf(format string, args ...any) {
-	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))
-}
-
 func (c *container) findParts(byName map[string]File) {
 	for number, want := range c.toc.PartSizes {
 		name := iostore.PartName(stem(c.file.Path), number)
@@ -155,6 +130,7 @@ func (cooked *cookedFiles) read(ctx context.Context, f File, sink Sink) error {
 		_, err := readPak(ctx, f, sink, &cooked.strays)
 		return err
 	case f.hasExt(".ucas") && !slices.ContainsFunc(cooked.containers, func(c *container) bool { return c.parts == nil }):
+		// A container that lacks a part owns none of them, so its other parts would look like strays.
 		cooked.strays.warnf("%s belongs to no .utoc", f.name())
 	}
 	return readFile(ctx, f, sink, nil)

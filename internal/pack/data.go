@@ -1,12 +1,9 @@
 package pack
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/geodata"
@@ -20,19 +17,15 @@ type CountedGeoJSON struct {
 	Totals odbl.Counts
 }
 
-func (c contents) geoJSONFiles() []File {
-	return c.find(Part{InModule: true, Name: DataFolder, Ext: ".geojson"})
-}
-
 // checkDataFiles checks that the pack has the files which the ODbL asks of it.
 func (c *check) checkDataFiles() error {
-	geoJSON := c.geoJSONFiles()
-	hasNotice := len(c.find(Part{InModule: true, Name: NoticeFile})) > 0
+	geoJSON := c.find(GeoJSONPart)
+	hasNotice := len(c.find(noticePart)) > 0
 	c.checked.HasData = len(geoJSON) > 0 && hasNotice
 	if c.opts.RequireData || c.checked.Legacy && CompareVersions(c.Version, DataVersion) >= 0 {
 		var missing []string
-		for _, part := range Parts(DataVersion) {
-			if part.InModule && len(c.find(part)) == 0 {
+		for _, part := range slices.Concat(TextParts, DataParts) {
+			if len(c.find(part)) == 0 {
 				missing = append(missing, part.Label)
 			}
 		}
@@ -86,7 +79,7 @@ func (c *check) countGeoJSON(ctx context.Context, f File) (odbl.Counts, error) {
 		if err != nil || strings.EqualFold(digest.Sum(), counted.SHA256) {
 			return counted.Totals, err
 		}
-		sink = nil // it has had the file, which is now read a second time
+		sink = nil // It has had the file, which is now read a second time.
 	}
 	var found geodata.Checked
 	err := readFile(ctx, f, sink, func(r io.Reader) (err error) {
@@ -101,44 +94,4 @@ func badGeoJSON(f File, err error) error {
 		return nil
 	}
 	return faultf(BadData, "%s: %w", f.name(), err)
-}
-
-// checkJSONObject checks the syntax of one JSON object, without holding it in memory.
-func checkJSONObject(r io.Reader) error {
-	const maxTokenSize, maxNesting = 4 << 20, 100
-	limited := &io.LimitedReader{R: skipBOM(r), N: maxTokenSize}
-	decoder := json.NewDecoder(limited)
-	decoder.UseNumber()
-	if first, _ := decoder.Token(); first != json.Delim('{') {
-		return errors.New("it is not a JSON object")
-	}
-	for depth := 1; depth > 0; {
-		limited.N = maxTokenSize
-		token, err := decoder.Token()
-		if err != nil {
-			return fmt.Errorf("it is cut short, or is not valid JSON (%w)", err)
-		}
-		switch token {
-		case json.Delim('{'), json.Delim('['):
-			depth++
-		case json.Delim('}'), json.Delim(']'):
-			depth--
-		}
-		if depth > maxNesting {
-			return fmt.Errorf("it is nested deeper than the limit of %d", maxNesting)
-		}
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("it goes on after its closing brace")
-	}
-	return nil
-}
-
-func skipBOM(r io.Reader) io.Reader {
-	const bom = "\ufeff"
-	buffered := bufio.NewReader(r)
-	if start, _ := buffered.Peek(len(bom)); string(start) == bom {
-		_, _ = buffered.Discard(len(bom)) // the bytes are in the buffer
-	}
-	return buffered
 }

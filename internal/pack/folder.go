@@ -2,13 +2,14 @@ package pack
 
 import (
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 // CheckUnzipped is Check for a pack that lies in folders, such as one that a rollback would bring back.
@@ -23,9 +24,12 @@ func checkUnzipped(ctx context.Context, id, modsDir, moduleDir string, opts Chec
 		return Checked{}, newFault(BadZip, err)
 	}
 	pack := contents{ID: id}
-	for _, tree := range [][2]string{{modsDir, ModsDir(id)}, {moduleDir, ModulesDir(id)}} {
-		files, err := listFolder(tree[0], tree[1])
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, tree := range []struct{ dir, prefix string }{{modsDir, ModsDir(id)}, {moduleDir, ModulesDir(id)}} {
+		if !safefile.Exists(tree.dir) {
+			continue
+		}
+		files, err := listFolder(tree.dir, tree.prefix)
+		if err != nil {
 			return Checked{}, err
 		}
 		pack.Files = append(pack.Files, files...)
@@ -93,10 +97,11 @@ func listFolder(dir, prefix string) ([]File, error) {
 			return err
 		}
 		f, err := fileOnDisk(filepath.Join(dir, name), path.Join(prefix, name))
-		if err == nil {
-			files = append(files, f)
+		if err != nil {
+			return err
 		}
-		return err
+		files = append(files, f)
+		return nil
 	})
 	return files, err
 }

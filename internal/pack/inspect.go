@@ -59,7 +59,7 @@ func Inspect(ctx context.Context, path, unreal string) (Inspection, error) {
 			return Inspection{}, err
 		}
 		defer p.Close()
-		id, files = p.ID, p.below(ModsDir(p.ID)+"/")
+		id, files = p.ID, p.engineFiles()
 	}
 	cooked, err := readCookedFiles(ctx, id, files)
 	if err != nil {

@@ -1,8 +1,13 @@
 // Package pack knows what a city's pack is: its name, its files and its cooked map.
 //
 // [Check] gives the one verdict on a pack, for the maintainers' program and for the players' installer alike.
-// [ReadTexts] and [Inspect] describe a pack without judging all of it. Package mount edits one.
+// [ReadTexts] and [Inspect] describe a pack without judging all of it.
 package pack
+
+import (
+	"path"
+	"strings"
+)
 
 // EngineVersion is the version of Unreal that the game runs on.
 const EngineVersion = "5.8"
@@ -32,54 +37,45 @@ const (
 
 // The versions at which the pack of a legacy map gained something.
 const (
-	FirstVersion   = "1.0.0"
 	ClassicVersion = "1.0.1" // the classic 3D map, which only the engine can add
 	DataVersion    = "1.0.2" // the ODbL data and the licence
 )
 
-// An Origin is what puts a file into a pack.
-type Origin int
-
-// The origins of a pack's files.
-const (
-	FromStart   Origin = iota // a base has it, and a new pack is given one
-	FromEngine                // cuire
-	FromData                  // poser, from the conversion's GeoJSON
-	FromNotice                // poser, from the conversion's ODbL.txt
-	FromLicence               // poser, from the licence's wording
-)
-
 // A Part is a file that the pack of a legacy map must have.
 type Part struct {
-	Since  string // the first version of a pack that has it
-	Origin Origin
-	// InModule is true for a file of ModulesDir, and false for one of ModsDir.
-	InModule bool
-	// Name is its path in that tree. If Ext is set it is a folder instead, below which any file with that extension counts.
-	Name, Ext string
-	Label     string // how messages call it
+	Label string // what messages call it
+
+	tree func(id string) string // ModsDir or ModulesDir
+	// name is its path in that tree. If ext is set, name is a folder instead, and any file below it with that extension counts.
+	name, ext string
 }
 
-// parts is the one list of a pack's installed files, for building and for checking.
-var parts = []Part{
-	{Since: FirstVersion, Origin: FromStart, Ext: ".uplugin", Label: "the .uplugin"},
-	{Since: FirstVersion, Origin: FromStart, InModule: true, Ext: ".lpmod", Label: "the .lpmod"},
-	{Since: FirstVersion, Origin: FromEngine, Ext: ".pak", Label: "the .pak"},
-	{Since: FirstVersion, Origin: FromEngine, Ext: ".utoc", Label: "the .utoc"},
-	{Since: FirstVersion, Origin: FromEngine, Ext: ".ucas", Label: "the .ucas"},
-	{Since: DataVersion, Origin: FromData, InModule: true, Name: DataFolder, Ext: ".geojson", Label: DataFolder + "<City>.geojson"},
-	{Since: DataVersion, Origin: FromNotice, InModule: true, Name: NoticeFile, Label: NoticeFile},
-	{Since: DataVersion, Origin: FromLicence, InModule: true, Name: LicenceFile, Label: LicenceFile},
-	{Since: FirstVersion, Origin: FromStart, InModule: true, Name: CreditsFile, Label: CreditsFile},
-}
+// The parts of a pack.
+var (
+	pluginPart  = Part{Label: "the .uplugin", tree: ModsDir, ext: ".uplugin"}
+	ModulePart  = Part{Label: "the .lpmod", tree: ModulesDir, ext: ".lpmod"}
+	creditsPart = Part{Label: CreditsFile, tree: ModulesDir, name: CreditsFile}
+	GeoJSONPart = Part{Label: DataFolder + "<City>.geojson", tree: ModulesDir, name: DataFolder, ext: ".geojson"}
+	noticePart  = Part{Label: NoticeFile, tree: ModulesDir, name: NoticeFile}
+	licencePart = Part{Label: LicenceFile, tree: ModulesDir, name: LicenceFile}
 
-// Parts returns the files that the pack of a legacy map has at a version.
-func Parts(version string) []Part {
-	var have []Part
-	for _, p := range parts {
-		if CompareVersions(version, p.Since) >= 0 {
-			have = append(have, p)
-		}
+	// TextParts are in every pack before it is cooked.
+	TextParts = []Part{pluginPart, ModulePart, creditsPart}
+	// CookedParts come from the engine.
+	CookedParts = []Part{
+		{Label: "the .pak", tree: ModsDir, ext: ".pak"},
+		{Label: "the .utoc", tree: ModsDir, ext: ".utoc"},
+		{Label: "the .ucas", tree: ModsDir, ext: ".ucas"},
 	}
-	return have
+	// DataParts are in a pack from DataVersion on.
+	DataParts = []Part{GeoJSONPart, noticePart, licencePart}
+)
+
+// Matches reports whether the file at a path below LifePlay/ is this part of the pack id. Like Windows, it ignores case.
+func (p Part) Matches(id, file string) bool {
+	name := p.tree(id) + "/" + p.name
+	if p.ext == "" {
+		return strings.EqualFold(file, name)
+	}
+	return hasPrefixFold(file, name) && strings.EqualFold(path.Ext(file), p.ext)
 }

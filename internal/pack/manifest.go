@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -25,59 +24,55 @@ type Manifest struct {
 	GameVersion   string // MODULE_GAME_VERSION
 }
 
-var (
-	gameVersionLine = regexp.MustCompile(`(?im)^[ \t]*MODULE_GAME_VERSION[ \t]*[:=][ \t]*(\S+)`)
-	majorAndMinor   = regexp.MustCompile(`^\d+(\.\d+)?`)
-)
+var gameVersionLine = regexp.MustCompile(`(?im)^[ \t]*MODULE_GAME_VERSION[ \t]*[:=][ \t]*(\S+)`)
 
 // ReadManifestAt reads the manifest of a pack that lies unzipped. Its two trees may be anywhere:
-// locate turns a path below LifePlay/ into the file's own.
+// locate turns a path below LifePlay/ into a path on the disk.
 func ReadManifestAt(id string, locate func(path string) string) (Manifest, error) {
-	paths := []string{PluginPath(id)}
-	entries, _ := os.ReadDir(locate(ModulesDir(id))) // a pack may have no module
+	c := contents{ID: id}
+	add := func(path string) {
+		c.Files = append(c.Files, File{Path: path, open: func() (io.ReadCloser, error) { return os.Open(locate(path)) }})
+	}
+	add(PluginPath(id))
+	entries, _ := os.ReadDir(locate(ModulesDir(id))) // A pack may have no module.
 	for _, e := range entries {
-		paths = append(paths, ModulesDir(id)+"/"+e.Name())
+		add(ModulesDir(id) + "/" + e.Name())
 	}
-	return readManifest(id, paths, func(path string) (io.ReadCloser, error) { return os.Open(locate(path)) })
+	err := c.readManifest()
+	return c.Manifest, err
 }
 
-func (c *contents) readManifest() (err error) {
-	paths := make([]string, len(c.Files))
-	byPath := make(map[string]File, len(c.Files))
-	for i, f := range c.Files {
-		paths[i] = f.Path
-		byPath[f.Path] = f
+func (c *contents) readManifest() error {
+	plugin := PluginPath(c.ID)
+	if !slices.ContainsFunc(c.Files, func(f File) bool { return f.Path == plugin }) {
+		return fmt.Errorf("not a pack: %s%s is missing", GameFolder, plugin)
 	}
-	c.Manifest, err = readManifest(c.ID, paths, func(path string) (io.ReadCloser, error) { return byPath[path].Open() })
-	return err
+	for _, f := range c.Files {
+		var err error
+		switch {
+		case f.Path == plugin:
+			err = parseManifestFile(f, c.parsePlugin)
+		case path.Dir(f.Path) == ModulesDir(c.ID) && f.hasExt(".lpmod"):
+			err = parseManifestFile(f, c.parseModule)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.name(), err)
+		}
+	}
+	return nil
 }
 
-func readManifest(id string, paths []string, open func(path string) (io.ReadCloser, error)) (Manifest, error) {
-	var m Manifest
-	if !slices.Contains(paths, PluginPath(id)) {
-		return m, fmt.Errorf("not a pack: %s%s is missing", GameFolder, PluginPath(id))
+func parseManifestFile(f File, parse func([]byte) error) error {
+	r, err := f.open()
+	if err != nil {
+		return err
 	}
-	for _, name := range paths {
-		parse := m.parsePlugin
-		if path.Dir(name) == ModulesDir(id) && strings.EqualFold(path.Ext(name), ".lpmod") {
-			parse = m.parseModule
-		} else if name != PluginPath(id) {
-			continue
-		}
-		r, err := open(name)
-		if err != nil {
-			return m, fmt.Errorf("%s: %w", path.Base(name), err)
-		}
-		data, err := safefile.ReadAtMost(r, "it", maxManifestSize)
-		_ = r.Close()
-		if err == nil {
-			err = parse(data)
-		}
-		if err != nil {
-			return m, fmt.Errorf("%s: %w", path.Base(name), err)
-		}
+	defer r.Close()
+	data, err := safefile.ReadAtMost(r, "it", maxManifestSize)
+	if err != nil {
+		return err
 	}
-	return m, nil
+	return parse(data)
 }
 
 func (m *Manifest) parsePlugin(data []byte) error {
@@ -91,6 +86,7 @@ func (m *Manifest) parsePlugin(data []byte) error {
 		o.Take("EngineVersion", jsonfile.Text(&m.EngineVersion)))
 }
 
+// parseModule keeps the latest game version, since a pack may have several .lpmod files.
 func (m *Manifest) parseModule(data []byte) error {
 	line := gameVersionLine.FindStringSubmatch(textfile.Decode(data))
 	if line != nil && CompareVersions(line[1], m.GameVersion) > 0 {
@@ -114,13 +110,6 @@ func (m Manifest) Fits(unreal, game string) error {
 		return faultf(OtherUnreal, "the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, unreal)
 	case game != "" && CompareVersions(m.GameVersion, game) > 0:
 		return faultf(NewerGame, "the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game)
-	}
-	return nil
-}
-
-func (m Manifest) checkVersion(want string) error {
-	if want != "" && CompareVersions(m.Version, want) != 0 {
-		return faultf(BadZip, "its .uplugin has VersionName %q, where the pack should be %s", m.Version, want)
 	}
 	return nil
 }

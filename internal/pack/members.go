@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/names"
@@ -64,10 +65,12 @@ func (p *Archive) addMember(m *zip.File, name string, seen seenNames) error {
 	if folder := name + "/"; folder == GameFolder || folder == GameFolder+ModsDir("") {
 		p.sharedFolders = append(p.sharedFolders, folder)
 	}
-	if err := seen.add(name, isDir); err != nil || isDir {
+	if err := seen.add(name, isDir); err != nil {
 		return err
 	}
 	switch {
+	case isDir:
+		return nil
 	case m.Flags&encryptedFlag != 0:
 		return errors.New("is encrypted")
 	case m.Method != zip.Store && m.Method != zip.Deflate:
@@ -126,22 +129,57 @@ type seenName struct {
 	listed   bool // it has an entry of its own in the zip
 }
 
+// add records a member and the folders above it, or says which earlier member it clashes with.
 func (n seenNames) add(name string, isDir bool) error {
-	for listed := true; name != "."; name, isDir, listed = path.Dir(name), true, false {
-		key := names.Fold(name)
-		before, met := n[key]
-		switch {
-		case met && before.spelling != name:
-			return fmt.Errorf("differs only by case from %q", before.spelling)
-		case met && before.isDir != isDir:
-			return fmt.Errorf("makes %q both a file and a folder", name)
-		case before.listed && listed:
-			return errors.New("is a duplicate")
+	key := names.Fold(name)
+	if n[key].listed && n[key].spelling == name && n[key].isDir == isDir {
+		return errors.New("is a duplicate")
+	}
+	if err := n.checkClash(name, isDir); err != nil {
+		return err
+	}
+	n[key] = seenName{spelling: name, isDir: isDir, listed: true}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if _, seen := n[names.Fold(dir)]; seen {
+			return n.checkClash(dir, true) // The folders above it were recorded with it.
 		}
-		n[key] = seenName{name, isDir, listed || before.listed}
-		if met {
-			break
-		}
+		n[names.Fold(dir)] = seenName{spelling: dir, isDir: true}
 	}
 	return nil
+}
+
+func (n seenNames) checkClash(name string, isDir bool) error {
+	switch before, seen := n[names.Fold(name)]; {
+	case seen && before.spelling != name:
+		return fmt.Errorf("differs only by case from %q", before.spelling)
+	case seen && before.isDir != isDir:
+		return fmt.Errorf("makes %q both a file and a folder", name)
+	}
+	return nil
+}
+
+// memberName returns a member's name in UTF-8. A zip doesn't say which code page a name is in
+// when it isn't UTF-8, and none is guessed. The GeoJSON takes the city's name that it holds.
+// In any other name, each byte that isn't UTF-8 is spelled %XX.
+func (p *Archive) memberName(m *zip.File) string {
+	if utf8.ValidString(m.Name) {
+		return m.Name
+	}
+	dir, ext := GameFolder+ModulesDir(p.ID)+"/"+DataFolder, path.Ext(m.Name)
+	if strings.EqualFold(path.Dir(m.Name)+"/", dir) && strings.EqualFold(ext, ".geojson") {
+		if city := geoJSONName(m.Open); city != "" && names.CheckFile(city+ext) == nil {
+			return path.Dir(m.Name) + "/" + city + ext
+		}
+	}
+	var name strings.Builder
+	for rest := m.Name; rest != ""; {
+		r, size := utf8.DecodeRuneInString(rest)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&name, "%%%02X", rest[0])
+		} else {
+			name.WriteRune(r)
+		}
+		rest = rest[size:]
+	}
+	return name.String()
 }

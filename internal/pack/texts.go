@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -55,10 +54,10 @@ func ReadTexts(ctx context.Context, zipPath string) (Texts, error) {
 func (c contents) readTexts(ctx context.Context) (Texts, error) {
 	t := Texts{Name: Name{c.ID, c.Version, c.GameVersion}, Title: c.Title, EngineVersion: c.EngineVersion}
 	for _, text := range []struct {
-		file string
+		part Part
 		into *string
-	}{{CreditsFile, &t.Credits}, {LicenceFile, &t.Licence}, {NoticeFile, &t.Notice}} {
-		for _, f := range c.find(Part{InModule: true, Name: text.file}) {
+	}{{creditsPart, &t.Credits}, {licencePart, &t.Licence}, {noticePart, &t.Notice}} {
+		for _, f := range c.find(text.part) {
 			data, err := readSmall(ctx, f, maxTextSize)
 			if err != nil {
 				return Texts{}, err
@@ -66,72 +65,14 @@ func (c contents) readTexts(ctx context.Context) (Texts, error) {
 			*text.into = textfile.Decode(data)
 		}
 	}
-	if files := c.geoJSONFiles(); len(files) > 0 {
+	if files := c.find(GeoJSONPart); len(files) > 0 {
 		name := files[0].name()
 		t.City = cmp.Or(geoJSONName(files[0].open), strings.TrimSuffix(name, path.Ext(name)))
 	}
 	t.findSource()
-	_, noTotals := odbl.ReadFooter([]byte(t.Notice))
+	_, footerErr := odbl.ReadFooter([]byte(t.Notice))
 	// The first packs don't all say what they are made from, but only they have exactly these files.
-	isFirstPack := CompareVersions(c.Version, DataVersion) < 0 && len(c.Files) == len(Parts(FirstVersion))
-	t.Legacy = noTotals == nil || odbl.CreditsLegacyMap(t.Credits) || isFirstPack
+	isFirstPack := CompareVersions(c.Version, DataVersion) < 0 && len(c.Files) == len(TextParts)+len(CookedParts)
+	t.Legacy = footerErr == nil || odbl.CreditsLegacyMap(t.Credits) || isFirstPack
 	return t, nil
-}
-
-var (
-	// anySourceLine matches a line that starts with a word such as "Source", or has a zip's name and a hash.
-	anySourceLine = regexp.MustCompile(`(?im)^[^\pL\n]*(?:map )?(?:source|provenance)\b[ \t:]*(\S.*?)\s*$|^[ \t]*(.*\.zip\b.*\b[0-9a-f]{64}\b.*?)\s*$`)
-	// ownSourceLine matches the line that odbl.Credits writes, the only one whose parts are known.
-	ownSourceLine = regexp.MustCompile(`(?m)^Source: (.*, SHA-256 [0-9a-fA-F]{64})\s*$`)
-	addressLine   = regexp.MustCompile(`(?m)^  Address: (\S+)`)
-)
-
-// findSource fills in the source from the notice, or else from the credits.
-func (t *Texts) findSource() {
-	footer, _ := odbl.ReadFooter([]byte(t.Notice)) // a SOURCE line counts even without a TOTAUX line
-	t.SourceLine = footer.Source
-	t.Source = ParseSource(footer.Source)
-	t.SourceHashes = creditedHashes(t.Credits)
-	if t.Source.SHA256 != "" {
-		t.SourceHashes = []string{t.Source.SHA256}
-	}
-	if footer.Source == "" {
-		if line := anySourceLine.FindStringSubmatch(t.Credits); line != nil {
-			t.SourceLine = line[1] + line[2]
-		}
-		if line := ownSourceLine.FindStringSubmatch(t.Credits); line != nil {
-			t.Source = ParseSource(line[1])
-		}
-	}
-	if line := addressLine.FindStringSubmatch(t.Notice); line != nil {
-		t.Source.CollectionURL = line[1]
-	}
-	if len(t.SourceHashes) == 1 {
-		t.Source.SHA256 = cmp.Or(t.Source.SHA256, t.SourceHashes[0])
-	}
-}
-
-// A comma may be in the file's name or in the collection's, so the extension tells where the first ends.
-var sourceParts = regexp.MustCompile(`(?is)^(.*?\.(?:zip|uasset)|.*?)(?:, (.*?))??(?: \((\d{4}-\d\d-\d\d)\))?(?:, SHA-256 ([0-9a-f]{64}))?$`)
-
-// ParseSource is the inverse of odbl.Source.String.
-func ParseSource(line string) odbl.Source {
-	part := sourceParts.FindStringSubmatch(strings.TrimSpace(line))
-	return odbl.Source{File: part[1], Collection: part[2], Date: part[3], SHA256: strings.ToLower(part[4])}
-}
-
-var (
-	anyHash    = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
-	otherAsset = regexp.MustCompile(`\b(models?|textures?|sounds?|fonts?|glb|gltf|fbx)\b`)
-)
-
-// creditedHashes returns the hashes in a CREDITS.txt, except those of third-party assets.
-func creditedHashes(credits string) []string {
-	var hashes []string
-	for line := range strings.Lines(strings.ToLower(credits)) {
-		if !otherAsset.MatchString(line) || strings.Contains(line, strings.ToLower(odbl.InheritedCollection)) {
-			hashes = append(hashes, anyHash.FindAllString(line, -1)...)
-		}
-	}
-	return hashes
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 
 	"github.com/lifeplay-revival/reprise/internal/iostore"
 )
@@ -34,8 +35,8 @@ var unreals = []struct {
 	{"6.0", ContainerFormat{10, 0, 15}}, // seen in a development build; iostore doesn't read it
 }
 
-// FormatOfUnreal returns what a version of Unreal such as 5.8 or 5.8.1 writes, if that is known.
-func FormatOfUnreal(version string) (format ContainerFormat, known bool) {
+// formatOfUnreal returns what a version of Unreal such as 5.8 or 5.8.1 writes, if that is known.
+func formatOfUnreal(version string) (format ContainerFormat, known bool) {
 	for _, unreal := range unreals {
 		if sameUnreal(unreal.version, version) {
 			return unreal.writes, true
@@ -43,6 +44,8 @@ func FormatOfUnreal(version string) (format ContainerFormat, known bool) {
 	}
 	return ContainerFormat{}, false
 }
+
+var majorAndMinor = regexp.MustCompile(`^\d+(\.\d+)?`)
 
 func sameUnreal(a, b string) bool {
 	return CompareVersions(majorAndMinor.FindString(a), majorAndMinor.FindString(b)) == 0
@@ -63,8 +66,8 @@ func ReadContainerFormat(tocPath string) (ContainerFormat, error) {
 	return ContainerFormat{TOC: version}, err
 }
 
-// Fits reports whether one Unreal may have written both formats: no number that both know differs.
-func (f ContainerFormat) Fits(other ContainerFormat) bool {
+// fits reports whether one Unreal may have written both formats: no number that both know differs.
+func (f ContainerFormat) fits(other ContainerFormat) bool {
 	agree := func(a, b int) bool { return a == 0 || b == 0 || a == b }
 	return agree(f.TOC, other.TOC) && agree(f.Header, other.Header) && agree(f.Pak, other.Pak)
 }
@@ -73,7 +76,7 @@ func (f ContainerFormat) Fits(other ContainerFormat) bool {
 func (f ContainerFormat) Unreals() []string {
 	var versions []string
 	for _, unreal := range unreals {
-		if f.TOC != 0 && f.Fits(unreal.writes) {
+		if f.TOC != 0 && f.fits(unreal.writes) {
 			versions = append(versions, unreal.version)
 		}
 	}

@@ -20,7 +20,7 @@ type zipSource struct {
 
 	ctx          context.Context
 	digest       *safefile.Digest // nil unless it is hashing
-	hasher       sync.WaitGroup   // hashes block while the members are inflated from it
+	hasher       sync.WaitGroup   // waits for the goroutine that hashes block while members are inflated from it
 	block, spare []byte
 	end          int64 // the offset that follows block
 }
@@ -82,6 +82,6 @@ func (s *zipSource) nextBlock() error {
 	s.hasher.Wait()
 	s.block, s.spare = next, s.block
 	s.end += int64(len(next))
-	s.hasher.Go(func() { _, _ = s.digest.Write(next) }) // a hash never fails
+	s.hasher.Go(func() { _, _ = s.digest.Write(next) }) // A hash never fails.
 	return nil
 }

@@ -28,7 +28,7 @@ func TestCheckReadsTheZipOnce(t *testing.T) {
 	data, err := os.ReadFile(path)
 	testkit.OK(t, err)
 	file := &countingReaderAt{ReaderAt: bytes.NewReader(data)}
-	p, err := read(file, int64(len(data)), "")
+	p, err := readArchive(file, int64(len(data)), "")
 	testkit.OK(t, err)
 	_, err = p.Check(t.Context(), CheckOptions{})
 	testkit.OK(t, err)

@@ -202,7 +202,7 @@ func (f forge) checkFiles() {
 	if _, err := reader.ReadFile(ctx, tree, "absent", 100); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("an absent file: %v", err)
 	}
-	_, err = f.client.Get(ctx, r.FileURL("main", "absent"), 100)
+	_, err = f.client.GetFresh(ctx, r.FileURL("main", "absent"), 100)
 	wantCause(t, err, web.ErrNotFound)
 	_, err = r.Head(ctx, "absent")
 	wantCause(t, err, forgejo.ErrNoBranch)
@@ -267,7 +267,7 @@ func (f forge) checkSettings() {
 		t.Errorf("got %q, %v", names, err)
 	}
 	testkit.OK(t, f.commit(r, files{"catalog.json": []byte("3")}))
-	if got, err := f.client.Get(ctx, r.FileURL("next/one", "catalog.json"), 100); string(got) != "2" {
+	if got, err := f.client.GetFresh(ctx, r.FileURL("next/one", "catalog.json"), 100); string(got) != "2" {
 		t.Errorf("the other branch has %q, %v", got, err)
 	}
 

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 )
+
+const defaultTimeout = 2 * time.Hour
 
 // A Command is the maintainers' program, run without a shell.
 type Command struct {
@@ -56,7 +59,8 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 		return err
 	}
 	defer log.close()
-	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	timeout := cmp.Or(c.Timeout, defaultTimeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	cmd := exec.CommandContext(limited, c.Program, c.Args...)
 	cmd.Env = call.environment()
@@ -72,7 +76,7 @@ func (c Command) Run(ctx context.Context, call Call, logPath string) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case limited.Err() != nil:
-		return hint.Wrapf(fmt.Errorf("the engine timed out after %s and was ended", c.Timeout), "read %s, or raise --engine-timeout", logPath)
+		return hint.Wrapf(fmt.Errorf("the engine timed out after %s and was ended", timeout), "read %s, or raise --engine-timeout", logPath)
 	default:
 		return hint.Wrapf(fmt.Errorf("the engine failed (%w)%s", err, cause.quote()), "read %s", logPath)
 	}

@@ -37,7 +37,6 @@ func TestMain(m *testing.M) {
 
 func run(t *testing.T, c Command, call Call) (log string, err error) {
 	path := filepath.Join(t.TempDir(), "step.log")
-	c.Timeout = time.Hour
 	err = c.Run(t.Context(), call, path)
 	return testkit.Read(t, path), err
 }

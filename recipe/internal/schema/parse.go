@@ -24,8 +24,8 @@ func Parse(data []byte) (*Recipe, []error) {
 	p.object("", data, keys{
 		"format": count(&r.Format), "ville": text(&r.City), "pack": text(&r.Pack),
 		"version": text(&r.Version), "game_version": text(&r.GameVersion),
-		"placeholder": text(&r.Placeholder), "allow_placeholder": into(&r.AllowPlaceholder, "true or false"),
-		"octets_without_engine": into(&r.WithoutEngine, "true or false"), "etapes": into(&steps, "a list of steps"),
+		"placeholder": text(&r.Placeholder), "allow_placeholder": decodeAs(&r.AllowPlaceholder, "true or false"),
+		"octets_without_engine": decodeAs(&r.WithoutEngine, "true or false"), "etapes": decodeAs(&steps, "a list of steps"),
 		"source": p.nested("source: ", keys{
 			"file": text(&r.Source.File), "path": filePath(&r.Source.Path), "sha256": hash(&r.Source.SHA256),
 			"collection": text(&r.Source.Collection), "collection_url": text(&r.Source.CollectionURL), "date": text(&r.Source.Date),
@@ -40,7 +40,7 @@ func Parse(data []byte) (*Recipe, []error) {
 	return r, append(p.problems, r.validate()...)
 }
 
-// Where names a step in a message.
+// Where returns the start of a message about a step.
 func Where(index int, s Step) string {
 	if !slices.Contains(Order, s.Name) {
 		return fmt.Sprintf("step %d: ", index+1)
@@ -61,12 +61,12 @@ func (p *parser) step(index int, raw json.RawMessage) Step {
 	known := keys{"etape": text(new(string))}
 	switch s.Name {
 	case Monter:
-		maps.Copy(known, keys{"base": text(&s.Base), "path": filePath(&s.Hint), "sha256": hash(&s.SHA256)})
+		maps.Copy(known, keys{"base": text(&s.Base), "path": filePath(&s.BasePath), "sha256": hash(&s.SHA256)})
 	case Poser:
-		maps.Copy(known, keys{"cible": filePath(&s.Target), "source": filePath(&s.Source), "sha256": hash(&s.SHA256), "texte": content(&s.Text)})
+		maps.Copy(known, keys{"cible": filePath(&s.Target), "source": filePath(&s.Source), "sha256": hash(&s.SHA256), "texte": verbatimText(&s.Text)})
 	case Remplacer:
 		maps.Copy(known, keys{
-			"cible": filePath(&s.Target), "anchor": into(&s.Anchor, "a string"), "old": into(&s.Old, "a string"), "lines": lines(&s.Lines),
+			"cible": filePath(&s.Target), "anchor": decodeAs(&s.Anchor, "a string"), "old": decodeAs(&s.Old, "a string"), "lines": lines(&s.Lines),
 		})
 	case Classique, Cuire, Version, Demonter:
 	case "":
@@ -116,7 +116,7 @@ func (p *parser) nested(where string, known keys) func(json.RawMessage) error {
 	}
 }
 
-func into[T bool | string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
+func decodeAs[T bool | string | []json.RawMessage](v *T, want string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
 		if json.Unmarshal(raw, v) != nil {
 			return errors.New("must be " + want)
@@ -131,10 +131,10 @@ func text(v *string) func(json.RawMessage) error {
 	}
 }
 
-// content reads a text whose spaces matter.
-func content(v *string) func(json.RawMessage) error {
+// verbatimText reads a text whose spaces matter.
+func verbatimText(v *string) func(json.RawMessage) error {
 	return func(raw json.RawMessage) error {
-		return cmp.Or(into(v, "a string")(raw), checkLetters(*v))
+		return cmp.Or(decodeAs(v, "a string")(raw), checkLetters(*v))
 	}
 }
 

@@ -1,7 +1,10 @@
 // Package schema is a recipe as it is stored, and the checks that need nothing but its text.
 package schema
 
-import "github.com/lifeplay-revival/reprise/odbl"
+import (
+	"github.com/lifeplay-revival/reprise/internal/pack"
+	"github.com/lifeplay-revival/reprise/odbl"
+)
 
 // The formats of a recipe. Format is the newest.
 const (
@@ -47,16 +50,16 @@ type Source struct {
 
 // A Step is one of etapes. Each kind uses a few of the fields.
 type Step struct {
-	Name   string   `json:"etape"`
-	Target string   `json:"cible,omitempty"`
-	Base   string   `json:"base,omitempty"` // a file name
-	Hint   string   `json:"path,omitempty"` // where the base was last seen
-	Source string   `json:"source,omitempty"`
-	SHA256 string   `json:"sha256,omitempty"`
-	Text   string   `json:"texte,omitempty"`
-	Anchor string   `json:"anchor,omitempty"`
-	Old    string   `json:"old,omitempty"` // the text that Lines replace
-	Lines  []string `json:"lines,omitempty"`
+	Name     string   `json:"etape"`
+	Target   string   `json:"cible,omitempty"`
+	Base     string   `json:"base,omitempty"` // a file name
+	BasePath string   `json:"path,omitempty"` // where the base was last seen
+	Source   string   `json:"source,omitempty"`
+	SHA256   string   `json:"sha256,omitempty"`
+	Text     string   `json:"texte,omitempty"`
+	Anchor   string   `json:"anchor,omitempty"`
+	Old      string   `json:"old,omitempty"` // the text that Lines replace
+	Lines    []string `json:"lines,omitempty"`
 }
 
 // Controls must hold before a pack gets its name.
@@ -84,4 +87,27 @@ func (r *Recipe) EngineSteps() []string {
 		}
 	}
 	return names
+}
+
+// Name returns the name of the pack that the recipe makes.
+func (r *Recipe) Name() pack.Name {
+	return pack.Name{ID: r.Pack, Version: r.Version, GameVersion: r.GameVersion}
+}
+
+// Base returns the name of the recipe's base, or the zero Name if it has none.
+func (r *Recipe) Base() pack.Name {
+	monter, _ := r.Step(Monter)
+	name, _ := pack.ParseName(monter.Base)
+	return name
+}
+
+// ChangesGame reports whether the pack is for another build of the game than its base.
+func (r *Recipe) ChangesGame() bool {
+	base := r.Base()
+	return base.ID != "" && base.GameVersion != r.GameVersion
+}
+
+// NeedsEngine reports whether a base of that version, or none (""), must go through the engine.
+func NeedsEngine(baseVersion string) bool {
+	return pack.CompareVersions(baseVersion, pack.ClassicVersion) < 0
 }

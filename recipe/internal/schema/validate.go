@@ -13,11 +13,6 @@ import (
 
 var sha256Hex = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-// Name returns the name of the pack that the recipe makes.
-func (r *Recipe) Name() pack.Name {
-	return pack.Name{ID: r.Pack, Version: r.Version, GameVersion: r.GameVersion}
-}
-
 func (r *Recipe) validate() []error {
 	var problems []error
 	if err := names.CheckFile(r.City); err != nil {
@@ -46,19 +41,6 @@ func (r *Recipe) validate() []error {
 	return append(problems, r.validateOrder()...)
 }
 
-// Base returns the name of the recipe's base, or the zero Name if it has none.
-func (r *Recipe) Base() pack.Name {
-	monter, _ := r.Step(Monter)
-	name, _ := pack.ParseName(monter.Base)
-	return name
-}
-
-// ChangesGame reports whether the pack is for another build of the game than its base.
-func (r *Recipe) ChangesGame() bool {
-	base := r.Base()
-	return base.ID != "" && base.GameVersion != r.GameVersion
-}
-
 func (s Step) validate(name pack.Name) error {
 	switch {
 	case (s.Name == Poser || s.Name == Remplacer) && s.Target == "":
@@ -69,7 +51,7 @@ func (s Step) validate(name pack.Name) error {
 		return errors.New(`it takes either "anchor" or "old"`)
 	case (s.Source != "" || s.Base != "") && !sha256Hex.MatchString(s.SHA256):
 		return errors.New(`"sha256" must pin its file with 64 hexadecimal digits`)
-	case s.Name == Monter && s.Base == "" && s.Hint+s.SHA256 != "":
+	case s.Name == Monter && s.Base == "" && s.BasePath+s.SHA256 != "":
 		return errors.New(`"base" is missing`)
 	case s.Base == "":
 		return nil
@@ -88,7 +70,8 @@ func (r *Recipe) validateOrder() []error {
 	var problems []error
 	before, seen := -1, map[string]bool{}
 	for i, s := range r.Steps {
-		switch rank := slices.Index(Order, s.Name); {
+		rank := slices.Index(Order, s.Name)
+		switch {
 		case rank < 0:
 			continue
 		case seen[s.Name] && s.Name != Poser && s.Name != Remplacer:
@@ -96,12 +79,15 @@ func (r *Recipe) validateOrder() []error {
 		case rank < before:
 			problems = append(problems, fmt.Errorf("%sout of order, after %s: the order is %s", Where(i, s), Order[before], strings.Join(Order, ", ")))
 		}
-		before, seen[s.Name] = slices.Index(Order, s.Name), true
+		before = rank
+		seen[s.Name] = true
 	}
 	required := []string{Monter, Version, Demonter}
 	monter, _ := r.Step(Monter)
 	base, err := pack.ParseName(monter.Base)
-	if seen[Classique] || seen[Monter] && monter.Base == "" || err == nil && NeedsEngine(base.Version) {
+	startsFromNothing := seen[Monter] && monter.Base == ""
+	lacksClassicMap := err == nil && NeedsEngine(base.Version)
+	if seen[Classique] || startsFromNothing || lacksClassicMap {
 		required = append(required, Classique, Cuire)
 	}
 	for _, name := range required {
@@ -110,9 +96,4 @@ func (r *Recipe) validateOrder() []error {
 		}
 	}
 	return problems
-}
-
-// NeedsEngine reports whether a base of that version, or none (""), must go through the engine.
-func NeedsEngine(baseVersion string) bool {
-	return pack.CompareVersions(baseVersion, pack.ClassicVersion) < 0
 }

@@ -34,7 +34,7 @@ func (m *Mount) Resolve(target string) (string, error) {
 	if !strings.EqualFold(start, root) {
 		return "", fmt.Errorf(`the target %s leaves the pack: it must start with %s\`, target, root)
 	}
-	name, err := m.zipName(inside)
+	name, err := m.nameInZip(inside)
 	if err != nil {
 		return "", fmt.Errorf("the target %s %w", target, err)
 	}
@@ -48,8 +48,8 @@ func (m *Mount) Resolve(target string) (string, error) {
 	return name, nil
 }
 
-// zipName maps a path inside the folder ${Monte} to its place in the zip.
-func (m *Mount) zipName(inside string) (string, error) {
+// nameInZip maps a path inside the folder ${Monte} to its place in the zip.
+func (m *Mount) nameInZip(inside string) (string, error) {
 	for element := range strings.SplitSeq(inside, "/") {
 		if element == ".." {
 			return "", errors.New("leaves the pack")
@@ -69,13 +69,13 @@ func (m *Mount) zipName(inside string) (string, error) {
 	return m.Plugin(inside), nil
 }
 
-// inFolder is the inverse of zipName. It returns false for a member that has no place in the folder, such
+// nameInFolder is the inverse of nameInZip. It returns false for a member that has no place in the folder, such
 // as a second README.txt in the engine's tree.
-func (m *Mount) inFolder(name string) (string, bool) {
+func (m *Mount) nameInFolder(name string) (string, bool) {
 	inside := strings.TrimPrefix(name, m.Plugin(""))
 	if rest, ok := strings.CutPrefix(name, m.Module("")); ok {
 		inside = moduleFolder + "/" + rest
 	}
-	back, _ := m.zipName(inside)
+	back, _ := m.nameInZip(inside)
 	return inside, back == name
 }

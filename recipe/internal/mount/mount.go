@@ -43,7 +43,7 @@ type Member struct {
 type Mount struct {
 	ID      string
 	Members []*Member
-	// What the pack was when it was opened: its manifest, and its zip's size.
+	// Manifest and ZipBytes describe the pack as it was opened. Edits don't change them.
 	pack.Manifest
 	ZipBytes int64
 	Path     string // of its zip
@@ -58,16 +58,9 @@ func New(id string) *Mount {
 	return &Mount{ID: id, byName: map[string]*Member{}, folders: map[string]*Member{}}
 }
 
-// AnyEngine makes Open accept a pack for any Unreal and any game version, such as one that will be cooked again.
-const AnyEngine = "any"
-
-// Open opens a pack whose manifest fits want and that version of Unreal. Only pack.Check tells whether it is sound.
-func Open(zipPath string, want pack.Name, engine string) (*Mount, error) {
-	open := func() (*pack.Archive, error) { return pack.OpenAs(zipPath, want, engine) }
-	if engine == AnyEngine {
-		open = func() (*pack.Archive, error) { return pack.Open(zipPath, want.ID) }
-	}
-	archive, err := open()
+// Open opens a zip as the pack id, or as any pack if id is empty. Only pack.Check tells whether it is sound.
+func Open(zipPath, id string) (*Mount, error) {
+	archive, err := pack.Open(zipPath, id)
 	if err != nil {
 		return nil, err
 	}
@@ -136,26 +129,15 @@ func (m *Mount) Verify(ctx context.Context) error {
 // Find returns the member of that name, case ignored, or nil.
 func (m *Mount) Find(name string) *Member { return m.byName[names.Fold(name)] }
 
-// WithExt returns the members below the folder dir that have an extension, case ignored.
-func (m *Mount) WithExt(dir, ext string) []*Member {
-	return slices.DeleteFunc(slices.Clone(m.Members), func(f *Member) bool {
-		return !strings.HasPrefix(names.Fold(f.Name), names.Fold(dir)) || !strings.EqualFold(path.Ext(f.Name), ext)
-	})
-}
-
-// FindPart returns the members that are a part of the pack.
-func (m *Mount) FindPart(p pack.Part) []*Member {
-	name := m.Plugin(p.Name)
-	if p.InModule {
-		name = m.Module(p.Name)
+// FindPart returns the members that are a given part of the pack.
+func (m *Mount) FindPart(part pack.Part) []*Member {
+	var found []*Member
+	for _, f := range m.Members {
+		if part.Matches(m.ID, strings.TrimPrefix(f.Name, pack.GameFolder)) {
+			found = append(found, f)
+		}
 	}
-	if p.Ext != "" {
-		return m.WithExt(name, p.Ext)
-	}
-	if f := m.Find(name); f != nil {
-		return []*Member{f}
-	}
-	return nil
+	return found
 }
 
 // Put gives the member of that name new content, and adds it if need be.

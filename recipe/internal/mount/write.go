@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/klauspost/compress/flate"
@@ -21,8 +22,10 @@ const compressionLevel = 6
 // after the earliest date that a zip can hold, so that it is valid in every time zone.
 var fixedDate = time.Date(1980, time.February, 1, 0, 0, 0, 0, time.UTC)
 
-// Rewritten reports whether a member of an opened pack was new or changed when a Write wrote it.
-func (f *Member) Rewritten() bool { return f.stored != nil && f.stored.Modified.Equal(fixedDate) }
+// WasWrittenByReprise reports whether a member of an opened zip was compressed by Write, and not copied from another zip.
+func (f *Member) WasWrittenByReprise() bool {
+	return f.stored != nil && f.stored.Modified.Equal(fixedDate)
+}
 
 // Write writes the pack as a zip. Unchanged members are copied without recompressing.
 // It writes no entry for a folder, because the game's own installer refuses those of LifePlay/ and LifePlay/Mods/.
@@ -51,6 +54,7 @@ func (m *Mount) Measure(ctx context.Context) (int64, error) {
 	return int64(size), err
 }
 
+// write leaves the bytes of each unchanged member to copyRaw, so that Measure needn't read them.
 func (m *Mount) write(ctx context.Context, w io.Writer, copyRaw func(io.Writer, *zip.File) error) error {
 	z := zip.NewWriter(w)
 	headers := make([]*zip.FileHeader, len(m.Members))
@@ -120,7 +124,6 @@ func withoutZip64(h zip.FileHeader) zip.FileHeader {
 		}
 		rest = rest[size:]
 	}
-	kept = append(kept, rest...)
-	h.Extra = kept
+	h.Extra = slices.Concat(kept, rest)
 	return h
 }

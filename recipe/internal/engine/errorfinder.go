@@ -32,7 +32,8 @@ type errorFinder struct {
 	pending     string
 	inPwshError bool
 
-	fatal, first, last    string
+	fatal, first, last string // lines that report an error
+	// These stand in where no line reports an error: the last one that is not routine, and the very last.
 	lastUnusual, lastLine string
 }
 

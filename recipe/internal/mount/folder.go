@@ -20,7 +20,7 @@ var unpackedDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 // Unpack writes the pack as the folder ${Monte}. Every file gets the same old date, so that Reload can tell which ones were written since.
 func (m *Mount) Unpack(ctx context.Context, dir string) error {
 	for _, member := range m.Members {
-		inside, ok := m.inFolder(member.Name)
+		inside, ok := m.nameInFolder(member.Name)
 		if !ok {
 			// The member has no place in the folder. It is still read, so that damage shows before the engine runs.
 			if err := member.Content(ctx, io.Discard); err != nil {
@@ -52,7 +52,7 @@ func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		name, err := m.zipName(inside)
+		name, err := m.nameInZip(inside)
 		if err == nil && !entry.Type().IsRegular() {
 			err = errors.New("is not an ordinary file")
 		}
@@ -68,22 +68,26 @@ func (m *Mount) Reload(ctx context.Context, dir string) (written map[string]bool
 		content := func(ctx context.Context, w io.Writer) error {
 			return safefile.CopyFile(ctx, w, filepath.Join(dir, inside))
 		}
-		if member := m.Find(name); member == nil || !member.Holds(ctx, content) {
+		if member := m.Find(name); member == nil || !member.HasSameBytes(ctx, content) {
 			m.Put(name, content)
 		}
 		present[m.Find(name)] = true
 		return nil
 	})
 	m.Remove(func(member *Member) bool {
-		_, wasUnpacked := m.inFolder(member.Name)
+		_, wasUnpacked := m.nameInFolder(member.Name)
 		return wasUnpacked && !present[member]
 	})
 	return written, err
 }
 
-// Holds reports whether the member is unchanged since its zip was opened, and has the size and the CRC of content.
-func (f *Member) Holds(ctx context.Context, content Content) bool {
+// HasSameBytes reports whether the member is unchanged since its zip was opened, and has the size and the CRC of content.
+func (f *Member) HasSameBytes(ctx context.Context, content Content) bool {
+	if f.stored == nil {
+		return false
+	}
 	crc := crc32.NewIEEE()
 	var size safefile.Counter
-	return f.stored != nil && content(ctx, io.MultiWriter(crc, &size)) == nil && int64(size) == f.Size && crc.Sum32() == f.stored.CRC32
+	err := content(ctx, io.MultiWriter(crc, &size))
+	return err == nil && int64(size) == f.Size && crc.Sum32() == f.stored.CRC32
 }
