@@ -207,7 +207,7 @@ func (ls *lists) readLocal(paths []string) (local []*list, failures []error) {
 		}
 		dir := filepath.Dir(path)
 		local = append(local, &list{Catalog: c, place: path, dir: dir})
-		address, err := catalog.ReadHosted(dir)
+		address, err := catalog.ReadBundleAddress(dir)
 		if err != nil {
 			ls.warnings = append(ls.warnings, Warning{"New cities won't appear by themselves.", err.Error()})
 		} else if address != "" {

@@ -23,7 +23,7 @@ It never overwrites one. Each key of the settings is a flag: see 'reprise help s
 	}
 	flags := keyFlags(cmd, settings.Output, settings.Packs, settings.Sources, settings.CollectionURL, settings.Licences, settings.Places, settings.To, settings.DryRun)
 	for _, k := range settings.Keys {
-		if cmd.Flag(k.Name) == nil && !k.IsForOneRunOnly() && k != settings.Inputs && k != settings.Date {
+		if cmd.Flag(k.Name) == nil && !k.IsFlagOnly() && k != settings.Inputs && k != settings.Date {
 			flags.Define(cmd.Flags(), k)
 			cmd.Flag(k.Name).Hidden = true
 		}

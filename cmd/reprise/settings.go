@@ -39,7 +39,7 @@ func settingsTopic() *cobra.Command {
 		if k.IsPerCity() {
 			marks = append(marks, "city")
 		}
-		if !k.IsForOneRunOnly() {
+		if !k.IsFlagOnly() {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", k.Name, strings.Join(marks, ", "), k.Usage)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/publish"
 )
 
@@ -23,7 +22,7 @@ func (f *Folder) readCatalogs() (err error) {
 	}
 	// A copy that is damaged is as good as none, since the repository has the original.
 	f.Hosted, _ = catalog.Read(filepath.Join(f.Dir, hostedCopyName))
-	f.Catalog, err = readLists(filepath.Join(f.Dir, catalog.FileName), filepath.Join(f.Dir, catalog.IndexName))
+	f.Catalog, err = readCatalogAndIndex(filepath.Join(f.Dir, catalog.FileName), filepath.Join(f.Dir, catalog.IndexName))
 	if err != nil && f.Hosted != nil && !errors.Is(err, errLostLetters) {
 		f.note("", causeOf(err)+"; the repository's catalog takes its place")
 		f.Catalog, err = new(catalog.Catalog), nil
@@ -33,8 +32,8 @@ func (f *Folder) readCatalogs() (err error) {
 
 var errLostLetters = errors.New("it is not in UTF-8")
 
-// readLists returns a catalog, with any entry that only the index beside it has, as when someone has copied an index there.
-func readLists(catalogPath, indexPath string) (*catalog.Catalog, error) {
+// readCatalogAndIndex returns a catalog, with any entry that only the index beside it has, as when someone has copied an index there.
+func readCatalogAndIndex(catalogPath, indexPath string) (*catalog.Catalog, error) {
 	c, err := catalog.Read(catalogPath)
 	hasCatalog := !errors.Is(err, fs.ErrNotExist)
 	if !hasCatalog {
@@ -108,7 +107,7 @@ func (f *Folder) dropReplacements(c *catalog.Catalog) {
 	hosted, byCity := f.Hosted.ByIdentity(), f.Hosted.ByCity()
 	c.Entries = slices.DeleteFunc(c.Entries, func(e catalog.Entry) bool {
 		return hosted[e.Identity()] == nil && slices.ContainsFunc(byCity[e.CityKey()], func(final *catalog.Entry) bool {
-			return pack.CompareVersions(final.Version, e.Version) == 0 && final.CheckValues() == nil
+			return isSameVersion(final.Version, e.Version) && final.CheckValues() == nil
 		})
 	})
 }
@@ -122,7 +121,7 @@ func (f *Folder) saveCatalog(c *catalog.Catalog, files map[string][]byte) error 
 	if err := writeFiles(f.Dir, files); err != nil || len(c.Entries) == 0 {
 		return err
 	}
-	return writeLists(c, filepath.Join(f.Dir, catalog.FileName), filepath.Join(f.Dir, catalog.IndexName))
+	return writeCatalogAndIndex(c, filepath.Join(f.Dir, catalog.FileName), filepath.Join(f.Dir, catalog.IndexName))
 }
 
 func writeFiles(dir string, files map[string][]byte) error {
@@ -134,8 +133,8 @@ func writeFiles(dir string, files map[string][]byte) error {
 	return nil
 }
 
-// writeLists writes the catalog before the index, which is derived from it.
-func writeLists(c *catalog.Catalog, catalogPath, indexPath string) error {
+// writeCatalogAndIndex writes the catalog before the index, which is derived from it.
+func writeCatalogAndIndex(c *catalog.Catalog, catalogPath, indexPath string) error {
 	files, err := publish.Lists(c)
 	if err == nil {
 		err = writeChanged(catalogPath, files[catalog.FileName])

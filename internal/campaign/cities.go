@@ -113,7 +113,7 @@ func (f *Folder) addListedZips(list cityList) {
 			known[names.Fold(c.Record.Convert.Source.File)] = true
 		}
 	}
-	sources, _ := f.readSources(f.Settings.Options.Sources) // readLists reports a list that can't be read.
+	sources, _ := f.readSources(f.Settings.Options.Sources) // readWanted reports a list that can't be read.
 	for _, file := range sources.Files() {
 		if name := strings.TrimSuffix(file, filepath.Ext(file)); !known[names.Fold(file)] && names.CheckFile(name) == nil {
 			list.get(strings.TrimSuffix(name, "_Fixed"))

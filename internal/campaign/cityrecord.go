@@ -101,7 +101,7 @@ func (f *Folder) recordFailure(ctx context.Context, c *City, step string, err er
 	c.Record.Failure = &record.Failure{Step: step, Cause: cause, Next: next}
 	// The failed step may have left a recipe or a checkpoint, and the zip may not have been hashed yet.
 	f.observe(ctx, c)
-	c.Record.Failure.Inputs = c.Plan.wantedDigest
+	c.Record.Failure.Wanted = c.Plan.wantedDigest
 	if before != nil && *before == *c.Record.Failure {
 		return
 	}

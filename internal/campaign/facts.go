@@ -17,8 +17,8 @@ type Wanted struct {
 	City string
 	settings.Spec
 	Err error // why the Spec can't be read
-	// Unknown is set when the settings themselves are lost, so that nothing can be compared with them.
-	Unknown bool
+	// SettingsLost is set when reprise.toml is gone, so that nothing can be compared with it.
+	SettingsLost bool
 	// ConvertOnly is set in a folder of conversions, which makes no packs.
 	ConvertOnly  bool
 	Withdrawn    catalog.Withdrawals

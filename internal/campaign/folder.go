@@ -60,22 +60,22 @@ type Folder struct {
 	// Catalog is the folder's own. Hosted is the repository's as it was last seen, or nil if there is no repository.
 	Catalog, Hosted *catalog.Catalog
 
-	opts         Options
-	writes       bool
-	file         *settings.File
-	borrowed     bool             // the settings are another folder's
-	lostSettings error            // set if the settings that the folder was made with are gone
-	pendingEdits []SettingsEdited // told once they are saved
-	migration    *migrate.Migration
-	repository   *publish.Repository // nil unless it has answered
-	bundlesRead  string              // the address that the players' bundles read, or ""
-	client       *web.Client
-	cache        *cache
-	inputs       inputs
-	archive      archive
-	unlock       func()
-	isLocked     bool
-	telling      sync.Mutex
+	opts          Options
+	writes        bool
+	file          *settings.File
+	borrowed      bool             // the settings are another folder's
+	lostSettings  error            // set if the settings that the folder was made with are gone
+	pendingEdits  []SettingsEdited // told once they are saved
+	migration     *migrate.Migration
+	repository    *publish.Repository // nil unless it has answered
+	bundleAddress string              // the address that the players' bundles read, or ""
+	client        *web.Client
+	cache         *cache
+	inputs        inputs
+	archive       archive
+	unlock        func()
+	isLocked      bool
+	telling       sync.Mutex
 }
 
 // Open reads a folder and plans each of its cities. Close it.
@@ -106,7 +106,8 @@ func (f *Folder) open(ctx context.Context) (err error) {
 		return cli.WrongCall(f.lostSettings)
 	}
 	f.Work = cmp.Or(migrate.WorkFolder(f.Dir), f.Work)
-	if !f.opts.Flags.Has(settings.Inputs) && f.file.IsNew() && !safefile.Exists(f.Work) && !safefile.Exists(filepath.Join(f.Dir, catalog.IndexName)) {
+	isCampaign := !f.file.IsNew() || safefile.Exists(f.Work) || safefile.Exists(filepath.Join(f.Dir, catalog.IndexName))
+	if !isCampaign && !f.opts.Flags.Has(settings.Inputs) {
 		return hint.Wrap(fmt.Errorf("%s is not a folder that reprise wrote, and there is no %s", f.Dir, settings.FileName),
 			"give the folder that produce writes to, or start one with reprise init")
 	}
@@ -149,7 +150,7 @@ func (f *Folder) Close() error {
 // Writes reports whether the command may change the folder.
 func (f *Folder) Writes() bool { return f.writes }
 
-// SettingsPath returns the path of the folder's settings.
+// SettingsPath returns the path of the reprise.toml that is in use, which may lie outside the folder.
 func (f *Folder) SettingsPath() string { return f.file.Path }
 
 // PacksDir returns the folder of the packs that reprise makes.

@@ -91,7 +91,7 @@ func writeLoneIndex(ctx context.Context, path string, opts Options) (Index, erro
 	if !isIndexName(path) {
 		catalogPath = strings.TrimSuffix(path, filepath.Ext(path)) + "." + catalog.FileName
 	}
-	f.Catalog, err = readLists(catalogPath, path)
+	f.Catalog, err = readCatalogAndIndex(catalogPath, path)
 	if err != nil {
 		return Index{}, err
 	}
@@ -112,7 +112,7 @@ func writeLoneIndex(ctx context.Context, path string, opts Options) (Index, erro
 		return result, nil
 	}
 	result.UploadList, err = publish.WriteUploadList(f.Dir, result.Uploads)
-	return result, cmp.Or(err, writeFiles(f.Dir, data.New), writeLists(pending.catalog, catalogPath, path))
+	return result, cmp.Or(err, writeFiles(f.Dir, data.New), writeCatalogAndIndex(pending.catalog, catalogPath, path))
 }
 
 // lonePending is Pending for some folders of packs, in which each city's newest pack is the one that is wanted.
@@ -126,7 +126,7 @@ func (f *Folder) lonePending(ctx context.Context) (Pending, error) {
 	if f.opts.Flags.Has(settings.Withdraw) && len(f.Settings.Withdraw) == 0 {
 		p.catalog.Withdraw = nil
 	}
-	withdraw := append(p.catalog.Withdraw, f.Settings.Withdraw...)
+	withdraw := slices.Concat(p.catalog.Withdraw, f.Settings.Withdraw)
 	withdrawn := catalog.NewWithdrawals(withdraw)
 	candidates = slices.DeleteFunc(candidates, func(c publish.Candidate) bool { return withdrawn.HasVersion(c.City, c.Name.Version) })
 	sound := p.keepSound(candidates)

@@ -60,12 +60,12 @@ func scanPacks(dirs []string, note func(string)) (byCity map[string][]PackFile, 
 			err = hint.Wrap(fmt.Errorf("the folder of packs %s can't be read: %w", dir, readErr), "put it back, or correct its name")
 		}
 		for _, e := range entries {
-			name, notPack := pack.ParseName(e.Name())
+			name, nameErr := pack.ParseName(e.Name())
 			lower := strings.ToLower(e.Name())
-			if notPack == nil {
+			if nameErr == nil {
 				byCity[pack.IDKey(name.ID)] = append(byCity[pack.IDKey(name.ID)], PackFile{Path: filepath.Join(dir, e.Name()), Name: name})
 			} else if note != nil && strings.HasPrefix(lower, pack.IDPrefix) && strings.HasSuffix(lower, ".zip") {
-				note(fmt.Sprintf("a zip in %s is not used: %v", dir, notPack))
+				note(fmt.Sprintf("a zip in %s is not used: %v", dir, nameErr))
 			}
 		}
 	}
@@ -77,16 +77,16 @@ func scanPacks(dirs []string, note func(string)) (byCity map[string][]PackFile, 
 	return byCity, err
 }
 
-// readLists says what is wanted for each city, from the settings and the files that they name.
+// readWanted says what is wanted for each city, from the settings and the files that they name.
 // A file that can't be read stops a command that writes, and otherwise fails the cities that need it.
-func (f *Folder) readLists(ctx context.Context) error {
+func (f *Folder) readWanted(ctx context.Context) error {
 	f.inputs.templates = map[string]odbl.Template{"": {}}
 	dates := map[string]lists.Sources{"": {}} // by the list's path
 	common := Wanted{
-		Unknown:     f.lostSettings != nil && !f.opts.Writes,
-		ConvertOnly: f.IsConvertOnly(),
-		Withdrawn:   catalog.NewWithdrawals(f.Settings.Withdraw),
-		EngineErr:   f.engine().Check(),
+		SettingsLost: f.lostSettings != nil && !f.opts.Writes,
+		ConvertOnly:  f.IsConvertOnly(),
+		Withdrawn:    catalog.NewWithdrawals(f.Settings.Withdraw),
+		EngineErr:    f.engine().Check(),
 	}
 	if common.EngineErr == nil {
 		common.EngineDigest, _ = f.engine().Digest(ctx, f.cache.hash)
@@ -102,7 +102,7 @@ func (f *Folder) readLists(ctx context.Context) error {
 			return c.Wanted.Err
 		}
 	}
-	if common.Unknown {
+	if common.SettingsLost {
 		f.Problems = append(f.Problems, NewProblem("settings", f.lostSettings))
 	} else if f.lostSettings != nil {
 		f.note("", causeOf(f.lostSettings)+", so it gets new ones")

@@ -40,8 +40,8 @@ func (f *Folder) Produce(ctx context.Context) (Night, error) {
 	return n.finish(ctx, cities, cmp.Or(locateErr, n.health.down()))
 }
 
-// order returns the chosen cities in the order in which they are taken: that of the lot, or else by name. Those that
-// are out of date come first. Those that failed come last, so that they don't take the place of others.
+// order returns the chosen cities in the order in which they are taken: that of the lot, or else by name. Those whose
+// pack must be replaced come first. Those that failed come last, so that they don't take the place of others.
 func (n *night) order() []*City {
 	rank := func(c *City) int {
 		switch {

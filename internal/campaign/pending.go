@@ -155,7 +155,7 @@ func (f *Folder) addBuilds(ctx context.Context, p *Pending) {
 	}
 }
 
-// addBuild leaves a version the fingerprint that it has, since the game in its folder may have been updated since.
+// addBuild never overwrites a known fingerprint, because the game in that folder may have been updated.
 func (f *Folder) addBuild(ctx context.Context, c *catalog.Catalog, version string) error {
 	dir := f.Settings.Builds[version]
 	isKnown := slices.ContainsFunc(c.Builds, func(b catalog.Build) bool { return b.Version == version })
@@ -227,7 +227,8 @@ func (f *Folder) data(ctx context.Context, c *catalog.Catalog) (d *publish.Data,
 		made := city.Record.Convert
 		converted[city.key()] = publish.Map{Dir: city.Dir, Conversion: made.Conversion, Location: city.Record.LocationOf(made.Inputs[record.Source])}
 	}
-	return d, d.AddLicences(texts), d.UpdateGallery(ctx, converted, f.writes)
+	missingText = d.AddLicences(texts)
+	return d, missingText, d.UpdateGallery(ctx, converted, f.writes)
 }
 
 func (f *Folder) licenceTexts(c *catalog.Catalog) (map[string][]byte, error) {

@@ -52,7 +52,7 @@ type CityPlan struct {
 	// Obstacle says why the steps can't be done. It is nil if they can.
 	Obstacle *Obstacle
 
-	// redoReason says why NeedsRedo is set. Why may tell of a failure instead.
+	// redoReason says why NeedsRedo is set. It is kept apart because a failure overwrites the field Why.
 	redoReason string
 	// firstSource is what is known of the zip that the city had first. A conversion records it.
 	firstSource string
@@ -77,7 +77,7 @@ type Obstacle struct {
 // An ObstacleKind tells how urgent an obstacle is.
 type ObstacleKind int
 
-// The kinds of obstacle.
+// Only a city that is Waiting keeps its state. The others count as failed.
 const (
 	Broken      ObstacleKind = iota // something is wrong, and must be corrected
 	Waiting                         // the city needs an earlier pack or an engine, which may come later
@@ -108,7 +108,7 @@ func Plan(wanted Wanted, r record.City, published Published, files Files) CityPl
 	p.plan.Conversion = p.planConversion()
 	p.plan.Current = p.newest(func(m Made) bool { return m.File != nil || m.IsOffered() })
 	p.plan.firstSource = p.firstSource()
-	p.plan.wantedDigest = safefile.HashBytes(fmt.Appendf(nil, "%v %v", p.packInputs(), wanted.Spec))[:16]
+	p.plan.wantedDigest = safefile.HashBytes(fmt.Appendf(nil, "%v %v", p.wantedInputs(), wanted.Spec))[:16]
 	p.decide()
 	p.showFailure()
 	return p.plan
@@ -218,7 +218,7 @@ func (p *planner) showFailure() {
 	switch {
 	case f == nil || !p.plan.HasWork():
 	case p.plan.State == Failed: // The plan has found a cause of its own.
-	case f.Inputs != "" && f.Inputs != p.plan.wantedDigest:
+	case f.Wanted != "" && f.Wanted != p.plan.wantedDigest:
 	case f.Step == stepWaiting && p.plan.Obstacle == nil: // What it waited for has come.
 	default:
 		p.plan.State, p.plan.Why, p.plan.Next = Failed, f.Cause, f.Next

@@ -146,7 +146,7 @@ func recook(a *planArgs)            { a.wanted.Recook = true }
 func recookInterrupted(a *planArgs) { a.record.Recook, a.files.Checkpoints = true, nil }
 func placeholder(a *planArgs)       { a.record.Convert.Placeholder = "it has 9 buildings" }
 func settingsLost(a *planArgs) {
-	a.wanted = campaign.Wanted{City: "Oslo", Unknown: true, Spec: after().wanted.Spec}
+	a.wanted = campaign.Wanted{City: "Oslo", SettingsLost: true, Spec: after().wanted.Spec}
 }
 
 // stepsOf describes what a night would do, as in "convert, cuire, pack from earlier, with --redo".

@@ -13,7 +13,7 @@ import (
 // donors returns the packs of ours that can give their cooked files: they are sound, and come from the
 // wanted source and the same earlier pack. The newest is first, except that versions after the wanted one come last.
 func (p *planner) donors() []Made {
-	wanted := p.packInputs().Only(record.EarlierPack)
+	wanted := p.wantedInputs().Only(record.EarlierPack)
 	var donors, later []Made
 	for _, m := range p.allPacks() {
 		switch {
@@ -32,7 +32,7 @@ func (p *planner) donors() []Made {
 func (p *planner) allPacks() []Made {
 	packs := slices.Clone(p.made)
 	for _, f := range p.files.Own {
-		if f.Err == nil && p.newest(func(m Made) bool { return m.Name.Version == f.Name.Version }) == nil {
+		if f.Err == nil && p.newest(func(m Made) bool { return isSameVersion(m.Name.Version, f.Name.Version) }) == nil {
 			m := unrecorded(f)
 			m.Paragraph = firstIn(f.Credits, p.wanted.InheritedText)
 			if f.IsCooked && p.wanted.New && p.earlierPack() == nil {
@@ -69,8 +69,8 @@ func firstIn(credits string, texts ...string) string {
 	return ""
 }
 
-// hasEarlierCook reports whether a pack is known to have the cooked files of its earlier pack.
-func hasEarlierCook(m Made) bool {
+// keepsEarlierCook reports whether a pack is known to have the cooked files of its earlier pack.
+func keepsEarlierCook(m Made) bool {
 	cook, known := m.Inputs[record.CookID]
 	return known && cook == ""
 }

@@ -13,7 +13,7 @@ import (
 // conversionInputs returns those inputs of the wanted conversion that can be read now.
 func (p *planner) conversionInputs() record.Inputs {
 	switch {
-	case p.wanted.Unknown:
+	case p.wanted.SettingsLost:
 		return record.Inputs{}
 	case p.hasSource():
 		return record.ConversionInputs(p.wanted.City, p.files.Source, p.wanted.Template)
@@ -24,7 +24,7 @@ func (p *planner) conversionInputs() record.Inputs {
 // readableInputs returns those inputs of the wanted pack that can be read now.
 func (p *planner) readableInputs() record.Inputs {
 	w, in := p.wanted, p.conversionInputs()
-	if w.Unknown {
+	if w.SettingsLost {
 		return in
 	}
 	if source, known := in[record.Source]; known {
@@ -47,8 +47,8 @@ func (p *planner) readableInputs() record.Inputs {
 	return in
 }
 
-// packInputs returns what the wanted pack is made from. The conversion on record stands in for a zip that is gone.
-func (p *planner) packInputs() record.Inputs {
+// wantedInputs returns what the wanted pack is made from. The conversion on record stands in for a zip that is gone.
+func (p *planner) wantedInputs() record.Inputs {
 	in := record.Inputs{}
 	if !p.hasSource() && p.record.Convert != nil {
 		maps.Copy(in, p.record.Convert.Inputs)
@@ -59,13 +59,13 @@ func (p *planner) packInputs() record.Inputs {
 
 // changesSince returns the sorted names of the wanted inputs that a pack doesn't have.
 func (p *planner) changesSince(m Made) []string {
-	wanted := p.packInputs()
+	wanted := p.wantedInputs()
 	if !m.IsLocal {
 		// An edited recipe stays in the folder that ran it.
 		delete(wanted, record.Recipe)
 	}
 	changed := wanted.Differences(m.Inputs)
-	if p.hasSource() && !p.wanted.Unknown {
+	if p.hasSource() && !p.wanted.SettingsLost {
 		return changed
 	}
 	// An input that had changed at the last night, and that can't be read now, still counts as changed.
@@ -79,7 +79,8 @@ func (p *planner) changesSince(m Made) []string {
 	return slices.Compact(changed)
 }
 
-// isRecipeEdited is false for a recipe that the record doesn't know, since older settings may have given it.
+// isRecipeEdited compares the recipe with the one that reprise wrote. A recipe that is not on record
+// counts as unedited, since reprise may have built it from older settings.
 func (p *planner) isRecipeEdited() bool {
 	built, isKnown := p.record.Recipes[p.wanted.Version]
 	return isKnown && p.files.Recipe.Path != "" && p.files.Recipe.Digest != built
@@ -107,7 +108,7 @@ func (p *planner) firstSource() string {
 	if p.record.FirstSource != "" || len(p.record.Packs) > 0 {
 		return p.record.FirstSource
 	}
-	// The record is lost. A pack that kept its earlier pack's cooked files states the first zip, and a cooked one may not.
+	// The record is lost. Only a pack that was never cooked again is sure to name the first zip.
 	first := ""
 	for _, f := range p.files.Own {
 		if f.Err == nil && !f.IsCooked {
@@ -122,7 +123,7 @@ func (p *planner) firstSource() string {
 // One that reprise made doesn't count, so that a pack never depends on a chain of our own versions.
 func (p *planner) earlierPack() *PackFile {
 	i := slices.IndexFunc(p.files.Earlier, func(f PackFile) bool {
-		return !p.isNotEarlier(f) && p.newest(func(m Made) bool { return m.SHA256 == f.SHA256 && len(m.Inputs) > 0 }) == nil
+		return !p.hasWantedOrLaterVersion(f) && p.newest(func(m Made) bool { return m.SHA256 == f.SHA256 && len(m.Inputs) > 0 }) == nil
 	})
 	if i < 0 {
 		return nil
@@ -147,9 +148,9 @@ func (p *planner) wantedGame() string {
 	return cmp.Or(p.wanted.ForGame, p.wanted.GameVersion, oldest.Name.GameVersion)
 }
 
-// inputsOf returns the inputs to record with the pack that a start gives.
-func (p *planner) inputsOf(s Start) record.Inputs {
-	in := p.packInputs()
+// inputsToRecord returns the inputs to record with the pack that a start gives.
+func (p *planner) inputsToRecord(s Start) record.Inputs {
+	in := p.wantedInputs()
 	in[record.CookedFrom], in[record.FirstSource] = p.source(), cmp.Or(p.plan.firstSource, p.source())
 	in[record.Game] = s.Name.GameVersion
 
@@ -183,7 +184,7 @@ func majorAndMinor(version string) string {
 
 // inputWords holds how messages call the inputs that aren't keys of the settings.
 var inputWords = map[string]string{
-	record.CityName: "its name", record.Zip: "its zip's name", record.Source: "its zip", record.Date: "its date",
+	record.CityName: "its name", record.SourceName: "its zip's name", record.Source: "its zip", record.Date: "its date",
 	record.EarlierPack: "its earlier pack", record.Game: "its game version", record.Recipe: "its recipe", record.CookedFrom: "its zip",
 }
 

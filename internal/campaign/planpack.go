@@ -29,7 +29,7 @@ func (p *planner) planPack() {
 		p.block(obstacle.Kind, obstacle.Err)
 		return
 	}
-	plan.Inputs, plan.checkpoint = p.inputsOf(plan.Start), p.cookOf(plan.Start).Checkpoint()
+	plan.Inputs, plan.checkpoint = p.inputsToRecord(plan.Start), p.cookOf(plan.Start).Checkpoint()
 	plan.NeedsEngine = len(plan.EngineSteps) > 0 && (p.wanted.Recook || !p.hasCheckpoint(plan.Start))
 	p.plan.Pack = plan
 	switch {
@@ -52,7 +52,7 @@ func (p *planner) chooseRecipe() (*PackPlan, *Obstacle) {
 		switch {
 		case p.plan.Conversion.Why != "" || !edited.MatchesConversion:
 			p.needRedo(cmp.Or(p.plan.Conversion.Why, "its conversion has changed") + ", so its edited recipe must be replaced")
-		case p.isRecook() && len(edited.Start.EngineSteps) == 0: // It would cook nothing.
+		case p.isRecook() && len(edited.Start.EngineSteps) == 0: // The edited recipe would cook nothing, so it is set aside for one that does.
 		default:
 			return &PackPlan{Start: p.withOrigin(edited.Start), Edited: true}, nil
 		}
@@ -89,7 +89,7 @@ func (p *planner) checkHasMap() error {
 }
 
 func (p *planner) checkPlaceholder() error {
-	if !p.plan.Conversion.Current || p.record.Convert.Placeholder == "" || p.wanted.AllowPlaceholder || p.wanted.Unknown {
+	if !p.plan.Conversion.Current || p.record.Convert.Placeholder == "" || p.wanted.AllowPlaceholder || p.wanted.SettingsLost {
 		return nil
 	}
 	return hint.Wrap(fmt.Errorf("its map is a placeholder (%s)", p.record.Convert.Placeholder),

@@ -42,16 +42,16 @@ func (p *planner) chooseStart() (Start, *Obstacle) {
 	starts := p.cookingStarts(name, earlier, donors)
 	if p.isRecook() {
 		starts = slices.DeleteFunc(starts, func(s Start) bool { return len(s.EngineSteps) < len(bothSteps) })
-		return p.shortestOf(starts)
+		return p.preferCheckpoint(starts)
 	}
 	forThisGame := record.Inputs{record.Game: name.GameVersion, record.EngineVersion: majorAndMinor(p.wanted.EngineVersion)}
 	donors = slices.DeleteFunc(donors, func(m Made) bool { return len(forThisGame.Differences(m.Inputs)) > 0 })
 	canKeepEarlier := p.hasThisMap(earlier) && earlier.Name.GameVersion == name.GameVersion && p.isForWantedUnreal(*earlier)
-	if canKeepEarlier && (len(donors) == 0 || hasEarlierCook(donors[0])) {
+	if canKeepEarlier && (len(donors) == 0 || keepsEarlierCook(donors[0])) {
 		return Start{Name: name, Base: recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}}, nil
 	}
 	if len(donors) == 0 {
-		return p.shortestOf(starts)
+		return p.preferCheckpoint(starts)
 	}
 	return p.reuseCook(name, donors, append(starts, p.startsFromOwnPacks(name)...))
 }
@@ -67,7 +67,7 @@ func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Star
 	reachable := slices.IndexFunc(donors, isReachable)
 	published := slices.IndexFunc(donors, func(m Made) bool { return m.Entry != nil })
 	switch {
-	case isUneditedFile(first) && !p.isWantedVersion(first):
+	case isUneditedFile(first) && !p.isWantedVersion(first): // A pack of the wanted version is about to be replaced.
 		return p.startFrom(name, first, nil), nil
 	case sameCook >= 0 && first.IsLocal && p.hasCheckpoint(starts[sameCook]):
 		// This is a better base than a pack with someone's edits, or than one that the new pack will replace.
@@ -85,14 +85,17 @@ func (p *planner) reuseCook(name pack.Name, donors []Made, starts []Start) (Star
 	case sameCook >= 0:
 		return starts[sameCook], nil
 	}
-	return p.shortestOf(starts)
+	return p.preferCheckpoint(starts)
 }
 
 // cookingStarts lists the ways to cook the city, from the shortest: cuire alone on a pack that has this map, and then both steps.
 func (p *planner) cookingStarts(name pack.Name, earlier *PackFile, donors []Made) []Start {
 	var starts []Start
-	if i := slices.IndexFunc(donors, isReachable); i >= 0 && (!p.hasThisMap(earlier) || !hasEarlierCook(donors[i])) {
-		starts = append(starts, p.startFrom(name, donors[i], cuireOnly))
+	if i := slices.IndexFunc(donors, isReachable); i >= 0 {
+		isNoBetterThanEarlier := p.hasThisMap(earlier) && keepsEarlierCook(donors[i])
+		if !isNoBetterThanEarlier {
+			starts = append(starts, p.startFrom(name, donors[i], cuireOnly))
+		}
 	}
 	if earlier != nil {
 		base := recipe.Base{Path: earlier.Path, SHA256: earlier.SHA256}
@@ -102,6 +105,7 @@ func (p *planner) cookingStarts(name pack.Name, earlier *PackFile, donors []Made
 		return append(starts, Start{Name: name, Base: base, EngineSteps: bothSteps})
 	}
 	// The earlier pack is not at hand, but a pack that was made from it has all its files.
+	// With new = true, a city that began from nothing starts from nothing again.
 	standIn := p.newest(func(m Made) bool { return isReachable(m) && m.fault() == "" })
 	if standIn != nil && (!p.wanted.New || standIn.Inputs[record.EarlierPack] != "") {
 		return append(starts, p.startFrom(name, *standIn, bothSteps))
@@ -125,8 +129,8 @@ func (p *planner) startsFromOwnPacks(name pack.Name) []Start {
 	return starts
 }
 
-// shortestOf returns the first start whose cook is done already, or else the first of all.
-func (p *planner) shortestOf(starts []Start) (Start, *Obstacle) {
+// preferCheckpoint returns the first start whose cook has a checkpoint, or else the first of all.
+func (p *planner) preferCheckpoint(starts []Start) (Start, *Obstacle) {
 	if len(starts) == 0 {
 		return Start{}, noEarlierPack
 	}

@@ -21,7 +21,7 @@ func (p *planner) decidePack() {
 		p.set(Withdrawn, strings.TrimSuffix(fmt.Sprintf("version %s is withdrawn; %s", p.wanted.Version, p.whatPlayersGet()), "; "))
 		p.adviseNextVersion("")
 	case current == nil:
-		p.decideFirstPack()
+		p.decideMissingPack()
 	case isLater || p.isInRepository(*current):
 		p.decideFinal(current)
 	default:
@@ -34,16 +34,16 @@ func (p *planner) isInRepository(m Made) bool { return p.published.Final && m.En
 // decideFinal is the plan of a city whose pack can't be replaced, because players have it.
 func (p *planner) decideFinal(current *Made) {
 	p.plan.Current, p.plan.Changed = current, p.changesSince(*current)
-	switch oldZip := p.checkZipIsCurrent(); {
-	case p.wanted.Recook:
+	switch oldZipErr := p.checkZipIsCurrent(); {
+	case p.wanted.Recook: // An unfinished --recook is dropped, since the version was published meanwhile.
 		p.refuseFinal("a published version can't be cooked again", " --recook")
 	case current.fault() != "":
 		p.refuseFinal("its published pack fails its check: "+current.fault(), " --recook")
 	case len(p.plan.Changed) == 0:
 		p.keep(*current)
-	case oldZip != nil:
+	case oldZipErr != nil:
 		p.plan.State = OutOfDate
-		p.plan.Why, p.plan.Next = hint.Split(oldZip)
+		p.plan.Why, p.plan.Next = hint.Split(oldZipErr)
 	default:
 		p.set(OutOfDate, fmt.Sprintf("%s since version %s was published", describeChanges(p.plan.Changed), current.Name.Version))
 		p.adviseNextVersion("")
@@ -53,7 +53,7 @@ func (p *planner) decideFinal(current *Made) {
 // decideReplaceable is the plan of a city that has a pack of the wanted version, which is not in the repository.
 func (p *planner) decideReplaceable(current *Made) {
 	p.plan.Current, p.plan.Changed = current, p.changesSince(*current)
-	switch placeholder := p.checkPlaceholder(); {
+	switch placeholderErr := p.checkPlaceholder(); {
 	case p.isRecook():
 		p.set(OutOfDate, "it is to be cooked again")
 		p.planPack()
@@ -62,8 +62,8 @@ func (p *planner) decideReplaceable(current *Made) {
 	case len(p.plan.Changed) > 0:
 		p.needRedo(describeChanges(p.plan.Changed))
 		p.planPack()
-	case placeholder != nil && !current.IsOffered():
-		p.block(Placeholder, placeholder)
+	case placeholderErr != nil && !current.IsOffered():
+		p.block(Placeholder, placeholderErr)
 	default:
 		p.keep(*current)
 	}
@@ -82,12 +82,15 @@ func (p *planner) currentPack() *Made {
 }
 
 func (p *planner) isLaterVersion(m Made) bool {
-	return !p.wanted.Unknown && pack.CompareVersions(m.Name.Version, p.wanted.Version) > 0
+	return !p.wanted.SettingsLost && pack.CompareVersions(m.Name.Version, p.wanted.Version) > 0
 }
 
 func (p *planner) isWantedVersion(m Made) bool {
-	return p.wanted.Unknown || pack.CompareVersions(m.Name.Version, p.wanted.Version) == 0
+	return p.wanted.SettingsLost || isSameVersion(m.Name.Version, p.wanted.Version)
 }
+
+// isSameVersion is also true for two spellings of one version, such as 1.0.3 and 1.0.3.0.
+func isSameVersion(a, b string) bool { return pack.CompareVersions(a, b) == 0 }
 
 // keep is the plan of a city whose pack is the one that is wanted.
 func (p *planner) keep(current Made) {
@@ -119,18 +122,18 @@ func (p *planner) hasEngineChanged() bool {
 	return cook != nil && cook.Engine != "" && now != "" && now != cook.Engine
 }
 
-// decideFirstPack is the plan of a city that has no pack of the wanted version.
-func (p *planner) decideFirstPack() {
-	if i := slices.IndexFunc(p.files.Earlier, p.isNotEarlier); i >= 0 {
+// decideMissingPack is the plan of a city that has no pack of the wanted version.
+func (p *planner) decideMissingPack() {
+	if i := slices.IndexFunc(p.files.Earlier, p.hasWantedOrLaterVersion); i >= 0 {
 		p.keepForeign(p.files.Earlier[i])
 		return
 	}
 	p.decideConversion()
 	wasMade := p.newest(func(m Made) bool { return p.isWantedVersion(m) && m.IsLocal }) != nil
 	switch {
-	case wasMade && slices.ContainsFunc(p.files.Own, func(f PackFile) bool { return f.Name.Version == p.wanted.Version }):
+	case wasMade && slices.ContainsFunc(p.files.Own, func(f PackFile) bool { return isSameVersion(f.Name.Version, p.wanted.Version) }):
 		p.needRedo("its pack is not the file that was made")
-	case p.plan.Current != nil && !p.wanted.Unknown:
+	case p.plan.Current != nil && !p.wanted.SettingsLost:
 		p.set(OutOfDate, fmt.Sprintf("version %s is wanted, and it has %s", p.wanted.Version, p.plan.Current.Name.Version))
 	case p.plan.State == OutOfDate:
 		p.set(NotStarted, p.plan.Why)
@@ -142,8 +145,7 @@ func (p *planner) decideFirstPack() {
 	}
 }
 
-// isNotEarlier is true for a pack among the earlier ones that has the wanted version, or a later one.
-func (p *planner) isNotEarlier(f PackFile) bool {
+func (p *planner) hasWantedOrLaterVersion(f PackFile) bool {
 	return pack.CompareVersions(f.Name.Version, p.wanted.Version) >= 0
 }
 

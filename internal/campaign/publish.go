@@ -193,7 +193,7 @@ func (p *publication) commit(ctx context.Context, pending Pending, uploaded []pu
 		return err
 	}
 	p.result.Changes, p.result.Committed, p.result.Address, p.result.Cities = changes, committed, next.Address, cities
-	p.Hosted, p.bundlesRead = next, next.Address
+	p.Hosted, p.bundleAddress = next, next.Address
 	// With a repository, no pack is left to upload by hand.
 	_, err = publish.WriteUploadList(p.Dir, nil)
 	return errors.Join(p.saveHosted(), p.saveCatalog(next.Clone(), data.New), err)

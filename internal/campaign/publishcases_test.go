@@ -93,7 +93,8 @@ func aNewFolderGoesOnFromTheRepository(t *testing.T, host teamHost) {
 	if night := ann.night(); night.Count(campaign.ResultMade) > 0 {
 		t.Errorf("published packs were made again: %+v", night.Outcomes)
 	}
-	if ann.night("--version", "1.0.3"); len(ann.cooked) > 0 {
+	ann.night("--version", "1.0.3")
+	if len(ann.cooked) > 0 {
 		t.Errorf("%q were cooked again", ann.cooked)
 	}
 	for city, cook := range cooked {

@@ -105,6 +105,18 @@ func TestAColleagueNeverReplacesALicenceTextWithAPage(t *testing.T) {
 	testkit.Says(t, err, text, "web page")
 }
 
+func TestADeletedIndexIsNoticedAndWrittenAgain(t *testing.T) {
+	ann, fake := teamOnFake(t, "Lyon")
+	_, err := ann.tryPublish()
+	testkit.OK(t, err)
+	fake.Put("main", map[string][]byte{catalog.IndexName: nil})
+	_, problems := ann.checkLinks(false)
+	testkit.Has(t, problems, "it has no LPCityMaps.json")
+	_, err = ann.tryPublish()
+	testkit.OK(t, err)
+	testkit.Has(t, string(fake.Files("main")[catalog.IndexName]), "lpm_city_lyon")
+}
+
 func TestFilesInLFSAreNoticedAndRepaired(t *testing.T) {
 	for _, pattern := range []string{"*.png", "*.txt", "cities.json"} {
 		t.Run(pattern, func(t *testing.T) {

@@ -31,8 +31,8 @@ func teamWithoutRepository(t *testing.T, cities ...string) *teammate {
 	return ann
 }
 
-func (m *teammate) megaLinkOf(city, version string) string {
-	return testmega.Link(city+version, []byte(testkit.Read(m.t, m.packOf(city, version))))
+func (m *teammate) megaLinkOf(city string) string {
+	return testmega.Link(city, []byte(testkit.Read(m.t, m.packOf(city, "1.0.2"))))
 }
 
 // wantIndexLinks checks the link that an index gives a browser for each city.
@@ -56,7 +56,7 @@ func (m *teammate) wantLinks(want map[string]string) {
 
 func TestMegaLinksGoToThePacksThatTheirKeysFit(t *testing.T) {
 	ann := teamWithoutRepository(t, "Agen", "Lyon", "Pau", "Riga")
-	agen, lyon, pau, riga := ann.megaLinkOf("Agen", "1.0.2"), ann.megaLinkOf("Lyon", "1.0.2"), ann.megaLinkOf("Pau", "1.0.2"), ann.megaLinkOf("Riga", "1.0.2")
+	agen, lyon, pau, riga := ann.megaLinkOf("Agen"), ann.megaLinkOf("Lyon"), ann.megaLinkOf("Pau"), ann.megaLinkOf("Riga")
 	oldForm := strings.NewReplacer("mega.nz/file/", "mega.co.nz/#!", "#", "!").Replace(agen)
 	ann.write("links.txt", strings.Join([]string{
 		"Here are the new maps, everyone:",
@@ -200,7 +200,7 @@ func TestALinkIsForOnePack(t *testing.T) {
 
 func TestARepositoryHostsTheListOfPacksThatAreElsewhere(t *testing.T) {
 	ann, fake := teamOnFake(t, "Lyon", "Pau")
-	lyon := ann.megaLinkOf("Lyon", "1.0.2")
+	lyon := ann.megaLinkOf("Lyon")
 	ann.night("--links", ann.write("links.txt", lyon))
 	ann.wantStates("Lyon packed, Pau packed")
 	ann.publish("add Lyon 1.0.2; add Pau 1.0.2")
@@ -229,7 +229,7 @@ func TestAnIndexOfAnyFoldersOfPacks(t *testing.T) {
 	testkit.OK(t, os.Remove(ann.packOf("Agen", "1.0.2")))
 	faulty := fixtures.PackOptions{City: "Bern", Fault: fixtures.NoCookedFiles}
 	testkit.OK(t, fixtures.WritePack(ann.path("old-packs/"+faulty.ZipName()), faulty))
-	path, lyon := ann.path("site/"+catalog.IndexName), ann.megaLinkOf("Lyon", "1.0.2")
+	path, lyon := ann.path("site/"+catalog.IndexName), ann.megaLinkOf("Lyon")
 	args := []string{"--packs", ann.out("packs"), "--packs", ann.path("old-packs"), "--links", ann.write("links.txt", lyon), "--withdraw", "Riga"}
 	_, err := ann.writeIndex(path, append(args, "--dry-run")...)
 	if err != nil || safefile.Exists(ann.path("site")) {
@@ -254,7 +254,7 @@ func TestAnIndexOfAnyFoldersOfPacks(t *testing.T) {
 
 func TestAnIndexFromElsewhereIsKept(t *testing.T) {
 	ann := teamWithoutRepository(t, "Lyon", "Pau")
-	lyon, pau := ann.megaLinkOf("Lyon", "1.0.2"), ann.megaLinkOf("Pau", "1.0.2")
+	lyon, pau := ann.megaLinkOf("Lyon"), ann.megaLinkOf("Pau")
 	entry := func(city, zip, sha256, more string) string {
 		return fmt.Sprintf(`{"ville": "%s", "pack": "lpm_city_%s", "version": "1.0.1", "jeu_min": "2026.1", "zip": %q, "octets": 9, "sha256": %q, %s}`, city, zip, zip+".zip", sha256, more)
 	}
@@ -293,7 +293,7 @@ func TestABundleHasTheSameBytesEachTime(t *testing.T) {
 	_, err := ann.tryBundle(output)
 	testkit.Says(t, err, "there is no city that players could get")
 	// No night has seen these links yet.
-	ann.write("links.txt", ann.megaLinkOf("Lyon", "1.0.2")+"\nPau ; https://packs.invalid/1")
+	ann.write("links.txt", ann.megaLinkOf("Lyon")+"\nPau ; https://packs.invalid/1")
 	first, err := ann.tryBundle(output)
 	testkit.OK(t, err)
 	ann.night()

@@ -23,7 +23,7 @@ const hostedCopyName = "repository.json"
 // A RepositoryUse says how much a command needs the repository.
 type RepositoryUse int
 
-// The uses of the repository.
+// Each use needs the repository more than the one before.
 const (
 	NotAsked   RepositoryUse = iota // the last copy of its catalog is enough
 	TryBriefly                      // it is asked, and not waited for
@@ -46,9 +46,9 @@ func (f *Folder) newClient() *web.Client {
 // takeInRepository reads the repository's catalog, and edits the settings to take in what others have changed.
 func (f *Folder) takeInRepository(ctx context.Context) error {
 	to := cmp.Or(f.opts.Flags.Text(settings.To), strings.Join(f.file.Get("", settings.To), ""))
-	f.bundlesRead, _ = catalog.ReadHosted(f.Dir) // The next publish replaces a damaged one.
+	f.bundleAddress, _ = catalog.ReadBundleAddress(f.Dir) // The next publish replaces a damaged one.
 	if f.Hosted != nil && len(f.Hosted.Entries) > 0 {
-		f.bundlesRead = cmp.Or(f.bundlesRead, f.Hosted.Address)
+		f.bundleAddress = cmp.Or(f.bundleAddress, f.Hosted.Address)
 	}
 	// Settings that are lost can't say which repository the folder has, so its copy still counts.
 	isUnknown := to == "" && f.lostSettings != nil
@@ -63,7 +63,7 @@ func (f *Folder) takeInRepository(ctx context.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, briefWait)
 		defer cancel()
 	}
-	repository, err := publish.Connect(ctx, f.client, to, f.opts.Token, f.bundlesRead)
+	repository, err := publish.Connect(ctx, f.client, to, f.opts.Token, f.bundleAddress)
 	if err != nil {
 		return f.goOnWithoutRepository(err)
 	}
@@ -116,17 +116,17 @@ func (f *Folder) takeIn(ctx context.Context, repository *publish.Repository, to 
 	}
 	f.keepEdits("from the repository")
 	f.repository, f.Hosted = repository, now
-	f.bundlesRead = cmp.Or(f.bundlesRead, repository.LastAddress)
+	f.bundleAddress = cmp.Or(f.bundleAddress, repository.LastAddress)
 	if f.isAddressNew() {
 		f.Notes = append(f.Notes, Note{Warning: true, Text: fmt.Sprintf(
-			"the players' bundles read %s, which gets no more updates; after publish, give them a new bundle", f.bundlesRead)})
+			"the players' bundles read %s, which gets no more updates; after publish, give them a new bundle", f.bundleAddress)})
 	}
 	return nil
 }
 
 // isAddressNew reports whether a publication would go where the players' bundles don't look.
 func (f *Folder) isAddressNew() bool {
-	return f.repository != nil && f.bundlesRead != "" && f.bundlesRead != f.Hosted.Address
+	return f.repository != nil && f.bundleAddress != "" && f.bundleAddress != f.Hosted.Address
 }
 
 func sharedOf(c *catalog.Catalog) settings.Shared {
@@ -143,11 +143,11 @@ func (f *Folder) saveHosted() error {
 	if err != nil {
 		return err
 	}
-	if f.bundlesRead == "" {
+	if f.bundleAddress == "" {
 		return writeChanged(filepath.Join(f.Dir, hostedCopyName), data)
 	}
 	// The copy may be of a new repository, so the bundles' address is kept apart until a publication changes it.
-	address, err := catalog.EncodeHosted(f.bundlesRead)
+	address, err := catalog.EncodeBundleAddress(f.bundleAddress)
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (f *Folder) rememberFlags(ctx context.Context) error {
 // saveSettings writes the settings, once all that they name has been read without a fault.
 // A migration and the copy of the repository follow, since both count on the settings being saved.
 func (f *Folder) saveSettings(ctx context.Context) error {
-	if err := f.readLists(ctx); err != nil {
+	if err := f.readWanted(ctx); err != nil {
 		return err
 	}
 	if f.writes {

@@ -128,7 +128,7 @@ func (f *Folder) recordPack(c *City, plan *PackPlan, made recipe.Pack) error {
 		return err
 	}
 	for _, old := range c.Files.Own {
-		if old.Name.Version == plan.Name.Version && old.SHA256 != made.SHA256 {
+		if isSameVersion(old.Name.Version, plan.Name.Version) && old.SHA256 != made.SHA256 {
 			if err := f.setAside(old.Path); err != nil {
 				return err
 			}

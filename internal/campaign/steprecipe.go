@@ -13,7 +13,7 @@ import (
 
 // buildRecipe returns the recipe of a city's plan: the edited one, or else a new one, which it saves.
 func (f *Folder) buildRecipe(ctx context.Context, c *City) (*recipe.Recipe, recipe.Size, error) {
-	plan, made := c.Plan.Pack, c.Record.Convert
+	plan, conversion := c.Plan.Pack, c.Record.Convert
 	if plan.Edited {
 		r, err := recipe.Load(c.Files.Recipe.Path)
 		if err == nil {
@@ -22,7 +22,7 @@ func (f *Folder) buildRecipe(ctx context.Context, c *City) (*recipe.Recipe, reci
 		return r, recipe.Size{}, err
 	}
 	r, size, err := recipe.Build(ctx, recipe.Order{
-		Dir: c.Dir, Conversion: made.Conversion, Unwritten: f.unwrittenFiles(c), SourcePath: cmp.Or(c.Found.Input, safefile.Resolve(c.Dir, made.Path)),
+		Dir: c.Dir, Conversion: conversion.Conversion, Unwritten: f.unwrittenFiles(c), SourcePath: cmp.Or(c.Found.Input, safefile.Resolve(c.Dir, conversion.Path)),
 		Pack: plan.Name, Base: plan.Base, EngineSteps: plan.EngineSteps, Unreal: c.Wanted.EngineVersion, Bytes: c.Wanted.Bytes,
 		Wording: recipe.Wording{Licence: c.Wanted.LicenceText, Paragraph: c.Wanted.InheritedText, ClassicLine: c.Wanted.ClassicLine},
 	})
@@ -37,11 +37,11 @@ func (f *Folder) unwrittenFiles(c *City) map[string]recipe.Content {
 	if !c.convertedInMemory {
 		return nil
 	}
-	made := c.Record.Convert
+	conversion := c.Record.Convert
 	return map[string]recipe.Content{
-		made.GeoJSON.Path(c.Dir): func(ctx context.Context, w io.Writer) error { return c.Found.WriteGeoJSON(ctx, w, made.Source) },
-		made.Notice.Path(c.Dir): func(_ context.Context, w io.Writer) error {
-			notice, err := made.RenderNotice(f.convertOptions(c).Template)
+		conversion.GeoJSON.Path(c.Dir): func(ctx context.Context, w io.Writer) error { return c.Found.WriteGeoJSON(ctx, w, conversion.Source) },
+		conversion.Notice.Path(c.Dir): func(_ context.Context, w io.Writer) error {
+			notice, err := conversion.RenderNotice(f.convertOptions(c).Template)
 			if err == nil {
 				_, err = w.Write(notice)
 			}

@@ -63,7 +63,7 @@ func BuildFiles(dir string) []string {
 		if len(programs) == 0 && len(containers) > 0 {
 			programs = matching(filepath.Dir(game), "lifeplay", ".exe")
 		}
-		if files := append(programs, containers...); len(files) > 0 {
+		if files := slices.Concat(programs, containers); len(files) > 0 {
 			return files
 		}
 	}

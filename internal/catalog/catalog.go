@@ -1,7 +1,7 @@
 // Package catalog says what players can get. It reads and writes catalog.json, which lists every
 // pack that was ever published, and LPCityMaps.json, the game's list of one pack for each city.
 //
-// A catalog only grows. A pack that players must not get is marked, and never removed, so two
+// A published catalog only grows. A pack that players must not get is marked, and never removed, so two
 // maintainers' catalogs merge by union. The package uses no network.
 package catalog
 

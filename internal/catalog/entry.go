@@ -14,7 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/textfile"
 )
 
-// An Entry is one published pack. Its hash identifies it.
+// An Entry is one published pack.
 type Entry struct {
 	City    string `json:"city"`
 	Pack    string `json:"pack"` // the pack's id

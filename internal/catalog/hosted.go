@@ -22,8 +22,8 @@ type hostedFile struct {
 	Index  string `json:"index"`
 }
 
-// ReadHosted returns the address in dir's hosted.json, or "" if dir has no such file.
-func ReadHosted(dir string) (string, error) {
+// ReadBundleAddress returns the address in dir's hosted.json, or "" if dir has no such file.
+func ReadBundleAddress(dir string) (string, error) {
 	path := filepath.Join(dir, HostedName)
 	f, err := jsonfile.Read[hostedFile](path, hostedFormat)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -38,7 +38,7 @@ func ReadHosted(dir string) (string, error) {
 	return f.Index, nil
 }
 
-// EncodeHosted returns a hosted.json that gives that address.
-func EncodeHosted(address string) ([]byte, error) {
+// EncodeBundleAddress returns a hosted.json that gives that address.
+func EncodeBundleAddress(address string) ([]byte, error) {
 	return jsonfile.Encode(hostedFile{hostedFormat, address})
 }

@@ -31,7 +31,7 @@ const (
 	ProofHash Proof = "hash"          // the pack was downloaded, and its hash was right
 )
 
-// LiveLinks returns the links that are not known to be dead, the proved ones first, and then the latest first.
+// LiveLinks returns the links that are not known to be dead. The proved ones come first, and then the others from the latest.
 func (e Entry) LiveLinks() []Link {
 	live := slices.DeleteFunc(slices.Clone(e.Links), func(l Link) bool { return l.Dead != "" })
 	slices.SortStableFunc(live, func(a, b Link) int {

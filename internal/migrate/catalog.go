@@ -44,7 +44,7 @@ func (m *Migration) migrateCatalogs() error {
 	}
 	limits := gameMaxByCity(c)
 	m.setKey(settings.GameMax, commonValue(limits), limits)
-	address, err := catalog.ReadHosted(dir)
+	address, err := catalog.ReadBundleAddress(dir)
 	if err != nil || address == "" {
 		address = links.Hosted.Address
 	}

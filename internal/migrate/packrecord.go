@@ -27,7 +27,7 @@ func (v *version) packRecord(p oldPack, city record.City, wanted settings.Spec) 
 	if v.isFromRecipe(p) {
 		maps.Copy(in, v.conversionInputs(city.Convert))
 	} else if cited := p.texts.Source; cited.SHA256 != "" {
-		maps.Copy(in, record.ConversionInputs("", cited, nil).Only(record.Zip, record.Source, record.Collection, record.Date))
+		maps.Copy(in, record.ConversionInputs("", cited, nil).Only(record.SourceName, record.Source, record.Collection, record.Date))
 	}
 	name, _ := pack.ParseName(made.Zip)
 	// The same paragraph may have other line ends, dashes or empty lines in a recipe than in its file.

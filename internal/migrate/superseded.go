@@ -35,7 +35,7 @@ func (m *Migration) addSuperseded() {
 // supersededEntry returns the entry of a pack, with the links that were confirmed for it.
 func supersededEntry(city string, name pack.Name, made record.Pack, links oldLinks) catalog.Entry {
 	in := made.Inputs
-	source := odbl.Source{File: in[record.Zip], SHA256: in[record.Source], Collection: in[record.Collection], Date: in[record.Date]}
+	source := odbl.Source{File: in[record.SourceName], SHA256: in[record.Source], Collection: in[record.Collection], Date: in[record.Date]}
 	e := catalog.Entry{
 		City: city, Pack: name.ID, Version: name.Version, GameMin: name.GameVersion, GameMax: catalog.DefaultGameMax(name.GameVersion),
 		Zip: made.Zip, Size: made.Bytes, SHA256: made.SHA256, Source: source.String(), Inputs: in,

@@ -115,7 +115,7 @@ func bundleFiles(ctx context.Context, data *Data) (map[string][]byte, error) {
 	live, credit := "", odbl.Attribution+": "+odbl.LicenceURI
 	if c.Address != "" {
 		live = strings.Replace(liveListText, "{{host}}", web.Host(c.Address), 1)
-		files[catalog.HostedName], err = catalog.EncodeHosted(c.Address)
+		files[catalog.HostedName], err = catalog.EncodeBundleAddress(c.Address)
 	}
 	if cities, _ := gallery.Parse(files[gallery.FactsFile]); cities.HasPlaces() {
 		credit += "\n" + gallery.PlacesCredit + ": " + gallery.PlacesLicenceURI

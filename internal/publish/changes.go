@@ -18,10 +18,10 @@ type Change struct {
 	Detail  string `json:"detail,omitempty"`
 }
 
-// A Kind is a kind of Change.
+// A Kind is the verb that announces a Change.
 type Kind string
 
-// The kinds of change.
+// Only the first four change which packs players are offered.
 const (
 	Adds      Kind = "add"
 	Replaces  Kind = "replace"
@@ -111,7 +111,7 @@ func whyNotOffered(e catalog.Entry) string {
 }
 
 // withdrawalsWithoutEntry gives a change of that kind to each withdrawal that list has and other lacks, unless
-// its city has one among known. Such a withdrawal still matters, since it holds against the game's own list.
+// its city has one among known. Such a withdrawal still matters, since it also hides the city in the game's built-in list.
 func withdrawalsWithoutEntry(kind Kind, list, other []string, known []Change) (changes []Change) {
 	isKnown := map[string]bool{}
 	for _, c := range known {

@@ -93,7 +93,8 @@ func (es *Entries) Add(p Pack) *catalog.Entry {
 	return &c.Entries[len(c.Entries)-1]
 }
 
-// inherit keeps with a city what someone added by hand to its previous entry.
+// inherit gives a new entry the keys and the licences that someone added by hand to the city's previous one.
+// It also gives it a wider range of game versions, which SetGameMax keeps only for a pack that reprise didn't make.
 func inherit(e *catalog.Entry, previous catalog.Entry) {
 	e.Extra, e.GameMax = previous.Extra, laterVersion(e.GameMax, previous.GameMax)
 	for _, key := range previous.Licences {
@@ -133,7 +134,7 @@ func addLicences(c *catalog.Catalog, p Pack) (keys []string) {
 // ParagraphOf returns what the credits of an entry's pack say of the inherited map, or "" if the catalog doesn't tell.
 func ParagraphOf(c *catalog.Catalog, e catalog.Entry) string {
 	for _, key := range e.Licences {
-		if l, defined := c.Licence(key); defined && strings.HasPrefix(key, inheritedKey) {
+		if l, defined := c.Licence(key); defined && strings.HasPrefix(strings.ToLower(key), inheritedKey) {
 			return l.Title
 		}
 	}

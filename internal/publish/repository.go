@@ -237,6 +237,8 @@ func (r *Repository) commit(ctx context.Context, message string, files map[strin
 func (r *Repository) CheckFiles(ctx context.Context) (problems []error) {
 	if _, err := r.readList(ctx, catalog.IndexName); err != nil {
 		problems = append(problems, err)
+	} else if !r.has(catalog.IndexName) {
+		problems = append(problems, hint.New("it has no "+catalog.IndexName, "run publish to write that file again"))
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.Catalog.Files)) {
 		if _, err := r.Fetch(ctx, path, r.Catalog.Files[path]); err != nil && ctx.Err() == nil {

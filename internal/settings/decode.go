@@ -82,6 +82,9 @@ func (d *decoder) addBuild(s *Settings, l line) {
 			`write a build as '2026.10.2.2a' = 'D:\LifePlay', and move any other key above the first table`))
 		return
 	}
+	if s.Builds[l.key] != "" {
+		d.fail(l, hint.Wrap(fmt.Errorf("the build %s is named twice", l.key), "keep one"))
+	}
 	if s.Builds == nil {
 		s.Builds = map[string]string{}
 	}

@@ -93,7 +93,7 @@ func (f *File) write(t table, key, value string) {
 			return
 		}
 	}
-	// An earlier reprise must refuse a file that has tables by its format, and not by an unknown key.
+	// Tables came with format 2. Raising the number makes an earlier reprise ask for an upgrade.
 	if l, found := f.find(table{}, formatKey); found && l.value() == "1" && t != (table{}) {
 		f.replace(l.start, l.end, formatKey+" = 2")
 	}

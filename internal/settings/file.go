@@ -72,15 +72,20 @@ func (f *File) dir() string { return filepath.Dir(f.Path) }
 func (f *File) CopyTo(path string) *File {
 	copied := Empty(path)
 	for _, l := range f.lines {
-		switch k := Named(l.key); {
-		case l.table == buildsTable && l.key != "":
-			copied.write(l.table, l.key, quote(Packs.toFile(copied.dir(), Packs.fromFile(f.dir(), l.value()))))
-		case k != nil:
-			copied.Set(l.table.city, k, f.Get(l.table.city, k)...)
-		}
+		copied.copyLine(f, l)
 	}
 	copied.Edits, copied.pending = nil, f.pending
 	return copied
+}
+
+// copyLine gives f a key of another file. A path is rewritten, so that it still names the same place.
+func (f *File) copyLine(from *File, l line) {
+	switch k := Named(l.key); {
+	case l.table == buildsTable && l.key != "":
+		f.write(l.table, l.key, quote(Packs.toFile(f.dir(), Packs.fromFile(from.dir(), l.value()))))
+	case k != nil:
+		f.Set(l.table.city, k, from.Get(l.table.city, k)...)
+	}
 }
 
 // AddText has Save write a file that a key names. Until then, the settings read it from memory.

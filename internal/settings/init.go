@@ -60,8 +60,8 @@ func Init(path string, flags Flags) *File {
 		f.insert(len(f.text), text)
 	}
 	for _, l := range own.lines {
-		if k := Named(l.key); k != nil && l.table.city != "" {
-			f.Set(l.table.city, k, own.Get(l.table.city, k)...)
+		if l.table != (table{}) {
+			f.copyLine(own, l)
 		}
 	}
 	return f
@@ -121,9 +121,9 @@ func keyFor(path string) *Key {
 	var found *Key
 	entries, _ := os.ReadDir(path)
 	for _, e := range entries {
-		_, notPack := pack.ParseName(e.Name())
+		_, nameErr := pack.ParseName(e.Name())
 		switch ext := strings.ToLower(filepath.Ext(e.Name())); {
-		case notPack == nil:
+		case nameErr == nil:
 			return Packs
 		case strings.EqualFold(e.Name(), filepath.Base(odbl.IndexLicences(false)[0].File)):
 			return Licences

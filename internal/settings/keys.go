@@ -193,8 +193,8 @@ func Named(name string) *Key {
 	return Keys[i]
 }
 
-// IsForOneRunOnly reports whether the key can only be a flag, like --redo.
-func (k *Key) IsForOneRunOnly() bool { return k.scope == flagOnly }
+// IsFlagOnly reports whether the key can only be a flag, like --redo.
+func (k *Key) IsFlagOnly() bool { return k.scope == flagOnly }
 
 // IsSaved reports whether the key's flag is written into the file.
 func (k *Key) IsSaved() bool { return k.scope >= forFolder }

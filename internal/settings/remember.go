@@ -9,14 +9,14 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// OneRun returns the flags that count for one run, and so are never written in the file.
+// OneRun returns the flags that replace their keys for one run only.
 func (f Flags) OneRun() Flags {
 	flags := maps.Clone(f)
 	maps.DeleteFunc(flags, func(k *Key, _ []string) bool { return k.IsSaved() })
 	return flags
 }
 
-// Remember writes in the file the flags that count for the whole folder.
+// Remember writes in the file the flags that count for the whole folder. It writes the inputs too, if the file has none yet.
 func (f *File) Remember(flags Flags) {
 	for _, k := range Keys {
 		switch {
@@ -31,7 +31,7 @@ func (f *File) Remember(flags Flags) {
 	}
 }
 
-// RememberForAll writes the flags of a recipe at the top of the file, and removes those keys from the cities' tables.
+// RememberForAll writes the flags of scope forChosen at the top of the file, and removes those keys from the cities' tables.
 func (f *File) RememberForAll(flags Flags) {
 	for _, k := range Keys {
 		if k.scope == forChosen && flags.Has(k) {
@@ -40,7 +40,7 @@ func (f *File) RememberForAll(flags Flags) {
 	}
 }
 
-// RememberFor writes the flags of a recipe in the tables of some cities.
+// RememberFor writes the flags of scope forChosen in the tables of some cities.
 func (f *File) RememberFor(flags Flags, cities []string) {
 	for _, k := range Keys {
 		if k.scope != forChosen || !flags.Has(k) {

@@ -66,6 +66,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"withdraw = ['Lyon@new']":           "Lyon@1.0.3",
 		"[city.Lyon]\nengine = 'pwsh'":      "line 2: engine can't be set for one city; move it above",
 		"[city.São Paulo]":                  "[city.'São Paulo']",
+		"[builds]\n'1' = 'a'\n'1' = 'b'":    "line 3: the build 1 is named twice",
 		"[cities]":                          "[city.Lyon]",
 		"[builds]\nversion = '1.0.3'":       "above the first table",
 		"city.Lyon.version = '1.0.3'":       "[city.Lyon]",
@@ -182,6 +183,18 @@ func TestInitFindsWhatLiesBeside(t *testing.T) {
 	got := []string{s.Inputs[0], s.Packs[0], s.Output, s.Engine, s.Options.Sources, s.Options.CollectionURL, s.Options.Version}
 	if !slices.Equal(got, []string{"NEW Maps", "old", "night", "pwsh", "sources.md", "https://a.test", "1.0.3"}) || !s.OptionsOf("Oslo").New {
 		t.Errorf("got %q from\n%s", got, f.Text())
+	}
+}
+
+func TestInitKeepsTheTablesOfTheOutputsSettings(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "night", FileName), "[city.Lyon]\nversion = '1.0.4'\n[builds]\n'2027.1' = 'game'\n")
+	s, err := Init(filepath.Join(dir, FileName), Flags{}).Decode(Flags{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.OptionsOf("Lyon").Version != "1.0.4" || s.Builds["2027.1"] != filepath.Join(dir, "night", "game") {
+		t.Errorf("Lyon has %+v, and the builds are %v", s.OptionsOf("Lyon"), s.Builds)
 	}
 }
 

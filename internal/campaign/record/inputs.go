@@ -15,7 +15,7 @@ type Inputs map[string]string
 // The inputs of a conversion. A pack has them too. Those that are keys of the settings have the same names there.
 const (
 	CityName      = "city"
-	Zip           = "zip"    // the source's file name
+	SourceName    = "zip"    // the source's file name
 	Source        = "source" // the source's hash
 	Collection    = "collection"
 	CollectionURL = "collection-url"
@@ -45,7 +45,7 @@ const (
 // ConversionInputs returns the inputs of a city's conversion. The source's hash is left out if it is unknown.
 func ConversionInputs(city string, source odbl.Source, template []byte) Inputs {
 	in := Inputs{
-		CityName: city, Zip: source.File, Collection: source.Collection, CollectionURL: source.CollectionURL,
+		CityName: city, SourceName: source.File, Collection: source.Collection, CollectionURL: source.CollectionURL,
 		Date: source.Date, Template: TextHash(string(template)),
 	}
 	if source.SHA256 != "" {

@@ -86,9 +86,9 @@ type Failure struct {
 	Step  string `json:"step"`
 	Cause string `json:"cause"`
 	Next  string `json:"next,omitempty"`
-	// Inputs is a digest of all that was wanted then. The failure counts only while the same is wanted.
+	// Wanted is a digest of all that was wanted then. The failure counts only while the same is wanted.
 	// It is empty for a failure of an earlier release, which counts until the next try.
-	Inputs string `json:"inputs"`
+	Wanted string `json:"inputs"`
 }
 
 // A Location is where on Earth the map of one source is.

@@ -137,7 +137,7 @@ func (h *Host) Bundle(dir string) {
 	for _, name := range []string{catalog.FileName, catalog.IndexName} {
 		h.Write(dir+"/"+name, testkit.Read(h.t, h.Path(name)))
 	}
-	hosted, err := catalog.EncodeHosted(h.Server.URL + "/" + catalog.IndexName)
+	hosted, err := catalog.EncodeBundleAddress(h.Server.URL + "/" + catalog.IndexName)
 	testkit.OK(h.t, err)
 	h.Write(dir+"/"+catalog.HostedName, string(hosted))
 }
