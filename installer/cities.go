@@ -79,11 +79,11 @@ type Offer struct {
 	// Downloaded is how many bytes of the zip are in Saved/Downloads. They are hashed before they are used.
 	Downloaded int64 `json:"downloaded_bytes,omitempty"`
 
-	listed listed
+	entry listedEntry
 }
 
 // BrowserLink returns the address to give a player who downloads the pack by hand.
-func (o Offer) BrowserLink() string { return o.listed.BrowserLink() }
+func (o Offer) BrowserLink() string { return o.entry.BrowserLink() }
 
 // IsInstalled reports whether the game has a pack of the city, of any version.
 func (c City) IsInstalled() bool { return c.State == StateInstalled || c.State == StateUpdateAvailable }
@@ -92,48 +92,70 @@ func (c City) IsInstalled() bool { return c.State == StateInstalled || c.State =
 func (in *Installer) Cities() []City {
 	v := in.view.Load()
 	installed, backups, duplicates := in.game.Installed(), in.game.Backups(), in.game.Duplicates()
-	cities, takenNames, takenIDs := []City{}, map[string]bool{}, map[string]bool{}
-	add := func(c City) {
-		id := strings.ToLower(c.Pack)
-		c.Title = catalog.Title(c.Name)
-		if takenNames[names.Fold(c.Name)] {
-			if c.Pack == "" {
-				return
-			}
-			c.Name, c.Title = c.Pack, c.Pack
+	cities := in.listedCities(v)
+	hasCity := map[string]bool{} // by the pack's id in lower case
+	for _, c := range cities {
+		hasCity[strings.ToLower(c.Pack)] = true
+	}
+	for _, id := range slices.Sorted(maps.Keys(installed)) {
+		if !hasCity[id] {
+			cities = append(cities, v.unlistedCity(installed[id].ID, installed[id].Label))
+			hasCity[id] = true
 		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(backups)) {
+		if !hasCity[id] {
+			cities = append(cities, v.unlistedCity(backups[id].ID, in.game.BackupLabel(backups[id])))
+		}
+	}
+	cities = withUniqueNames(cities)
+	for i := range cities {
+		c := &cities[i]
+		id := strings.ToLower(c.Pack)
 		if p, ok := installed[id]; ok {
-			in.addInstalled(v, &c, p)
+			in.addInstalled(v, c, p)
 		}
 		_, c.CanRollBack = backups[id]
 		c.Warning = duplicateWarning(duplicates[id])
 		facts, _ := v.inGallery(c.Pack)
 		c.Facts = factsOf(facts)
-		cities = append(cities, c)
-		takenNames[names.Fold(c.Name)], takenIDs[id] = true, true
 	}
+	sortCities(cities)
+	return cities
+}
+
+// listedCities returns the cities that come with the game, and then the other cities of the lists.
+func (in *Installer) listedCities(v *view) (cities []City) {
 	isBase := map[string]bool{}
 	for _, name := range v.base {
-		add(City{Name: name, State: StateBase, Reason: "it comes with the game"})
+		cities = append(cities, City{Name: name, State: StateBase, Reason: "it comes with the game"})
 		isBase[pack.CityKey(name)] = true
 	}
 	for _, key := range slices.Sorted(maps.Keys(v.byCity)) {
 		if !isBase[key] {
-			add(in.listedCity(v, v.byCity[key]))
+			cities = append(cities, in.listedCity(v, v.byCity[key]))
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(installed)) {
-		if !takenIDs[id] {
-			add(v.unlistedCity(installed[id].ID, installed[id].Label))
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(backups)) {
-		if !takenIDs[id] {
-			add(v.unlistedCity(backups[id].ID, in.game.BackupLabel(backups[id])))
-		}
-	}
-	sortCities(cities)
 	return cities
+}
+
+// withUniqueNames gives each city its title. A city whose name an earlier one has is named
+// after its pack instead, or is left out if it has no pack.
+func withUniqueNames(cities []City) []City {
+	unique, taken := []City{}, map[string]bool{}
+	for _, c := range cities {
+		switch {
+		case !taken[names.Fold(c.Name)]:
+			c.Title = catalog.Title(c.Name)
+		case c.Pack != "":
+			c.Name, c.Title = c.Pack, c.Pack
+		default:
+			continue
+		}
+		unique = append(unique, c)
+		taken[names.Fold(c.Name)] = true
+	}
+	return unique
 }
 
 func sortCities(cities []City) {
@@ -148,24 +170,22 @@ func sortCities(cities []City) {
 	})
 }
 
-func (in *Installer) listedCity(v *view, ofCity []listed) City {
-	e, refusal := v.choose(ofCity)
+func (in *Installer) listedCity(v *view, versions []listedEntry) City {
+	e, refusal := v.choose(versions)
 	c := City{Name: cmp.Or(e.City, e.Pack, "(unnamed)"), State: StateDownloadable, Pack: e.Pack, Offer: in.offerOf(e)}
-	if faulty, ok := errors.AsType[faultyEntry](refusal); ok {
-		c.Reason, c.Fault = "its entry in the list of cities is faulty", faulty.cause.Error()
-	} else if refusal != nil {
-		c.Reason = refusal.Error()
-	}
 	if refusal != nil {
-		c.State, c.Downloaded = StateUnavailable, 0
+		c.State, c.Reason, c.Downloaded = StateUnavailable, refusal.Error(), 0
+	}
+	if errors.Is(refusal, errFaultyEntry) {
+		c.Fault = e.fault.Error()
 	}
 	return c
 }
 
-func (in *Installer) offerOf(e listed) Offer {
+func (in *Installer) offerOf(e listedEntry) Offer {
 	o := Offer{
 		Version: e.Version, Needs: e.GameMin, Size: e.Size, SHA256: e.SHA256, Zip: e.Zip,
-		Source: e.Source, Licences: e.list.licenceTitles(e.Licences), listed: e,
+		Source: e.Source, Licences: e.list.licenceTitles(e.Licences), entry: e,
 	}
 	if name, _ := pack.ParseName(e.Zip); pack.CompareVersions(name.GameVersion, o.Needs) > 0 {
 		o.Needs = name.GameVersion
@@ -194,7 +214,7 @@ func entryOf(id string, label pose.Label) catalog.Entry {
 	return catalog.Entry{City: label.City, Pack: id, Version: label.Version, SHA256: strings.ToLower(label.ZipSHA256)}
 }
 
-// addInstalled completes c from its installed pack.
+// addInstalled completes c from its installed pack, and decides whether the offered pack is an update or a downgrade.
 func (in *Installer) addInstalled(v *view, c *City, p pose.Installed) {
 	c.State, c.InstalledVersion, c.InstalledSHA256 = StateInstalled, p.Version, strings.ToLower(p.ZipSHA256)
 	c.InstalledNeeds, c.Damaged, c.Stamp = p.Manifest.GameVersion, p.Damaged, p.Stamp
@@ -209,7 +229,7 @@ func (in *Installer) addInstalled(v *view, c *City, p pose.Installed) {
 	if order == 0 && c.InstalledSHA256 != "" {
 		order = in.compareBuilds(c, p)
 		if c.Downloaded == c.Size && c.isForSameGame() {
-			c.Downloaded = 0 // the zip of that name is most likely the installed one
+			c.Downloaded = 0 // The two zips have one name, so that file is most likely the installed one's.
 		}
 	}
 	if order > 0 || c.Withdrawn || c.Unfit != "" {
@@ -219,8 +239,8 @@ func (in *Installer) addInstalled(v *view, c *City, p pose.Installed) {
 	}
 }
 
-// compareBuilds orders the offered pack and the installed one, which have the same version: by the game that
-// they were made for, and then by the order in which this game had them. Otherwise the offered one is the newer.
+// compareBuilds orders the offered pack and the installed one when they have the same version. The one for
+// a later game is the newer. For the same game, the offered one is the newer unless it was installed here before.
 func (in *Installer) compareBuilds(c *City, p pose.Installed) int {
 	switch {
 	case !c.isForSameGame():
@@ -231,7 +251,7 @@ func (in *Installer) compareBuilds(c *City, p pose.Installed) int {
 	return 1
 }
 
-// isForSameGame is also true if the offered pack or the installed one doesn't name its game.
+// isForSameGame reports whether the offered pack and the installed one are for the same game, or either doesn't say.
 func (c City) isForSameGame() bool {
 	return c.Needs == "" || c.InstalledNeeds == "" || pack.CompareVersions(c.Needs, c.InstalledNeeds) == 0
 }

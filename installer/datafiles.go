@@ -33,7 +33,7 @@ func cleanPath(file string) (string, error) {
 	return file, nil
 }
 
-// readInside follows no link out of dir.
+// readInside reads a file below dir, and follows no link out of it.
 func readInside(dir, file string, limit int64) ([]byte, error) {
 	if dir == "" {
 		return nil, fs.ErrNotExist
@@ -90,7 +90,7 @@ func (in *Installer) fetchFile(ctx context.Context, l *list, file, sha256 string
 	return data, nil
 }
 
-// hasHash is also true if the hash is not known.
+// hasHash reports whether data has that hash. An empty hash matches any data.
 func hasHash(data []byte, sha256 string) bool {
 	return sha256 == "" || strings.EqualFold(safefile.HashBytes(data), sha256)
 }

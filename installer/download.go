@@ -49,29 +49,34 @@ type Result struct {
 
 // CheckAvailable says why the city can't be downloaded, or returns nil.
 func (c City) CheckAvailable() error {
-	switch {
-	case c.Fault != "":
-		return fmt.Errorf("%s can't be downloaded: %s: %s", c.Title, c.Reason, c.Fault)
-	case c.Reason != "":
-		return fmt.Errorf("%s can't be downloaded: %s", c.Title, c.Reason)
+	if c.Reason == "" {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s can't be downloaded: %s", c.Title, c.ReasonInFull())
 }
 
-// offeredEntry returns the entry of the city's Offer as the lists have it now, unless it is no longer offered.
-func (v *view) offeredEntry(c City) (listed, error) {
+// ReasonInFull returns Reason, followed by Fault if there is one.
+func (c City) ReasonInFull() string {
+	if c.Fault == "" {
+		return c.Reason
+	}
+	return c.Reason + ": " + c.Fault
+}
+
+// offeredEntry returns the entry of the city's Offer as the lists have it now. It fails if that pack is no longer offered.
+func (v *view) offeredEntry(c City) (listedEntry, error) {
 	if err := c.CheckAvailable(); err != nil {
-		return listed{}, err
+		return listedEntry{}, err
 	}
-	ofCity := v.byCity[c.listed.CityKey()]
-	i := slices.IndexFunc(ofCity, func(e listed) bool { return e.SHA256 == c.SHA256 && e.Pack == c.Pack && e.fault == nil })
+	versions := v.byCity[c.entry.CityKey()]
+	i := slices.IndexFunc(versions, func(e listedEntry) bool { return e.SHA256 == c.SHA256 && e.Pack == c.Pack && e.fault == nil })
 	if i < 0 {
-		return listed{}, cause.Tag(cause.ListChanged, fmt.Errorf("%s %s is no longer in the list of cities", c.Title, c.Version))
+		return listedEntry{}, cause.Tag(cause.ListChanged, fmt.Errorf("%s %s is no longer in the list of cities", c.Title, c.Version))
 	}
-	if err := v.checkOffered(ofCity[i]); err != nil {
-		return listed{}, fmt.Errorf("%s can't be downloaded: %w", c.Title, err)
+	if err := v.checkOffered(versions[i]); err != nil {
+		return listedEntry{}, fmt.Errorf("%s can't be downloaded: %w", c.Title, err)
 	}
-	return ofCity[i], nil
+	return versions[i], nil
 }
 
 // Download puts the city's checked zip in Saved/Downloads. Cancelling keeps what has come,
@@ -82,7 +87,7 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 		return Result{}, err
 	}
 	if err := in.game.CheckPresent(); err != nil {
-		return Result{}, failure{"Download", err}
+		return Result{}, failed("Download", err)
 	}
 	var path string
 	if opts.File != nil {
@@ -99,10 +104,10 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 	case allLinksFailed && len(failures) == 0:
 		return Result{}, &BrowserError{Link: e.BrowserLink()}
 	case allLinksFailed:
-		return Result{}, &BrowserError{Link: e.BrowserLink(), Cause: failure{"Download", hint.Wrap(err, in.adviceAfterDownload(e.Entry, err))}}
+		return Result{}, &BrowserError{Link: e.BrowserLink(), Cause: failed("Download", hint.Wrap(err, in.adviceAfterDownload(e.Entry, err)))}
 	}
 	in.log.DownloadFailed(c.Name, err)
-	return Result{}, failure{"Download", in.explain(err)}
+	return Result{}, failed("Download", in.explain(err))
 }
 
 // adviceAfterDownload returns the next step once every link has failed.

@@ -12,14 +12,8 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A failure is an error as players are told of it: "Download failed: …".
-type failure struct {
-	action string
-	cause  error
-}
-
-func (f failure) Error() string { return f.action + " failed: " + f.cause.Error() }
-func (f failure) Unwrap() error { return f.cause }
+// failed starts an error as the game's own window does: "Download failed: …".
+func failed(action string, err error) error { return fmt.Errorf("%s failed: %w", action, err) }
 
 // A BrowserError says that every link of a pack has failed, or that only a browser may open them.
 // Show Link to the player, and call again with [GetOptions].File.
@@ -38,11 +32,12 @@ func (e *BrowserError) Error() string {
 
 func (e *BrowserError) Unwrap() error { return e.Cause }
 
-// explain puts the cause in the player's words before the system's, and the next step after.
+// explain adds to an error of the system its cause in the player's words, and the next step.
 func (in *Installer) explain(err error) error {
+	if gone := in.game.CheckPresent(); gone != nil {
+		return gone // Any other error is only an effect of this one.
+	}
 	switch {
-	case in.game.CheckPresent() != nil:
-		return in.game.CheckPresent() // a game that is gone explains any failure
 	case safefile.IsDiskFull(err):
 		return hint.Wrap(fmt.Errorf("disk full (%w)", err), "free some space and try again")
 	case errors.Is(err, safefile.ErrBusy) && safefile.IsReadOnly(err):

@@ -40,7 +40,8 @@ func (in *Installer) City(typed string) (City, error) { return findCity(in.Citie
 func findCity(all []City, typed string) (City, error) {
 	key := names.Key(typed)
 	hasKey := func(name string) bool { return names.Key(name) == key }
-	for _, matches := range []func(City) bool{
+	// The first of these rules that matches any city decides.
+	rules := []func(City) bool{
 		func(c City) bool { return c.Name == typed },
 		func(c City) bool { return names.Fold(c.Name) == names.Fold(typed) },
 		func(c City) bool { return slices.ContainsFunc(c.Names(), hasKey) },
@@ -48,24 +49,22 @@ func findCity(all []City, typed string) (City, error) {
 			return c.Pack != "" && (strings.EqualFold(c.Pack, typed) || pack.IDKey(c.Pack) == key)
 		},
 		func(c City) bool { return slices.ContainsFunc(c.otherNames(), hasKey) },
-	} {
-		var found []City
-		var titles []string
-		for _, c := range all {
-			if matches(c) {
-				found, titles = append(found, c), append(titles, fmt.Sprintf("%q", c.Title))
-			}
-		}
+	}
+	for _, matches := range rules {
+		found := slices.DeleteFunc(slices.Clone(all), func(c City) bool { return !matches(c) })
 		if len(found) == 1 {
 			return found[0], nil
 		}
 		if len(found) > 1 {
-			return City{}, hint.Wrap(fmt.Errorf("%q could be %s", typed, strings.Join(titles, " or ")), "give its full name")
+			return City{}, hint.Wrap(fmt.Errorf(`%q could be "%s"`, typed, strings.Join(titles(found), `" or "`)), "give its full name")
 		}
 	}
-	var known []string
-	for _, c := range all {
-		known = append(known, c.Title)
+	return City{}, hint.Wrap(fmt.Errorf("no city is called %q", typed), names.Suggest(typed, titles(all)))
+}
+
+func titles(cities []City) (all []string) {
+	for _, c := range cities {
+		all = append(all, c.Title)
 	}
-	return City{}, hint.Wrap(fmt.Errorf("no city is called %q", typed), names.Suggest(typed, known))
+	return all
 }

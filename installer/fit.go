@@ -15,19 +15,19 @@ func (v *view) checkFit(zipSHA256 string, m pack.Manifest) error {
 	if err := m.Fits(v.game.Engine, v.game.Version); err != nil {
 		return err
 	}
-	if s, listed := v.byHash[strings.ToLower(zipSHA256)]; listed {
-		return v.checkRange(s.Entry)
+	if e, listed := v.byHash[strings.ToLower(zipSHA256)]; listed {
+		return v.checkRange(e.Entry)
 	}
 	if m.GameVersion == "" {
 		return nil
 	}
 	// An LPCityMaps.json lists only each city's newest pack. An earlier one has the range of
 	// the listed packs that were made for the same game, or else the range that packs get by default.
-	last, listed := v.lastGames[m.GameVersion]
+	gameMax, listed := v.gameMaxByMin[m.GameVersion]
 	if !listed {
-		last = catalog.DefaultGameMax(m.GameVersion)
+		gameMax = catalog.DefaultGameMax(m.GameVersion)
 	}
-	return v.checkRange(catalog.Entry{GameMax: last})
+	return v.checkRange(catalog.Entry{GameMax: gameMax})
 }
 
 func (v *view) checkRange(e catalog.Entry) error {
@@ -38,12 +38,12 @@ func (v *view) checkRange(e catalog.Entry) error {
 }
 
 // checkOptions returns what a pack must fit to be installed, repaired or rolled back in this game.
-// Its GeoJSON was parsed before it was published, and the game doesn't read it.
+// The GeoJSON is skipped because it was parsed before it was published, and the game doesn't read it.
 func (v *view) checkOptions() pack.CheckOptions {
 	return pack.CheckOptions{Unreal: v.game.Engine, GameFormat: v.game.format, GameVersion: v.game.Version, SkipGeoJSON: true}
 }
 
-// viewForPosing returns a fresh view, unless no pack may be put in the game now.
+// viewForPosing looks at the game and the lists again. It fails if no pack may be put in the game now.
 func (in *Installer) viewForPosing() (*view, error) {
 	if err := cmp.Or(in.CheckPackaged(), in.CheckLinks()); err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ import (
 type Facts struct {
 	Country       string
 	CountryNames  []string // to search by, such as "US" and "USA"
-	PlaceNames    []string // to search by, and never to show: the place that Bali is matched with is Denpasar
+	PlaceNames    []string // only to search by: the map of Bali lies in Denpasar, but must not be shown under that name
 	Width, Height int      // of the map, in metres
 	Buildings     int
 }
@@ -58,7 +58,7 @@ func (in *Installer) readFacts(l *list) error {
 	return nil
 }
 
-// fetchFacts fetches a live list's gallery, unless it has the published one already. It reports whether it did.
+// fetchFacts fetches a live list's gallery, unless the cache has the published one. It reports whether the cache has changed.
 func (in *Installer) fetchFacts(ctx context.Context, l *list) bool {
 	sha256 := l.Files[gallery.FactsFile]
 	if data, err := in.readFetched(l, gallery.FactsFile, gallery.MaxFactsSize); err == nil && sha256 != "" && hasHash(data, sha256) {
@@ -76,7 +76,7 @@ func (in *Installer) fetchFacts(ctx context.Context, l *list) bool {
 
 func pictureFile(p gallery.Picture) string { return gallery.Folder + "/" + p.File }
 
-// fetchedPicture is named after the picture's hash, so that a redrawn one is fetched again.
+// fetchedPicture returns where a picture is cached. The name comes from its hash, so that a redrawn picture is fetched again.
 func (in *Installer) fetchedPicture(p gallery.Picture) string {
 	return in.cachePath(p.SHA256, 32, ".png")
 }

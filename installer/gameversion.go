@@ -78,8 +78,12 @@ func (in *Installer) SetGameVersion(version string) error {
 	if kept, _ := in.readAnswer(); kept == answer {
 		return nil
 	}
+	err = os.MkdirAll(filepath.Dir(in.answerPath()), 0o777)
+	if err == nil {
+		err = jsonfile.Write(in.answerPath(), answer)
+	}
 	in.unsavedAnswer = nil
-	if os.MkdirAll(filepath.Dir(in.answerPath()), 0o777) != nil || jsonfile.Write(in.answerPath(), answer) != nil {
+	if err != nil {
 		in.unsavedAnswer = &answer
 	}
 	return nil
@@ -94,7 +98,7 @@ func (in *Installer) readAnswer() (versionAnswer, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return versionAnswer{}, nil
 	}
-	if err = cmp.Or(err, pack.CheckVersion(answer.Version)); err != nil {
+	if err := cmp.Or(err, pack.CheckVersion(answer.Version)); err != nil {
 		return versionAnswer{}, err
 	}
 	return answer, nil
@@ -103,7 +107,7 @@ func (in *Installer) readAnswer() (versionAnswer, error) {
 // A build is the fingerprint of the game's files, with their sizes and times when it was taken.
 type build struct{ stamp, fingerprint string }
 
-// fingerprint reads the game's executable only once, unless its size or time changes.
+// fingerprint returns the hash of the game's build. It reads the files again only if a size or a time has changed.
 func (in *Installer) fingerprint() (string, error) {
 	var stamp strings.Builder
 	for _, path := range catalog.BuildFiles(in.GameDir) {
@@ -123,25 +127,26 @@ func (in *Installer) fingerprint() (string, error) {
 	return in.build.fingerprint, nil
 }
 
-// readEngine returns a Game that has only its Unreal. Several versions of Unreal write the same format, so
-// the one that LifePlay is known to use is assumed for as long as the game's global.utoc allows it.
+// readEngine returns a Game of which only the Unreal is filled in. Several versions of Unreal write the same
+// format, so the one that LifePlay is known to use is assumed for as long as the game's global.utoc allows it.
 func (in *Installer) readEngine() (Game, error) {
+	game := Game{Engine: cmp.Or(in.opts.EngineVersion, pack.EngineVersion)}
 	paks, _ := layout.Child(in.contentDir(), "Paks")
 	path, exists := layout.Child(paks, "global.utoc")
-	game := Game{Engine: cmp.Or(in.opts.EngineVersion, pack.EngineVersion)}
 	if !exists {
 		return game, nil
 	}
 	var err error
 	game.format, err = pack.ReadContainerFormat(path)
-	switch possible := game.format.Unreals(); {
-	case err != nil || in.opts.EngineVersion != "" || slices.Contains(possible, game.Engine):
-	case len(possible) > 0:
-		game.Engine = possible[len(possible)-1]
-	default:
-		game.Engine = "one that this citymaps doesn't know"
+	possible := game.format.Unreals()
+	if err != nil || in.opts.EngineVersion != "" || slices.Contains(possible, game.Engine) {
+		return game, err
 	}
-	return game, err
+	game.Engine = "one that this citymaps doesn't know"
+	if len(possible) > 0 {
+		game.Engine = possible[len(possible)-1]
+	}
+	return game, nil
 }
 
 // identifyGame works out the game's version. The caller holds the mutex.

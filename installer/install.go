@@ -39,12 +39,13 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 		return Result{}, err
 	}
 	// A download may take hours, in which the pack may have been withdrawn.
+	in.Refresh()
 	if _, err := in.view.Load().offeredEntry(c); err != nil {
 		return Result{}, err
 	}
 	result, err := in.pose(ctx, e.Entry, downloaded.Zip, opts)
 	if err != nil {
-		return Result{}, failure{"Install", err}
+		return Result{}, failed("Install", err)
 	}
 	if !result.Changed {
 		return unchanged, nil
@@ -56,7 +57,7 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 
 func restartToPlay(c City) string { return "Restart the game to play " + c.Title + "." }
 
-// pose checks the zip against the game as it is now, and puts the pack in place. The Result has no Message.
+// pose checks the zip against the game as it is now, and puts the pack in place. The caller gives the Result its Message.
 func (in *Installer) pose(ctx context.Context, e catalog.Entry, zipPath string, opts GetOptions) (_ Result, err error) {
 	defer func() {
 		if err != nil {

@@ -48,17 +48,17 @@ func (in *Installer) Verify(ctx context.Context, c City) (Result, error) {
 // Uninstall moves the city's pack to _ancien, from where [Installer.Rollback] brings it back.
 func (in *Installer) Uninstall(ctx context.Context, c City) (Result, error) {
 	if c.State == StateBase {
-		return Result{}, failure{"Uninstall", fmt.Errorf("%s comes with the game", c.Title)}
+		return Result{}, failed("Uninstall", fmt.Errorf("%s comes with the game", c.Title))
 	}
 	if err := in.CheckPackaged(); err != nil {
-		return Result{}, failure{"Uninstall", err}
+		return Result{}, failed("Uninstall", err)
 	}
 	backup, err := "", pose.ErrNotInstalled
 	if c.Pack != "" {
 		backup, err = in.game.Uninstall(ctx, c.Pack)
 	}
 	if err != nil {
-		return Result{}, failure{"Uninstall", fmt.Errorf("%s: %w", c.Title, in.explain(err))}
+		return Result{}, failed("Uninstall", fmt.Errorf("%s: %w", c.Title, in.explain(err)))
 	}
 	return Result{Message: "Uninstalled " + c.Title + ".", Backup: backup, Changed: true, Warnings: in.duplicateWarnings(c)}, nil
 }
@@ -74,25 +74,30 @@ func (in *Installer) duplicateWarnings(c City) []Warning {
 type Folder struct {
 	Path string `json:"path"`
 	Size int64  `json:"bytes"`
+	// Rejected is true for _rejet, which holds wrong downloads, and false for an _ancien.
+	Rejected bool `json:"-"`
 }
 
 // SetAside returns the _ancien and _rejet folders that hold anything.
 func (in *Installer) SetAside() []Folder {
 	folders := []Folder{}
 	for _, dir := range append(in.game.BackupDirs(), in.store.RejectDir()) {
-		f := Folder{Path: dir}
-		// What can't be read isn't counted.
-		_ = filepath.WalkDir(dir, func(_ string, d fs.DirEntry, _ error) error {
-			if d != nil && d.Type().IsRegular() && !names.IsSystemFile(d.Name()) {
-				if info, err := d.Info(); err == nil {
-					f.Size += info.Size()
-				}
-			}
-			return nil
-		})
-		if f.Size > 0 {
-			folders = append(folders, f)
+		if size := folderSize(dir); size > 0 {
+			folders = append(folders, Folder{Path: dir, Size: size, Rejected: dir == in.store.RejectDir()})
 		}
 	}
 	return folders
+}
+
+// folderSize doesn't count what can't be read, or what Explorer has added.
+func folderSize(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, d fs.DirEntry, _ error) error {
+		if d != nil && d.Type().IsRegular() && !names.IsSystemFile(d.Name()) {
+			if info, err := d.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,7 @@ type Installer struct {
 	view atomic.Pointer[view]
 
 	mu            sync.Mutex // guards the fields below, and is held while a new view is made
-	listsStamp    string     // of the files that the view's lists were read from; "" makes Refresh read them again
+	listsHash     string     // a hash of the files that the view's lists were read from; "" makes Refresh read them again
 	live          map[string]*liveList
 	build         build
 	unsavedAnswer *versionAnswer // the player's answer, if the game can't be written to
@@ -100,7 +101,7 @@ func Open(ctx context.Context, opts Options) (*Installer, error) {
 	if opts.GameVersion != "" {
 		err = in.SetGameVersion(opts.GameVersion)
 	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	return in, nil
@@ -115,10 +116,23 @@ func (in *Installer) Refresh() {
 	in.view.Store(next)
 }
 
-// FindGame returns the LifePlay folder that [Open] would use for Options.Game, and whether it has the marks of a game.
-func FindGame(game string) (dir string, marked bool, err error) {
+// FindGame returns the LifePlay folder that [Open] would use for Options.Game. If that folder has
+// only the name of a game's, FindGame returns it with an [UnmarkedError].
+func FindGame(game string) (dir string, err error) {
 	folders, err := layout.Find(game, "")
-	return folders.Game, err == nil && !folders.Unmarked, err
+	if err == nil && folders.Unmarked {
+		err = UnmarkedError(folders.Game)
+	}
+	return folders.Game, err
+}
+
+// An UnmarkedError names a folder that is called LifePlay, but lacks the files that mark a game.
+// [Open] accepts such a folder with a warning.
+type UnmarkedError string
+
+func (dir UnmarkedError) Error() string {
+	return fmt.Sprintf("%s doesn't look like the game: it has no Binaries or %s folder, and no LifePlay.exe beside it.",
+		string(dir), filepath.Join("Content", "Paks"))
 }
 
 // CheckPresent refuses a game that has been moved or deleted since [Open].
@@ -155,14 +169,10 @@ func (in *Installer) Warnings() []Warning {
 	v := in.view.Load()
 	warnings := slices.Concat(v.gameWarnings, v.warnings)
 	if in.unmarked {
-		warnings = append(warnings, Warning{Text: unmarkedWarning(in.GameDir)})
+		warnings = append(warnings, Warning{Text: UnmarkedError(in.GameDir).Error()})
 	}
 	if err := in.game.CheckLinks(); err != nil {
 		warnings = append(warnings, Warning{"Part of the game can't be reached, so installed cities may be missing from the list.", err.Error()})
 	}
 	return warnings
-}
-
-func unmarkedWarning(dir string) string {
-	return dir + " doesn't look like the game: it has no Binaries or Content/Paks folder, and no LifePlay.exe beside it."
 }

@@ -113,7 +113,7 @@ func TestTheBrowserIsOfferedThePageOrElseTheFirstLink(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	want := []installer.Folder{{host.Path("saved", "Downloads", "_rejet"), a.Size + b.Size}}
+	want := []installer.Folder{{Path: host.Path("saved", "Downloads", "_rejet"), Size: a.Size + b.Size, Rejected: true}}
 	if got := open(t, host.Options()).SetAside(); !slices.Equal(got, want) {
 		t.Errorf("set aside %v, want %v", got, want)
 	}

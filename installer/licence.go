@@ -33,7 +33,7 @@ type Terms struct {
 	Cities []string `json:"cities"` // their titles
 }
 
-// addTerms adds a text for a city, or the city to a text that all has already.
+// addTerms notes that a text applies to a city. Cities that have the same text share one Terms.
 func addTerms(all []Terms, t Terms, c City) []Terms {
 	i := slices.IndexFunc(all, func(other Terms) bool { return other.Title == t.Title && other.Text == t.Text })
 	if i < 0 {
@@ -43,14 +43,14 @@ func addTerms(all []Terms, t Terms, c City) []Terms {
 	return all
 }
 
-// PackTerms returns the first part of [Installer.Terms]: the packs' own. It uses no network.
+// PackTerms returns the packs' own terms, without the licences that [Installer.Terms] adds. It uses no network.
 func (in *Installer) PackTerms(cities ...City) []Terms {
 	all := []Terms{}
 	for _, c := range cities {
-		if c.listed.list == nil {
+		if c.entry.list == nil {
 			continue
 		}
-		if t := in.view.Load().packTerms(c.listed); t.Found {
+		if t := in.view.Load().packTerms(c.entry); t.Found {
 			all = addTerms(all, t, c)
 		}
 	}
@@ -67,9 +67,9 @@ func (in *Installer) Terms(ctx context.Context, cities ...City) []Terms {
 	}
 	read, room := map[licenceKey]Terms{}, maxTermsSize
 	for _, c := range cities {
-		for _, key := range c.listed.Licences {
-			k := licenceKey{c.listed.list, key}
-			if _, met := read[k]; !met {
+		for _, key := range c.entry.Licences {
+			k := licenceKey{c.entry.list, key}
+			if _, isRead := read[k]; !isRead {
 				read[k] = in.readLicence(ctx, k.list, key, room > 0)
 				room -= len(read[k].Text)
 			}
@@ -121,9 +121,9 @@ func (in *Installer) readLicenceFile(ctx context.Context, l *list, file string) 
 	return nil, fs.ErrNotExist
 }
 
-// packTerms returns a pack's LICENCE.txt as the catalog or a gallery has it, or else the usual text.
-// They are not Found if the pack is known to have none.
-func (ls *lists) packTerms(e listed) Terms {
+// packTerms returns a pack's LICENCE.txt as the catalog or a gallery has it. If neither tells, it returns
+// the usual text. If the pack is known to have no LICENCE.txt, the Terms are not Found.
+func (ls *lists) packTerms(e listedEntry) Terms {
 	text, known := e.list.TermsOf(e.Entry)
 	for i := 0; !known && i < len(ls.all); i++ {
 		text, known = ls.all[i].facts[e.Pack].TermsOf(e.SHA256)
@@ -135,7 +135,7 @@ func (ls *lists) packTerms(e listed) Terms {
 }
 
 // termsWarnings tells of an installed LICENCE.txt that is not the one that [Installer.Terms] showed.
-func (in *Installer) termsWarnings(e listed) []Warning {
+func (in *Installer) termsWarnings(e listedEntry) []Warning {
 	path := in.game.File(e.Pack, pack.ModulesDir(e.Pack)+"/"+pack.LicenceFile)
 	if !safefile.IsFile(path) {
 		return nil
@@ -147,7 +147,7 @@ func (in *Installer) termsWarnings(e listed) []Warning {
 	return []Warning{{Text: "The map's own terms are not those that were shown. Read " + path + ", and uninstall the map if you don't accept them."}}
 }
 
-// licence always returns a licence with a title.
+// licence returns the licence with that key. It has a title even if the list doesn't define it.
 func (l *list) licence(key string) catalog.Licence {
 	licence, defined := l.Licence(key)
 	if !defined {

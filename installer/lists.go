@@ -37,6 +37,12 @@ type lists struct {
 	entries
 }
 
+// LacksItsFiles reports whether no list is named and none lies beside the program.
+// That is so when the program is started from inside its zip.
+func (o Options) LacksItsFiles() bool {
+	return o.Index == "" && o.ExtraIndex == "" && len(listsIn(layout.ProgramDir())) == 0
+}
+
 // CheckLists says why there is no list of cities, or returns nil.
 func (in *Installer) CheckLists() error { return in.view.Load().err }
 
@@ -94,7 +100,7 @@ func (in *Installer) findLists() (paths []string, err error) {
 	return paths, err
 }
 
-// listsIn returns both kinds of list, since a player may put a newer LPCityMaps.json beside an older catalog.
+// listsIn returns the lists in dir. It returns both kinds, because a player may put a newer LPCityMaps.json beside an older catalog.
 func listsIn(dir string) (paths []string) {
 	for _, name := range []string{catalog.FileName, catalog.IndexName} {
 		if path, found := layout.Child(dir, name); found {
@@ -107,11 +113,11 @@ func listsIn(dir string) (paths []string) {
 // currentLists reads the lists again if their files have changed. The caller holds the mutex.
 func (in *Installer) currentLists() *lists {
 	paths, notFound := in.findLists()
-	stamp, previous := stampOf(paths), in.view.Load()
-	if stamp == in.listsStamp {
+	hash, previous := hashLists(paths), in.view.Load()
+	if hash == in.listsHash {
 		return previous.lists
 	}
-	in.listsStamp = stamp
+	in.listsHash = hash
 	next := in.readLists(paths, notFound)
 	if next.err != nil && previous != nil && previous.err == nil {
 		kept := *previous.lists
@@ -121,8 +127,8 @@ func (in *Installer) currentLists() *lists {
 	return next
 }
 
-// stampOf hashes the files' contents, since unzipping may give a newer file the same size and time.
-func stampOf(paths []string) string {
+// hashLists hashes the files' contents, since unzipping may give a newer file the same size and time.
+func hashLists(paths []string) string {
 	digest := safefile.NewDigest()
 	for _, path := range paths {
 		dir := filepath.Dir(path)
@@ -134,41 +140,18 @@ func stampOf(paths []string) string {
 	return digest.Sum()
 }
 
-// readLists puts each live list in the place of its bundle's. An unreadable list is an error only if there is no other.
+// readLists reads the lists at paths, and the live ones. An unreadable list is an error only if there is no other.
+// notFound is the error of findLists.
 func (in *Installer) readLists(paths []string, notFound error) *lists {
 	ls := new(lists)
 	local, failures := ls.readLocal(paths)
 	if notFound != nil {
 		failures = append(failures, notFound)
 	}
-	if named := in.namedList(); isURL(named) {
-		if live := in.liveList(hostedList{address: named}); live.catalog == nil {
-			failures = append(failures, fmt.Errorf("%s: %w", named, live.failure))
-		} else {
-			ls.all = append(ls.all, &list{Catalog: live.catalog, place: named})
-			ls.warnings = append(ls.warnings, live.warnings(true)...)
-		}
+	if err := in.addNamedAddress(ls); err != nil {
+		failures = append(failures, err)
 	}
-	var withdraw []string
-	for _, h := range ls.hosted {
-		live := in.liveList(h)
-		isUsed := live.catalog != nil && live.copy.Bundle == h.bundle
-		ls.warnings = append(ls.warnings, live.warnings(isUsed)...)
-		if !isUsed {
-			// The copy may be older than this bundle, so only its withdrawals count.
-			withdraw = append(withdraw, live.withdrawals()...)
-			continue
-		}
-		ls.all = append(ls.all, &list{Catalog: live.catalog, place: live.copy.place(), dir: h.dirs[0]})
-		isReplaced := func(l *list) bool { return slices.Contains(h.dirs, l.dir) }
-		for _, l := range local {
-			// An LPCityMaps.json has no withdrawals, so it can't lift those of the bundle.
-			if isReplaced(l) && !live.copy.IsCatalog {
-				withdraw = append(withdraw, l.Withdraw...)
-			}
-		}
-		local = slices.DeleteFunc(local, isReplaced)
-	}
+	local, withdraw := in.addLiveLists(ls, local)
 	ls.all = append(ls.all, local...)
 	switch {
 	case len(ls.all) > 0:
@@ -190,6 +173,46 @@ func (in *Installer) readLists(paths []string, notFound error) *lists {
 	ls.warnings = slices.Compact(ls.warnings)
 	ls.entries = gatherEntries(ls.all, withdraw)
 	return ls
+}
+
+// addNamedAddress adds the list whose address the player has named, if they have named one.
+func (in *Installer) addNamedAddress(ls *lists) error {
+	address := in.namedList()
+	if !isURL(address) {
+		return nil
+	}
+	live := in.liveList(hostedList{address: address})
+	if live.catalog == nil {
+		return fmt.Errorf("%s: %w", address, live.failure)
+	}
+	ls.all = append(ls.all, &list{Catalog: live.catalog, place: address})
+	ls.warnings = append(ls.warnings, live.warnings(true)...)
+	return nil
+}
+
+// addLiveLists adds the bundles' live lists. It returns the local lists that none of them replaces,
+// and the withdrawals that still hold from the lists that are not used.
+func (in *Installer) addLiveLists(ls *lists, local []*list) (kept []*list, withdraw []string) {
+	for _, h := range ls.hosted {
+		live := in.liveList(h)
+		isUsed := live.catalog != nil && live.copy.Bundle == h.bundle
+		ls.warnings = append(ls.warnings, live.warnings(isUsed)...)
+		if !isUsed {
+			// The copy may be older than this bundle, so only its withdrawals count.
+			withdraw = append(withdraw, live.withdrawals()...)
+			continue
+		}
+		ls.all = append(ls.all, &list{Catalog: live.catalog, place: live.copy.place(), dir: h.dirs[0]})
+		isReplaced := func(l *list) bool { return slices.Contains(h.dirs, l.dir) }
+		for _, l := range local {
+			// Only a catalog can lift the bundle's withdrawals.
+			if isReplaced(l) && !live.copy.IsCatalog {
+				withdraw = append(withdraw, l.Withdraw...)
+			}
+		}
+		local = slices.DeleteFunc(local, isReplaced)
+	}
+	return local, withdraw
 }
 
 // readLocal reads the lists on the disk, and notes the live lists that their folders name.

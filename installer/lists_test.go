@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
@@ -126,6 +127,36 @@ func TestARepositoryAndABundleWithoutACatalog(t *testing.T) {
 	host.Add(fixtures.PackOptions{City: "Oslo", Version: "1.0.2", GameVersion: "2027.1"})
 	if got := offersAfterAsking(t, host); got != "Oslo@1.0.1" {
 		t.Errorf("with a catalog: %s", got)
+	}
+}
+
+func TestARepositoryWithoutACatalogWithdrawsAgainstTheGamesList(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	host.Add(fixtures.PackOptions{City: "Agen"})
+	oslo := host.Add(fixtures.PackOptions{City: "Oslo"})
+	copyIndexTo(t, host, "game/LifePlay/Config")
+	host.Bundle("game")
+	host.ListOnly(oslo)
+	testkit.OK(t, os.Remove(host.Path(catalog.FileName)))
+	host.Write("withdrawn.json", `{"format": 1, "cities": ["Agen"]}`)
+	if got := offersAfterAsking(t, host); got != "Oslo@1.0.1" {
+		t.Errorf("got %s", got)
+	}
+	host.Write("withdrawn.json", "{")
+	if got := offersAfterAsking(t, host); got != "Oslo@1.0.1" {
+		t.Errorf("with a damaged withdrawn.json: %s", got)
+	}
+}
+
+func TestAPackThatIsWithdrawnWhileItDownloadsIsNotInstalled(t *testing.T) {
+	host := testhost.New(t, t.TempDir())
+	host.Add(fixtures.PackOptions{City: "Oslo"})
+	in := open(t, host.Options())
+	withdraw := sync.OnceFunc(func() { host.Withdraw("Oslo") })
+	_, err := in.Install(t.Context(), city(t, in, "Oslo"), installer.GetOptions{Progress: func(string, int64, int64) { withdraw() }})
+	testkit.Says(t, err, "withdrawn")
+	if city(t, in, "Oslo").IsInstalled() {
+		t.Error("it was installed")
 	}
 }
 

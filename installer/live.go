@@ -41,6 +41,8 @@ type liveCopy struct {
 	// IsCatalog is true if List is the catalog.json that lies beside Address.
 	IsCatalog bool   `json:"is_catalog,omitempty"`
 	List      []byte `json:"index"`
+	// Withdraw is what the repository's withdrawn.json names, if it has no catalog.
+	Withdraw []string `json:"withdraw,omitempty"`
 	// Files is only in format 1, which held the gallery's facts and the licence texts by their paths.
 	Files map[string][]byte `json:"files,omitempty"`
 }
@@ -50,6 +52,14 @@ func (c liveCopy) place() string {
 		return resolve(c.Address, catalog.FileName)
 	}
 	return c.Address
+}
+
+func (c liveCopy) parse() (*catalog.Catalog, error) {
+	parsed, err := catalog.Parse(c.List)
+	if err == nil {
+		parsed.Withdraw = append(parsed.Withdraw, c.Withdraw...)
+	}
+	return parsed, err
 }
 
 // A liveList is what is known of a hostedList. The Installer's mutex guards it.
@@ -62,7 +72,7 @@ type liveList struct {
 
 var errNoAnswerYet = errors.New("it has not answered in time")
 
-// withdrawals also names the packs that failed their check after they were published.
+// withdrawals returns what the copy withdraws, and the packs that failed their check after they were published.
 func (l *liveList) withdrawals() []string {
 	if l.catalog == nil {
 		return nil
@@ -108,7 +118,7 @@ func (in *Installer) storeCopy(c liveCopy) {
 	}
 }
 
-// liveList reads the stored copy at its first call for an address. The caller holds the mutex.
+// liveList returns what is known of a hosted list, starting from its stored copy. The caller holds the mutex.
 func (in *Installer) liveList(h hostedList) *liveList {
 	if l := in.live[h.address]; l != nil {
 		return l
@@ -122,7 +132,7 @@ func (in *Installer) liveList(h hostedList) *liveList {
 	if err != nil || stored.Address != h.address {
 		return l // a damaged copy counts as none
 	}
-	if c, err := catalog.Parse(stored.List); err == nil {
+	if c, err := stored.parse(); err == nil {
 		l.copy, l.catalog = stored, c
 	}
 	return l
@@ -173,7 +183,11 @@ func (in *Installer) fetchLive(ctx context.Context, h hostedList) error {
 			l.asked, l.failure = true, errNoAnswerYet
 		}
 	})
-	fetched, c, err := in.fetchList(ctx, h, hadCatalog)
+	var c *catalog.Catalog
+	fetched, err := in.fetchList(ctx, h, hadCatalog)
+	if err == nil {
+		c, err = fetched.parse()
+	}
 	if err != nil {
 		if ctx.Err() != nil {
 			err = errNoAnswerYet
@@ -185,7 +199,7 @@ func (in *Installer) fetchLive(ctx context.Context, h hostedList) error {
 	use := func(l *liveList) { l.copy, l.catalog, l.failure = fetched, c, nil }
 	in.changeLive(h, use)
 	if in.fetchFacts(ctx, &list{Catalog: c, place: fetched.place()}) {
-		in.changeLive(h, use)
+		in.changeLive(h, use) // This reads the new gallery.
 	}
 	return nil
 }
@@ -194,26 +208,44 @@ func (in *Installer) fetchLive(ctx context.Context, h hostedList) error {
 func (in *Installer) changeLive(h hostedList, change func(*liveList)) {
 	in.mu.Lock()
 	change(in.liveList(h))
-	in.listsStamp = ""
+	in.listsHash = ""
 	in.mu.Unlock()
 	in.Refresh()
 }
 
-// fetchList prefers a repository's catalog.json. A repository that an earlier release published has only
-// LPCityMaps.json. One that is known to have a catalog never counts as such, or its withdrawals would be lost.
-func (in *Installer) fetchList(ctx context.Context, h hostedList, hadCatalog bool) (liveCopy, *catalog.Catalog, error) {
-	fetched := liveCopy{Format: liveCopyFormat, Address: h.address, Time: time.Now().UTC(), Bundle: h.bundle, IsCatalog: len(h.dirs) > 0}
-	data, err := in.store.ReadFresh(ctx, fetched.place(), catalog.MaxSize)
-	if fetched.IsCatalog && !hadCatalog && cause.Of(err) == cause.NotOnHost {
-		fetched.IsCatalog = false
-		data, err = in.store.ReadFresh(ctx, fetched.place(), catalog.MaxSize)
+// fetchList fetches the catalog.json of a bundle's repository. If an earlier release published there, it has none,
+// and LPCityMaps.json and withdrawn.json are fetched instead. A repository that has once had a catalog
+// is never read that way, because the catalog's withdrawals would be lost.
+func (in *Installer) fetchList(ctx context.Context, h hostedList, hadCatalog bool) (c liveCopy, err error) {
+	c = liveCopy{Format: liveCopyFormat, Address: h.address, Time: time.Now().UTC(), Bundle: h.bundle, IsCatalog: len(h.dirs) > 0}
+	c.List, err = in.store.ReadFresh(ctx, c.place(), catalog.MaxSize)
+	if !c.IsCatalog || hadCatalog || cause.Of(err) != cause.NotOnHost {
+		return c, err
+	}
+	c.IsCatalog = false
+	c.List, err = in.store.ReadFresh(ctx, c.Address, catalog.MaxSize)
+	if err != nil {
+		return c, err
+	}
+	c.Withdraw, err = in.fetchWithdrawn(ctx, c.Address)
+	return c, err
+}
+
+// fetchWithdrawn returns the cities in the withdrawn.json beside an LPCityMaps.json, if there is such a file.
+func (in *Installer) fetchWithdrawn(ctx context.Context, listAddress string) ([]string, error) {
+	const name = "withdrawn.json"
+	data, err := in.store.ReadFresh(ctx, resolve(listAddress, name), catalog.MaxSize)
+	if cause.Of(err) == cause.NotOnHost {
+		return nil, nil
+	}
+	var withdrawn struct{ Cities []string }
+	if err == nil {
+		withdrawn, err = jsonfile.Decode[struct{ Cities []string }](data, 1)
 	}
 	if err != nil {
-		return fetched, nil, err
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	fetched.List = data
-	c, err := catalog.Parse(data)
-	return fetched, c, err
+	return withdrawn.Cities, nil
 }
 
 // resolve returns the address of a file that lies beside a list.

@@ -36,13 +36,14 @@ func (in *Installer) Backups(ctx context.Context, c City) ([]Backup, error) {
 	)
 	for _, kept := range in.game.Versions(c.Pack) {
 		zip := strings.ToLower(cmp.Or(in.game.BackupLabel(kept).ZipSHA256, kept.Dir))
-		i, met := position[zip]
-		if met && !backups[i].Damaged {
+		i, seen := position[zip]
+		if seen && !backups[i].Damaged {
 			continue
 		}
 		b := in.checkBackup(ctx, v, kept)
-		if !met {
-			position[zip], backups = len(backups), append(backups, b)
+		if !seen {
+			position[zip] = len(backups)
+			backups = append(backups, b)
 		} else if !b.Damaged {
 			backups[i] = b
 		}
@@ -61,19 +62,19 @@ func (in *Installer) checkBackup(ctx context.Context, v *view, b pose.Backup) Ba
 
 // Rollback swaps what is installed of the city, if anything, with the one of its [Installer.Backups] at path.
 // With an empty path, it takes the first that fits the game, and an intact one if it can.
-// A request that names a path and comes twice does nothing the second time.
+// With a path, a repeated call fails instead of undoing the first, because that backup is gone.
 func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result, error) {
 	v, err := in.viewForPosing()
 	if err != nil {
-		return Result{}, failure{"Rollback", err}
+		return Result{}, failed("Rollback", err)
 	}
 	b, err := in.chooseBackup(ctx, c, path)
 	if err != nil {
-		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", c.Title, err)}
+		return Result{}, failed("Rollback", fmt.Errorf("%s: %w", c.Title, err))
 	}
 	name := strings.TrimSpace(c.Title + " " + b.Version)
 	if b.Unfit != nil {
-		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, b.Unfit)}
+		return Result{}, failed("Rollback", fmt.Errorf("%s: %w", name, b.Unfit))
 	}
 	setAside, err := in.game.Rollback(ctx, c.Pack, b.Path, v.checkOptions())
 	if b.Damaged && cause.Of(err) == cause.BadPack {
@@ -81,7 +82,7 @@ func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result,
 		err = cause.Tag(cause.DamagedBackup, hint.Wrap(fmt.Errorf("that copy is too damaged for the game to load (%s)", why), "install the city again"))
 	}
 	if err != nil {
-		return Result{}, failure{"Rollback", fmt.Errorf("%s: %w", name, in.explain(err))}
+		return Result{}, failed("Rollback", fmt.Errorf("%s: %w", name, in.explain(err)))
 	}
 	result := Result{Message: "Rolled back to " + cmp.Or(b.Version, "the previous version") + ".", Backup: setAside, Changed: true}
 	if b.Damaged {

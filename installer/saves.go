@@ -2,7 +2,6 @@ package installer
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -46,7 +45,7 @@ func FindSaves(opts SavesOptions) (*Saves, error) {
 	content, _ := layout.Child(folders.Game, "Content")
 	saves := &Saves{ContentDir: content, SavedDir: folders.Saved, noRedirect: opts.NoRedirect}
 	if folders.Unmarked {
-		saves.Warning = unmarkedWarning(folders.Game)
+		saves.Warning = UnmarkedError(folders.Game).Error()
 	}
 	return saves, nil
 }
@@ -54,21 +53,24 @@ func FindSaves(opts SavesOptions) (*Saves, error) {
 // Resolve returns where the game reads, or writes, a path that is relative to Content.
 func (s *Saves) Resolve(path string, write bool) (string, error) {
 	elements := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
-	inSaves := len(elements) > 0 && strings.EqualFold(elements[0], savesFolder) && (len(elements) > 1 || strings.TrimRight(path, `/\`) != path)
+	// The game redirects "Saves/" and all below it, but not "Saves" without a slash.
+	hasSlash := len(elements) > 1 || strings.TrimRight(path, `/\`) != path
+	inSaves := len(elements) > 0 && strings.EqualFold(elements[0], savesFolder) && hasSlash
 	if s.noRedirect || !inSaves {
 		return filepath.Join(s.ContentDir, filepath.Join(elements...)), nil
 	}
 	if slices.Contains(elements, "..") {
-		return "", hint.Wrap(fmt.Errorf("%s leaves its folder with %s", path, ".."),
-			"give the path from Content, such as Saves/Slot1/Player.sav")
+		return "", hint.New(path+" leaves its folder with ..", "give the path from Content, such as Saves/Slot1/Player.sav")
 	}
 	dir, _ := layout.Child(s.SavedDir, savesFolder)
 	if len(elements) == 1 {
 		return dir, nil
 	}
+	// A slot that only Content has is read from there, but is never written there.
 	slot, inSaved := layout.Child(dir, elements[1])
-	if old, exists := findSlot(s.ContentDir, elements[1]); exists && !inSaved && !write && !strings.EqualFold(elements[1], sessionSlot) {
-		slot = old
+	oldSlot, inContent := findSlot(s.ContentDir, elements[1])
+	if inContent && !inSaved && !write && !strings.EqualFold(elements[1], sessionSlot) {
+		slot = oldSlot
 	}
 	return filepath.Join(slot, filepath.Join(elements[2:]...)), nil
 }

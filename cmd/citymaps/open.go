@@ -70,7 +70,7 @@ func (a *app) open(ctx context.Context, need listNeed) (*installer.Installer, er
 
 func withFlagHint(err error, opts installer.Options) error {
 	switch {
-	case errors.Is(err, installer.ErrNoGame) && opts.Game == "" && window.LacksItsFiles(opts):
+	case errors.Is(err, installer.ErrNoGame) && opts.Game == "" && opts.LacksItsFiles():
 		return hint.Wrap(err, "extract the whole zip that this program came in into the game's folder, or name that folder with --game")
 	case errors.Is(err, installer.ErrNoGame):
 		return hint.Wrap(err, "name the folder that holds LifePlay with --game")

@@ -27,12 +27,7 @@ type answer struct {
 	Anyway bool   `json:"anyway"`
 }
 
-// An unmarkedError asks whether a folder really is the game's.
-type unmarkedError string
-
-func (dir unmarkedError) Error() string {
-	return string(dir) + " doesn't look like the game: it has no Binaries or Content\\Paks folder, and no LifePlay.exe beside it."
-}
+func isUnmarked(err error) bool { return errors.As(err, new(installer.UnmarkedError)) }
 
 // An otherGameError asks whether the game near the program is to replace the chosen one.
 type otherGameError struct {
@@ -57,17 +52,17 @@ func promptFor(err error, set settings) *prompt {
 	p := &prompt{Note: status.Note{Tone: status.Warn, Detail: err.Error()}}
 	noGame, noList := errors.Is(err, installer.ErrNoGame), errors.Is(err, installer.ErrNoIndex)
 	switch {
-	case errors.As(err, new(unmarkedError)):
+	case isUnmarked(err):
 		p.Title, p.Note.Text, p.Note.Detail, p.Unmarked = "Is this the game?", err.Error(), "", true
 	case cause.Of(err) == cause.GameGone:
 		p.Title, p.Note.Text = whereIsTheGame, "The game has been moved or deleted, so nothing more was installed."
 	case noGame && set.Game != "":
 		p.Title, p.Note.Text = whereIsTheGame, "The game is not in "+set.Game+"."
-	case noGame && LacksItsFiles(set.Options):
+	case noGame && set.LacksItsFiles():
 		p.Title, p.Note.Text = whereIsTheGame, extractAll
 	case noGame:
 		p.Title, p.Note.Text = whereIsTheGame, "The game was not found near City maps."
-	case noList && LacksItsFiles(set.Options):
+	case noList && set.LacksItsFiles():
 		p.Title, p.Note.Text, p.AboutIndex = listIsMissing, extractAll, true
 	case noList:
 		p.Title, p.Note.Text, p.AboutIndex = listIsMissing, "There is no list of cities where you said.", true

@@ -42,8 +42,8 @@ func (w *window) openAtLaunch(flags installer.Options) {
 
 // openGame refuses a folder that doesn't look like the game, until the player has confirmed it.
 func (w *window) openGame(ctx context.Context, set settings) (*installer.Installer, error) {
-	if dir, marked, err := installer.FindGame(set.Game); err == nil && !marked && !set.confirmed {
-		return nil, unmarkedError(dir)
+	if _, err := installer.FindGame(set.Game); isUnmarked(err) && !set.confirmed {
+		return nil, err
 	}
 	saved, _ := ReadSetup(w.setupFile) // the launch has warned of a file that can't be read
 	return saved.Open(ctx, set.Options)
@@ -140,16 +140,16 @@ func (set settings) answered(form setupForm) settings {
 }
 
 func (s *session) hasSettings(set settings) bool {
-	game, _, _ := installer.FindGame(set.Game)
+	game, _ := installer.FindGame(set.Game)
 	was := s.settings
 	sameLists := set.Index == was.Index && (set.Index != "" || set.ExtraIndex == was.ExtraIndex)
 	return game == s.in.GameDir && sameLists && set.live == was.live
 }
 
 func (w *window) saveSetup(in *installer.Installer, set settings) {
-	_, marked, _ := installer.FindGame(in.GameDir)
-	nearby, _, _ := installer.FindGame("")
-	s := Setup{Game: in.GameDir, Index: set.ExtraIndex, Confirmed: !marked, InsteadOf: nearby, NoLiveIndex: !set.live, path: w.setupFile}
+	_, doubt := installer.FindGame(in.GameDir)
+	nearby, _ := installer.FindGame("")
+	s := Setup{Game: in.GameDir, Index: set.ExtraIndex, Confirmed: doubt != nil, InsteadOf: nearby, NoLiveIndex: !set.live, path: w.setupFile}
 	if absolute, err := filepath.Abs(s.Index); err == nil && s.Index != "" && !strings.Contains(s.Index, "://") {
 		s.Index = absolute
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/jsonfile"
-	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
 const setupFormat = 1
@@ -79,14 +78,14 @@ func (s Setup) Apply(flags installer.Options) installer.Options {
 }
 
 func (s Setup) gameExists() bool {
-	_, _, err := installer.FindGame(s.Game)
-	return err == nil
+	dir, _ := installer.FindGame(s.Game)
+	return dir != ""
 }
 
 // OtherGame returns the game near the program if it is not the chosen one, and the player hasn't turned it down.
 func (s Setup) OtherGame() string {
-	nearby, marked, _ := installer.FindGame("")
-	if s.Game == "" || !marked || nearby == s.Game || nearby == s.InsteadOf && s.gameExists() {
+	nearby, err := installer.FindGame("")
+	if err != nil || s.Game == "" || nearby == s.Game || nearby == s.InsteadOf && s.gameExists() {
 		return ""
 	}
 	return nearby
@@ -98,7 +97,7 @@ func (s Setup) Open(ctx context.Context, opts installer.Options) (*installer.Ins
 	if err != nil || s.GameVersion == "" || s.Game == "" {
 		return in, err
 	}
-	if chosen, _, _ := installer.FindGame(s.Game); chosen != in.GameDir {
+	if chosen, _ := installer.FindGame(s.Game); chosen != in.GameDir {
 		return in, nil
 	}
 	// If either step fails, the player is only asked for the version.
@@ -117,11 +116,4 @@ func (s Setup) isOlderThanBuild(gameDir string) bool {
 		built, err := os.Stat(path)
 		return err != nil || built.ModTime().After(saved.ModTime())
 	})
-}
-
-// LacksItsFiles reports whether no list is named and none lies beside the program.
-// That is so when the program is started from inside its zip.
-func LacksItsFiles(opts installer.Options) bool {
-	program, err := os.Executable()
-	return opts.Index == "" && opts.ExtraIndex == "" && err == nil && !safefile.Exists(filepath.Join(filepath.Dir(program), catalog.IndexName))
 }

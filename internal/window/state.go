@@ -3,7 +3,6 @@ package window
 import (
 	"cmp"
 	"net/http"
-	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
@@ -100,7 +99,7 @@ func (s *session) describe(st *state, watchDir string) {
 	}
 	for _, f := range s.in.SetAside() {
 		label := "Earlier versions"
-		if filepath.Base(f.Path) == "_rejet" {
+		if f.Rejected {
 			label = "Wrong downloads"
 		}
 		st.SetAside = append(st.SetAside, setAside{f, label})

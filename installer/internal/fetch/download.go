@@ -13,7 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
-// waits holds the wait after each try that brought no new byte. An address gets that many such tries in a row.
+// waits holds the wait after each try that brought no new byte. After that many such tries in a row, an address is given up.
 var waits = []time.Duration{2 * time.Second, 4 * time.Second, 8 * time.Second}
 
 // An ExhaustedError means that no address gave the zip. It holds the last failure of each
@@ -29,34 +29,34 @@ func (e ExhaustedError) Error() string {
 // Download returns the path of the checked zip, which it fetches unless it is there already.
 func (s *Store) Download(ctx context.Context, r Request) (string, error) {
 	t := transfer{s, r}
-	return t.run(func() error { return t.download(ctx) })
+	return t.withLock(func() error { return t.download(ctx) })
 }
 
 func (t transfer) download(ctx context.Context) error {
-	if has, err := t.hasFinal(ctx); has || err != nil {
+	if has, err := t.hasZip(ctx); has || err != nil {
 		return err
 	}
 	if t.partSize() >= t.Size {
-		if err := t.finishPart(ctx); !errors.Is(err, ErrMismatch) {
+		if err := t.finishPart(ctx); !errors.Is(err, errMismatch) {
 			return err
 		}
 	}
 	var failures ExhaustedError
 	for i, link := range t.URLs {
-		if err := safefile.NeedSpace(t.dir, t.Size-t.partSize()); err != nil {
+		if err := safefile.NeedSpace(t.Dir, t.Size-t.partSize()); err != nil {
 			return cause.Tag(cause.DiskFull, err)
 		}
-		last := i == len(t.URLs)-1
-		resumed, err := t.fromAddress(ctx, link, last)
-		if resumed && errors.Is(err, ErrMismatch) {
+		isLastAddress := i == len(t.URLs)-1
+		resumed, err := t.fromAddress(ctx, link, isLastAddress)
+		if resumed && errors.Is(err, errMismatch) {
 			// The fault may lie in the bytes from before, rather than with this server.
-			_, err = t.fromAddress(ctx, link, last)
+			_, err = t.fromAddress(ctx, link, isLastAddress)
 		}
-		if !errors.Is(err, ErrMismatch) && !errors.As(err, new(*failedTry)) {
+		if !errors.Is(err, errMismatch) && !errors.As(err, new(*failedTry)) {
 			return err
 		}
-		kind := cause.NoConnection // unless err has a kind of its own
-		if errors.Is(err, ErrMismatch) || errors.As(err, new(LengthError)) {
+		kind := cause.NoConnection // Tag keeps a kind that err has already.
+		if errors.Is(err, errMismatch) || errors.As(err, new(lengthError)) {
 			kind = cause.OtherFileOnHost
 		}
 		failures = append(failures, cause.Tag(kind, fmt.Errorf("%s: %w", web.Host(link), err)))
@@ -64,9 +64,9 @@ func (t transfer) download(ctx context.Context) error {
 	return failures
 }
 
-// fromAddress tries link until the .part is whole, and then checks its hash. resumed reports
-// whether its bytes came from more than one reply.
-func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resumed bool, err error) {
+// fromAddress tries link until the .part is whole, and then checks its hash.
+// It reports whether the .part's bytes came from more than one reply.
+func (t transfer) fromAddress(ctx context.Context, link string, isLastAddress bool) (resumed bool, err error) {
 	var failed *failedTry
 	// A server that can't resume brings the same bytes again, so only those past the furthest count as new.
 	furthest := t.partSize()
@@ -81,9 +81,9 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 		}
 		if err == nil {
 			err = t.finishPart(ctx)
-			if errors.Is(err, ErrMismatch) {
-				t.log.DownloadFailed(t.City, ErrMismatch)
-				t.Note(fmt.Sprintf("%s: %v", web.Host(link), ErrMismatch))
+			if errors.Is(err, errMismatch) {
+				t.log.DownloadFailed(t.City, errMismatch)
+				t.Note(fmt.Sprintf("%s: %v", web.Host(link), errMismatch))
 			}
 			return from > 0, err
 		}
@@ -98,7 +98,7 @@ func (t transfer) fromAddress(ctx context.Context, link string, last bool) (resu
 		}
 		if failures < len(waits) {
 			wait, next = max(wait, failed.retryAfter), "trying again"
-		} else if last {
+		} else if isLastAddress {
 			break
 		}
 		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", web.Host(link), err, next, wait.Seconds()))

@@ -138,7 +138,7 @@ func TestDownload(t *testing.T) {
 func TestEveryAddressFails(t *testing.T) {
 	b := newBench(t, honest(otherPack), cut(thePack))
 	_, err := b.Download(t.Context(), b.Request)
-	if !errors.As(err, new(ExhaustedError)) || !errors.Is(err, ErrMismatch) || !strings.Contains(err.Error(), "410 Gone") {
+	if !errors.As(err, new(ExhaustedError)) || !errors.Is(err, errMismatch) || !strings.Contains(err.Error(), "410 Gone") {
 		t.Errorf("got %v", err)
 	}
 	if !slices.Equal(b.clock.slept, []int{2, 2, 4}) {
@@ -153,7 +153,7 @@ func TestAFileOfAnotherLengthIsToldApart(t *testing.T) {
 		b := newBench(t, honest(other), honest(other), honest(other))
 		b.URLs = b.URLs[:1]
 		b.put(b.part(), thePack[:half])
-		if _, err := b.Download(t.Context(), b.Request); !errors.As(err, new(LengthError)) || b.Held(b.Request) != half {
+		if _, err := b.Download(t.Context(), b.Request); !errors.As(err, new(lengthError)) || b.Held(b.Request) != half {
 			t.Errorf("%d bytes: %v", len(other), err)
 		}
 	}

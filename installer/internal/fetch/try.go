@@ -34,7 +34,7 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	status := 0
 	start = offset
 	defer func() { t.log.Download(t.City, link, status, t.partSize(), t.Size, start) }()
-	t.Progress(Downloading, t.partSize())
+	t.Progress(stageDownloading, t.partSize())
 	resp, err := t.requestFrom(ctx, link, offset)
 	if err != nil {
 		return start, &failedTry{error: err}
@@ -44,11 +44,12 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 	status = resp.StatusCode
 	start, err = t.checkReply(resp, offset)
 	if status == http.StatusOK || err == nil {
-		// A page explains a wrong length better than the length does.
+		// If the reply is a web page, saying so helps the player more than saying that its length is wrong.
 		if notPack := checkContent(resp, body, start); notPack != nil {
 			err = notPack
 		}
 	}
+	// If the server starts again from the first byte, the bytes from before are set aside.
 	if err == nil && start == 0 && t.partSize() > 0 {
 		_, err = t.reject(t.part())
 	}
@@ -60,7 +61,7 @@ func (t transfer) try(ctx context.Context, link string, offset int64) (start int
 
 // requestFrom asks for the file as it is stored, from that byte on.
 func (t transfer) requestFrom(ctx context.Context, link string, offset int64) (*http.Response, error) {
-	if err := CheckURL(link); err != nil {
+	if err := checkURL(link); err != nil {
 		return nil, err
 	}
 	header := http.Header{"Accept-Encoding": {"identity"}}
@@ -77,14 +78,15 @@ var (
 
 // checkReply returns the byte of the pack that the reply starts at, going by its headers.
 func (t transfer) checkReply(resp *http.Response, offset int64) (start int64, err error) {
-	header, ok := resp.Header.Get("Content-Range"), resp.StatusCode == http.StatusOK
-	span := contentRange.FindStringSubmatch(header)
-	// Some servers resume with a 200, and some of those without saying so.
-	partial := ok && resp.ContentLength != t.Size && (span != nil && span[1] != "0" || offset > 0 && resp.ContentLength == t.Size-offset)
+	header, is200 := resp.Header.Get("Content-Range"), resp.StatusCode == http.StatusOK
+	span := contentRange.FindStringSubmatch(header) // the first byte, and the file's length
+	// Some servers resume with a 200 instead of a 206. Some of those send no Content-Range, so only the length shows it.
+	saysPartial := span != nil && span[1] != "0"
+	hasLengthOfRest := offset > 0 && resp.ContentLength == t.Size-offset
 	switch {
-	case ok && !partial:
+	case is200 && (resp.ContentLength == t.Size || !saysPartial && !hasLengthOfRest):
 		return 0, t.checkLength(resp.ContentLength)
-	case !ok && resp.StatusCode != http.StatusPartialContent:
+	case !is200 && resp.StatusCode != http.StatusPartialContent:
 		status := t.client.StatusError(resp)
 		failed := &failedTry{tagCause(status), status.RetryAfter, resp.StatusCode == http.StatusRequestedRangeNotSatisfiable}
 		if m := refusedLength.FindStringSubmatch(header); m != nil && failed.rangeRefused {
@@ -105,12 +107,12 @@ func number(digits string) int64 {
 	return n
 }
 
-// A LengthError means that a server's file has another length than the pack.
-type LengthError struct{ error }
+// A lengthError means that a server's file has another length than the pack.
+type lengthError struct{ error }
 
 func (t transfer) checkLength(length int64) error {
 	if length >= 0 && length != t.Size {
-		return &failedTry{error: LengthError{fmt.Errorf("the server's file has %d bytes, and the pack has %d", length, t.Size)}}
+		return &failedTry{error: lengthError{fmt.Errorf("the server's file has %d bytes, and the pack has %d", length, t.Size)}}
 	}
 	return nil
 }
@@ -144,24 +146,25 @@ func (t transfer) receive(ctx context.Context, body *bufio.Reader, start int64) 
 	if err != nil {
 		return err
 	}
-	counter := &progressWriter{Request: t.Request, stage: Downloading, done: start}
-	_, err = safefile.Copy(ctx, io.MultiWriter(f, counter), io.LimitReader(body, t.Size-start))
+	rest := web.CountReads(io.LimitReader(body, t.Size-start), func(done int64) { t.Progress(stageDownloading, start+done) })
+	received, err := safefile.Copy(ctx, f, rest)
+	size := start + received
 	if closing := errors.Join(f.Sync(), f.Close()); closing != nil {
 		return closing
 	}
 	switch {
 	case errors.As(err, new(*fs.PathError)):
 		return err
-	case counter.done < t.Size && (err == nil || errors.Is(err, io.ErrUnexpectedEOF)):
-		return &failedTry{error: fmt.Errorf("the connection ended after %d of %d bytes", counter.done, t.Size)}
-	case counter.done < t.Size:
+	case size < t.Size && (err == nil || errors.Is(err, io.ErrUnexpectedEOF)):
+		return &failedTry{error: fmt.Errorf("the connection ended after %d of %d bytes", size, t.Size)}
+	case size < t.Size:
 		return &failedTry{error: err}
 	}
 	if more, _ := body.Peek(1); len(more) > 0 {
 		if _, err := t.reject(t.part()); err != nil {
 			return err
 		}
-		return &failedTry{error: LengthError{fmt.Errorf("the server's file is longer than the pack's %d bytes", t.Size)}}
+		return &failedTry{error: lengthError{fmt.Errorf("the server's file is longer than the pack's %d bytes", t.Size)}}
 	}
 	return nil
 }

@@ -5,35 +5,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
-
-// BrowserFolder returns the folder in which the player's browser saves its downloads.
-func BrowserFolder() string { return fetch.BrowserFolder() }
-
-// A FoundFile is a file that [FindZips] has noticed.
-type FoundFile struct {
-	Path     string
-	Modified int64 // in nanoseconds since 1970; 0 with a Problem
-	// Problem tells of a near miss, such as a file with the right name that is cut short.
-	// Without one, the file has the zip's size, and is worth giving as [GetOptions].File.
-	Problem string
-}
-
-// FindZips reads dir once, and returns for each of the cities the files that may be its zip.
-func FindZips(dir string, cities []City) [][]FoundFile {
-	listing, found := fetch.List(dir), make([][]FoundFile, len(cities))
-	for i, c := range cities {
-		for _, f := range listing.Find(request(c.listed.Entry, GetOptions{})) {
-			found[i] = append(found[i], FoundFile(f))
-		}
-	}
-	return found
-}
 
 // An OtherZipError says that the player's file is a published pack, but not the one that was wanted.
 type OtherZipError struct {
@@ -52,7 +28,8 @@ func (in *Installer) importFile(ctx context.Context, e catalog.Entry, opts GetOp
 	if cause.Of(err) != cause.WrongFile {
 		return path, err
 	}
-	// Import stops one byte past the wanted size. No pack that is listed is longer than this reads.
+	// Import stops one byte past the wanted size, so the rest of the file must be hashed here.
+	// A file that is longer than every listed pack can't be one, and is not read to its end.
 	v := in.view.Load()
 	if _, readErr := safefile.Copy(ctx, io.Discard, io.LimitReader(file, v.largestZip)); readErr != nil {
 		return "", err
