@@ -108,6 +108,7 @@ func (s *Saves) Slots() ([]Slot, error) {
 			}
 			slot := byName[key]
 			slot.Name = e.Name()
+			// Saved is listed first, so a slot in Content is read only if none in Saved is.
 			if root == s.SavedDir && !s.noRedirect || root == s.ContentDir && slot.ReadFrom == "" {
 				slot.ReadFrom, slot.AtRisk = path, s.liesInGame(path)
 			} else {

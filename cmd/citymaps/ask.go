@@ -93,10 +93,10 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 }
 
 // askConsent shows what the player is about to get, and its terms.
-func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
+func (a *app) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
 	var total int64
 	for _, c := range cities {
-		g.describe(c)
+		a.describe(c)
 		total += c.Size
 	}
 	for _, terms := range in.PackTerms(cities...) {
@@ -113,15 +113,15 @@ func (g *getter) askConsent(ctx context.Context, in *installer.Installer, cities
 		say(fmt.Sprintf("In all: %s, %s", subject, humanize.Bytes(uint64(total))))
 	}
 	switch {
-	case g.accepted || g.terminal.confirm(ctx, question):
+	case a.accepted || a.terminal.confirm(ctx, question):
 		return nil
-	case !g.terminal.canAsk():
+	case !a.terminal.canAsk():
 		return cli.WrongCall(hint.New("there is no terminal to ask on", "read the licence with citymaps licence CITY, then add --accept-licence"))
 	}
 	return cmp.Or(ctx.Err(), fmt.Errorf("%s: the licence was not accepted, so nothing was fetched", subject))
 }
 
-func (g *getter) describe(c installer.City) {
+func (a *app) describe(c installer.City) {
 	say(cli.Line(fmt.Sprintf("City map: %s, version %s", c.Title, c.Version)))
 	line := func(name, value string) {
 		if value != "" {
@@ -129,7 +129,7 @@ func (g *getter) describe(c installer.City) {
 		}
 	}
 	line("Size", humanize.Bytes(uint64(c.Size)))
-	line("From", cmp.Or(g.file, c.Host))
+	line("From", cmp.Or(a.file, c.Host))
 	line("Needs", status.Needs(c))
 	line("Made from", c.Source)
 	for _, title := range c.Licences {

@@ -7,7 +7,6 @@ import (
 )
 
 func (a *app) downloadCommand() *cobra.Command {
-	g := &getter{app: a, action: queue.Download}
 	cmd := &cobra.Command{
 		Use:   "download CITY...",
 		Short: "Download only: put a city's checked zip in Saved/Downloads",
@@ -24,10 +23,10 @@ func (a *app) downloadCommand() *cobra.Command {
 				return err
 			}
 			noteUnknownVersion(in)
-			return g.get(cmd.Context(), in, cities)
+			return a.get(cmd.Context(), in, queue.Download, cities)
 		},
 	}
-	g.addAcceptFlag(cmd)
-	addFileFlag(cmd, &g.file)
+	a.addAcceptFlag(cmd)
+	a.addFileFlag(cmd)
 	return cmd
 }

@@ -1,104 +1,84 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
-
-	"github.com/spf13/cobra"
 
 	"github.com/lifeplay-revival/reprise/installer"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
 	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
-// A getter holds what download, install and update share.
-type getter struct {
-	*app
-	action    queue.Action
-	accepted  bool
-	downgrade bool
-	file      string
-}
-
-func (g *getter) addAcceptFlag(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&g.accepted, "accept-licence", false, "accept the map's licences without being asked; needed without a terminal")
-}
-
-// addFileFlag adds --file to a command that takes the names of cities.
-func addFileFlag(cmd *cobra.Command, file *string) {
-	cmd.Flags().StringVar(file, "file", "", "use this `zip` instead of downloading")
-	cmd.PreRunE = func(_ *cobra.Command, names []string) error {
-		if *file != "" && len(names) != 1 {
-			return hint.New("--file is the zip of one city", "name that one city")
+// get asks for the player's consent, and then downloads or installs those of the cities that can be had.
+func (a *app) get(ctx context.Context, in *installer.Installer, action queue.Action, cities []installer.City) error {
+	var available []installer.City
+	for _, c := range cities {
+		err := c.CheckAvailable()
+		if err == nil && action == queue.Install {
+			err = a.checkDowngrade(ctx, c)
 		}
-		return nil
-	}
-}
-
-func checkFile(path string) error {
-	if path == "" {
-		return nil
-	}
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return hint.Wrap(fmt.Errorf("file not found: %s", path), "check the path after --file")
-	case err == nil && info.IsDir():
-		return hint.Wrap(fmt.Errorf("%s is a folder", path), "give the zip itself")
-	}
-	return err
-}
-
-// get asks for the player's consent, and then gets those of the cities that can be had.
-func (g *getter) get(ctx context.Context, in *installer.Installer, cities []installer.City) error {
-	cities = slices.DeleteFunc(cities, func(c installer.City) bool {
-		err := cmp.Or(c.CheckAvailable(), checkFile(g.file))
-		if err == nil {
-			err = g.checkDowngrade(ctx, c)
+		if err != nil {
+			a.out.fail(err)
+			continue
 		}
-		g.out.fail(err)
-		return err != nil
-	})
-	if len(cities) == 0 {
-		return g.out.outcome(ctx)
+		available = append(available, c)
 	}
-	if err := g.askConsent(ctx, in, cities); err != nil {
+	if len(available) == 0 {
+		return a.out.outcome(ctx)
+	}
+	if err := a.askConsent(ctx, in, available); err != nil {
 		return err
 	}
-	if g.file != "" {
-		g.out.result(g.fromFile(ctx, in, cities[0]))
-	} else {
-		g.runQueue(ctx, in, g.action, cities)
-	}
-	return g.out.outcome(ctx)
+	a.runQueue(ctx, in, action, available)
+	return a.out.outcome(ctx)
 }
 
-func (g *getter) checkDowngrade(ctx context.Context, c installer.City) error {
-	if !c.Downgrade || g.downgrade || g.action != queue.Install {
+func (a *app) checkDowngrade(ctx context.Context, c installer.City) error {
+	if !c.Downgrade || a.downgrade || a.terminal.confirm(ctx, status.DowngradeText(c)+". Replace it?") {
 		return nil
 	}
-	fact := fmt.Sprintf("%s %s is installed, and the list of cities has only %s", c.Title, c.InstalledVersion, status.OlderPack(c))
-	if g.terminal.confirm(ctx, fact+". Replace it?") {
-		return nil
-	}
-	return hint.New(fact, "get a newer list, or add --allow-downgrade")
+	return hint.New(status.DowngradeText(c), "get a newer list, or add --allow-downgrade")
 }
 
-func (g *getter) fromFile(ctx context.Context, in *installer.Installer, c installer.City) (installer.Result, error) {
-	f, err := os.Open(g.file)
+// installOrRepair installs the cities. A damaged one for which the list has nothing as new is repaired instead.
+func (a *app) installOrRepair(ctx context.Context, in *installer.Installer, cities []installer.City) error {
+	var toRepair, toInstall []installer.City
+	for _, c := range cities {
+		canInstall := c.Reason == "" && (!c.Downgrade || a.downgrade)
+		if c.Damaged && !canInstall {
+			toRepair = append(toRepair, c)
+		} else {
+			toInstall = append(toInstall, c)
+		}
+	}
+	a.runQueue(ctx, in, queue.Repair, toRepair)
+	return a.get(ctx, in, queue.Install, toInstall)
+}
+
+// update installs the updates of the named cities, or of all if none is named.
+func (a *app) update(ctx context.Context, in *installer.Installer, named []installer.City) error {
+	cities, err := namedOrInstalled(in, named)
 	if err != nil {
-		return installer.Result{}, err
+		return err
 	}
-	defer f.Close()
-	opts := installer.GetOptions{File: f, Progress: g.out.progressOf(c.Title)}
-	if g.action == queue.Install {
-		return in.Install(ctx, c, opts)
+	var updates []installer.City
+	for _, c := range cities {
+		switch {
+		case c.State == installer.StateUpdateAvailable:
+			updates = append(updates, c)
+		case !c.IsInstalled() && c.State != installer.StateBase:
+			a.out.fail(hint.Wrap(fmt.Errorf("%s is not installed", c.Title), "use citymaps install"))
+		case len(named) > 0:
+			say("No update is available for " + cli.Line(c.Title) + ".")
+			warnOfCity(c)
+		default:
+			warnOfCity(c)
+		}
 	}
-	return in.Download(ctx, c, opts)
+	if len(named) == 0 && len(cities) > 0 && len(updates) == 0 {
+		say("No update is available.")
+	}
+	return a.get(ctx, in, queue.Install, updates)
 }

@@ -2,13 +2,9 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/window/queue"
 )
 
 func (a *app) installCommand() *cobra.Command {
-	g := &getter{app: a, action: queue.Install}
 	cmd := &cobra.Command{
 		Use:   "install CITY...",
 		Short: "Full install: download a city, check it and place it in the game",
@@ -24,20 +20,11 @@ A damaged city is repaired instead if the list of cities has neither its version
 			if err != nil {
 				return err
 			}
-			var toRepair, toInstall []installer.City
-			for _, c := range cities {
-				if c.Damaged && (c.Reason != "" || c.Downgrade && !g.downgrade) {
-					toRepair = append(toRepair, c)
-				} else {
-					toInstall = append(toInstall, c)
-				}
-			}
-			a.repair(cmd.Context(), in, toRepair, g.file)
-			return g.get(cmd.Context(), in, toInstall)
+			return a.installOrRepair(cmd.Context(), in, cities)
 		},
 	}
-	g.addAcceptFlag(cmd)
-	addFileFlag(cmd, &g.file)
-	cmd.Flags().BoolVar(&g.downgrade, "allow-downgrade", false, "replace a newer installed version without being asked")
+	a.addAcceptFlag(cmd)
+	a.addFileFlag(cmd)
+	cmd.Flags().BoolVar(&a.downgrade, "allow-downgrade", false, "replace a newer installed version without being asked")
 	return cmd
 }

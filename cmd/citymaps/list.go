@@ -53,7 +53,7 @@ func printList(in *installer.Installer) error {
 		return err
 	}
 	for _, c := range cities {
-		warnOfCity(in, c)
+		warnOfCity(c)
 	}
 	for _, f := range in.SetAside() {
 		say(fmt.Sprintf("Set aside: %s in %s", humanize.Bytes(uint64(f.Size)), f.Path))
@@ -67,13 +67,11 @@ func printList(in *installer.Installer) error {
 
 func stateText(c installer.City) string {
 	text := string(c.State)
-	switch {
-	case c.State == installer.StateUpdateAvailable:
+	switch c.State {
+	case installer.StateUpdateAvailable:
 		text += ": " + c.Version
-	case c.State == installer.StateUnavailable && c.Fault != "":
-		text += ": " + c.Reason + ": " + c.Fault
-	case c.State == installer.StateUnavailable:
-		text += ": " + c.Reason
+	case installer.StateUnavailable:
+		text += ": " + c.ReasonInFull()
 	}
 	if c.Damaged {
 		text += " (damaged)"
@@ -85,15 +83,6 @@ func stateText(c installer.City) string {
 		text += " (withdrawn)"
 	}
 	return text
-}
-
-// warnOfCity prints what is wrong with an installed city.
-func warnOfCity(in *installer.Installer, c installer.City) {
-	if c.IsInstalled() || c.Warning != "" {
-		for _, n := range status.Of(status.City{City: c, Game: status.GameOf(in)}).Notes {
-			warnText(n.InTerminal)
-		}
-	}
 }
 
 const listingFormat = 1

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -18,11 +17,16 @@ func main() {
 	os.Exit(cli.Main(newRoot(newTerminal(os.Stdin))))
 }
 
-// An app holds what every command shares.
+// An app holds what the commands share.
 type app struct {
 	flags    installer.Options
 	terminal terminal
 	out      printer
+
+	// Only some commands have these flags.
+	accepted  bool   // --accept-licence
+	downgrade bool   // --allow-downgrade
+	file      string // --file
 }
 
 func newRoot(t terminal) *cobra.Command {
@@ -48,14 +52,4 @@ The exit code is 0 on success, 1 on a failure and 2 for a wrong call.`,
 	root.AddCommand(a.listCommand(), a.licenceCommand(), a.downloadCommand(), a.installCommand(), a.updateCommand(),
 		a.verifyCommand(), a.repairCommand(), a.uninstallCommand(), a.rollbackCommand(), a.savesCommand(), a.uiCommand())
 	return root
-}
-
-func (a *app) checkVersionFlags() error {
-	if err := pack.CheckVersion(a.flags.GameVersion); err != nil && a.flags.GameVersion != "" {
-		return fmt.Errorf("--game-version: %w", err)
-	}
-	if err := pack.CheckVersion(a.flags.EngineVersion); err != nil && a.flags.EngineVersion != "" {
-		return fmt.Errorf("--engine-version: %w", err)
-	}
-	return nil
 }

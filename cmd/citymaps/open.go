@@ -44,6 +44,7 @@ func (a *app) readSetup() (window.Setup, installer.Options) {
 	return setup, setup.Apply(a.flags)
 }
 
+// open opens the game, asks for the live list if the command needs it, and prints the warnings.
 func (a *app) open(ctx context.Context, need listNeed) (*installer.Installer, error) {
 	setup, opts := a.readSetup()
 	in, err := setup.Open(ctx, opts)
@@ -65,7 +66,7 @@ func (a *app) open(ctx context.Context, need listNeed) (*installer.Installer, er
 	if in.Recovered {
 		note("An install had been interrupted. The game has a whole pack again: the one from before, or the new one.")
 	}
-	return in, nil
+	return in, a.checkFileFlag()
 }
 
 func withFlagHint(err error, opts installer.Options) error {
@@ -100,12 +101,12 @@ func (a *app) openToPose(ctx context.Context, need listNeed, names []string) (*i
 	if err := a.askGameVersion(ctx, in); err != nil {
 		return nil, nil, err
 	}
-	cities, err = in.Find(names...)
+	cities, err = in.Find(names...) // What a city offers depends on the game's version.
 	return in, cities, err
 }
 
-// installedOr returns the named cities or, if there are none, every installed one.
-func installedOr(in *installer.Installer, named []installer.City) ([]installer.City, error) {
+// namedOrInstalled returns the named cities or, if there are none, every installed one.
+func namedOrInstalled(in *installer.Installer, named []installer.City) ([]installer.City, error) {
 	if len(named) > 0 {
 		return named, nil
 	}

@@ -26,6 +26,26 @@ func warn(warnings ...installer.Warning) {
 	}
 }
 
+// warnOfCity prints what is wrong with the city's installed pack, and the command that would fix it.
+func warnOfCity(c installer.City) {
+	installed, remedy := c.Title+" "+c.InstalledVersion, "no other version is offered for this game"
+	if c.State == installer.StateUpdateAvailable {
+		remedy = "citymaps update replaces it with " + c.Version
+	}
+	if c.Damaged {
+		warnText(c.Title + " is damaged; use citymaps repair")
+	}
+	if c.Unfit != "" {
+		warnText(installed + " doesn't fit this game: " + c.Unfit + "; " + remedy)
+	}
+	if c.Withdrawn {
+		warnText(installed + " was withdrawn; " + remedy)
+	}
+	if c.Warning != "" {
+		warnText(c.Title + ": " + c.Warning)
+	}
+}
+
 // A printer shows progress and each city's result as it comes, and remembers whether any has failed.
 type printer struct {
 	bar    cli.Bar
@@ -33,15 +53,12 @@ type printer struct {
 	failed bool
 }
 
-func (p *printer) progressOf(title string) func(stage string, done, total int64) {
-	return func(stage string, done, total int64) {
-		label := stage + " " + title
-		if label != p.label {
-			p.bar.Close() // each stage has a rate of its own
-		}
-		p.label = label
-		p.bar.Set(label, done, total)
+func (p *printer) progress(label string, done, total int64) {
+	if label != p.label {
+		p.bar.Close() // Each stage has a rate of its own.
 	}
+	p.label = label
+	p.bar.Set(label, done, total)
 }
 
 func (p *printer) result(r installer.Result, err error) {
@@ -57,10 +74,10 @@ func (p *printer) result(r installer.Result, err error) {
 	warn(r.Warnings...)
 }
 
-// fail does nothing if err is nil.
+// fail prints a failure, unless it is only the player's Ctrl-C.
 func (p *printer) fail(err error) {
 	p.bar.Close()
-	if err != nil && !errors.Is(err, context.Canceled) {
+	if !errors.Is(err, context.Canceled) {
 		note("citymaps: " + err.Error())
 		p.failed = true
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,17 +26,18 @@ func (a *app) runQueue(ctx context.Context, in *installer.Installer, action queu
 		}
 	}})
 	for _, c := range cities {
-		q.Add(queue.Order{City: c, Action: action, Downgrade: c.Downgrade}) // checkDowngrade has asked
+		// checkDowngrade has asked the player already.
+		q.Add(queue.Order{City: c, Action: action, Downgrade: c.Downgrade, File: a.file})
 	}
 	defer a.printUnfinished(q)
-	for _, s := range waitingJobs(ctx, q) {
+	for _, s := range q.Run() {
 		for s.Phase == queue.Waiting && s.HasFailed() && a.terminal.confirm(ctx, s.Title+": "+s.Failure.Text+". Try again?") {
 			q.Retry(s.ID)
-			q.Drain()
+			q.Run()
 			s = q.Status(s.ID)
 		}
 	}
-	waiting := waitingJobs(ctx, q)
+	waiting := q.Run()
 	for _, s := range waiting {
 		a.offerBrowser(ctx, s, watchDir)
 	}
@@ -46,17 +46,8 @@ func (a *app) runQueue(ctx context.Context, in *installer.Installer, action queu
 	}
 	note("Waiting for the zip in " + watchDir + ". If you save it elsewhere, press Ctrl-C and use --file.")
 	for len(waiting) > 0 && q.Sleep(watchEvery) {
-		waiting = waitingJobs(ctx, q)
+		waiting = q.Run()
 	}
-}
-
-// waitingJobs works through the queue, and returns the jobs that still wait for the browser.
-func waitingJobs(ctx context.Context, q *queue.Queue) []queue.Status {
-	q.Drain()
-	q.Look()
-	q.Drain()
-	all, _ := q.Statuses()
-	return slices.DeleteFunc(all, func(s queue.Status) bool { return s.Phase != queue.Waiting || ctx.Err() != nil })
 }
 
 func (a *app) offerBrowser(ctx context.Context, s queue.Status, watchDir string) {
@@ -99,13 +90,13 @@ func (a *app) printJob(s queue.Status, printed map[int]string) {
 		a.out.bar.Close()
 		note(cli.Line(s.Title + ": " + message))
 	case s.Phase == queue.Running && s.Setback == "":
-		a.out.progressOf(s.Title)(s.Stage, s.Done, s.Total)
+		a.out.progress(s.Stage+" "+s.Title, s.Done, s.Total)
 	default:
 		a.out.bar.Close()
 	}
 }
 
-// openInBrowser may last as long as the browser does.
+// openInBrowser may not return until the browser is closed, so callers give it a goroutine.
 func openInBrowser(link string) {
 	if err := browser.OpenURL(link); err != nil {
 		note("No browser could be started; open " + link + " yourself.")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,6 @@ import (
 )
 
 func (a *app) repairCommand() *cobra.Command {
-	var file string
 	cmd := &cobra.Command{
 		Use:   "repair [CITY...]",
 		Short: "Put back the missing or changed files of the named cities, or of all",
@@ -26,28 +24,18 @@ or in your Downloads folder, and otherwise downloads it. The damaged copy goes t
 			if err != nil {
 				return err
 			}
-			cities, err := installedOr(in, named)
+			cities, err := namedOrInstalled(in, named)
 			if err != nil {
 				return err
 			}
 			if len(named) == 0 {
+				// A pack that was placed by hand can't be repaired. That is an error only if it is named.
 				cities = slices.DeleteFunc(cities, func(c installer.City) bool { return c.InstalledSHA256 == "" })
 			}
-			a.repair(cmd.Context(), in, cities, file)
+			a.runQueue(cmd.Context(), in, queue.Repair, cities)
 			return a.out.outcome(cmd.Context())
 		},
 	}
-	addFileFlag(cmd, &file)
+	a.addFileFlag(cmd)
 	return cmd
-}
-
-// repair takes a file only for a single city.
-func (a *app) repair(ctx context.Context, in *installer.Installer, cities []installer.City, file string) {
-	if file == "" || len(cities) == 0 {
-		a.runQueue(ctx, in, queue.Repair, cities)
-	} else if err := checkFile(file); err != nil {
-		a.out.fail(err)
-	} else {
-		a.out.result(in.Repair(ctx, cities[0], installer.RepairOptions{Zip: file, Progress: a.out.progressOf(cities[0].Title)}))
-	}
 }

@@ -19,7 +19,7 @@ A pack that was placed by hand can't be checked. desktop.ini, Thumbs.db and .DS_
 			}
 			cities, err := in.Find(names...)
 			if err == nil {
-				cities, err = installedOr(in, cities)
+				cities, err = namedOrInstalled(in, cities)
 			}
 			if err != nil {
 				return err

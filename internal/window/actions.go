@@ -45,13 +45,13 @@ func (s *session) enqueue(r status.Request) error {
 func checkOrder(c installer.City, r status.Request) error {
 	switch {
 	case slices.Contains([]queue.Action{queue.Repair, queue.Verify, queue.Uninstall, queue.Rollback}, r.Action):
-		return nil
+		return nil // The player accepted the terms at the install.
 	case r.Action != queue.Download && r.Action != queue.Install:
 		return refusal{http.StatusBadRequest, fmt.Sprintf("There is no action %q.", r.Action)}
 	case !r.Accepted:
 		return refusal{http.StatusForbidden, "Accept the licence of this map first."}
 	case r.Action == queue.Install && c.Downgrade && !r.Downgrade:
-		return refusal{http.StatusConflict, fmt.Sprintf("%s %s is installed, and the list of cities has only %s.", c.Title, c.InstalledVersion, status.OlderPack(c))}
+		return refusal{http.StatusConflict, status.DowngradeText(c) + "."}
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ type versionForm struct {
 }
 
 func (w *window) setGameVersion(_ context.Context, form versionForm) error {
-	s, err := w.ready()
+	s, err := w.usableSession()
 	if err != nil {
 		return errNotSetUp
 	}
@@ -90,13 +90,14 @@ func (w *window) setGameVersion(_ context.Context, form versionForm) error {
 func (w *window) receiveFile(rw http.ResponseWriter, r *http.Request) {
 	s, query := w.current(), r.URL.Query()
 	id, _ := strconv.Atoi(query.Get("job"))
-	var err error
-	if s == nil || s.queue.Receive(id, cmp.Or(query.Get("name"), "The chosen file"), r.Body) != nil {
-		err = refusal{http.StatusConflict, "No map is waiting for a file."}
-	}
-	// A browser takes an upload that is cut off for a failure, and sends it again.
+	wanted := s != nil && s.queue.Receive(id, cmp.Or(query.Get("name"), "The chosen file"), r.Body)
+	// If the upload isn't read to its end, the browser takes it for a failure, and sends it again.
 	_, _ = io.Copy(io.Discard, r.Body)
-	reply(rw, err)
+	if !wanted {
+		reply(rw, refusal{http.StatusConflict, "No map is waiting for a file."})
+		return
+	}
+	reply(rw, nil)
 }
 
 // showFolder opens only a folder that the page has been told of.

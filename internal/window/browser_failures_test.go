@@ -107,6 +107,7 @@ func failedDownloads(p *player) {
 }
 
 func consentTakesItsOwnClick(p *player) {
+	p.realTime = true
 	p.addTowns(p.Add(fixtures.PackOptions{City: "Oslo"}), 1)
 	p.visit(p.Options())
 	for _, size := range [][2]int64{{683, 384}, {400, 700}} {

@@ -168,6 +168,7 @@ func updateThenVerify(p *player) {
 }
 
 func doubleClick(p *player) {
+	p.realTime = true
 	p.installElsewhere(fixtures.PackOptions{City: "Oslo"})
 	p.Write("game/LifePlay/Content/Modules/lpm_city_oslo/CREDITS.txt", "")
 	p.installElsewhere(fixtures.PackOptions{City: "Oslo", Version: "1.0.2"})

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -25,7 +26,16 @@ type player struct {
 	t      *testing.T
 	tab    context.Context
 	window *launched
+	// realTime keeps the page's own delays, for a test that is about them.
+	realTime bool
 }
+
+// shortenDelays makes the page wait a tenth as long for a double click and between two polls.
+// Longer timeouts are chromedp's own, and stay as they are.
+const shortenDelays = `if (location.hash === "#quick") {
+	const wait = setTimeout;
+	window.setTimeout = (f, ms, ...args) => wait(f, ms >= 500 && ms <= 3000 ? ms / 10 : ms, ...args);
+}`
 
 func (p *player) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
@@ -40,7 +50,11 @@ func (p *player) do(steps ...chromedp.Action[chromedp.Void]) {
 func (p *player) visit(opts installer.Options) {
 	p.t.Helper()
 	p.window = launch(p.t, p.Host, opts, time.Hour)
-	p.do(chromedp.Navigate(p.window.address))
+	address := p.window.address
+	if !p.realTime {
+		address += "#quick"
+	}
+	p.do(chromedp.Navigate(address))
 }
 
 func (p *player) until(condition string) {
@@ -121,9 +135,9 @@ func TestInBrowser(t *testing.T) {
 			t.Errorf("the page threw %s: %+v", e.ExceptionDetails.Text, e.ExceptionDetails.Exception)
 		}
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	testkit.OK(t, err)
+	_, err = chromedp.Call(tab, cdppage.AddScriptToEvaluateOnNewDocument, cdppage.AddScriptToEvaluateOnNewDocumentParams{Source: shortenDelays})
+	testkit.OK(t, err)
 	for name, story := range map[string]func(*player){
 		"consent and install": consentAndInstall, "cancel and resume": cancelAndResume, "chosen file": chosenFile,
 		"queue with a failure": queueWithAFailure, "update then verify": updateThenVerify, "double click": doubleClick,

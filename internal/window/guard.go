@@ -23,11 +23,12 @@ func guard(host, token string, next http.Handler) http.Handler {
 		h.Set("Cross-Origin-Opener-Policy", "same-origin")
 
 		given, _, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		origin, reads := r.Header.Get("Origin"), r.Method == http.MethodGet || r.Method == http.MethodHead
+		hasToken := subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1
+		// A browser sends no Origin when it loads the page or its files.
+		origin, onlyReads := r.Header.Get("Origin"), r.Method == http.MethodGet || r.Method == http.MethodHead
+		hasOwnOrigin := origin == "http://"+host || origin == "" && onlyReads
 		switch {
-		case r.Host != host,
-			subtle.ConstantTimeCompare([]byte(given), []byte(token)) != 1,
-			origin != "http://"+host && (origin != "" || !reads):
+		case r.Host != host || !hasToken || !hasOwnOrigin:
 			http.Error(w, "Open the address that citymaps printed when it started.", http.StatusForbidden)
 		case !hasSlash:
 			http.Redirect(w, r, "/"+token+"/", http.StatusSeeOther)

@@ -355,7 +355,7 @@ func (m *model) checkQueue(st state) {
 		if row.Tone == status.Bad {
 			failed++
 		}
-		if isNeedy := row.Tone == status.Bad || row.Tone == status.Warn && !row.Running; isNeedy != (i < st.Queue.Needy) {
+		if isNeedy := row.Tone == status.Bad || row.Tone == status.Warn && !row.Running; isNeedy != (i < st.Queue.Urgent) {
 			m.fail("the rows that need the player are not first: %+v", st.Queue)
 		}
 		for _, c := range st.Cities {

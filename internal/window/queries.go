@@ -46,7 +46,7 @@ func (s *session) search(r *http.Request) (searchResult, error) {
 }
 
 func (w *window) servePicture(rw http.ResponseWriter, r *http.Request) {
-	s := w.listable()
+	s := w.sessionWithList()
 	if s == nil {
 		reply(rw, errNotSetUp)
 		return

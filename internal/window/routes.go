@@ -56,6 +56,7 @@ func servePage(rw http.ResponseWriter, r *http.Request, name string) {
 	_, _ = rw.Write(data)
 }
 
+// withBody decodes the request's JSON for do, and replies with do's error.
 func withBody[Body status.Request | setupForm | versionForm](do func(context.Context, Body) error) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
 		var body Body
@@ -67,27 +68,27 @@ func withBody[Body status.Request | setupForm | versionForm](do func(context.Con
 	}
 }
 
-// beginsWork keeps the set-up from changing while a request adds to the queue.
+// beginsWork serves a request that adds to the queue. It keeps the set-up from changing meanwhile.
 func (w *window) beginsWork(do func(*session, status.Request) error) http.HandlerFunc {
 	return withBody(func(_ context.Context, r status.Request) error {
-		w.listable()
+		w.sessionWithList() // The live list may withdraw the city, so it is waited for.
 		w.changing.Lock()
 		defer w.changing.Unlock()
-		s, err := w.ready()
+		s, err := w.usableSession()
 		if err != nil {
 			return errNotSetUp
 		}
-		defer s.store.Save()
+		defer s.queue.Save()
 		return do(s, r)
 	})
 }
 
-// endsWork takes no lock, because such a request may have to wait for a pose.
+// endsWork serves a request that stops jobs. It takes no lock, because it may have to wait for a pose to finish.
 func (w *window) endsWork(do func(*session, status.Request)) http.HandlerFunc {
 	return withBody(func(_ context.Context, r status.Request) error {
 		if s := w.current(); s != nil {
 			do(s, r)
-			s.store.Save()
+			s.queue.Save()
 		}
 		return nil
 	})
@@ -96,14 +97,17 @@ func (w *window) endsWork(do func(*session, status.Request)) http.HandlerFunc {
 // query answers a question about the game with JSON.
 func query[Answer any](w *window, answer func(*session, *http.Request) (Answer, error)) http.HandlerFunc {
 	return func(rw http.ResponseWriter, r *http.Request) {
-		s := w.listable()
+		s := w.sessionWithList()
 		if s == nil {
 			reply(rw, errNotSetUp)
-		} else if v, err := answer(s, r); err != nil {
-			reply(rw, err)
-		} else {
-			sendJSON(rw, http.StatusOK, v)
+			return
 		}
+		v, err := answer(s, r)
+		if err != nil {
+			reply(rw, err)
+			return
+		}
+		sendJSON(rw, http.StatusOK, v)
 	}
 }
 
@@ -115,7 +119,7 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.text }
 
-// reply sends every error as a prompt, whose note the page shows.
+// reply answers a request that returns no data. Every error is sent as a prompt, whose note the page shows.
 func reply(rw http.ResponseWriter, err error) {
 	refused, isRefusal := errors.AsType[refusal](err)
 	p, isPrompt := errors.AsType[*prompt](err)

@@ -26,10 +26,10 @@ const (
 	noMatch
 )
 
-// A searchIndex finds cities by a name in any spelling, by a country, or by a typing mistake for either.
+// A searchIndex finds cities by any of their names or by their country, even with a typing mistake.
 type searchIndex struct {
 	entries []searchEntry
-	known   []string // all that a typing mistake may be for
+	known   []string // the names that a typing mistake is corrected to
 }
 
 // A searchEntry holds each name as its words, without case or accents.
@@ -48,7 +48,8 @@ func newSearchIndex(cities []installer.City) *searchIndex {
 			name: c.Name, country: c.Facts.Country,
 			names: wordsOfEach(c.Names()), placeNames: wordsOfEach(c.Facts.PlaceNames), countries: wordsOfEach(ofCountry),
 		})
-		x.known = append(append(x.known, c.Names()...), c.Facts.PlaceNames...)
+		x.known = append(x.known, c.Names()...)
+		x.known = append(x.known, c.Facts.PlaceNames...)
 		countries = append(countries, ofCountry...)
 		parts = append(parts, longParts(c.Title)...)
 	}
@@ -116,7 +117,8 @@ func (x *searchIndex) find(typed, country string) searchResult {
 		if m == noMatch || country != "" && e.country != country {
 			continue
 		}
-		found, matches[e.name] = append(found, e.name), m
+		found = append(found, e.name)
+		matches[e.name] = m
 		if m == isName {
 			wholeNames++
 		}

@@ -21,13 +21,12 @@ const (
 type session struct {
 	in       *installer.Installer
 	settings settings
-	restarts *restarts
+	changes  *changeTracker
 
-	queue      *queue.Queue
-	store      *queue.Store
-	storeError error
+	queue        *queue.Queue
+	restoreError error // why the stored queue can't be read
 
-	listable   chan struct{}                    // closed once the live list has come, or has had its time
+	listReady  chan struct{}                    // closed once the live list has come, or is no longer waited for
 	lastListed atomic.Pointer[[]installer.City] // so that a search doesn't read the disk at each letter
 
 	close func() // ends the queue, and waits for it
@@ -35,31 +34,25 @@ type session struct {
 
 func (w *window) newSession(in *installer.Installer, set settings) *session {
 	ctx, cancel := context.WithCancel(w.ctx)
-	if w.restarts[in.GameDir] == nil {
-		w.restarts[in.GameDir] = newRestarts(in.Cities())
+	if w.changes[in.GameDir] == nil {
+		w.changes[in.GameDir] = newChangeTracker(in.Cities())
 	}
-	s := &session{in: in, settings: set, restarts: w.restarts[in.GameDir], listable: make(chan struct{})}
-	s.queue = queue.New(ctx, in, queue.Options{WatchDir: w.watchDir, OnChange: s.restarts.noteJob})
-	s.store, s.storeError = s.queue.Restore()
+	s := &session{in: in, settings: set, changes: w.changes[in.GameDir], listReady: make(chan struct{})}
+	s.queue = queue.New(ctx, in, queue.Options{WatchDir: w.watchDir, OnChange: s.changes.noteJob})
+	s.restoreError = s.queue.Restore()
 	var serving sync.WaitGroup
 	serving.Go(func() { s.queue.Serve(w.watchEvery) })
 	serving.Go(func() { s.followLiveList(ctx) })
-	serving.Go(func() {
-		for s.queue.Sleep(w.watchEvery) {
-			s.store.Save()
-		}
-	})
 	s.close = func() {
 		cancel()
 		serving.Wait()
-		s.store.Save()
 	}
 	return s
 }
 
 // followLiveList asks for the live list and its pictures now and then, until ctx ends.
 func (s *session) followLiveList(ctx context.Context) {
-	stopWaiting := sync.OnceFunc(func() { close(s.listable) })
+	stopWaiting := sync.OnceFunc(func() { close(s.listReady) })
 	defer time.AfterFunc(installer.HostWait, stopWaiting).Stop()
 	for {
 		hasHosts := len(s.in.LiveHosts()) > 0
@@ -79,13 +72,13 @@ func (s *session) followLiveList(ctx context.Context) {
 	}
 }
 
-// list returns every city, and then those that have jobs, in the order of the queue.
+// list returns every city, and separately those that have jobs, in the order of the queue.
 func (s *session) list() (all, queued []status.City) {
-	cities, jobs := s.queue.List()
+	cities, jobs := s.queue.CitiesAndJobs()
 	s.lastListed.Store(&cities)
 	game := status.GameOf(s.in)
 	for _, c := range cities {
-		all = append(all, status.City{City: c, Game: game, Restart: s.restarts.hasChanged(c)})
+		all = append(all, status.City{City: c, Game: game, Restart: s.changes.hasChanged(c)})
 	}
 	for _, job := range jobs {
 		i := slices.IndexFunc(all, func(c status.City) bool { return c.Name == job.City })

@@ -31,13 +31,13 @@ type setupForm struct {
 func (w *window) openAtLaunch(flags installer.Options) {
 	var chosen Setup
 	chosen, w.setupWarnings = ReadSetup(w.setupFile)
-	set := settings{chosen.Apply(flags), chosen.Confirmed && flags.Game == "", !chosen.NoLiveIndex}
+	set := settings{Options: chosen.Apply(flags), confirmed: chosen.Confirmed && flags.Game == "", live: !chosen.NoLiveIndex}
 	if nearby := chosen.OtherGame(); nearby != "" && flags.Game == "" {
-		w.use(set, nil, otherGameError{chosen, nearby})
+		w.switchTo(set, nil, otherGameError{chosen, nearby})
 		return
 	}
 	in, err := w.openGame(w.ctx, set)
-	w.use(set, in, err)
+	w.switchTo(set, in, err)
 }
 
 // openGame refuses a folder that doesn't look like the game, until the player has confirmed it.
@@ -49,18 +49,18 @@ func (w *window) openGame(ctx context.Context, set settings) (*installer.Install
 	return saved.Open(ctx, set.Options)
 }
 
-// use makes the window show a game, or why it can't.
-func (w *window) use(set settings, in *installer.Installer, openError error) {
+// switchTo makes the window show a game or, if in is nil, why it can't be opened.
+func (w *window) switchTo(set settings, in *installer.Installer, openError error) {
 	var (
 		next          *session
 		pastRevisions int
 	)
 	if old := w.current(); old != nil {
-		old.close() // this comes first, so that the next session finds the stored queue
+		old.close() // This saves the queue, which the next session restores.
 		_, pastRevisions = old.queue.Statuses()
 	}
 	if in != nil {
-		// --game-version is about the first game that is opened, as it is then.
+		// --game-version holds only for the first game that is opened, and only until that is updated.
 		set.GameVersion = ""
 		next = w.newSession(in, set)
 	}
@@ -70,8 +70,8 @@ func (w *window) use(set settings, in *installer.Installer, openError error) {
 	w.revision += pastRevisions + 1
 }
 
-// ready returns the session, or why the player must first say where things are.
-func (w *window) ready() (*session, error) {
+// usableSession returns the session, or why the player must first say where things are.
+func (w *window) usableSession() (*session, error) {
 	w.mu.Lock()
 	s, err := w.session, w.openError
 	w.mu.Unlock()
@@ -88,8 +88,8 @@ func (w *window) ready() (*session, error) {
 func (w *window) setUp(ctx context.Context, form setupForm) error {
 	w.changing.Lock()
 	defer w.changing.Unlock()
-	set := w.settings.answered(form) // the settings only change with the lock that is held
-	if old, err := w.ready(); err == nil {
+	set := w.settings.withAnswers(form) // w.settings can't change while w.changing is held.
+	if old, err := w.usableSession(); err == nil {
 		if old.hasSettings(set) {
 			w.saveSetup(old.in, set)
 			return nil
@@ -102,23 +102,24 @@ func (w *window) setUp(ctx context.Context, form setupForm) error {
 	if err != nil {
 		return cmp.Or[error](ctx.Err(), promptFor(err, set))
 	}
-	if set.ExtraIndex != "" {
-		err = checkNamedList(ctx, set)
+	err = checkNamedList(ctx, set)
+	if ctx.Err() != nil {
+		return ctx.Err() // The player has cancelled.
 	}
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err() // the player has cancelled
-	case err != nil:
-		note := status.Note{Tone: status.Warn, Text: "There is no list of cities at " + set.ExtraIndex + ". Correct that field, or leave it empty.", Detail: err.Error()}
-		return &prompt{Title: "Set-up", Note: note, AboutIndex: true}
+	if err != nil {
+		text := "There is no list of cities at " + set.ExtraIndex + ". Correct that field, or leave it empty."
+		return &prompt{Title: "Set-up", Note: status.Note{Tone: status.Warn, Text: text, Detail: err.Error()}, AboutIndex: true}
 	}
 	w.saveSetup(in, set)
-	w.use(set, in, nil)
+	w.switchTo(set, in, nil)
 	return nil
 }
 
 // checkNamedList reads the form's list alone, because beside other lists its failure is only a warning.
 func checkNamedList(ctx context.Context, set settings) error {
+	if set.ExtraIndex == "" {
+		return nil
+	}
 	set.Index, set.GameVersion = set.ExtraIndex, ""
 	in, err := installer.Open(ctx, set.Options)
 	if err != nil {
@@ -127,8 +128,7 @@ func checkNamedList(ctx context.Context, set settings) error {
 	return in.CheckLists()
 }
 
-// answered returns the settings with the form's answers.
-func (set settings) answered(form setupForm) settings {
+func (set settings) withAnswers(form setupForm) settings {
 	const around = "\" \t" // Explorer's "Copy as path" adds quotes
 	set.Game, set.ExtraIndex = strings.Trim(form.Game, around), strings.Trim(form.Index, around)
 	// --index stays the only list that is read, until the player names another.

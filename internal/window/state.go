@@ -56,7 +56,7 @@ type setAside struct {
 }
 
 func (w *window) serveState(rw http.ResponseWriter, _ *http.Request) {
-	if s := w.listable(); s != nil {
+	if s := w.sessionWithList(); s != nil {
 		s.in.Refresh()
 	}
 	w.mu.Lock()
@@ -67,7 +67,7 @@ func (w *window) serveState(rw http.ResponseWriter, _ *http.Request) {
 		Cities: []city{}, ForAll: status.ForAll(nil), Queue: status.QueueOf(nil, ""), Attribution: odbl.Attribution,
 	}
 	st.warn(warnings...)
-	if s, err := w.ready(); err != nil {
+	if s, err := w.usableSession(); err != nil {
 		st.Prompt = promptFor(err, set)
 	} else {
 		s.describe(&st, w.watchDir)
@@ -91,8 +91,8 @@ func (s *session) describe(st *state, watchDir string) {
 		MustAsk: game.Version == "" && s.in.CheckPackaged() == nil,
 	}
 	st.warn(s.in.Warnings()...)
-	if s.storeError != nil {
-		st.warn(installer.Warning{Text: "The queue of last time can't be read.", Detail: s.storeError.Error()})
+	if s.restoreError != nil {
+		st.warn(installer.Warning{Text: "The queue of last time can't be read.", Detail: s.restoreError.Error()})
 	}
 	if s.in.Recovered {
 		st.Warnings = append(st.Warnings, status.Note{Tone: status.Plain, Text: "An install had been interrupted. It has been put right, and nothing was lost."})

@@ -28,24 +28,26 @@ type Options struct {
 }
 
 type window struct {
-	linger, watchEvery time.Duration
-	watchDir           string
-	openFolder         func(dir string) error
+	// Tests replace these.
+	linger     time.Duration // from the last page's closing to the program's end
+	watchEvery time.Duration // between two looks in watchDir
+	watchDir   string        // the browser's folder
+	openFolder func(dir string) error
 
 	ctx       context.Context
 	end       context.CancelFunc
 	setupFile string
-	changing  sync.Mutex           // held by a request that changes the set-up or begins work
-	restarts  map[string]*restarts // by game; guarded by changing
+	changing  sync.Mutex                // held by a request that changes the set-up or begins work
+	changes   map[string]*changeTracker // by the game's folder; guarded by changing
 
 	mu            sync.Mutex
 	settings      settings
 	session       *session
 	openError     error // why session is nil
 	setupWarnings []installer.Warning
-	revision      int // an event's revision is this plus the queue's, and must never repeat
-	pages         int
-	idle          *time.Timer
+	revision      int // An event's revision is this plus the queue's. It must never repeat.
+	openPages     int
+	endTimer      *time.Timer // runs while no page is open
 }
 
 // Serve runs the window until ctx ends, or until a little after its last page has closed.
@@ -83,7 +85,7 @@ func (w *window) serve(ctx context.Context, opts Options) error {
 
 func (w *window) open(ctx context.Context, opts Options) {
 	w.ctx, w.end = context.WithCancel(ctx)
-	w.setupFile, w.restarts = opts.SetupFile, map[string]*restarts{}
+	w.setupFile, w.changes = opts.SetupFile, map[string]*changeTracker{}
 	w.openAtLaunch(opts.Installer)
 }
 
@@ -96,17 +98,18 @@ func (w *window) close() {
 	}
 }
 
+// current returns nil if no game is open.
 func (w *window) current() *session {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.session
 }
 
-// listable is current for a request that needs the list of cities, and so may wait for the live index.
-func (w *window) listable() *session {
+// sessionWithList returns the current session, after a short wait for its live list if that hasn't come yet.
+func (w *window) sessionWithList() *session {
 	s := w.current()
 	if s != nil {
-		<-s.listable
+		<-s.listReady
 	}
 	return s
 }
@@ -115,11 +118,11 @@ func (w *window) listable() *session {
 func (w *window) countPage(change int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.idle != nil {
-		w.idle.Stop()
+	if w.endTimer != nil {
+		w.endTimer.Stop()
 	}
-	w.pages += change
-	if w.pages == 0 {
-		w.idle = time.AfterFunc(w.linger, w.end)
+	w.openPages += change
+	if w.openPages == 0 {
+		w.endTimer = time.AfterFunc(w.linger, w.end)
 	}
 }

@@ -23,7 +23,7 @@ func (l Log) DownloadFailed(city string, cause error) {
 	l.write(fmt.Sprintf("DOWNLOAD %s : echec %v", city, cause))
 }
 
-// Hash records a file's SHA-256, and whether it is the index's.
+// Hash records a file's SHA-256, and whether it is the published one.
 func (l Log) Hash(city, sum string, matches bool) {
 	verdict := "ECART"
 	if matches {

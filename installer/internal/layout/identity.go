@@ -4,7 +4,7 @@ import "os"
 
 // An Identity lets a running program notice that the game was moved, even if another folder has taken its name.
 type Identity struct {
-	unmarked os.FileInfo // of a folder without a game's marks
+	unmarked os.FileInfo // set only for a folder without a game's marks, which nothing else could recognise
 }
 
 // Identify looks at the game in root as it is now.

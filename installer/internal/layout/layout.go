@@ -2,6 +2,7 @@
 package layout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -40,18 +41,21 @@ func Find(game, saved string) (f Folders, err error) {
 		return f, err
 	}
 	f.Unmarked = !isMarked(f.Game)
-	switch local := os.Getenv("LOCALAPPDATA"); {
-	case saved != "":
-	case local != "" && IsDir(filepath.Join(local, "LifePlay-Revival", "Saved")):
-		saved = filepath.Join(local, "LifePlay-Revival", "Saved")
-	default:
-		saved = filepath.Join(f.Game, "Saved")
-	}
-	f.Saved, err = filepath.Abs(saved)
+	f.Saved, err = filepath.Abs(cmp.Or(saved, defaultSaved(f.Game)))
 	return f, err
 }
 
-// findNamed takes the game's folder, the one that holds it, one inside either, or a program there.
+// defaultSaved returns the Saved folder that the game uses when it is started without -UserDir.
+func defaultSaved(game string) string {
+	local := os.Getenv("LOCALAPPDATA")
+	if shared := filepath.Join(local, "LifePlay-Revival", "Saved"); local != "" && IsDir(shared) {
+		return shared
+	}
+	return filepath.Join(game, "Saved")
+}
+
+// findNamed finds the game from what the player has named: its folder, the folder that holds it,
+// a folder inside either of those, or a program in any of them.
 func findNamed(named string) (string, error) {
 	dir, err := filepath.Abs(named)
 	if err != nil {
@@ -82,6 +86,7 @@ func findNamed(named string) (string, error) {
 	return "", fmt.Errorf("%w: %s neither is nor holds a %s folder", ErrNoGame, dir, gameFolder)
 }
 
+// findNearby looks in the program's folder and the current one, and in all the folders above them.
 func findNearby() (string, error) {
 	current, _ := os.Getwd()
 	var nearby []string
@@ -102,6 +107,7 @@ func findNearby() (string, error) {
 	return "", fmt.Errorf("%w near this program or the current folder", ErrNoGame)
 }
 
+// parent returns "" at the top of a drive.
 func parent(dir string) string {
 	if up := filepath.Dir(dir); up != dir {
 		return up
@@ -156,7 +162,8 @@ func ProgramDir() string {
 
 // Child finds name in dir as Windows would, in any case. If it is absent, it returns the path as spelled.
 func Child(dir, name string) (path string, found bool) {
-	if path = filepath.Join(dir, name); safefile.Exists(path) {
+	path = filepath.Join(dir, name)
+	if safefile.Exists(path) {
 		return path, true
 	}
 	entries, _ := os.ReadDir(dir)

@@ -84,7 +84,7 @@ func (d disk) create(path string, fill func(io.Writer) error) error {
 	if err == nil {
 		err = d.sync(path, f.Sync)
 	}
-	if err = errors.Join(err, f.Close()); err != nil {
+	if err := errors.Join(err, f.Close()); err != nil {
 		return err
 	}
 	return d.syncDir(filepath.Dir(path))

@@ -108,7 +108,8 @@ func (g *Game) Recover(ctx context.Context) (found bool, err error) {
 	}
 	probe := flock.New(g.statePath("lock"))
 	free, err := probe.TryLock()
-	if err = errors.Join(err, probe.Close()); err == nil && !free {
+	err = errors.Join(err, probe.Close())
+	if err == nil && !free {
 		return false, nil // the change is still going on
 	}
 	return true, g.locked(ctx, func() error { return nil })

@@ -21,7 +21,7 @@ const (
 	spaceForRecords = 256 << 10
 )
 
-// A Label is what the index says of a pack, kept in its receipt.
+// A Label is what the list of cities says of a pack, kept in its receipt.
 type Label struct {
 	City      string `json:"city"`
 	Version   string `json:"version"`

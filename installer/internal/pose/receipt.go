@@ -125,7 +125,8 @@ func (g *Game) verify(ctx context.Context, l location) (Report, error) {
 	for _, tree := range []string{pack.ModsDir(r.Pack), pack.ModulesDir(r.Pack)} {
 		// A folder that can't be read is among the faults already.
 		_ = fs.WalkDir(os.DirFS(l.file(tree)), ".", func(name string, d fs.DirEntry, err error) error {
-			if name = path.Join(tree, name); err == nil && !d.IsDir() && !placed[name] && !names.IsSystemFile(name) {
+			name = path.Join(tree, name)
+			if err == nil && !d.IsDir() && !placed[name] && !names.IsSystemFile(name) {
 				report.Extra = append(report.Extra, name)
 			}
 			return nil

@@ -1,7 +1,8 @@
 // What a click on one of the program's actions does.
 
-import { $, get, post, showError, upload } from "./common.js";
+import { get, post, upload } from "./api.js";
 import { confirm } from "./confirm.js";
+import { $, showError } from "./dom.js";
 
 // The actions that the page carries out itself, by id. main.js adds those that open a part of the page.
 export const inPage = { choose: ({ jobs }) => chooseFile(jobs[0]) };
@@ -21,7 +22,7 @@ export async function carryOut(action, consent = {}) {
 
 export const act = (action) => carryOut(action).catch(showError);
 
-// The outcome arrives with the state.
+// chooseFile only sends the file. Whether it was the right one is told by the next state.
 function chooseFile(job) {
   $("file").onchange = ({ target }) => {
     const [file] = target.files;

@@ -1,4 +1,5 @@
-import { element, percent, redraw } from "./common.js";
+import { element, redraw } from "./dom.js";
+import { percent } from "./format.js";
 import { model } from "./model.js";
 import { pictureOf } from "./parts.js";
 

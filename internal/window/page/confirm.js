@@ -1,6 +1,6 @@
 // The dialog that asks before an uninstall, a downgrade or a rollback.
 
-import { $, element, setText } from "./common.js";
+import { $, element, setText } from "./dom.js";
 
 function choiceElement({ backup, label, warning, disabled, default: checked }) {
   const radio = Object.assign(element("input"), { type: "radio", name: "backup", value: backup, checked, disabled });

@@ -1,7 +1,8 @@
 // The dialog of one city, or of several that are about to be queued.
 
 import { carryOut } from "./actions.js";
-import { $, drawNotes, element, fact, get, noteOf, redraw, setText } from "./common.js";
+import { get } from "./api.js";
+import { $, drawNotes, element, fact, noteOf, redraw, setText } from "./dom.js";
 import { focusCity } from "./list.js";
 import { model } from "./model.js";
 import { drawActions, pictureOf } from "./parts.js";
@@ -37,12 +38,13 @@ export async function loadDialog() {
 
 // loadTerms lets the box be ticked once the terms are in view, and a double click that opened the dialog is over.
 async function loadTerms(offer, cities) {
-  const mine = (terms = { offer, ready: false });
+  const mine = { offer, ready: false };
+  terms = mine;
   $("accept").checked = false;
   $("terms").replaceChildren(element("p", "hint", "Reading the terms…"));
   const pause = new Promise((resolve) => setTimeout(resolve, doubleClickTime));
   const texts = await get("terms", cities.map((name) => ["city", name]));
-  if (terms !== mine) return;
+  if (terms !== mine) return; // Another offer is shown by now.
   $("terms").replaceChildren(element("h3", "", "Terms and licences"), ...texts.map((t) => termsElement(t, cities)));
   if (texts.every((t) => t.of_pack)) $("terms").append(element("p", "hint", "The list of cities names no licence."));
   await pause;

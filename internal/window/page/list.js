@@ -1,8 +1,10 @@
 // The cards in their groups, the search, and the keys that move among them.
 
 import { act } from "./actions.js";
+import { get } from "./api.js";
 import { Card } from "./card.js";
-import { $, countCities, get, redraw, setChildren, setText, showError, totalSize } from "./common.js";
+import { $, redraw, setChildren, setText, showError } from "./dom.js";
+import { countCities, totalSize } from "./format.js";
 import { model } from "./model.js";
 import { drawActions } from "./parts.js";
 
@@ -50,7 +52,8 @@ export function drawCards() {
 }
 
 function tick(name) {
-  if (!ticked.delete(name)) ticked.add(name);
+  if (ticked.has(name)) ticked.delete(name);
+  else ticked.add(name);
   drawCards();
 }
 
@@ -80,7 +83,8 @@ function arrange() {
   setTabStop(buttons().includes(tabStop) ? tabStop : buttons()[0]);
   if (focused !== document.activeElement) focused.focus({ preventScroll: true }); // its card has changed groups
   const noMatch = found ? `No city${country && ` in ${country}`} matches “${found.typed}”.` : "The list of cities is empty.";
-  setText($("no-match"), found?.instead ? `${noMatch} Showing “${found.instead}” instead.` : shown.length === 0 && noMatch);
+  if (found?.instead) setText($("no-match"), `${noMatch} Showing “${found.instead}” instead.`);
+  else setText($("no-match"), shown.length === 0 && noMatch);
 }
 
 const buttons = () => [...$("list").querySelectorAll("li > button")];
@@ -121,6 +125,7 @@ $("search").onkeydown = async (event) => {
   event.preventDefault();
   if (query().typed !== (found?.typed ?? "")) await searching;
   const all = buttons();
+  // Enter opens a city only if it is the only one shown, or its whole name was typed.
   const meant = all.length === 1 ? all[0] : found?.exact && all.find((b) => b.dataset.city === found.cities[0]);
   (meant || all[0])?.focus();
   if (event.key === "Enter" && meant) meant.click();

@@ -1,9 +1,10 @@
 // Keeps the page in step with the program. Imports run one way: from here to the parts of the page
-// (dialog, queue, list, setup, version), and from those to what they share (parts, actions, common, model).
+// (dialog, queue, list, setup, version), and from those to what they share (parts, actions, model, api, dom, format).
 
 import { inPage } from "./actions.js";
-import { $, drawNotes, get, showError, Unreachable } from "./common.js";
+import { get, Unreachable } from "./api.js";
 import { drawDialog, loadDialog, openDialog } from "./dialog.js";
+import { $, drawNotes, showError } from "./dom.js";
 import { drawCards, drawCities } from "./list.js";
 import { model } from "./model.js";
 import { drawQueue } from "./queue.js";

@@ -1,7 +1,7 @@
 // The buttons and pictures that the cards, the dialog and the queue share.
 
 import { act } from "./actions.js";
-import { element, setChildren } from "./common.js";
+import { element, setChildren } from "./dom.js";
 
 // drawActions keeps a button for as long as its action is offered, so that it keeps the focus.
 export function drawActions(parent, actions, perform = act) {

@@ -1,7 +1,8 @@
 // The panel of jobs.
 
 import { act } from "./actions.js";
-import { $, drawNotes, setChildren, setText, size } from "./common.js";
+import { $, drawNotes, setChildren, setText } from "./dom.js";
+import { size } from "./format.js";
 import { focusCity } from "./list.js";
 import { model } from "./model.js";
 import { drawActions } from "./parts.js";
@@ -9,7 +10,7 @@ import { drawActions } from "./parts.js";
 const rateWindow = 4000; // ms
 const rows = new Map(); // by job id
 const list = $("queue").querySelector("ol");
-let needy = 0; // how many rows needed the player when they were last put in order
+let urgent = 0; // how many rows needed the player when they were last put in order
 let pointerY; // where the mouse is, while it is over the rows
 
 class Row {
@@ -100,11 +101,11 @@ function drawInOrder(queue) {
   // A cause is said once for the failures that share it, so that they all fit the screen.
   const cause = (row) => row?.compact && row.notes.map((note) => note.text).join();
   queue.rows.forEach((row, i) => items[i].classList.toggle("same-cause", Boolean(cause(row)) && cause(row) === cause(queue.rows[i - 1])));
-  if (queue.needy > needy) {
+  if (queue.urgent > urgent) {
     setFolded(false);
     list.scrollTop = 0;
   }
-  needy = queue.needy;
+  urgent = queue.urgent;
 }
 
 // drawInPlace keeps the row under the mouse where it is. The rows keep their order and don't shrink,

@@ -1,6 +1,8 @@
 // The form that asks where things are, and the footer that tells.
 
-import { $, drawNotes, element, fact, noteOf, post, redraw, showError, size } from "./common.js";
+import { post } from "./api.js";
+import { $, drawNotes, element, fact, noteOf, redraw, showError } from "./dom.js";
+import { size } from "./format.js";
 import { model } from "./model.js";
 import { askVersion, drawVersion } from "./version.js";
 

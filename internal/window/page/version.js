@@ -1,6 +1,7 @@
 // The panel that asks for the game's version.
 
-import { $, drawNotes, element, noteOf, post, redraw, setText } from "./common.js";
+import { post } from "./api.js";
+import { $, drawNotes, element, noteOf, redraw, setText } from "./dom.js";
 import { model } from "./model.js";
 
 const maxButtons = 12;

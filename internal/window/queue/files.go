@@ -14,40 +14,35 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
 
-// ErrNotWaiting is the answer to a file that no job asks for.
-var ErrNotWaiting = errors.New("no map is waiting for a file")
-
-// Receive checks a file that the player has chosen for a Waiting job. The job's status tells the outcome.
-func (q *Queue) Receive(id int, name string, file io.Reader) error {
+// Receive checks a file that the player has chosen for a job. The job's status tells the outcome.
+// It returns false if that job isn't Waiting.
+func (q *Queue) Receive(id int, name string, file io.Reader) bool {
 	if s := q.Status(id); s.Link == "" || s.IsOver() {
-		return ErrNotWaiting
+		return false
 	}
-	var waiting *job
-	// The job is Running while it examines a file of the browser's folder.
-	q.whenIdle(id, func(*job) {}, func(j *job) {
-		if j.Phase == Waiting {
-			waiting = j
-		}
-	})
-	if waiting == nil {
-		return ErrNotWaiting
+	q.mu.Lock()
+	j := q.waitUntilIdle(id, false) // The job is Running while it examines a file of the browser's folder.
+	isWaiting := j != nil && j.Phase == Waiting
+	q.mu.Unlock()
+	if !isWaiting {
+		return false
 	}
-	if problem := q.copyIn(waiting, name, file); problem.Text != "" {
+	if problem := q.copyIn(j, name, file); problem.Text != "" {
 		problem.Chosen = true
-		q.update(waiting, func() { waiting.File = problem })
+		q.update(j, func() { j.File = problem })
 	}
-	return nil
+	return true
 }
 
-// Look takes from the browser's folder the zip of every city that still lacks one, and notes near misses.
-func (q *Queue) Look() {
+// checkBrowserFolder takes from the browser's folder the zip of every city that still lacks one, and notes near misses.
+func (q *Queue) checkBrowserFolder() {
 	q.mu.Lock()
 	jobs := slices.Clone(q.jobs)
 	q.mu.Unlock()
-	q.look(jobs...)
+	q.lookForZips(jobs...)
 }
 
-func (q *Queue) look(jobs ...*job) {
+func (q *Queue) lookForZips(jobs ...*job) {
 	q.mu.Lock()
 	jobs = slices.DeleteFunc(jobs, func(j *job) bool { return !j.lacksZip() })
 	cities := make([]installer.City, len(jobs))
@@ -67,7 +62,8 @@ func (q *Queue) look(jobs ...*job) {
 	}
 }
 
-// noteNearMiss shows what is wrong in the browser's folder now. A chosen file's problem stays until there is a newer one.
+// noteNearMiss shows what is wrong in the browser's folder now. The problem of a file that
+// the player chose is only replaced by another problem.
 func (j *job) noteNearMiss(p FileProblem) {
 	if j.Phase != Waiting || p == j.nearMiss {
 		return
@@ -125,35 +121,37 @@ func (q *Queue) recallRefusal(j *job, found installer.FoundFile) (p FileProblem,
 	return r.FileProblem, !r.mayBeRight() || r.looksSince < looksBeforeRetry
 }
 
-// copyIn gives the job a turn if file is its zip. Otherwise the job goes on as before.
+// copyIn queues the job again if file is its zip. Otherwise it says what is wrong, and the job keeps its phase.
 func (q *Queue) copyIn(j *job, name string, file io.Reader) (problem FileProblem) {
 	q.mu.Lock()
-	before, c := j.Phase, j.order.City
+	if !j.lacksZip() {
+		q.mu.Unlock()
+		return problem
+	}
+	before := j.Phase
+	ctx, ok := q.begin(j)
+	q.mu.Unlock()
+	if !ok {
+		return problem
+	}
 	copyFile := func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
 		opts.File = file
-		return q.in.Download(ctx, c, opts)
+		return q.in.Download(ctx, j.order.City, opts)
 	}
-	conclude := func(j *job, _ installer.Result, err error) {
+	q.run(ctx, j, copyFile, func(j *job, result installer.Result, err error) {
 		switch {
 		case err == nil:
-			j.restart(Queued)
+			j.reset(Queued)
 			j.hasZip = true
 		case errors.Is(err, context.Canceled):
-			q.conclude(j, installer.Result{}, err)
+			q.conclude(j, result, err)
 		default:
-			j.Phase, problem.Failure = before, failureOf(fmt.Errorf("%s: %w", name, err))
+			j.Phase = before
+			problem.Failure = failureOf(fmt.Errorf("%s: %w", name, err))
 			if other, ok := errors.AsType[*installer.OtherZipError](err); ok {
 				problem.OtherZip = *other
 			}
 		}
-	}
-	var run func()
-	if j.lacksZip() {
-		run = q.begin(j, copyFile, conclude)
-	}
-	q.mu.Unlock()
-	if run != nil {
-		run()
-	}
+	})
 	return problem
 }

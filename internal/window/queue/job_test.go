@@ -19,11 +19,12 @@ func TestEndingTheQueueStopsADownloadAndWaitsForAPose(t *testing.T) {
 			ctx, end := context.WithCancel(t.Context())
 			q := New(ctx, in, Options{})
 			j := q.add(Order{City: installer.City{Name: "Oslo"}, Action: Install})
-			go q.begin(j, func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
+			jobCtx, _ := q.begin(j)
+			go q.run(jobCtx, j, func(ctx context.Context, opts installer.GetOptions) (installer.Result, error) {
 				opts.Progress(stage, 1, 2)
 				time.Sleep(time.Minute)
 				return installer.Result{}, ctx.Err()
-			}, q.conclude)()
+			}, q.conclude)
 			synctest.Wait()
 			end()
 			q.Serve(time.Second)

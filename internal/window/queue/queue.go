@@ -26,6 +26,7 @@ type Queue struct {
 	changed   chan struct{}
 	running   sync.WaitGroup
 	reporting sync.Mutex // held around a change and its OnChange
+	store     store
 
 	mu         sync.Mutex
 	jobs       []*job
@@ -55,27 +56,30 @@ func (q *Queue) Statuses() (all []Status, revision int) {
 	return all, q.revision
 }
 
-// List returns the game's cities, and the jobs that agree with them. If something else has changed a city,
-// its finished job is dropped with what it said, and a job that is Waiting gets another turn.
-func (q *Queue) List() ([]installer.City, []Status) {
-	all, _ := q.Statuses() // this comes first, so that the cities show the work of every finished job
+// CitiesAndJobs returns the game's cities, and the jobs that agree with them. If something else has changed a
+// city, what its finished job says is no longer true, so the job is dropped. A Waiting job gets another turn.
+func (q *Queue) CitiesAndJobs() ([]installer.City, []Status) {
+	all, _ := q.Statuses() // This comes first, so that the cities show the work of every finished job.
 	cities := q.in.Cities()
 	named := byName(cities)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	var current []Status
 	for _, s := range all {
-		if j := q.find(s.ID); j != nil && j.Status == s {
-			c := q.wanted(j.order, named[s.City])
-			changed := s.after.taken && s.after != s.snapshotOf(c)
-			if s.IsOver() && changed || s.Phase == Paused && j.order.isMet(c) {
-				q.drop(j)
-				continue
-			}
-			if s.Phase == Waiting && (changed || !j.order.isOffered(c)) {
-				j.needsTurn = true
-				q.wake()
-			}
+		j := q.find(s.ID)
+		if j == nil || j.Status != s {
+			current = append(current, s) // The job has moved on, so the cities may be older than it.
+			continue
+		}
+		c := q.cityFor(j.Action, named[s.City])
+		changed := s.lastSeen.taken && s.lastSeen != s.snapshotOf(c)
+		if s.IsOver() && changed || s.Phase == Paused && j.order.isFulfilled(c) {
+			q.drop(j)
+			continue
+		}
+		if s.Phase == Waiting && (changed || !j.order.isOffered(c)) {
+			j.needsTurn = true
+			q.wake()
 		}
 		current = append(current, s)
 	}
@@ -99,6 +103,7 @@ func (q *Queue) find(id int) *job {
 	return nil
 }
 
+// update changes a job under the mutex, and then tells OnChange.
 func (q *Queue) update(j *job, change func()) {
 	q.reporting.Lock()
 	defer q.reporting.Unlock()
@@ -118,14 +123,16 @@ func (q *Queue) Add(orders ...Order) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, o := range orders {
-		o.City = q.wanted(o, o.City)
-		if j := q.add(o); j != nil && len(orders) == 1 && !o.Action.NeedsZip() {
+		o.City = q.cityFor(o.Action, o.City)
+		j := q.add(o)
+		if j != nil && len(orders) == 1 && !o.Action.NeedsZip() {
 			q.start(j)
 		}
 	}
 	q.wake()
 }
 
+// add replaces the city's earlier job, if that is over or Paused. If it is still under way, add returns nil.
 func (q *Queue) add(o Order) *job {
 	if i := slices.IndexFunc(q.jobs, func(j *job) bool { return j.City == o.City.Name }); i >= 0 {
 		if !q.jobs[i].IsOver() && q.jobs[i].Phase != Paused {
@@ -149,7 +156,7 @@ func (q *Queue) drop(j *job) {
 func (q *Queue) Cancel(ids ...int) {
 	q.stop(ids, func(j *job) {
 		if !j.IsOver() {
-			j.restart(Cancelled)
+			j.reset(Cancelled)
 		}
 	})
 }
@@ -157,23 +164,29 @@ func (q *Queue) Cancel(ids ...int) {
 // Remove cancels the jobs, and takes them off the list.
 func (q *Queue) Remove(ids ...int) { q.stop(ids, q.drop) }
 
-// stop goes from the last job to the first, so that none begins because an earlier one has ended.
+// stop interrupts each job, and calls then with the mutex once it has ended. It goes from the
+// last job to the first, so that none begins because an earlier one has ended.
 func (q *Queue) stop(ids []int, then func(*job)) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	for _, id := range slices.Backward(slices.Sorted(slices.Values(ids))) {
-		q.whenIdle(id, (*job).interrupt, then)
+		if j := q.waitUntilIdle(id, true); j != nil {
+			then(j)
+		}
 	}
 }
 
-// whenIdle calls then, with the mutex, once the job isn't Running. Before each wait, it calls meanwhile.
-func (q *Queue) whenIdle(id int, meanwhile, then func(*job)) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for j := q.find(id); j != nil; j = q.find(id) {
-		if j.Phase != Running {
-			then(j)
-			return
+// waitUntilIdle returns the job once it isn't Running, or nil if it is gone.
+// The caller holds the mutex, which is released during the wait.
+func (q *Queue) waitUntilIdle(id int, interrupt bool) *job {
+	for {
+		j := q.find(id)
+		if j == nil || j.Phase != Running {
+			return j
 		}
-		meanwhile(j)
+		if interrupt {
+			j.interrupt()
+		}
 		ended := j.ended
 		q.mu.Unlock()
 		<-ended
@@ -192,7 +205,7 @@ func (q *Queue) Retry(ids ...int) {
 			continue
 		}
 		// The city is read again because its zip may have come, or its links changed.
-		if c := q.wanted(j.order, named[j.City]); j.order.isOffered(c) {
+		if c := q.cityFor(j.order.Action, named[j.City]); j.order.isOffered(c) {
 			j.order.City = c
 		}
 		j.enqueue()

@@ -1,19 +1,30 @@
 package queue
 
 import (
+	"slices"
 	"sync"
 	"time"
 )
 
-// Drain works until every job is over or Waiting.
-func (q *Queue) Drain() {
+// Run works until every job is over, or waits for a zip that the browser's folder doesn't have.
+// It returns the jobs that wait, or none if the queue's context has ended.
+func (q *Queue) Run() (waiting []Status) {
+	q.drain()
+	q.checkBrowserFolder()
+	q.drain()
+	all, _ := q.Statuses()
+	return slices.DeleteFunc(all, func(s Status) bool { return s.Phase != Waiting || q.ctx.Err() != nil })
+}
+
+// drain works until every job is over or Waiting.
+func (q *Queue) drain() {
 	for q.ctx.Err() == nil {
 		q.mu.Lock()
 		j, othersAtWork := q.next()
 		q.mu.Unlock()
 		switch {
 		case j != nil:
-			q.look(j)
+			q.lookForZips(j)
 			q.mu.Lock()
 			if q.start(j) {
 				j.hasTurn = true
@@ -25,7 +36,8 @@ func (q *Queue) Drain() {
 			return
 		}
 	}
-	q.Statuses() // taking the mutex lets a begin that is under way finish; no other can follow
+	// Statuses takes the mutex, so any call of begin has counted itself by now. A later one sees that the context has ended.
+	q.Statuses()
 	q.running.Wait()
 }
 
@@ -49,20 +61,22 @@ func (q *Queue) next() (next *job, othersAtWork bool) {
 	return next, len(stalled) > 0
 }
 
-// Serve works, and watches the browser's folder, until the queue's context ends and any pose has finished.
+// Serve works, watches the browser's folder, and saves the queue, until its context ends and any pose has finished.
 func (q *Queue) Serve(watchEvery time.Duration) {
+	defer q.Save()
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
 	watcher.Go(func() {
 		for q.Sleep(watchEvery) {
-			q.Look()
+			q.Save()
+			q.checkBrowserFolder()
 		}
 	})
 	for q.ctx.Err() == nil {
-		q.Drain()
+		q.drain()
 		q.waitForChange()
 	}
-	q.Drain() // this only waits for the work under way
+	q.drain() // This only waits for the work under way.
 }
 
 func (q *Queue) wake() {

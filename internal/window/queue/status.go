@@ -52,7 +52,7 @@ type Status struct {
 	Done, Total int64
 	Posing      bool   // it can no longer be cancelled
 	Stalled     bool   // nothing is coming, so the next job has begun
-	Setback     string // the latest, such as a try that will be repeated
+	Setback     string // the latest failure after which the work goes on, such as a try that will be repeated
 
 	// Result is set once the job is Done.
 	Result *installer.Result
@@ -63,7 +63,7 @@ type Status struct {
 	Link string // to open in the browser
 	File FileProblem
 
-	after snapshot // of the city, when the job last ran
+	lastSeen snapshot // the city as it was when the job last ran
 }
 
 // A Failure is an error, in a form that can be stored.
@@ -90,7 +90,7 @@ func (p FileProblem) mayBeRight() bool {
 // IsOver reports whether the job has ended, well or not.
 func (s Status) IsOver() bool { return s.Phase == Done || s.Phase == Failed || s.Phase == Cancelled }
 
-// HasFailed is also true of a job that is Waiting because every link has failed.
+// HasFailed reports whether the job has Failed, or is Waiting because every link has failed.
 func (s Status) HasFailed() bool { return s.Failure.Text != "" }
 
 // finalFailures are those that another try of the same job can't change.

@@ -32,43 +32,44 @@ type storedOrder struct {
 	Failure   Failure `json:"failure,omitzero"`
 }
 
-// A Store keeps a queue's unfinished and failed downloads in the game, for the next start.
-type Store struct {
-	queue *Queue
-	path  string
-
+// A store keeps the unfinished and failed downloads in the game, for the next start.
+type store struct {
 	mu    sync.Mutex
-	saved []storedOrder
+	saved []storedOrder // what queue.json holds
 }
 
-// Restore adds the jobs that were left in the game. It starts no download. With an error, the Store still works.
-func (q *Queue) Restore() (*Store, error) {
-	s := &Store{queue: q, path: filepath.Join(q.in.GameDir, "Saved", "CityMaps", "queue.json")}
-	stored, err := jsonfile.Read[storedQueue](s.path, storedFormat)
+func (q *Queue) storePath() string {
+	return filepath.Join(q.in.GameDir, "Saved", "CityMaps", "queue.json")
+}
+
+// Restore adds the jobs that [Queue.Save] left in the game. It starts no download, and must be called
+// before any other method. After an error, the queue is empty but works.
+func (q *Queue) Restore() error {
+	stored, err := jsonfile.Read[storedQueue](q.storePath(), storedFormat)
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, nil
-	} else if err != nil {
-		return s, err
+		return nil
 	}
-	s.saved = stored.Orders
+	if err != nil {
+		return err
+	}
+	q.store.saved = stored.Orders
 	named := byName(q.in.Cities())
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, o := range stored.Orders {
 		if c, listed := named[o.City]; listed && o.Action.NeedsZip() {
-			q.restore(o, c)
+			q.restore(o, q.cityFor(o.Action, c))
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func (q *Queue) restore(stored storedOrder, c installer.City) {
-	o := Order{Action: stored.Action, Downgrade: stored.Downgrade}
-	c = q.wanted(o, c)
-	o.City = c
+	o := Order{City: c, Action: stored.Action, Downgrade: stored.Downgrade}
 	o.City.SHA256 = strings.ToLower(stored.SHA256)
-	isCurrent := o.isOffered(c) || o.Action == Repair
-	if o.isMet(c) || stored.Failure.Text != "" && !isCurrent {
+	// The failure of a pack that is no longer offered tells the player nothing.
+	failureIsStale := stored.Failure.Text != "" && o.Action != Repair && !o.isOffered(c)
+	if o.isFulfilled(c) || failureIsStale {
 		return
 	}
 	j := q.add(o)
@@ -77,27 +78,31 @@ func (q *Queue) restore(stored storedOrder, c installer.City) {
 	}
 	switch {
 	case stored.Waiting && o.isOffered(c) && c.Downloaded < c.Size:
-		j.restart(Waiting)
+		j.reset(Waiting)
 		j.Link, j.Failure = c.BrowserLink(), stored.Failure
 	case !stored.Waiting && stored.Failure.Text != "":
-		j.restart(Failed)
+		j.reset(Failed)
 		j.Failure = stored.Failure
 	default:
-		j.restart(Paused)
+		j.reset(Paused)
 	}
-	j.after = j.snapshotOf(c)
+	j.lastSeen = j.snapshotOf(c)
 }
 
-// Save writes the queue if it has changed. If the game can't be written to, the next start only has an empty queue.
-func (s *Store) Save() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	orders := s.queue.toStore()
-	if slices.Equal(orders, s.saved) || s.queue.in.CheckPresent() != nil {
+// Save writes the queue if it has changed. An error is ignored: the next start then only has an older queue.
+func (q *Queue) Save() {
+	q.store.mu.Lock()
+	defer q.store.mu.Unlock()
+	orders := q.toStore()
+	if slices.Equal(orders, q.store.saved) || q.in.CheckPresent() != nil {
 		return
 	}
-	if os.MkdirAll(filepath.Dir(s.path), 0o777) == nil && jsonfile.Write(s.path, storedQueue{storedFormat, orders}) == nil {
-		s.saved = orders
+	err := os.MkdirAll(filepath.Dir(q.storePath()), 0o777)
+	if err == nil {
+		err = jsonfile.Write(q.storePath(), storedQueue{storedFormat, orders})
+	}
+	if err == nil {
+		q.store.saved = orders
 	}
 }
 

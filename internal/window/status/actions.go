@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/lifeplay-revival/reprise/installer"
@@ -24,10 +23,10 @@ type Action struct {
 
 // The ids of the actions that the page carries out itself. The others are named after a route or a queue.Action.
 const (
-	OpenDialog    = "open"
-	OpenBrowser   = "browser"
-	ChooseFile    = "choose"
-	ChooseVersion = "version"
+	OpenDialog  = "open"
+	OpenBrowser = "browser"
+	ChooseFile  = "choose"
+	askVersion  = "version"
 )
 
 // A Request is what the page posts for an Action.
@@ -50,15 +49,6 @@ type Question struct {
 	Choices []Choice `json:"choices,omitempty"`
 }
 
-// A Choice is a version that a rollback could bring back.
-type Choice struct {
-	Backup   string `json:"backup"`
-	Label    string `json:"label"`
-	Warning  string `json:"warning,omitempty"`
-	Default  bool   `json:"default,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
-}
-
 func order(action queue.Action, label string, cities ...string) Action {
 	return Action{ID: string(action), Label: label, Route: "queue", Request: Request{Cities: cities, Action: action}}
 }
@@ -72,9 +62,9 @@ func primary(a Action) Action {
 	return a
 }
 
-var chooseVersion = Action{ID: ChooseVersion, Label: "Choose your game's version…", Primary: true}
+var chooseVersion = Action{ID: askVersion, Label: "Choose your game's version…", Primary: true}
 
-// actions returns what can be begun on the city. Nothing can while it has a job.
+// actions returns what the player can begin on the city. There is nothing while it has a job under way.
 func (c City) actions() (actions []Action) {
 	if c.isBusy() {
 		return nil
@@ -99,11 +89,12 @@ func (c City) actions() (actions []Action) {
 		return actions
 	}
 	get := getActions(c.Game, c.installLabel(), c.Name)
-	if install := &get[len(get)-1]; c.Downgrade && install.Request.Action == queue.Install {
+	if c.Downgrade && c.Game.canInstall() {
+		install := &get[len(get)-1]
 		install.Request.Downgrade = true
 		install.Question = &Question{
 			Title: "Downgrade " + c.Title + "?", Yes: "Downgrade",
-			Text: fmt.Sprintf("Version %s is installed. It will be set aside for %s.", c.InstalledVersion, OlderPack(c.City)),
+			Text: fmt.Sprintf("Version %s is installed. It will be set aside for %s.", c.InstalledVersion, olderPack(c.City)),
 		}
 	}
 	return append(actions, get...)
@@ -156,61 +147,4 @@ func (c City) updateLabel() string {
 		return "Update to another build"
 	}
 	return "Update to " + c.Version
-}
-
-// OlderPack names what a downgrade would install.
-func OlderPack(c installer.City) string {
-	if pack.CompareVersions(c.Version, c.InstalledVersion) == 0 {
-		return "an older build of " + c.Version
-	}
-	return "the older " + c.Version
-}
-
-func (c City) rollBackLabel() string {
-	if c.IsInstalled() {
-		return "Roll back"
-	}
-	return "Bring back"
-}
-
-// RollbackQuestion lets the player choose among the versions that are kept. The default is the
-// first that has nothing wrong with it, or else the first that can come back at all.
-func RollbackQuestion(c City, backups []installer.Backup) Question {
-	q := Question{Title: c.rollBackLabel() + " " + c.Title + "?", Yes: c.rollBackLabel(), Text: "This brings back:"}
-	if c.IsInstalled() {
-		q.Text = "What is installed now is set aside, and this comes back:"
-	}
-	best := -1
-	for i, b := range backups {
-		choice := choiceOf(b)
-		if !choice.Disabled && (best < 0 || q.Choices[best].Warning != "" && choice.Warning == "") {
-			best = i
-		}
-		q.Choices = append(q.Choices, choice)
-	}
-	if best < 0 {
-		q.Yes, q.Text = "", "None of the versions that are kept would work in this game."
-	} else {
-		q.Choices[best].Default = true
-	}
-	return q
-}
-
-func choiceOf(b installer.Backup) Choice {
-	choice := Choice{Backup: b.Path, Label: "Version " + cmp.Or(b.Version, "unknown")}
-	if b.Needs != "" {
-		choice.Label += ", for LifePlay " + b.Needs
-	}
-	choice.Label += b.Time.Local().Format(", set aside on 2 January 2006 at 15:04")
-	switch {
-	case b.Unfit != nil:
-		choice.Warning, choice.Disabled = "It is not made for this version of the game.", true
-	case b.Damaged:
-		choice.Warning = "That copy is damaged: some of its files are missing or changed."
-	case b.Withdrawn:
-		choice.Warning = "It was withdrawn by its maker."
-	case !b.Checked:
-		choice.Warning = "That copy was placed by hand, so it can't be checked."
-	}
-	return choice
 }

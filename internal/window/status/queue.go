@@ -10,7 +10,7 @@ import (
 type Queue struct {
 	Summary string   `json:"summary"`
 	Tone    Tone     `json:"tone"`
-	Needy   int      `json:"needy"` // how many of the first rows need the player
+	Urgent  int      `json:"urgent"` // how many of the first rows need the player
 	Rows    []Row    `json:"rows"`
 	Actions []Action `json:"actions"`
 	Hint    string   `json:"hint,omitempty"`
@@ -30,10 +30,11 @@ func QueueOf(cities []City, watchDir string) Queue {
 		}
 	}
 	slices.SortStableFunc(q.Rows, func(a, b Row) int { return cmp.Compare(a.rank, b.rank) })
-	q.Summary, q.Needy = summary(jobs, len(cities)), len(jobs[waiting])+len(jobs[failed])+len(jobs[paused])
+	q.Summary = summary(jobs, len(cities))
+	q.Urgent = len(jobs[waiting]) + len(jobs[failed]) + len(jobs[paused])
 	if len(jobs[failed]) > 0 {
 		q.Tone = Bad
-	} else if q.Needy > 0 {
+	} else if q.Urgent > 0 {
 		q.Tone = Warn
 	}
 	// Only "Clear failed" takes a failure away.

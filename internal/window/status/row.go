@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/web"
@@ -19,7 +20,7 @@ type Row struct {
 	Running bool     `json:"running,omitempty"`
 	Notes   []Note   `json:"notes"`
 	Actions []Action `json:"actions"`
-	// Compact rows show only their first action, so that several failures fit the screen. The dialog has the others.
+	// A Compact row shows only its first action, so that several failures fit the screen. The dialog has the others.
 	Compact bool    `json:"compact,omitempty"`
 	Stop    *Action `json:"stop,omitempty"` // the × button
 
@@ -89,7 +90,7 @@ func (c City) row() *Row {
 	return r
 }
 
-// jobNotes put a download's cause first, so that a near miss never hides it.
+// jobNotes say how the city's job stands. A download's failure comes first, because a card shows only the first note.
 func (c City) jobNotes() []Note {
 	job, notes := c.Job, []Note{}
 	switch job.Phase {
@@ -172,22 +173,20 @@ func hostName(host string) string {
 // nextSteps returns the actions on the city's job. The one that is most likely to help comes first.
 func (c City) nextSteps() []Action {
 	job, actions := c.Job, []Action{}
-	var retry []Action
-	if job.Phase == queue.Paused {
-		retry = []Action{onJobs("retry", "Resume", job.ID)}
-	} else if job.CanRetry() {
-		retry = []Action{onJobs("retry", "Try again", job.ID)}
-	}
-	if !c.mustUseBrowser() || job.File.Text != "" {
-		actions, retry = append(actions, retry...), nil
-	}
 	if job.Phase == queue.Waiting {
 		actions = append(actions,
 			Action{ID: OpenBrowser, Label: "Open in browser", Link: job.Link},
 			Action{ID: ChooseFile, Label: "Choose file…", Request: Request{Jobs: []int{job.ID}}})
 	}
-	actions = append(actions, retry...)
-	if c.isNoLongerOffered() {
+	retry := onJobs("retry", "Try again", job.ID)
+	switch {
+	case job.Phase == queue.Paused:
+		actions = append(actions, onJobs("retry", "Resume", job.ID))
+	case job.CanRetry() && c.mustUseBrowser() && job.File.Text == "":
+		actions = append(actions, retry)
+	case job.CanRetry():
+		actions = slices.Insert(actions, 0, retry)
+	case c.isNoLongerOffered():
 		actions = append(actions, onJobs("dismiss", "OK", job.ID))
 	}
 	if len(actions) > 0 && job.Phase != queue.Cancelled {

@@ -45,7 +45,8 @@ func OfSeveral(game Game, cities []City) Status {
 	}
 	s.Title = joined(countCities(len(names)), size(total))
 	if game.needsVersion() {
-		s.Notes, s.Actions = append(s.Notes, versionNeeded), append(s.Actions, chooseVersion)
+		s.Notes = append(s.Notes, versionNeeded)
+		s.Actions = append(s.Actions, chooseVersion)
 	}
 	s.Actions = append(s.Actions, getActions(game, label, names...)...)
 	if game.NoInstall != "" {

@@ -1,5 +1,5 @@
 // Package status works out a city's state, what to tell the player of it, and what they can do.
-// The window's cards, dialog and queue, and the terminal's list, only show what it returns.
+// The window's cards, dialog and queue, and citymaps list --json, only show what it returns.
 package status
 
 import (
@@ -40,7 +40,7 @@ type State string
 
 // The states that package installer doesn't have.
 const (
-	Working   State = "working" // or about to
+	Working   State = "working" // or in the queue
 	Failed    State = "failed"
 	Waiting   State = "waiting" // for the player
 	Damaged   State = "damaged"
@@ -88,8 +88,6 @@ type Note struct {
 	Text   string `json:"text"`
 	Code   string `json:"code,omitempty"` // a file's name, which follows the text
 	Detail string `json:"detail,omitempty"`
-	// InTerminal is the warning that a terminal prints for this note, if it prints one.
-	InTerminal string `json:"-"`
 }
 
 // NoteOf returns a warning as a Note.
@@ -119,10 +117,13 @@ func Of(c City) Status {
 		s.Offer = c.SHA256
 	}
 	if s.Row != nil {
-		s.Notes, s.Actions = append(s.Notes, s.Row.Notes...), append(s.Actions, c.jobActions()...)
+		s.Notes = append(s.Notes, s.Row.Notes...)
+		s.Actions = append(s.Actions, c.jobActions()...)
 	}
-	s.Notes, s.Actions = append(s.Notes, c.notes()...), append(s.Actions, c.actions()...)
-	s.Badges, s.Lines = c.badges(s.Row), c.lines(s)
+	s.Notes = append(s.Notes, c.notes()...)
+	s.Actions = append(s.Actions, c.actions()...)
+	s.Badges = c.badges(s.Row)
+	s.Lines = c.lines(s)
 	return s
 }
 
@@ -131,6 +132,7 @@ func (c City) isBusy() bool { return c.Job.ID != 0 && !c.Job.IsOver() }
 
 func (c City) canGet() bool { return c.Reason == "" && !c.isBusy() }
 
+// canTick reports whether the city may be installed along with others. A downgrade may not, because it asks first.
 func (c City) canTick() bool {
 	return c.canGet() && !c.Downgrade && (c.State != installer.StateInstalled || c.Damaged)
 }

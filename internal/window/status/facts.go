@@ -1,0 +1,35 @@
+package status
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/lifeplay-revival/reprise/installer"
+)
+
+// facts returns the lines of the city's dialog.
+func (c City) facts() []Fact {
+	installed := c.InstalledVersion
+	if installed != "" && c.InstalledNeeds != "" {
+		installed += ", for LifePlay " + c.InstalledNeeds
+	}
+	facts := []Fact{{Name: "Country", Value: c.Facts.Country}, {Name: "Map", Value: c.extent()}, {Name: "Installed", Value: installed}}
+	if c.Reason == "" {
+		facts = append(facts,
+			Fact{Name: "Download", Value: fmt.Sprintf("%s, version %s, from %s", size(c.Size), c.Version, hostName(c.Host))},
+			Fact{Name: "Needs", Value: Needs(c.City)})
+	}
+	if c.State != installer.StateInstalled && c.Downloaded > 0 {
+		facts = append(facts, Fact{Name: "Kept so far", Value: size(c.Downloaded)})
+	}
+	facts = append(facts, Fact{"Name in the game", c.Name, true}, Fact{"Made from", c.Source, true})
+	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
+}
+
+// Needs names the game that the offered pack runs on, or is empty.
+func Needs(c installer.City) string {
+	if c.Needs == "" {
+		return ""
+	}
+	return "LifePlay " + c.Needs + " or newer"
+}
