@@ -9,7 +9,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// EngineFolder, in a city's folder, holds the engine's logs and checkpoints. A checkpoint is the
+// EngineFolder holds the engine's logs and checkpoints, in a city's folder. A checkpoint is the
 // whole pack after an engine step. It is a zip, under a name that no search for cities or packs picks up.
 const EngineFolder = "engine"
 
@@ -19,7 +19,7 @@ const (
 	rejectedExt = ".rejected"
 )
 
-// A Cook is all that the engine works on. Versions, dates and wording are no part of it.
+// A Cook lists the inputs of a recipe's engine steps. Versions, dates and wording are no part of it.
 type Cook struct {
 	Steps        []string
 	Source, Base string // their hashes; Base is empty for a pack that starts from nothing
@@ -37,16 +37,16 @@ func (c Cook) ID() string {
 	return safefile.HashBytes(fmt.Appendf(nil, "%q %q", c.Steps, []string{c.Source, c.Base, c.Game, c.Unreal}))[:16]
 }
 
-// Checkpoint returns the file name of the finished cook. It serves whatever becomes of the engine's script.
+// Checkpoint returns the file name of the finished cook. It doesn't depend on the engine's script, so a finished cook outlives a change to that.
 func (c Cook) Checkpoint() string { return Cuire + "-" + c.ID() + checkpointExt }
 
-// HalfCheckpoint returns the file name of the pack after classique. It holds the [Engine.Digest],
+// HalfCheckpoint returns the file name of the pack after classique. The name holds the [Engine.Digest],
 // so that a city whose cook is unfinished starts again when the script is fixed.
 func (c Cook) HalfCheckpoint(engineDigest string) string {
 	return fmt.Sprintf("%s-%s-%.8s%s", Classique, c.ID(), engineDigest, checkpointExt)
 }
 
-// Checkpoints returns the paths of all that the engine has left in a city's folder, but for its logs.
+// Checkpoints returns the paths of the checkpoints in a city's folder, the rejected ones included.
 func Checkpoints(cityDir string) []string {
 	var paths []string
 	entries, _ := os.ReadDir(filepath.Join(cityDir, EngineFolder))

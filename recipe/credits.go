@@ -43,7 +43,6 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 	if err != nil {
 		return hint.Wrap(err, "an earlier pack must have its credits")
 	}
-	c := &credits{recipe: r, text: text}
 	var base pack.Texts
 	if o.Base.Path != "" {
 		base, err = pack.ReadTexts(ctx, o.Base.Path)
@@ -51,41 +50,52 @@ func (r *Recipe) addCreditsSteps(ctx context.Context, m *mount.Mount, o Order) e
 			return err
 		}
 	}
-	city, source := o.Conversion.City, o.Conversion.Source
-	madeByReprise := base.City != "" && edit.Has(c.text, odbl.DataLine(base.City))
+	c := &credits{recipe: r, text: text}
+	madeByReprise := base.City != "" && edit.Has(text, odbl.DataLine(base.City))
 	oldParagraph := cmp.Or(o.Base.Paragraph, odbl.InheritedMap)
-	if madeByReprise && !edit.Has(c.text, oldParagraph) && !edit.Has(c.text, o.Wording.Paragraph) {
+	if madeByReprise && !edit.Has(text, oldParagraph) && !edit.Has(text, o.Wording.Paragraph) {
 		return hint.Wrap(fmt.Errorf("the credits of %s have a paragraph on the inherited map that reprise doesn't know, so it can't replace it", o.Base.Path),
 			"set inherited-text to that paragraph, or put the city's 1.0.1 pack among the earlier packs")
 	}
 	if madeByReprise {
-		c.replace(odbl.DataLine(base.City), odbl.DataLine(city))
+		c.replace(odbl.DataLine(base.City), odbl.DataLine(r.City()))
 	}
-	otherSource, citation := base.StatesOtherSource(source.SHA256), sourcePrefix+source.String()
-	// A citation in reprise's own form is replaced whole. In any other, only the hash changes.
-	if (madeByReprise || otherSource) && base.SourceLine == base.Source.String() {
-		c.replace(sourcePrefix+base.SourceLine, citation)
-	}
-	if otherSource {
-		c.replace(withNewHash(c.text, base.SourceHashes, source.SHA256))
-	}
+	c.replaceCitation(base, madeByReprise)
 	paragraph := c.spellParagraph(o.Wording.Paragraph, oldParagraph)
 	c.replace(oldParagraph, paragraph)
 	c.replace(o.Base.ClassicLine, o.Wording.ClassicLine)
-
-	lines := []string{paragraph}
-	if r.addsClassicMap() {
-		lines = append(lines, o.Wording.ClassicLine)
-	}
-	lines = append(lines, odbl.DataLine(city))
-	if otherSource && !strings.Contains(c.text, source.SHA256) {
-		lines = append(lines, citation)
-	}
-	r.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.CreditsFile), Anchor: edit.Anchor(c.text), Lines: edit.Missing(c.text, lines)})
+	c.addMissing(base, paragraph, o.Wording.ClassicLine)
 	if edit.Has(c.text+"\n"+paragraph, odbl.InheritedMap) {
 		return nil
 	}
 	return r.referToCredits(ctx, poseOutput(o, o.Conversion.Notice))
+}
+
+// replaceCitation makes the credits cite the recipe's source. A citation in reprise's own form is
+// replaced whole. In any other, only the hash changes.
+func (c *credits) replaceCitation(base pack.Texts, madeByReprise bool) {
+	source := c.recipe.Source()
+	otherSource := base.StatesOtherSource(source.SHA256)
+	if (madeByReprise || otherSource) && base.SourceLine == base.Source.String() {
+		c.replace(sourcePrefix+base.SourceLine, sourcePrefix+source.String())
+	}
+	if otherSource {
+		c.replace(withNewHash(c.text, base.SourceHashes, source.SHA256))
+	}
+}
+
+// addMissing adds the step that appends the lines which the credits still lack.
+func (c *credits) addMissing(base pack.Texts, paragraph, classicLine string) {
+	r, source := c.recipe, c.recipe.Source()
+	lines := []string{paragraph}
+	if r.addsClassicMap() {
+		lines = append(lines, classicLine)
+	}
+	lines = append(lines, odbl.DataLine(r.City()))
+	if base.StatesOtherSource(source.SHA256) && !strings.Contains(c.text, source.SHA256) {
+		lines = append(lines, sourcePrefix+source.String())
+	}
+	r.addStep(schema.Step{Name: schema.Remplacer, Target: mount.ModuleTarget(pack.CreditsFile), Anchor: edit.Anchor(c.text), Lines: edit.Missing(c.text, lines)})
 }
 
 // spellParagraph returns the built-in paragraph in ASCII unless the rest of the credits shows

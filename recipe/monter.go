@@ -27,7 +27,7 @@ func (r *run) findBase(ctx context.Context) (string, error) {
 	for _, dir := range r.Packs {
 		places = append(places, filepath.Join(dir, monter.Base))
 	}
-	problem := hint.Wrap(fmt.Errorf("%s, the pack that it starts from, is missing", monter.Base), "give its folder with --packs")
+	problem := hint.Wrap(fmt.Errorf("%s, the pack that it starts from, is missing", monter.Base), "put it back, or pass --packs with the folder that holds it")
 	for _, path := range slices.DeleteFunc(places, func(path string) bool { return !safefile.IsFile(path) }) {
 		sum, err := r.Hash(ctx, path)
 		if err != nil || sum == monter.SHA256 {

@@ -52,8 +52,8 @@ func overLimit(what string, limit int) error {
 	return UnsupportedError(fmt.Sprintf("%s is over the limit of %d", what, limit))
 }
 
-// PackageID returns the id by which the engine finds a package such as /Plugin/Path/Name.
-func PackageID(name string) uint64 {
+// packageID returns the id by which the engine finds a package such as /Plugin/Path/Name.
+func packageID(name string) uint64 {
 	var text []byte
 	for _, unit := range utf16.Encode([]rune(name)) {
 		if 'A' <= unit && unit <= 'Z' {
@@ -67,5 +67,5 @@ func PackageID(name string) uint64 {
 // IsPackage reports whether id is that of the named package. No sample shows whether the
 // engine lowers a letter such as É, so either id counts.
 func IsPackage(id uint64, name string) bool {
-	return id == PackageID(name) || id == PackageID(strings.ToLower(name))
+	return id == packageID(name) || id == packageID(strings.ToLower(name))
 }

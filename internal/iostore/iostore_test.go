@@ -68,7 +68,7 @@ func checkKind(t *testing.T, err error) {
 }
 
 func TestPackageID(t *testing.T) {
-	if got := PackageID("/SquadCalcDataExporter/Blueprints/DataExporter"); got != 0x25c7e53ec90c8488 {
+	if got := packageID("/SquadCalcDataExporter/Blueprints/DataExporter"); got != 0x25c7e53ec90c8488 {
 		t.Errorf("got %#x", got)
 	}
 }

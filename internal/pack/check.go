@@ -51,8 +51,7 @@ type Checked struct {
 	Bytes  int64  `json:"bytes"` // the size of the zip
 	Files  int    `json:"files"` // how many files are installed: all but README.txt
 	// Unreal names the versions that write such cooked files, such as "5.7 to 5.8".
-	Unreal          string          `json:"unreal"`
-	ContainerFormat ContainerFormat `json:"container_format"`
+	Unreal string `json:"unreal"`
 	// HasData is true if the pack holds a GeoJSON and its ODbL.txt.
 	HasData bool `json:"has_data"`
 	// Totals are the features of the GeoJSON. They are nil if it was not counted.
@@ -186,8 +185,7 @@ func (c *check) finish(ctx context.Context) (Checked, error) {
 		return Checked{}, err
 	}
 	c.checked.Files = len(c.Files)
-	c.checked.ContainerFormat = c.cooked.containers[0].format
-	c.checked.Unreal = c.checked.ContainerFormat.Unreal()
+	c.checked.Unreal = c.cooked.containers[0].format.Unreal()
 	c.checked.Warnings = append(c.checked.Warnings, found.warnings...)
 	return c.checked, nil
 }

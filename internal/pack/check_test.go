@@ -202,7 +202,7 @@ func TestASoundPackIsDescribedAndGoesThroughTheSinkOnce(t *testing.T) {
 			Name: pack.Name{ID: lyon, Version: "1.0.2", GameVersion: "2026.10.2.2a"}, Title: "Lyon", EngineVersion: "5.8.0", City: "Lyon",
 			Credits: "Lyon", Licence: "Free pack for LifePlay.\r\n", Notice: testkit.Read(t, filepath.Join(dir, lyonNotice)), Legacy: true,
 		},
-		SHA256: sum, Bytes: size, Files: 20, Unreal: "5.7 to 5.8", ContainerFormat: pack.ContainerFormat{TOC: 8, Header: 5, Pak: 12},
+		SHA256: sum, Bytes: size, Files: 20, Unreal: "5.7 to 5.8",
 		HasData: true, Totals: &odbl.Counts{Roads: 1},
 	}
 	data, err := json.Marshal(checked)

@@ -12,9 +12,9 @@ import (
 // A ContainerFormat holds the version numbers of a container's files. A number is 0 where it is unknown.
 // No cooked file names its Unreal, so these numbers are all that tells which one wrote it.
 type ContainerFormat struct {
-	TOC    int `json:"utoc,omitempty"`
-	Header int `json:"header,omitempty"` // of the container header, inside the .ucas
-	Pak    int `json:"pak,omitempty"`
+	TOC    int
+	Header int // of the container header, inside the .ucas
+	Pak    int
 }
 
 // unreals is oldest first. A new Unreal needs a row here, and iostore must be able to read its files.

@@ -34,22 +34,31 @@ func WhileBusy(sleep func(time.Duration), op func() error) error {
 	}
 }
 
-// Explain adds the next step to a failure to write, when it is one that users can fix.
+// Explain adds the next step to a failure to write, if users can fix it and it has no next step yet.
 func Explain(err error) error {
 	switch {
+	case hint.Has(err):
+		return err
 	case IsDiskFull(err):
 		return hint.Wrap(err, "the disk is full: free some space and run again")
 	case errors.Is(err, ErrBusy):
-		return hint.Wrap(err, "close the program or antivirus that holds it and run again")
+		return hint.Wrap(err, closeTheProgram)
 	case IsReadOnly(err), errors.Is(err, syscall.ENOTDIR):
 		return hint.Wrap(err, "choose a folder that you may write to")
 	}
 	return err
 }
 
-// ExplainRead adds the next step to the system's refusal to open or read a file.
+const closeTheProgram = "close the program or antivirus that holds it and run again"
+
+// ExplainRead is Explain for the system's refusal to open or read a file.
 func ExplainRead(err error) error {
-	if errors.As(err, new(*fs.PathError)) {
+	switch {
+	case hint.Has(err):
+		return err
+	case errors.Is(err, ErrBusy):
+		return hint.Wrap(err, closeTheProgram)
+	case errors.As(err, new(*fs.PathError)):
 		return hint.Wrap(err, "check that the path is a file's, and that you may read it")
 	}
 	return err
