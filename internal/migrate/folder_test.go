@@ -109,11 +109,14 @@ func same(t *testing.T, what string, got, want map[string]string) {
 	}
 }
 
+// runFromTheSameDrive is for tests that expect relative paths in the settings, which a command on another drive can't give.
+func runFromTheSameDrive(t *testing.T) { t.Chdir(t.TempDir()) }
+
 func TestEachFolderGetsItsSettings(t *testing.T) {
 	for _, r := range frozen.Releases {
 		t.Run(string(r), func(t *testing.T) {
-			t.Parallel()
-			f := unpack(t, r)
+			f, want := unpack(t, r), testkit.Read(t, "testdata", string(r)+".toml")
+			runFromTheSameDrive(t)
 			frozenFiles := f.files()
 			status, _ := f.open(f.options(false))
 			dryRun := f.options(true)
@@ -122,7 +125,7 @@ func TestEachFolderGetsItsSettings(t *testing.T) {
 			same(t, "after status and a dry run", f.files(), frozenFiles)
 
 			migrated, _ := f.migrate()
-			if want := testkit.Read(t, "testdata", string(r)+".toml"); f.settings() != want {
+			if f.settings() != want {
 				t.Errorf("the settings are\n%s\nand not\n%s", f.settings(), want)
 			}
 			later, notes := f.open(f.options(false))
@@ -356,8 +359,8 @@ func TestFoldersInOtherStates(t *testing.T) {
 }
 
 func TestAFolderOfConvertIsItsOwnWorkFolder(t *testing.T) {
-	t.Parallel()
 	f := unpack(t, "f627dde")
+	runFromTheSameDrive(t)
 	f.remove("reprise.toml", "night/work/*/recette-*", "night/work/*/made-*")
 	// The folder stays as deep as it was, since its records hold relative paths.
 	testkit.OK(t, os.Mkdir(f.path("other"), 0o777))

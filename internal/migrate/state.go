@@ -101,6 +101,7 @@ func (s oldState) optionsOf(city string) options {
 
 // resolve returns a stored path as the current folder sees it. A relative one stays
 // relative, so that the settings get one too and the folders can still move together.
+// If the current folder is on another drive, the result is a full path.
 func resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
