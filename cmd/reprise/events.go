@@ -60,9 +60,9 @@ func forecastLine(e campaign.Started) string {
 		}
 	}
 	add(e.ToCook, " (%d to cook first)")
-	add(e.Done, ", %d with no pack to make")
+	add(e.Done, ", %d already done or skipped")
 	add(len(e.WillFail), ", %d that will fail")
-	add(e.Remaining, ", %d left for another night")
+	add(e.Remaining, ", %d remaining for another night")
 	return text
 }
 

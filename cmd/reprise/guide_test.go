@@ -101,6 +101,9 @@ func (r *reader) do(action string) {
 		path := filepath.Join(r.dir, "NEW Maps", "Oslo.zip")
 		testkit.OK(r, os.Remove(path))
 		testkit.OK(r, writeCity(path, "Oslo", 21))
+	case "publish Bern 1.0.6":
+		r.run(action, "reprise produce --only Bern --version 1.0.6", "")
+		r.run(action, "reprise publish", "")
 	case "a new folder with the same inputs":
 		r.dir = r.TempDir()
 		for _, folder := range []string{"NEW Maps", "old-packs"} {

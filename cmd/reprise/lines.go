@@ -45,6 +45,8 @@ func groupLines(heading string, g campaign.Group) block {
 	lines, example := wrap("", heading+": "+listNames(g.Subjects(), true)), g[0]
 	if !g.AreIdentical() {
 		example.Cause = "for example, " + example.Subject + ": " + example.Cause
+	} else if len(g) > 1 && example.Cause != "" {
+		example.Cause = "for each: " + example.Cause
 	}
 	if example.Cause != "" {
 		lines.add(wrap(margin, example.Cause)...)

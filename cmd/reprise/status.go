@@ -78,7 +78,14 @@ func (s status) lines(brief bool) block {
 			}
 		}
 	}
-	lines.addEach(note, slices.Concat(s.notes(), diskLines(s.disk, brief)))
+	if brief {
+		for _, n := range slices.Concat(s.Notes, s.pending.Notes) {
+			lines.add(noteLine(n))
+		}
+	} else {
+		lines.addEach(note, s.notes())
+	}
+	lines.addEach(note, diskLines(s.disk, brief))
 	if s.LastRun.Unfinished {
 		lines.add("The last night was interrupted, or is still going.")
 	}
@@ -121,8 +128,12 @@ func (s status) groups() (lines block) {
 	for _, state := range worstFirst {
 		var cities []campaign.Problem
 		for _, c := range s.Cities {
+			p := campaign.Problem{Subject: c.Name, Cause: c.Plan.Why, Next: c.Plan.Next}
+			if c.Plan.NextVersion != "" && c.Plan.Obstacle == nil {
+				p.Next = "" // The next steps give one command for all such cities.
+			}
 			if c.Plan.State == state {
-				cities = append(cities, campaign.Problem{Subject: c.Name, Cause: c.Plan.Why, Next: c.Plan.Next})
+				cities = append(cities, p)
 			}
 		}
 		for _, g := range campaign.GroupAlike(cities) {
@@ -167,7 +178,7 @@ func diskLines(d campaign.Disk, brief bool) (lines []string) {
 		lines = append(lines, fmt.Sprintf("safe to delete, since their packs are made (%s): %s", size(d.SpareCheckpointsBytes), name(d.SpareCheckpoints)))
 	}
 	if len(d.SparePacks) > 0 {
-		lines = append(lines, fmt.Sprintf("safe to delete, since they were read back from their host (%s): %s", size(d.SparePacksBytes), name(d.SparePacks)))
+		lines = append(lines, fmt.Sprintf("safe to delete, since they were downloaded whole from their host (%s): %s", size(d.SparePacksBytes), name(d.SparePacks)))
 	}
 	return lines
 }

@@ -70,6 +70,9 @@ func (f *Folder) NextSteps(pending Pending) []Step {
 	for _, p := range slices.Concat(f.Problems, firstOnly(f.LastRun.PublishProblems), firstOnly(pending.Problems)) {
 		steps = append(steps, Step{Text: p.Subject + ": " + p.Err().Error()})
 	}
+	if f.hasConflict {
+		return steps
+	}
 	cities := map[need][]*City{}
 	for _, c := range f.Cities {
 		cities[needOf(c.Plan)] = append(cities[needOf(c.Plan)], c)
@@ -194,7 +197,7 @@ func (f *Folder) produceStep(cities []*City) []Step {
 		command += fmt.Sprintf(" --limit %d", len(cities))
 	}
 	if !slices.ContainsFunc(cities, func(c *City) bool { return c.Plan.Pack != nil }) {
-		return []Step{{count(cities, "is", "are") + " left to convert, for the report; run", command}}
+		return []Step{{count(cities, "is", "are") + " not converted in this folder, so the report lacks their maps; run", command}}
 	}
 	return []Step{{count(cities, "is", "are") + " left to make; run", command}}
 }
@@ -204,9 +207,9 @@ func (f *Folder) nextVersionStep(cities []*City) []Step {
 		return nil
 	}
 	next := slices.MaxFunc(cities, func(a, b *City) int { return pack.CompareVersions(a.Plan.NextVersion, b.Plan.NextVersion) }).Plan.NextVersion
-	text := count(cities, "needs", "need") + " a new version, since a published one is never replaced; run"
+	text := count(cities, "needs", "need") + " a new version, since a published version is final; run"
 	if f.only(cities) == "" {
-		text = count(cities, "needs", "need") + " a new version, since a published one is never replaced; to reissue every city, run"
+		text = count(cities, "needs", "need") + " a new version, since a published version is final; to reissue every city, run"
 	}
 	return []Step{{text, f.command("produce") + f.only(cities) + " --version " + next}}
 }

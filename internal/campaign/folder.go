@@ -65,6 +65,7 @@ type Folder struct {
 	file          *settings.File
 	borrowed      bool             // the settings are another folder's
 	lostSettings  error            // set if the settings that the folder was made with are gone
+	hasConflict   bool             // a key was changed both here and in the repository, which stops any command that writes
 	pendingEdits  []SettingsEdited // told once they are saved
 	migration     *migrate.Migration
 	repository    *publish.Repository // nil unless it has answered

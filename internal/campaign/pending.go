@@ -46,7 +46,7 @@ func (f *Folder) Pending(ctx context.Context) (Pending, error) {
 	f.completeEntries(ctx, p.catalog)
 	p.addUploads(f.readyPacks())
 	f.addBuilds(ctx, &p)
-	if f.Hosted != nil {
+	if f.Hosted != nil && !f.hasConflict {
 		shared, texts, err := f.file.Shared()
 		if err != nil {
 			return p, err
@@ -132,7 +132,10 @@ func (f *Folder) changesTo(after *catalog.Catalog, uploads []publish.Pack) []pub
 			e.Links = nil
 		}
 	}
-	shared := sharedOf(before).Changes(sharedOf(after))
+	var shared []string
+	for _, key := range sharedOf(before).Changes(sharedOf(after)) {
+		shared = append(shared, "the key "+key)
+	}
 	if f.repository != nil && f.repository.IsFromEarlierRelease {
 		shared = append(shared, catalog.FileName)
 	}

@@ -159,7 +159,7 @@ func (p *planner) block(kind ObstacleKind, err error) {
 	p.plan.Next = next
 	switch {
 	case p.plan.State == OutOfDate:
-		p.plan.Why += ", and " + cause
+		p.plan.Why += "; " + cause
 	case kind == Waiting:
 		p.plan.Why = cause
 	default:

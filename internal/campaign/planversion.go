@@ -174,10 +174,12 @@ func (p *planner) keepForeign(f PackFile) {
 // whatPlayersGet says which version the catalog still offers, despite or beside a withdrawal.
 func (p *planner) whatPlayersGet() string {
 	for _, e := range p.published.Entries {
-		switch {
+		switch newestGame := p.published.Entries[0].GameMin; {
 		case !e.IsOffered():
 		case p.wanted.Withdrawn.Has(e.Entry):
 			return fmt.Sprintf("players are still offered %s until the withdrawal is published", e.Version)
+		case e.Fits(newestGame) != nil:
+			return fmt.Sprintf("players of LifePlay %s get no version, and those of older builds get %s", newestGame, e.Version)
 		default:
 			return "players get " + e.Version
 		}

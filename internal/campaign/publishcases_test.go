@@ -85,7 +85,7 @@ func aNewFolderGoesOnFromTheRepository(t *testing.T, host teamHost) {
 		return memberOfPack(t, []byte(testkit.Read(t, m.packOf(city, version))), ".ucas")
 	}
 	cooked := map[string]string{"Lyon": cookOf(ann, "Lyon", "1.0.2"), "Oslo": cookOf(ann, "Oslo", "1.0.2")}
-	ann.publish("add Lyon 1.0.2; add Oslo 1.0.2; withdraw Pau (no published pack changes); share for-game; share licence-text")
+	ann.publish("add Lyon 1.0.2; add Oslo 1.0.2; share the withdrawal of Pau; share the key for-game; share the key licence-text")
 
 	testkit.OK(t, os.Remove(w.path("terms.txt")))
 	ann = w.join("ann")
@@ -105,7 +105,7 @@ func aNewFolderGoesOnFromTheRepository(t *testing.T, host teamHost) {
 			t.Errorf("%s has other cooked files than those that were published", city)
 		}
 	}
-	ann.publish("replace Lyon 1.0.2 with 1.0.3; replace Oslo 1.0.2 with 1.0.3; share version")
+	ann.publish("replace Lyon 1.0.2 with 1.0.3; replace Oslo 1.0.2 with 1.0.3; share the key version")
 }
 
 func playersOfAnOlderBuildKeepTheirPack(t *testing.T, host teamHost) {
@@ -115,13 +115,18 @@ func playersOfAnOlderBuildKeepTheirPack(t *testing.T, host teamHost) {
 	ann.publish("add Lyon 1.0.2")
 	older, newer := ann.newPlayer(teamOldGame), ann.newPlayer(teamNewGame)
 	ann.night("--version", "1.0.3", "--for-game", teamNewGame)
-	ann.publish("replace Lyon 1.0.2 with 1.0.3; share for-game; share version")
+	ann.publish("replace Lyon 1.0.2 with 1.0.3; share the key for-game; share the key version")
 	older.wantUpdate("Lyon 1.0.2")
 	newer.wantUpdate("Lyon 1.0.3")
 	w.wantOffered("Lyon 1.0.3")
 
+	// A build of the next year has only its own pack, which replaces none and has none to go back to.
+	ann.night("--version", "1.0.4", "--for-game", "2027.1")
+	ann.publish("add Lyon 1.0.4 (for LifePlay 2027.1); share the key for-game; share the key version")
+	ann.publish("withdraw Lyon 1.0.4 (no other version fits LifePlay 2027.1)", "--withdraw", "Lyon@1.0.4")
+
 	// A build that is past game-max gets no pack, and not the older one.
-	ann.publish("update Lyon 1.0.3 (for LifePlay up to 2026.11.5); update Lyon 1.0.2 (for LifePlay up to 2026.11.5); share game-max", "--game-max", "2026.11.5")
+	ann.publish("update Lyon 1.0.3 (for LifePlay up to 2026.11.5); update Lyon 1.0.2 (for LifePlay up to 2026.11.5); share the key game-max", "--game-max", "2026.11.5")
 	ann.newPlayer("2026.12.1").wantUpdate("")
 }
 
@@ -131,7 +136,7 @@ func aWithdrawalBringsBackTheVersionBefore(t *testing.T, host teamHost) {
 	ann.night()
 	ann.publish("add Lyon 1.0.2")
 	ann.night("--version", "1.0.3")
-	ann.publish("replace Lyon 1.0.2 with 1.0.3; share version")
+	ann.publish("replace Lyon 1.0.2 with 1.0.3; share the key version")
 	player := ann.newPlayer(teamOldGame)
 	player.wantUpdate("Lyon 1.0.3")
 
@@ -170,7 +175,7 @@ func gameMaxReachesEveryCity(t *testing.T, host teamHost) {
 	w := newTeam(t, host, "Lyon", "Pau")
 	ann, bob := w.join("ann"), w.join("bob")
 	ann.night("--game-max", "2026.10.9")
-	ann.publish("add Lyon 1.0.2; add Pau 1.0.2; share game-max")
+	ann.publish("add Lyon 1.0.2; add Pau 1.0.2; share the key game-max")
 	ann.deletePacks()
 	wantRange := func(want string) {
 		t.Helper()
@@ -181,11 +186,11 @@ func gameMaxReachesEveryCity(t *testing.T, host teamHost) {
 		}
 	}
 	wantRange("2026.10.9")
-	bob.publish("update Lyon 1.0.2 (for LifePlay up to 2027.6); update Pau 1.0.2 (for LifePlay up to 2027.6); share game-max", "--game-max", "2027.6")
+	bob.publish("update Lyon 1.0.2 (for LifePlay up to 2027.6); update Pau 1.0.2 (for LifePlay up to 2027.6); share the key game-max", "--game-max", "2027.6")
 	ann.publish("")
 	wantRange("2027.6")
 	ann.unset("game-max")
-	ann.publish("update Lyon 1.0.2 (for LifePlay up to 2026.12.99); update Pau 1.0.2 (for LifePlay up to 2026.12.99); share game-max")
+	ann.publish("update Lyon 1.0.2 (for LifePlay up to 2026.12.99); update Pau 1.0.2 (for LifePlay up to 2026.12.99); share the key game-max")
 	wantRange("2026.12.99")
 }
 
@@ -200,7 +205,7 @@ func everyKindOfChangeIsAnnounced(t *testing.T, host teamHost) {
 	ann.set("withdraw = ['Pau']")
 	ann.night("--only", "Lyon,Riga", "--version", "1.0.3")
 	w.write("licences/Vinfamy_License.txt", "A corrected text")
-	ann.publish("add Riga 1.0.3; replace Lyon 1.0.2 with 1.0.3; withdraw Pau 1.0.2; bring back Agen 1.0.2; share the licence text Vinfamy_License.txt; share version")
+	ann.publish("add Riga 1.0.3; replace Lyon 1.0.2 with 1.0.3; withdraw Pau 1.0.2; bring back Agen 1.0.2; share the licence text Vinfamy_License.txt; share the key version of 2 cities")
 	w.wantOffered("Agen 1.0.2, Lyon 1.0.3, Riga 1.0.3")
 	if done := ann.publish(""); done.Committed {
 		t.Error("a publication that changes nothing made a commit")

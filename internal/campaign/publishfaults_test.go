@@ -64,7 +64,7 @@ func TestANightGoesOnFromTheLastCopy(t *testing.T) {
 	bob := ann.join("bob")
 	bob.night()
 	ann.night("--only", "Pau", "--version", "1.0.3", "--licence-text", ann.write("terms.txt", "Our own terms."))
-	ann.publish("replace Pau 1.0.2 with 1.0.3; withdraw Lyon 1.0.2; share licence-text; share version", "--withdraw", "Lyon")
+	ann.publish("replace Pau 1.0.2 with 1.0.3; withdraw Lyon 1.0.2; share the key licence-text of Pau; share the key version of Pau", "--withdraw", "Lyon")
 	settingsBefore := testkit.Read(t, bob.config())
 
 	isText := func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/texts/") }
@@ -99,10 +99,20 @@ func TestAColleagueNeverReplacesALicenceTextWithAPage(t *testing.T) {
 	bob.unset("licences")
 	const text = "Data/Licenses/Vinfamy_License.txt"
 	fake.Fail(testforge.Always, func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, text) }, testforge.BotWall)
-	bob.publish("withdraw Agen (no published pack changes)", "--withdraw", "Agen")
+	bob.publish("update Lyon 1.0.2 (for LifePlay up to 2027.1); share the key game-max", "--game-max", "2027.1")
 	testkit.Has(t, string(fake.Files("main")[text]), "The text of lifeplay_ancienne")
 	_, err := bob.tryBundle(bob.out("CityMaps.zip"))
 	testkit.Says(t, err, text, "web page")
+}
+
+func TestAWithdrawalThatNamesNothingIsRefused(t *testing.T) {
+	ann, _ := teamOnFake(t, "Lyon")
+	ann.publish("add Lyon 1.0.2")
+	for item, want := range map[string]string{"Lyons": "did you mean Lyon", "Lyon@1.0.9": "no such version"} {
+		_, err := ann.tryPublish("--withdraw", item)
+		testkit.Says(t, err, want)
+	}
+	ann.publish("")
 }
 
 func TestADeletedIndexIsNoticedAndWrittenAgain(t *testing.T) {
@@ -165,7 +175,7 @@ func TestOnlyALinkThatIsGoneIsDead(t *testing.T) {
 
 	// Once a later version has taken its place, a lost pack fails no check.
 	ann.night("--only", "Pau", "--version", "1.0.3")
-	ann.publish("add Pau 1.0.3; share version")
+	ann.publish("add Pau 1.0.3; share the key version of Pau")
 	if verdicts, problems := ann.checkLinks(true); verdicts != "Lyon confirmed hash, Pau confirmed hash" || problems != "" {
 		t.Errorf("got %s, with %s", verdicts, problems)
 	}
@@ -274,7 +284,7 @@ func TestAKeyThatBothSidesChangedStopsTheRun(t *testing.T) {
 	ann.publish("add Lyon 1.0.2")
 	bob := ann.join("bob")
 	bob.night("--game-max", "2027.2")
-	ann.publish("update Lyon 1.0.2 (for LifePlay up to 2027.1); share game-max", "--game-max", "2027.1")
+	ann.publish("update Lyon 1.0.2 (for LifePlay up to 2027.1); share the key game-max", "--game-max", "2027.1")
 	commits := fake.Counts().Commits
 	bob.wantPublishFailure("game-max was changed both here and in the repository", "2027.1", "2027.2")
 	_, err := bob.tryNight()
@@ -282,7 +292,7 @@ func TestAKeyThatBothSidesChangedStopsTheRun(t *testing.T) {
 	if f, _ := bob.status(); len(f.Problems) != 1 || fake.Counts().Commits != commits {
 		t.Errorf("status has %v, after %d more commits", f.Problems, fake.Counts().Commits-commits)
 	}
-	bob.publish("update Lyon 1.0.2 (for LifePlay up to 2027.2); share game-max", "--game-max", "2027.2")
+	bob.publish("update Lyon 1.0.2 (for LifePlay up to 2027.2); share the key game-max", "--game-max", "2027.2")
 	ann.publish("")
 }
 

@@ -305,7 +305,7 @@ func (h *teamHistory) checkWasAsked(a *teamActor, now *catalog.Catalog) {
 		}
 	}
 	for _, key := range (settings.Shared{Keys: h.hosted.Settings}).Changes(settings.Shared{Keys: now.Settings}) {
-		if !a.asked[key] {
+		if name, _, _ := strings.Cut(key, " "); !a.asked[name] {
 			h.t.Fatalf("%s has changed unasked, from %v to %v", key, h.hosted.Settings, now.Settings)
 		}
 	}

@@ -3,7 +3,15 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cli"
+	"github.com/lifeplay-revival/reprise/internal/cli/hint"
+	"github.com/lifeplay-revival/reprise/internal/names"
 
 	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -44,12 +52,18 @@ func (f *Folder) migrate(ctx context.Context) (err error) {
 // repository's changes, so that a flag has the last word.
 func (f *Folder) rememberFlags(ctx context.Context) error {
 	flags := f.opts.Flags
+	withdrawn := catalog.NewWithdrawals(f.file.Get("", settings.Withdraw))
 	f.file.Remember(flags)
 	if err := f.decode(flags.OneRun()); err != nil {
 		return err
 	}
 	if err := f.findCities(ctx); err != nil {
 		return err
+	}
+	for _, item := range flags[settings.Withdraw] {
+		if err := f.checkWithdrawal(item, withdrawn); err != nil {
+			return cli.WrongCall(err)
+		}
 	}
 	if f.inputs.isNarrowed {
 		f.file.RememberFor(flags, namesOf(f.chosen()))
@@ -58,6 +72,33 @@ func (f *Folder) rememberFlags(ctx context.Context) error {
 	}
 	f.keepEdits("")
 	return f.decode(flags.OneRun())
+}
+
+// checkWithdrawal refuses a new withdrawal that names nothing, since after such a slip the faulty pack is still offered.
+func (f *Folder) checkWithdrawal(item string, already catalog.Withdrawals) error {
+	name, _, _ := strings.Cut(item, "@")
+	key, version := catalog.SplitWithdrawal(item)
+	cities := f.where(func(c *City) bool { return c.key() == key })
+	const anyway = "to withdraw it all the same, add it to withdraw in the settings"
+	switch {
+	case slices.Contains(already[key], version) || len(f.Problems) > 0:
+		return nil
+	case len(cities) == 0:
+		return hint.New("--withdraw names "+name+", which is no city of this folder", cmp.Or(names.Suggest(name, namesOf(f.Cities)), anyway))
+	case version == "":
+		return nil
+	}
+	var versions []string
+	for _, e := range f.live().ByCity()[key] {
+		versions = append(versions, e.Version)
+	}
+	for _, file := range slices.Concat(f.inputs.own[key], f.inputs.earlier[key]) {
+		versions = append(versions, file.Name.Version)
+	}
+	if !slices.ContainsFunc(versions, func(known string) bool { return isSameVersion(known, version) }) {
+		return hint.New(fmt.Sprintf("--withdraw names %s, and %s has no such version", item, cities[0].Name), "run reprise status --verbose to see its pack; or, "+anyway)
+	}
+	return nil
 }
 
 // saveSettings writes the settings, once all that they name has been read without a fault.

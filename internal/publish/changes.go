@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/names"
@@ -72,7 +73,6 @@ func changesOfCity(before, after []*catalog.Entry) []Change {
 	add := func(kind Kind, e *catalog.Entry, remark string) {
 		changes = append(changes, Change{kind, e.City, e.Version + remark})
 	}
-	oldOffer, newOffer := catalog.Offer(before, ""), catalog.Offer(after, "")
 	for _, e := range after {
 		old := new(catalog.Entry)
 		place := slices.IndexFunc(before, func(other *catalog.Entry) bool { return other.Identity() == e.Identity() })
@@ -80,16 +80,18 @@ func changesOfCity(before, after []*catalog.Entry) []Change {
 		if !isNew {
 			old = before[place]
 		}
-		takesOver := e == newOffer && oldOffer != nil && old != oldOffer
+		replaced := replacedBy(e, before, after)
 		switch {
 		case !e.IsOffered() && old.IsOffered():
-			add(Withdraws, e, whyNotOffered(*e))
+			add(Withdraws, e, remarkOnWithdrawal(e, after))
 		case !e.IsOffered():
-		case isNew && takesOver:
-			changes = append(changes, Change{Replaces, e.City, oldOffer.Version + " with " + e.Version})
+		case isNew && replaced != nil:
+			changes = append(changes, Change{Replaces, e.City, replaced.Version + " with " + e.Version})
+		case isNew && catalog.Offer(before, "") != nil && e.GameMin != "":
+			add(Adds, e, " (for LifePlay "+e.GameMin+")")
 		case isNew:
 			add(Adds, e, "")
-		case !old.IsOffered() || takesOver:
+		case !old.IsOffered() || replaced != nil:
 			add(BringBack, e, "")
 		case old.GameMax != e.GameMax:
 			add(Updates, e, " (for LifePlay up to "+e.GameMax+")")
@@ -100,18 +102,37 @@ func changesOfCity(before, after []*catalog.Entry) []Change {
 	return changes
 }
 
-func whyNotOffered(e catalog.Entry) string {
-	switch {
-	case e.Withdrawn:
-		return ""
-	case e.Fault != "":
-		return " (it fails its check)"
+// replacedBy returns the entry that some players were offered, and in place of which they now get e. It may be nil.
+// Two ranges of game versions overlap only if one holds the start of the other, so only the starts are tried.
+func replacedBy(e *catalog.Entry, before, after []*catalog.Entry) *catalog.Entry {
+	for _, other := range after {
+		old := catalog.Offer(before, other.GameMin)
+		if old != nil && old.Identity() != e.Identity() && catalog.Offer(after, other.GameMin) == e {
+			return old
+		}
 	}
-	return " (its links are dead)"
+	return nil
 }
 
-// withdrawalsWithoutEntry gives a change of that kind to each withdrawal that list has and other lacks, unless
-// its city has one among known. Such a withdrawal still matters, since it also hides the city in the game's built-in list.
+// remarkOnWithdrawal says why an entry is no longer offered, and whether that leaves one game version without the city.
+func remarkOnWithdrawal(e *catalog.Entry, after []*catalog.Entry) string {
+	var remarks []string
+	if e.Fault != "" && !e.Withdrawn {
+		remarks = append(remarks, "it fails its check")
+	} else if !e.Withdrawn {
+		remarks = append(remarks, "its links are dead")
+	}
+	if catalog.Offer(after, e.GameMin) == nil && catalog.Offer(after, "") != nil {
+		remarks = append(remarks, "no other version fits LifePlay "+e.GameMin)
+	}
+	if len(remarks) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(remarks, ", and ") + ")"
+}
+
+// withdrawalsWithoutEntry returns the withdrawals that list has and other lacks, unless their city has a change of that
+// kind among known. Such a withdrawal is still shared, since it also hides the city in the game's built-in list.
 func withdrawalsWithoutEntry(kind Kind, list, other []string, known []Change) (changes []Change) {
 	isKnown := map[string]bool{}
 	for _, c := range known {
@@ -119,11 +140,15 @@ func withdrawalsWithoutEntry(kind Kind, list, other []string, known []Change) (c
 			isKnown[pack.CityKey(c.Subject)] = true
 		}
 	}
+	subject := "the withdrawal of"
+	if kind == BringBack {
+		subject = "the end of the withdrawal of"
+	}
 	others := catalog.NewWithdrawals(other)
 	for _, item := range list {
 		key, version := catalog.SplitWithdrawal(item)
 		if !isKnown[key] && !slices.Contains(others[key], version) {
-			changes = append(changes, Change{kind, item, "(no published pack changes)"})
+			changes = append(changes, Change{Shares, subject, item})
 		}
 	}
 	return changes

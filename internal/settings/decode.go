@@ -131,8 +131,13 @@ func (d *decoder) check(k *Key, l line) error {
 		return hint.Wrapf(fmt.Errorf("%s is for one run, and can't be a setting", k.Name), "remove it, and pass --%s when it is needed", k.Name)
 	case l.table.city != "" && !k.IsPerCity():
 		return hint.Wrap(fmt.Errorf("%s can't be set for one city", k.Name), "move it above the first table")
+	case earlier > 0 && l.table.city != "":
+		return hint.Wrap(fmt.Errorf("%s is set on line %d too, and both lines are in the table of %s", k.Name, earlier, l.table.city),
+			"keep one, and move it above the first table if it is for every city")
+	case earlier > 0 && k.list:
+		return hint.Wrap(fmt.Errorf("%s is set on line %d too", k.Name, earlier), "make one list, as in ['a', 'b']")
 	case earlier > 0:
-		return hint.Wrap(fmt.Errorf("%s is set on line %d too", k.Name, earlier), "keep one; several values make a list, as in ['a', 'b']")
+		return hint.Wrap(fmt.Errorf("%s is set on line %d too", k.Name, earlier), "keep one")
 	case k.rival() != nil && d.seen[" "+k.rival().Name] > 0:
 		return hint.Wrap(fmt.Errorf("%s and %s both choose the cities", k.rival().Name, k.Name), "keep one")
 	case l.escaped && (k.kind == path || k.kind == engineWord):

@@ -108,18 +108,30 @@ func (a sharedKey) String() string {
 	return quote(a.value)
 }
 
-// Changes names the keys whose values differ in other, each once, whatever its tables.
+// Changes names the keys that differ, such as "version", or "version of Oslo" if only a city's table does.
 func (s Shared) Changes(other Shared) []string {
 	a, b := s.byID(), other.byID()
-	changed := map[string]bool{}
-	for _, side := range []map[string]sharedKey{a, b} {
-		for id, k := range side {
-			if !a[id].equals(b[id]) {
-				changed[k.key.Name] = true
-			}
+	all := maps.Clone(a)
+	maps.Copy(all, b)
+	cities := map[string][]string{} // by the key's name; "" stands for the top of the file
+	for id, k := range all {
+		if !a[id].equals(b[id]) {
+			cities[k.key.Name] = append(cities[k.key.Name], k.city)
 		}
 	}
-	return slices.Sorted(maps.Keys(changed))
+	var changes []string
+	for name, changed := range cities {
+		switch {
+		case slices.Contains(changed, ""):
+		case len(changed) == 1:
+			name += " of " + changed[0]
+		default:
+			name += fmt.Sprintf(" of %d cities", len(changed))
+		}
+		changes = append(changes, name)
+	}
+	slices.Sort(changes)
+	return changes
 }
 
 // ErrNotTakenIn matches the error of [File.TakeIn] for a value or a text of the repository that can't be used. No key is edited then.
