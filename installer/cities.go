@@ -91,7 +91,7 @@ func (c City) IsInstalled() bool { return c.State == StateInstalled || c.State =
 // Cities returns the cities of the lists, and those that only the game or _ancien has, by state and title.
 func (in *Installer) Cities() []City {
 	v := in.view.Load()
-	installed, backups, duplicates := in.game.Installed(), in.game.Backups(), in.game.Duplicates()
+	installed, backups, duplicates := in.game.Installed(), in.game.NewestBackups(), in.game.Duplicates()
 	cities := in.listedCities(v)
 	hasCity := map[string]bool{} // by the pack's id in lower case
 	for _, c := range cities {

@@ -57,6 +57,7 @@ func (in *Installer) Lists() []string {
 
 func isURL(place string) bool { return strings.Contains(place, "://") }
 
+// namedList returns the path or the address that the player has given for a list, or "".
 func (in *Installer) namedList() string { return cmp.Or(in.opts.Index, in.opts.ExtraIndex) }
 
 // defaultFolders returns where lists are looked for. What players are given comes first,
@@ -74,7 +75,7 @@ func (in *Installer) defaultFolders() []string {
 // findLists returns the lists on the disk, and an error if the player has named one that isn't there.
 func (in *Installer) findLists() (paths []string, err error) {
 	switch named := in.namedList(); {
-	case named == "" || isURL(named):
+	case named == "" || isURL(named): // An address is fetched by Open.
 	case layout.IsDir(named):
 		paths = listsIn(named)
 		if len(paths) == 0 {

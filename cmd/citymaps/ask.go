@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
@@ -19,43 +17,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
-// A terminal asks the player questions. In a script there is none, and answers is nil.
-type terminal struct{ answers *bufio.Reader }
-
-func newTerminal(stdin *os.File) terminal {
-	if !cli.IsTerminal(stdin) {
-		return terminal{}
-	}
-	return terminal{bufio.NewReader(stdin)}
-}
-
-func (t terminal) canAsk() bool { return t.answers != nil }
-
-// ask returns "" after Ctrl-C, and if there is no terminal.
-func (t terminal) ask(ctx context.Context, question string) string {
-	if ctx.Err() != nil || !t.canAsk() {
-		return ""
-	}
-	fmt.Fprint(os.Stderr, cli.Line(question)+" ")
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := t.answers.ReadString('\n')
-		answer <- strings.TrimSpace(line)
-	}()
-	select {
-	case line := <-answer:
-		return line
-	case <-ctx.Done():
-		return ""
-	}
-}
-
-// confirm takes anything but yes for no.
-func (t terminal) confirm(ctx context.Context, question string) bool {
-	answer := strings.ToLower(t.ask(ctx, question+" [y/N]"))
-	return answer == "y" || answer == "yes"
-}
-
+// askGameVersion asks until the player gives a version or gives up. A script is told to add --game-version.
 func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error {
 	unknown, choices := installer.ErrUnknownVersion, in.GameVersions()
 	if previous := in.Game().Previous; previous != "" {
@@ -78,7 +40,8 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 	}
 	for {
 		answer := a.terminal.ask(ctx, question)
-		if n, err := strconv.Atoi(answer); err == nil && n >= 1 && n <= len(choices) {
+		n, err := strconv.Atoi(answer)
+		if err == nil && n >= 1 && n <= len(choices) {
 			return in.SetGameVersion(choices[n-1])
 		}
 		if answer == "" {
@@ -92,7 +55,7 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 	}
 }
 
-// askConsent shows what the player is about to get, and its terms.
+// askConsent shows what the player is about to get, and its terms. It fails unless they accept them.
 func (a *app) askConsent(ctx context.Context, in *installer.Installer, cities []installer.City) error {
 	var total int64
 	for _, c := range cities {

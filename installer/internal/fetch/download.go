@@ -91,15 +91,20 @@ func (t transfer) fromAddress(ctx context.Context, link string, isLastAddress bo
 			return false, err
 		}
 		t.log.DownloadFailed(t.City, err)
-		wait, next := waits[failures], "trying the next address"
+		wait := waits[failures]
 		failures++
 		if t.partSize() > furthest {
-			furthest, failures, wait = t.partSize(), 0, waits[0]
+			furthest = t.partSize()
+			failures, wait = 0, waits[0]
 		}
-		if failures < len(waits) {
-			wait, next = max(wait, failed.retryAfter), "trying again"
-		} else if isLastAddress {
-			break
+		next := "trying again"
+		switch {
+		case failures < len(waits):
+			wait = max(wait, failed.retryAfter)
+		case isLastAddress:
+			return false, err // Nothing follows, so there is no reason to wait.
+		default:
+			next = "trying the next address"
 		}
 		t.Note(fmt.Sprintf("%s: %v; %s in %.0f s", web.Host(link), err, next, wait.Seconds()))
 		if err := t.clock.Sleep(ctx, wait); err != nil {

@@ -115,7 +115,7 @@ func TestPacksThatOthersPlaceOrRemove(t *testing.T) {
 	if _, err := w.Uninstall(t.Context(), oslo); len(w.Installed()) > 0 || !errors.Is(err, ErrNotInstalled) {
 		t.Errorf("removed by the mod manager: %v, %v", w.Installed(), err)
 	}
-	if o := w.mustInstall(newVersion); o.Backup != "" || len(w.Backups()) > 0 {
+	if o := w.mustInstall(newVersion); o.Backup != "" || len(w.NewestBackups()) > 0 {
 		t.Errorf("a stale receipt is no earlier version: %+v", o)
 	}
 
@@ -144,7 +144,7 @@ func TestRollbackSwapsWithTheNewestEvenIfTheClockGoesBack(t *testing.T) {
 			t.Fatalf("rolled back to %s, want %s; backups: %v", got, want, w.backups())
 		}
 	}
-	_, err := w.Rollback(t.Context(), oslo, w.Backups()[oslo].Dir, pack.CheckOptions{Unreal: "5.9"})
+	_, err := w.Rollback(t.Context(), oslo, w.NewestBackups()[oslo].Dir, pack.CheckOptions{Unreal: "5.9"})
 	if err == nil || w.Installed()[oslo].Version != oldVersion {
 		t.Errorf("a pack for another engine came back: %v", err)
 	}
@@ -156,7 +156,7 @@ func TestCopiesOfTheGameKeepTheirOwnBackups(t *testing.T) {
 	second.downloads = first.downloads
 	first.mustInstall(oldVersion)
 	first.mustInstall(newVersion)
-	if len(second.Backups()) > 0 || second.rollback() == nil {
+	if len(second.NewestBackups()) > 0 || second.rollback() == nil {
 		t.Error("one game took another's backup")
 	}
 	moved := filepath.Join(memoryDir(t), "LifePlay")
@@ -303,7 +303,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	w := openWorld(t, dir, "")
 	var o origin
-	must(t, readRecord(originPath(w.Backups()["p"].Dir), &o, recordFormat))
+	must(t, readRecord(originPath(w.NewestBackups()["p"].Dir), &o, recordFormat))
 	found, err := w.Recover(t.Context())
 	must(t, err)
 	report, err := w.Verify(t.Context(), "p")

@@ -24,8 +24,8 @@ func (g *Game) otherThanInstalled(ofPack []Backup) []Backup {
 	})
 }
 
-// Backups returns the newest of each pack's Versions, by its id in lower case.
-func (g *Game) Backups() map[string]Backup {
+// NewestBackups returns the newest of each pack's Versions, by its id in lower case.
+func (g *Game) NewestBackups() map[string]Backup {
 	newest := map[string]Backup{}
 	for id, backups := range g.allBackups() {
 		if versions := g.otherThanInstalled(backups); len(versions) > 0 {

@@ -32,7 +32,7 @@ func TestLinkedFoldersAreStagedOutsideWhatTheGameScans(t *testing.T) {
 		playedWithOld(w)
 		old := w.installed()
 		w.mustInstall(newVersion)
-		if report, err := w.VerifyBackup(t.Context(), w.Backups()[oslo]); err != nil || report.Version != oldVersion || len(report.Faults) > 0 {
+		if report, err := w.VerifyBackup(t.Context(), w.NewestBackups()[oslo]); err != nil || report.Version != oldVersion || len(report.Faults) > 0 {
 			t.Errorf("%s linked: the backup is %+v, %v", folder, report, err)
 		}
 		must(t, w.rollback())

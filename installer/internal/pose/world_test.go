@@ -83,7 +83,7 @@ func (w *world) mustInstall(version string) Outcome {
 }
 
 func (w *world) rollback() error {
-	_, err := w.Rollback(w.t.Context(), oslo, w.Backups()[oslo].Dir, pack.CheckOptions{})
+	_, err := w.Rollback(w.t.Context(), oslo, w.NewestBackups()[oslo].Dir, pack.CheckOptions{})
 	return err
 }
 

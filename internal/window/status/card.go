@@ -14,6 +14,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
 )
 
+// badges returns the card's badges. The row is that of the city's job, and is nil if it has none.
 func (c City) badges(row *Row) []Badge {
 	badges := []Badge{}
 	add := func(applies bool, tone Tone, text string) {
@@ -63,7 +64,8 @@ func (c City) lines(s Status) []Note {
 		lines = append(lines, Note{Tone: Plain, Text: text})
 	}
 	if s.State == Failed || c.Job.Phase == queue.Waiting && c.Job.File.Text != "" {
-		lines = append(lines[:min(1, len(lines))], Note{Tone: s.Row.Notes[0].Tone, Text: s.Row.Notes[0].Text})
+		cause := s.Row.Notes[0]
+		lines = append(lines[:min(1, len(lines))], Note{Tone: cause.Tone, Text: cause.Text})
 	}
 	return lines
 }
