@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -104,31 +103,19 @@ func (in *Installer) Download(ctx context.Context, c City, opts GetOptions) (Res
 	case allLinksFailed && len(failures) == 0:
 		return Result{}, &BrowserError{Link: e.BrowserLink()}
 	case allLinksFailed:
-		return Result{}, &BrowserError{Link: e.BrowserLink(), Cause: failed("Download", hint.Wrap(err, in.adviceAfterDownload(e.Entry, err)))}
+		return Result{}, &BrowserError{Link: e.BrowserLink(), Cause: failed("Download", hint.Wrap(err, in.keptText(e.Entry)))}
 	}
 	in.log.DownloadFailed(c.Name, err)
 	return Result{}, failed("Download", in.explain(err))
 }
 
-// adviceAfterDownload returns the next step once every link has failed.
-func (in *Installer) adviceAfterDownload(e catalog.Entry, err error) string {
-	var steps []string
-	switch cause.Of(err) {
-	case cause.OtherFileOnHost:
-		steps = append(steps, "the download is not the file that was published: try again later")
-	case cause.NotOnHost:
-		steps = append(steps, "the server doesn't have that file: get a newer list of cities, or tell the maps' maker")
-	case cause.PageOnHost:
-		steps = append(steps, "download it in your browser")
-	case cause.HostBusy:
-		steps = append(steps, "the server is having trouble: try again later")
-	default:
-		steps = append(steps, "check your connection, and try again")
+// keptText tells how much of an unfinished download is kept, or is empty if nothing is.
+func (in *Installer) keptText(e catalog.Entry) string {
+	held := in.store.Held(request(e, GetOptions{}))
+	if held == 0 {
+		return ""
 	}
-	if held := in.store.Held(request(e, GetOptions{})); held > 0 {
-		steps = append(steps, fmt.Sprintf("%s of %s are kept, and the next try resumes from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(e.Size))))
-	}
-	return strings.Join(steps, ". ")
+	return fmt.Sprintf("%s of %s are kept, and the next try resumes from there", humanize.Bytes(uint64(held)), humanize.Bytes(uint64(e.Size)))
 }
 
 func request(e catalog.Entry, opts GetOptions) fetch.Request {

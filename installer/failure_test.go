@@ -2,7 +2,6 @@ package installer
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"github.com/lifeplay-revival/reprise/installer/internal/fetch"
 	"github.com/lifeplay-revival/reprise/installer/internal/pose"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
-	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
 )
@@ -46,7 +44,6 @@ func TestAFailedDownloadSaysWhatIsKept(t *testing.T) {
 	dir := t.TempDir()
 	in := &Installer{store: fetch.NewStore(dir, nil, "")}
 	e := catalog.Entry{Pack: "p", Zip: "p.zip", Size: 20_000}
-	testkit.Has(t, in.adviceAfterDownload(e, cause.Tag(cause.NotOnHost, io.EOF)), "get a newer list")
 	testkit.Write(t, filepath.Join(dir, "p", "p.zip.part"), make([]byte, 12_000))
-	testkit.Has(t, in.adviceAfterDownload(e, io.ErrUnexpectedEOF), "check your connection", "12 kB of 20 kB are kept")
+	testkit.Has(t, in.keptText(e), "12 kB of 20 kB are kept")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
+	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
 const watchEvery = 2 * time.Second
@@ -31,7 +32,7 @@ func (a *app) runQueue(ctx context.Context, in *installer.Installer, action queu
 	}
 	defer a.printUnfinished(q)
 	for _, s := range q.Run() {
-		for s.Phase == queue.Waiting && s.HasFailed() && a.terminal.confirm(ctx, s.Title+": "+s.Failure.Text+". Try again?") {
+		for s.Phase == queue.Waiting && s.HasFailed() && a.terminal.confirm(ctx, whyWaiting(s)+" Try again?") {
 			q.Retry(s.ID)
 			q.Run()
 			s = q.Status(s.ID)
@@ -50,8 +51,16 @@ func (a *app) runQueue(ctx context.Context, in *installer.Installer, action queu
 	}
 }
 
+// whyWaiting says why the job needs the browser. After a failure, it ends with the advice that the window gives.
+func whyWaiting(s queue.Status) string {
+	if !s.HasFailed() {
+		return s.Title + ": this map must be downloaded in your browser."
+	}
+	return s.Title + ": " + s.Failure.Text + ". " + status.Explain(s.Failure.Kind, s.Host)
+}
+
 func (a *app) offerBrowser(ctx context.Context, s queue.Status, watchDir string) {
-	why := cli.Line(s.Title + ": " + cmp.Or(s.Failure.Text, new(installer.BrowserError).Error()))
+	why := cli.Line(whyWaiting(s))
 	if !a.terminal.canAsk() {
 		a.out.fail(fmt.Errorf("%s\nSave %s from %s in %s and run this again, or give it with --file", why, s.Zip, s.Link, watchDir))
 		return

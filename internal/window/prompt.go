@@ -69,7 +69,7 @@ func promptFor(err error, set settings) *prompt {
 	case errors.Is(err, installer.ErrBadIndex):
 		p.Title, p.Note.Text, p.AboutIndex = "The list of cities can't be read", "Download City maps again, and extract the whole zip into the game's folder.", true
 	default:
-		p.Title, p.Note.Text = "The game can't be opened", status.Explain(err)
+		p.Title, p.Note.Text = "The game can't be opened", status.Explain(cause.Of(err), "")
 	}
 	return p
 }

@@ -42,7 +42,7 @@ func (s *session) search(r *http.Request) (searchResult, error) {
 	if s.lastListed.Load() == nil {
 		s.list()
 	}
-	return newSearchIndex(*s.lastListed.Load()).search(r.FormValue("typed"), r.FormValue("country")), nil
+	return search(*s.lastListed.Load(), r.FormValue("typed"), r.FormValue("country")), nil
 }
 
 func (w *window) servePicture(rw http.ResponseWriter, r *http.Request) {

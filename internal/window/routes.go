@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"path"
 
+	"github.com/lifeplay-revival/reprise/internal/cause"
 	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
@@ -131,7 +132,8 @@ func reply(rw http.ResponseWriter, err error) {
 	case isRefusal:
 		sendJSON(rw, refused.code, prompt{Note: status.Note{Tone: status.Bad, Text: refused.text}})
 	default:
-		sendJSON(rw, http.StatusInternalServerError, prompt{Note: status.Note{Tone: status.Bad, Text: status.Explain(err), Detail: err.Error()}})
+		note := status.Note{Tone: status.Bad, Text: status.Explain(cause.Of(err), ""), Detail: err.Error()}
+		sendJSON(rw, http.StatusInternalServerError, prompt{Note: note})
 	}
 }
 

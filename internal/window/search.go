@@ -26,35 +26,34 @@ const (
 	noMatch
 )
 
-// A searchIndex finds cities by any of their names or by their country, even with a typing mistake.
-type searchIndex struct {
-	entries []searchEntry
-	known   []string // the names that a typing mistake is corrected to
+// search looks among the cities of a country, or among all if that is empty. If nothing
+// matches, it takes what was typed for a mistake, and searches for the nearest known name.
+func search(cities []installer.City, typed, country string) searchResult {
+	result := findMatches(cities, typed, country)
+	if len(result.Cities) > 0 {
+		return result
+	}
+	if nearest := names.Nearest(typed, knownNames(cities)); nearest != "" {
+		if found := findMatches(cities, nearest, country).Cities; len(found) > 0 {
+			return searchResult{Cities: found, Instead: nearest}
+		}
+	}
+	return result
 }
 
-// A searchEntry holds each name as its words, without case or accents.
-type searchEntry struct {
-	name, country                string
-	names, placeNames, countries [][]string
-}
-
-// newSearchIndex prepares the cities. Those that match equally well stay in this order.
-func newSearchIndex(cities []installer.City) *searchIndex {
-	x := new(searchIndex)
-	var countries, parts []string
+// knownNames returns the names that a typing mistake may be corrected to, the cities' own first.
+func knownNames(cities []installer.City) []string {
+	var own, countries, parts []string
 	for _, c := range cities {
-		ofCountry := append([]string{c.Facts.Country}, c.Facts.CountryNames...)
-		x.entries = append(x.entries, searchEntry{
-			name: c.Name, country: c.Facts.Country,
-			names: wordsOfEach(c.Names()), placeNames: wordsOfEach(c.Facts.PlaceNames), countries: wordsOfEach(ofCountry),
-		})
-		x.known = append(x.known, c.Names()...)
-		x.known = append(x.known, c.Facts.PlaceNames...)
-		countries = append(countries, ofCountry...)
+		own = append(own, slices.Concat(c.Names(), c.Facts.PlaceNames)...)
+		countries = append(countries, countryNames(c)...)
 		parts = append(parts, longParts(c.Title)...)
 	}
-	x.known = slices.DeleteFunc(slices.Concat(x.known, countries, parts), func(name string) bool { return name == "" })
-	return x
+	return slices.DeleteFunc(slices.Concat(own, countries, parts), func(name string) bool { return name == "" })
+}
+
+func countryNames(c installer.City) []string {
+	return append([]string{c.Facts.Country}, c.Facts.CountryNames...)
 }
 
 // longParts returns the words and pairs of words that players may take for a whole name: "Salt Lake" of "Salt Lake City".
@@ -95,30 +94,17 @@ type searchResult struct {
 	Instead string `json:"instead,omitempty"`
 }
 
-// search looks among the cities of a country, or among all if that is empty.
-func (x *searchIndex) search(typed, country string) searchResult {
-	result := x.find(typed, country)
-	if len(result.Cities) > 0 {
-		return result
-	}
-	if nearest := names.Nearest(typed, x.known); nearest != "" {
-		if found := x.find(nearest, country).Cities; len(found) > 0 {
-			return searchResult{Cities: found, Instead: nearest}
-		}
-	}
-	return result
-}
-
-func (x *searchIndex) find(typed, country string) searchResult {
+// findMatches keeps the order of the cities that match equally well.
+func findMatches(cities []installer.City, typed, country string) searchResult {
 	found, matches, wholeNames := []string{}, map[string]match{}, 0
 	typedWords := plainWords(typed)
-	for _, e := range x.entries {
-		m := e.match(typedWords)
-		if m == noMatch || country != "" && e.country != country {
+	for _, c := range cities {
+		m := matchOf(c, typedWords)
+		if m == noMatch || country != "" && c.Facts.Country != country {
 			continue
 		}
-		found = append(found, e.name)
-		matches[e.name] = m
+		found = append(found, c.Name)
+		matches[c.Name] = m
 		if m == isName {
 			wholeNames++
 		}
@@ -127,7 +113,9 @@ func (x *searchIndex) find(typed, country string) searchResult {
 	return searchResult{Cities: found, Exact: wholeNames == 1}
 }
 
-func (e searchEntry) match(typedWords []string) match {
+func matchOf(c installer.City, typedWords []string) match {
+	// Each name is compared as its words, without case or accents.
+	ownNames, placeNames, countries := wordsOfEach(c.Names()), wordsOfEach(c.Facts.PlaceNames), wordsOfEach(countryNames(c))
 	key := strings.Join(typedWords, "") // spaces don't matter: "hongkong", "new y"
 	is := func(name []string) bool { return strings.Join(name, "") == key }
 	starts := func(name []string) bool { return strings.HasPrefix(strings.Join(name, ""), key) }
@@ -140,27 +128,27 @@ func (e searchEntry) match(typedWords []string) match {
 		return false
 	}
 	startsNoWord := func(typed string) bool {
-		all := slices.Concat(slices.Concat(e.names, e.placeNames, e.countries)...)
+		all := slices.Concat(slices.Concat(ownNames, placeNames, countries)...)
 		return !slices.ContainsFunc(all, func(word string) bool { return strings.HasPrefix(word, typed) })
 	}
 	switch {
-	case key == "" || slices.ContainsFunc(e.names, is):
+	case key == "" || slices.ContainsFunc(ownNames, is):
 		return isName
-	case slices.ContainsFunc(e.placeNames, is):
+	case slices.ContainsFunc(placeNames, is):
 		return isPlaceName
-	case slices.ContainsFunc(e.countries, is):
+	case slices.ContainsFunc(countries, is):
 		return isCountry
-	case slices.ContainsFunc(e.names, starts):
+	case slices.ContainsFunc(ownNames, starts):
 		return startsName
-	case slices.ContainsFunc(e.names, startsAWord):
+	case slices.ContainsFunc(ownNames, startsAWord):
 		return startsWordOfName
-	case slices.ContainsFunc(e.placeNames, startsAWord):
+	case slices.ContainsFunc(placeNames, startsAWord):
 		return startsWordOfPlaceName
-	case slices.ContainsFunc(e.countries, startsAWord):
+	case slices.ContainsFunc(countries, startsAWord):
 		return startsWordOfCountry
 	case !slices.ContainsFunc(typedWords, startsNoWord):
 		return startsWords
-	case slices.ContainsFunc(e.names, func(name []string) bool { return strings.Contains(strings.Join(name, ""), key) }):
+	case slices.ContainsFunc(ownNames, func(name []string) bool { return strings.Contains(strings.Join(name, ""), key) }):
 		return insideName
 	}
 	return noMatch

@@ -13,12 +13,12 @@ func TestSearch(t *testing.T) {
 		facts := installer.Facts{Country: country, CountryNames: strings.Fields(countryNames), PlaceNames: placeNames}
 		return installer.City{Name: name, Title: catalog.Title(name), Facts: facts}
 	}
-	x := newSearchIndex([]installer.City{
+	cities := []installer.City{
 		city("00BathCC", "", ""), city("Busan", "South Korea", "KR"), city("CentralLondon", "", ""), city("Fukuoka", "Japan", "JP"),
 		city("Kyiv", "Ukraine", "UA", "Kiev", "Київ"), city("Lagos", "Nigeria", "NG"), city("Lodz", "Poland", "PL", "Łódź"),
 		city("London", "United Kingdom", "GB UK"), city("LA", "United States", "US USA"),
 		city("Munich", "Germany", "DE", "München"), city("WestNewYork", "United States", "US USA"), city("NYC", "United States", "US USA"),
-	})
+	}
 	for typed, want := range map[string]string{
 		"new york": "NYC WestNewYork", "NewYork": "NYC WestNewYork", "nyc": "NYC", "los angeles": "LA", "la": "LA Lagos",
 		"München": "Munich", "munchen": "Munich", "Mu\u0308nchen": "Munich", "łódź": "Lodz", "київ": "Kyiv", "bath": "00BathCC",
@@ -26,7 +26,7 @@ func TestSearch(t *testing.T) {
 		"london": "London CentralLondon", "london, uk": "London",
 		"londn": "London CentralLondon (London)", "new yrok": "NYC WestNewYork (New York)", "germny": "Munich (Germany)", "qqq": "",
 	} {
-		r := x.search(typed, "")
+		r := search(cities, typed, "")
 		got := strings.Join(r.Cities, " ")
 		if r.Instead != "" {
 			got += " (" + r.Instead + ")"
@@ -35,10 +35,10 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%q found %q, want %q", typed, got, want)
 		}
 	}
-	if got := strings.Join(x.search("", "United States").Cities, " "); got != "LA WestNewYork NYC" {
+	if got := strings.Join(search(cities, "", "United States").Cities, " "); got != "LA WestNewYork NYC" {
 		t.Errorf("a country has %q", got)
 	}
-	if r := x.search("londn", "Japan"); len(r.Cities) > 0 || r.Instead != "" {
+	if r := search(cities, "londn", "Japan"); len(r.Cities) > 0 || r.Instead != "" {
 		t.Errorf("in another country: %+v", r)
 	}
 }

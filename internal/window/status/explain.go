@@ -32,11 +32,8 @@ var explanations = map[cause.Kind]string{
 	cause.ReadOnly:        "Windows doesn't let you change the game's folder. Move the game out of Program Files.",
 }
 
-// Explain returns an error in the player's words. It is not for the error of a download.
-func Explain(err error) string { return explain(cause.Of(err), "") }
-
-// explain returns a failure in the player's words. The host is the one that was asked, if any.
-func explain(kind cause.Kind, host string) string {
+// Explain returns a failure in the player's words. The host is the one that was asked, if any.
+func Explain(kind cause.Kind, host string) string {
 	text, known := explanations[kind]
 	if !known {
 		return "This didn't work. The details say why."

@@ -95,14 +95,14 @@ func (c City) jobNotes() []Note {
 	job, notes := c.Job, []Note{}
 	switch job.Phase {
 	case queue.Failed:
-		text := explain(job.Failure.Kind, job.Host)
+		text := Explain(job.Failure.Kind, job.Host)
 		if c.isNoLongerOffered() {
 			text = "This map is no longer offered, so nothing was done."
 		}
 		notes = append(notes, Note{Tone: Bad, Text: text, Detail: job.Failure.Text})
 	case queue.Waiting:
 		if job.HasFailed() {
-			notes = append(notes, Note{Tone: Bad, Text: explain(job.Failure.Kind, job.Host), Detail: job.Failure.Text + "\nThe file is " + job.Zip})
+			notes = append(notes, Note{Tone: Bad, Text: Explain(job.Failure.Kind, job.Host), Detail: job.Failure.Text + "\nThe file is " + job.Zip})
 		}
 		if job.File.Text != "" {
 			notes = append(notes, c.fileNote())
@@ -149,7 +149,7 @@ func (c City) fileNote() Note {
 	case file.Kind == cause.Unknown:
 		return Note{Tone: Bad, Text: "Its file could not be copied.", Detail: file.Text}
 	default:
-		return Note{Tone: Bad, Text: explain(file.Kind, c.Job.Host), Detail: file.Text}
+		return Note{Tone: Bad, Text: Explain(file.Kind, c.Job.Host), Detail: file.Text}
 	}
 }
 
