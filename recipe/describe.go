@@ -19,7 +19,7 @@ func (r *Recipe) Steps() []string {
 func (r *Recipe) describe(s schema.Step) string {
 	switch {
 	case s.Name == schema.Monter && s.Base == "":
-		return "a new pack, with no base"
+		return "a new pack, from nothing"
 	case s.Name == schema.Monter:
 		return fmt.Sprintf("%s, SHA-256 %s", s.Base, s.SHA256)
 	case s.Name == schema.Classique:
@@ -51,7 +51,7 @@ func (r *Recipe) Controls() []string {
 	c := r.stored.Controls
 	bytes := fmt.Sprintf("octets: %d to %d", c.Bytes[0], c.Bytes[1])
 	if r.stored.WithoutEngine && r.needsEngine() {
-		bytes += " (the engine's change in size is not checked)"
+		bytes += " (not counting what the engine adds)"
 	}
 	return []string{fmt.Sprintf("fichiers installes: %d", c.Files), bytes}
 }
