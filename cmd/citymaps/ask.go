@@ -36,7 +36,7 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 	}
 	question := "Which version is your game? Type it, such as 2026.10.2.2a:"
 	if len(choices) > 0 {
-		question = "Which version is your game? Type its number in this list, or another version:"
+		question = "Which version is your game? Type 1 for the first one, and so on, or type the version itself:"
 	}
 	for {
 		answer := a.terminal.ask(ctx, question)
@@ -93,7 +93,7 @@ func (a *app) describe(c installer.City) {
 	}
 	line("Size", humanize.Bytes(uint64(c.Size)))
 	line("From", cmp.Or(a.file, c.Host))
-	line("Needs", status.Needs(c))
+	line("Made for", status.MadeFor(c))
 	line("Made from", c.Source)
 	for _, title := range c.Licences {
 		line("Licence", title)

@@ -25,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			note("Read " + strings.Join(in.Lists(), "\nRead "))
+			note("List in use: " + strings.Join(in.Lists(), "\nList in use: "))
 			if asJSON {
 				return printListAsJSON(in)
 			}
@@ -71,14 +71,18 @@ func stateText(c installer.City) string {
 	case installer.StateUnavailable:
 		text += ": " + c.ReasonInFull()
 	}
+	var faults []string
 	if c.Damaged {
-		text += " (damaged)"
+		faults = append(faults, "is damaged")
 	}
 	if c.Unfit != "" {
-		text += " (doesn't fit)"
+		faults = append(faults, "doesn't fit this game")
 	}
 	if c.Withdrawn {
-		text += " (withdrawn)"
+		faults = append(faults, "is withdrawn")
+	}
+	if len(faults) > 0 && c.InstalledVersion != "" {
+		text += " (your copy " + strings.Join(faults, ", and ") + ")"
 	}
 	return text
 }

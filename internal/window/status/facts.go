@@ -17,7 +17,7 @@ func (c City) facts() []Fact {
 	if c.Reason == "" {
 		facts = append(facts,
 			Fact{Name: "Download", Value: fmt.Sprintf("%s, version %s, from %s", size(c.Size), c.Version, hostName(c.Host))},
-			Fact{Name: "Needs", Value: Needs(c.City)})
+			Fact{Name: "Made for", Value: MadeFor(c.City)})
 	}
 	if c.State != installer.StateInstalled && c.Downloaded > 0 {
 		facts = append(facts, Fact{Name: "Kept so far", Value: size(c.Downloaded)})
@@ -26,10 +26,10 @@ func (c City) facts() []Fact {
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
 }
 
-// Needs names the game that the offered pack runs on, or is empty.
-func Needs(c installer.City) string {
+// MadeFor names the game that the offered pack was cooked for, or is empty.
+func MadeFor(c installer.City) string {
 	if c.Needs == "" {
 		return ""
 	}
-	return "LifePlay " + c.Needs + " or newer"
+	return "LifePlay " + c.Needs
 }
