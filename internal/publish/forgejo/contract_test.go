@@ -203,7 +203,9 @@ func (f forge) checkFiles() {
 		t.Errorf("an absent file: %v", err)
 	}
 	_, err = f.client.GetFresh(ctx, r.FileURL("main", "absent"), 100)
-	wantCause(t, err, web.ErrNotFound)
+	if !errors.Is(err, web.ErrNotFound) {
+		t.Errorf("the address of an absent file: %v", err)
+	}
 	_, err = r.Head(ctx, "absent")
 	wantCause(t, err, forgejo.ErrNoBranch)
 
