@@ -25,6 +25,9 @@ var engineKeys = []*settings.Key{settings.Engine, settings.EngineArg}
 // a recipe with that engine. Their old names hold the engine's command, which the migration may not have been given.
 func RenameCheckpoints(ctx context.Context, r *recipe.Recipe, engine recipe.Engine) error {
 	v := &version{number: r.Pack().Version, dir: filepath.Dir(r.Path()), recipe: r}
+	if len(recipe.Checkpoints(v.dir)) == 0 {
+		return nil
+	}
 	v.oldMade, _ = jsonfile.Read[oldMade](madePath(v.dir, v.number), 1) // Without it, the engine's command gives the names.
 	digest, _ := engine.Digest(ctx, func(ctx context.Context, path string) (string, error) {
 		sum, _, err := safefile.Hash(ctx, path)
