@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/lifeplay-revival/reprise/internal/campaign"
+	"github.com/lifeplay-revival/reprise/internal/campaign/record"
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/publish"
 	"github.com/lifeplay-revival/reprise/internal/safefile"
@@ -85,7 +86,11 @@ func (h *teamHistory) step() {
 	case n < 12:
 		h.publish(a)
 	case n < 14:
-		item := h.pick(teamCities...) + h.pick("", fmt.Sprint("@1.0.", h.lastVersion), fmt.Sprint("@1.0.", h.lastVersion))
+		items := slices.Clone(teamCities)
+		for _, e := range h.hosted.Entries {
+			items = append(items, e.City+"@"+e.Version)
+		}
+		item := h.pick(items...)
 		a.asked["withdraw "+item] = true
 		h.publish(a, "--withdraw", item)
 	case n < 15:
@@ -178,7 +183,7 @@ func (h *teamHistory) night(a *teamActor, args ...string) {
 	for _, o := range night.Outcomes {
 		h.mustWork(o.Err)
 		// A folder that can't reach the host can't know what a colleague has published.
-		if !slices.Contains(a.cooked, o.City) || h.isFaulty {
+		if !slices.Contains(a.cooked, o.City) || h.isFaulty || h.hasLostOwnCook(o) {
 			continue
 		}
 		for _, e := range h.hosted.Entries {
@@ -190,6 +195,19 @@ func (h *teamHistory) night(a *teamActor, args ...string) {
 	if len(night.Problems) > 0 {
 		h.t.Fatal(night.Problems)
 	}
+}
+
+// hasLostOwnCook reports whether the folder had cooked the city for a pack that was never published. That cook may have
+// been a correction, so it is rightly repeated, and not replaced by the published one.
+func (h *teamHistory) hasLostOwnCook(o campaign.Outcome) bool {
+	r, err := record.Read(o.Dir)
+	testkit.OK(h.t, err)
+	return slices.ContainsFunc(r.Packs, func(p record.Pack) bool {
+		isPublished := slices.ContainsFunc(h.hosted.Entries, func(e catalog.Entry) bool {
+			return e.City == o.City && e.Inputs[record.CookID] == p.Inputs[record.CookID] && e.Inputs[record.CookVersion] == p.Inputs[record.CookVersion]
+		})
+		return p.SHA256 != o.Pack.SHA256 && p.Inputs[record.CookID] != "" && !isPublished
+	})
 }
 
 func (h *teamHistory) publish(a *teamActor, args ...string) {
