@@ -141,7 +141,7 @@ func (f *Folder) lonePending(ctx context.Context) (Pending, error) {
 	p.addUploads(packs)
 	p.catalog.SetWithdraw(withdraw)
 	if f.opts.Flags.Has(settings.GameMax) {
-		p.addFindings(publish.SetGameMax(p.catalog, func(string) string { return f.Settings.Options.GameMax }))
+		p.addFindings(publish.SetGameMax(p.catalog, func(string) publish.Games { return publish.Games{Max: f.Settings.Options.GameMax} }))
 	}
 	return p, nil
 }

@@ -113,7 +113,10 @@ func (f *Folder) addAfterUploads(p *Pending) {
 // applySettings gives the entries their withdrawals and their range of game versions.
 func (f *Folder) applySettings(c *catalog.Catalog) []publish.Finding {
 	c.SetWithdraw(f.Settings.Withdraw)
-	return publish.SetGameMax(c, func(city string) string { return f.Settings.OptionsOf(city).GameMax })
+	return publish.SetGameMax(c, func(city string) publish.Games {
+		options := f.Settings.OptionsOf(city)
+		return publish.Games{Max: options.GameMax, CookedFor: options.ForGame}
+	})
 }
 
 // changesTo says how a catalog, which has those uploads, differs from the one that players have.

@@ -121,8 +121,9 @@ func playersOfAnOlderBuildKeepTheirPack(t *testing.T, host teamHost) {
 	w.wantOffered("Lyon 1.0.3")
 
 	// A build of the next year has only its own pack, which replaces none and has none to go back to.
-	ann.night("--version", "1.0.4", "--for-game", "2027.1")
-	ann.publish("add Lyon 1.0.4 (for LifePlay 2027.1); share the key for-game; share the key version")
+	// Not even game-max offers it a pack that was cooked for an older game.
+	ann.night("--version", "1.0.4", "--for-game", "2027.1", "--game-max", "2028.1")
+	ann.publish("add Lyon 1.0.4 (for LifePlay 2027.1); share the key for-game; share the key game-max; share the key version")
 	ann.publish("withdraw Lyon 1.0.4 (no other version fits LifePlay 2027.1)", "--withdraw", "Lyon@1.0.4")
 
 	// A build that is past game-max gets no pack, and not the older one.

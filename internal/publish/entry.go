@@ -2,7 +2,6 @@ package publish
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -105,8 +104,6 @@ func inherit(e *catalog.Entry, previous catalog.Entry) {
 	}
 }
 
-func laterVersion(a, b string) string { return slices.MaxFunc([]string{a, b}, pack.CompareVersions) }
-
 // AddTerms returns the key of a pack's LICENCE.txt, or "" if the text is too long for a catalog.
 func AddTerms(c *catalog.Catalog, text string) string {
 	if len(text) > gallery.MaxTermsSize {
@@ -139,35 +136,6 @@ func ParagraphOf(c *catalog.Catalog, e catalog.Entry) string {
 		}
 	}
 	return ""
-}
-
-// SetGameMax gives each entry the last game version that gameMax returns for its city, or the
-// default if that is "". It reports each pack that is for a later game than that, and leaves its range alone.
-func SetGameMax(c *catalog.Catalog, gameMax func(city string) string) (findings []Finding) {
-	for i := range c.Entries {
-		e := &c.Entries[i]
-		switch limit := gameMax(e.City); {
-		case limit == "":
-			e.GameMax = defaultGameMax(*e)
-		case pack.CompareVersions(e.GameMin, limit) <= 0:
-			e.GameMax = limit
-		case e.IsOffered():
-			err := fmt.Errorf("%s is for LifePlay %s, which is later than game-max %s, so that key is not applied to it", e.Zip, e.GameMin, limit)
-			findings = append(findings, Finding{Subject: e.City, Err: hint.Wrapf(err, "set game-max to %s or later, or delete it", e.GameMin), Refused: true})
-		}
-	}
-	return findings
-}
-
-// defaultGameMax never narrows the range of a pack that was made by other means, since no setting gave it that range.
-func defaultGameMax(e catalog.Entry) string {
-	switch {
-	case len(e.Inputs) > 0:
-		return catalog.DefaultGameMax(e.GameMin)
-	case e.GameMax == "":
-		return ""
-	}
-	return laterVersion(e.GameMax, catalog.DefaultGameMax(e.GameMin))
 }
 
 // CheckWords warns of the words for players that have lost a letter, because they came from an index that was not in UTF-8.
