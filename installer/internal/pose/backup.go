@@ -122,8 +122,8 @@ func (g *Game) foldersOf(b Backup) folders {
 // belongsToAnother reports whether another game made the backup. It is false if that game is gone, since
 // it may be this one, moved. It is also false inside this game's folder, which may have been copied with its backups.
 func (g *Game) belongsToAnother(backup string) bool {
-	var o origin
-	if layout.IsInside(backup, g.root) || readRecord(originPath(backup), &o, recordFormat) != nil {
+	o, err := readRecord[origin](originPath(backup), recordFormat)
+	if err != nil || layout.IsInside(backup, g.root) {
 		return false
 	}
 	return layout.IsDir(o.Game) && !layout.IsSame(o.Game, g.root)

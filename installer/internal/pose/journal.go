@@ -42,8 +42,8 @@ func (g *Game) writeJournal(c change) error {
 }
 
 func (g *Game) readJournal() (change, error) {
-	var j journal
-	if err := readRecord(g.journalPath(), &j, journalFormat); err != nil {
+	j, err := readRecord[journal](g.journalPath(), journalFormat)
+	if err != nil {
 		return change{}, err
 	}
 	unknownPart := slices.ContainsFunc(slices.Concat(j.Out, j.In), func(p part) bool { return !slices.Contains(leavingOrder, p) })

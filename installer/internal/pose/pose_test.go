@@ -302,8 +302,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format1")))
 	w := openWorld(t, dir, "")
-	var o origin
-	must(t, readRecord(originPath(w.NewestBackups()["p"].Dir), &o, recordFormat))
+	o, err := readRecord[origin](originPath(w.NewestBackups()["p"].Dir), recordFormat)
+	must(t, err)
 	found, err := w.Recover(t.Context())
 	must(t, err)
 	report, err := w.Verify(t.Context(), "p")
@@ -315,7 +315,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 func TestRecordsThatCannotBeTrusted(t *testing.T) {
 	for journal, want := range map[string]string{
-		`{"format": 3, "pack": 7}`:                                   "use the newer citymaps",
+		`{"format": 3, "pack": 7}`:                                   "use the newer version",
 		`{"format": 1, "pack": "../x"}`:                              "is damaged",
 		`{"format": 1, "pack": "p", "out": ["mods"]}`:                "is damaged",
 		`{"format": 1, "pack": "p", "source": "s", "in": ["saves"]}`: "is damaged",

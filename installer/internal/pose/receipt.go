@@ -50,8 +50,7 @@ var ErrNoReceipt = errors.New("it was placed by hand or by the game, so there is
 
 // readReceipt returns a copy's receipt. With an error, it returns one labelled from the .uplugin, without a hash or files.
 func (l location) readReceipt() (*receipt, error) {
-	r := new(receipt)
-	err := readRecord(l.parts[partReceipt], r, recordFormat)
+	r, err := readRecord[receipt](l.parts[partReceipt], recordFormat)
 	m, _ := l.manifest()
 	// If the player has unzipped another version over ours, the receipt no longer describes the pack.
 	if errors.Is(err, fs.ErrNotExist) || err == nil && m.Version != "" && m.Version != r.PluginVersion {

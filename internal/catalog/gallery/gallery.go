@@ -5,7 +5,6 @@ package gallery
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image/png"
@@ -82,18 +81,13 @@ type factsFile struct {
 
 // Parse reads a FactsFile. Errors leave naming the file to the caller.
 func Parse(data []byte) (Gallery, error) {
-	var file factsFile
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file)
-	switch {
-	case file.Format > format:
-		return nil, hint.Wrap(fmt.Errorf("it has format %d, and this program reads up to %d", file.Format, format), "get a newer version of the program")
-	case err == nil && file.Format < 1:
-		err = errors.New(`it has no "format" number`)
-	case err == nil:
-		err = file.Cities.check()
+	file, err := jsonfile.Decode[factsFile](data, format)
+	if errors.Is(err, jsonfile.ErrNewer) {
+		return nil, err
 	}
-	if err != nil {
-		return nil, hint.Wrap(fmt.Errorf("not a file of city facts: %w", err), "replace it with a fresh copy, or remove it")
+	if err := cmp.Or(err, file.Cities.check()); err != nil {
+		cause, _ := hint.Split(err)
+		return nil, hint.New("not a file of city facts: "+cause, "replace it with a fresh copy, or remove it")
 	}
 	if file.Cities == nil {
 		return Gallery{}, nil
