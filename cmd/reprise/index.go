@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,40 +19,64 @@ func indexCommand() *cobra.Command {
 	var c console
 	var path string
 	cmd := &cobra.Command{
-		Use:     "index --packs DIR... --links FILE -o LPCityMaps.json",
-		Short:   "Write a catalog and LPCityMaps.json for any folders of packs",
-		Long:    "Give each city's newest pack an entry, if it is sound and has a link. The entries that exist already are kept.",
-		Example: "  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses",
+		Use:   "index [DIR]",
+		Short: "Give the catalog new links and withdrawals, without making any pack",
+		Long: "Give each pack that has a link an entry in the catalog and in LPCityMaps.json, and apply the withdrawals.\n" + folderHelp +
+			"\nWith -o and --packs, it writes an index for any folders of packs instead.",
+		Example: "  reprise index --links links.txt\n  reprise index --packs packs --packs old-packs --links liens.csv -o LPCityMaps.json --licences Licenses",
 	}
-	outputFlag(cmd, &path, "FILE", "the index to write; the catalog goes beside it")
+	cmd.Flags().VarP(nonEmpty("FILE", &path), settings.Output.Name, settings.Output.Short, "the index to write; the catalog goes beside it")
 	opts := folderFlags(cmd, append([]*settings.Key{settings.Packs, settings.EngineVersion, settings.InheritedText, settings.Withdraw, settings.DryRun}, linkKeys...)...)
-	require(cmd, settings.Packs.Name)
-	cmd.MarkFlagsOneRequired(settings.Links.Name, settings.BaseURL.Name)
+	cmd.MarkFlagsRequiredTogether(settings.Output.Name, settings.Packs.Name)
 	reword(cmd, settings.Packs, "a folder of packs; may be repeated")
 	reword(cmd, settings.InheritedText, "your own paragraph on the original map, which becomes the licence's title for the packs that have it")
-	cmd.RunE = func(cmd *cobra.Command, morePacks []string) error {
-		defer c.bar.Close()
-		setArguments(opts.Flags, settings.Packs, morePacks)
-		opts.Tell = c.tell
-		if _, err := c.decode(opts.Flags); err != nil {
-			return err
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if path != "" {
+			setArguments(opts.Flags, settings.Packs, args)
+			return c.indexPacks(cmd.Context(), path, *opts)
 		}
-		index, err := campaign.WriteIndex(cmd.Context(), path, *opts)
-		if err != nil {
-			return err
+		if err := oneFolderAtMost(cmd, args); err != nil {
+			return cli.WrongCall(err)
 		}
-		for _, city := range slices.SortedFunc(maps.Keys(index.Offered), names.Compare) {
-			c.result(block{fmt.Sprintf("INDEX %s: published: %s", city, index.Offered[city])})
-		}
-		for _, p := range index.Uploads {
-			c.result(block{fmt.Sprintf("INDEX %s: to upload: %s", p.City, p.Name)})
-		}
-		c.notes(index.Notes)
-		c.failAll(index.Problems)
-		if index.UploadList != "" {
-			c.say(fmt.Sprintf("note: %s to upload; fill in the lien column of %s, and give it to --links", cli.Count(len(index.Uploads), "pack", "packs"), index.UploadList))
-		}
-		return c.finish(c.wrote()+path+", with "+cli.Count(len(index.Offered), "city", "cities"), nil)
+		opts.Dir, opts.Writes = folderOf(args), true
+		return c.inFolder(cmd.Context(), *opts, func(f *campaign.Folder) error {
+			index, err := f.UpdateIndex(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return errors.Join(c.updateReport(cmd.Context(), f), c.showIndex(index))
+		})
 	}
 	return cmd
+}
+
+func (c *console) indexPacks(ctx context.Context, path string, opts campaign.Options) error {
+	defer c.bar.Close()
+	if !opts.Flags.Has(settings.Links) && !opts.Flags.Has(settings.BaseURL) {
+		return cli.WrongCall(errors.New("give the packs' links with --links or --base-url"))
+	}
+	if _, err := c.decode(opts.Flags); err != nil {
+		return err
+	}
+	opts.Tell = c.tell
+	index, err := campaign.WriteIndex(ctx, path, opts)
+	if err != nil {
+		return err
+	}
+	return c.showIndex(index)
+}
+
+func (c *console) showIndex(index campaign.Index) error {
+	for _, city := range slices.SortedFunc(maps.Keys(index.Offered), names.Compare) {
+		c.result(block{fmt.Sprintf("INDEX %s: published: %s", city, index.Offered[city])})
+	}
+	for _, p := range index.Uploads {
+		c.result(block{fmt.Sprintf("INDEX %s: to upload: %s", p.City, p.Name)})
+	}
+	c.notes(index.Notes)
+	c.failAll(index.Problems)
+	if index.UploadList != "" {
+		c.say(fmt.Sprintf("note: %s to upload; fill in the lien column of %s, and give it to --links", cli.Count(len(index.Uploads), "pack", "packs"), index.UploadList))
+	}
+	return c.finish(c.wrote()+index.Path+", with "+cli.Count(len(index.Offered), "city", "cities"), nil)
 }

@@ -145,16 +145,19 @@ func (f *Folder) publishStep(pending Pending) []Step {
 	if len(pending.Changes) > 0 {
 		step := Step{"to " + Summary(pending.Changes) + ", run", f.command("publish")}
 		if f.Hosted == nil {
-			step.Command = f.command("produce") + " --limit 1"
+			step.Command = f.command("index")
 		}
 		steps = append(steps, step)
 	}
 	if len(pending.Uploads) > 0 && f.Hosted == nil {
 		list := cmp.Or(publish.FindUploadList(f.Dir, pending.Uploads), filepath.Join(f.Dir, publish.UploadListName))
-		steps = append(steps, Step{
-			fmt.Sprintf("%s ready, as listed in %s; to publish, run", cli.Count(len(pending.Uploads), "pack is", "packs are"), list),
-			f.command("publish") + " --to https://HOST/OWNER/REPO",
-		})
+		ready := fmt.Sprintf("%s ready, as listed in %s", cli.Count(len(pending.Uploads), "pack is", "packs are"), list)
+		step := Step{ready + "; to publish, run", f.command("publish") + " --to https://HOST/OWNER/REPO"}
+		// A catalog without a repository shows that the maintainers upload their packs themselves.
+		if len(f.Catalog.Entries) > 0 {
+			step = Step{ready + "; upload them, put their links in that list, and run", f.command("index") + " --links " + quoteWord(list)}
+		}
+		steps = append(steps, step)
 	}
 	return steps
 }
@@ -187,7 +190,11 @@ func (f *Folder) produceStep(cities []*City) []Step {
 		for _, input := range f.Settings.Inputs {
 			command += " " + quoteWord(input)
 		}
-		return []Step{{count(cities, "is", "are") + " left to convert; run", command + " -o " + quoteWord(f.Work) + " --redo"}}
+		flag := " --resume"
+		if slices.ContainsFunc(cities, func(c *City) bool { return c.Plan.State == OutOfDate }) {
+			flag = " --redo"
+		}
+		return []Step{{count(cities, "is", "are") + " left to convert; run", command + " -o " + quoteWord(f.Work) + flag}}
 	}
 	command := f.command("produce")
 	// A plain run would keep to the settings' lot, or would fail the cities that are waiting.

@@ -42,8 +42,7 @@ func (f *Folder) Disk() Disk {
 			}
 		}
 		isSpare := c.hasCookInPack()
-		for _, name := range c.Files.Checkpoints {
-			path := filepath.Join(c.Dir, recipe.EngineFolder, name)
+		for _, path := range recipe.Checkpoints(c.Dir) {
 			size := bytesBelow(path)
 			d.Checkpoints += size
 			if isSpare && size > 0 {

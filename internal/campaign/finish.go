@@ -36,16 +36,16 @@ func (n *night) finish(ctx context.Context, cities []*City, nightErr error) (Nig
 }
 
 // updateCatalog gives the folder's catalog the new links and withdrawals, and lists the packs that lack a link.
-func (n *night) updateCatalog(ctx context.Context, result *Night) error {
-	n.tell(Progress{Doing: "updating the catalog", Total: 1})
-	pending, err := n.Pending(ctx)
+func (f *Folder) updateCatalog(ctx context.Context, result *Night) error {
+	f.tell(Progress{Doing: "updating the catalog", Total: 1})
+	pending, err := f.Pending(ctx)
 	if err != nil {
 		return err
 	}
-	files, err := n.licenceTexts(pending.catalog)
-	if err == nil && n.Hosted == nil && len(pending.catalog.Entries) > 0 {
+	files, err := f.licenceTexts(pending.catalog)
+	if err == nil && f.Hosted == nil && len(pending.catalog.Entries) > 0 {
 		var data *publish.Data
-		data, _, err = n.data(ctx, pending.catalog)
+		data, _, err = f.data(ctx, pending.catalog)
 		if err == nil {
 			files = data.New
 		}
@@ -53,16 +53,16 @@ func (n *night) updateCatalog(ctx context.Context, result *Night) error {
 	if err != nil {
 		return err
 	}
-	if err := n.saveCatalog(pending.catalog, files); err != nil {
+	if err := f.saveCatalog(pending.catalog, files); err != nil {
 		return err
 	}
-	if n.Hosted == nil {
+	if f.Hosted == nil {
 		result.Changes, pending.Changes = pending.Changes, nil
-		n.republish()
+		f.republish()
 	}
 	result.Pending = pending
-	if n.writes {
-		_, err = publish.WriteUploadList(n.Dir, pending.Uploads)
+	if f.writes {
+		_, err = publish.WriteUploadList(f.Dir, pending.Uploads)
 	}
 	return err
 }

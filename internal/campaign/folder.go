@@ -112,6 +112,9 @@ func (f *Folder) open(ctx context.Context) (err error) {
 		return hint.Wrap(fmt.Errorf("%s is not a folder that reprise wrote, and there is no %s", f.Dir, settings.FileName),
 			"give the folder that produce writes to, or start one with reprise init")
 	}
+	if f.file.IsNew() && f.opts.namedFolder() == "" && safefile.IsFile(filepath.Join(f.Work, settings.FileName)) {
+		return cli.WrongCall(hint.New("there is no "+settings.FileName+" here", "name the folder that produce or convert wrote, such as "+f.Work))
+	}
 	if f.writes {
 		unlock, err := safefile.Claim(f.Work)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/internal/catalog"
+	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/migrate"
 	"github.com/lifeplay-revival/reprise/internal/parallel"
@@ -18,9 +19,10 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/settings"
 )
 
-// An Index is what WriteIndex did.
+// An Index is what WriteIndex or UpdateIndex did.
 type Index struct {
 	Pending
+	Path string
 	// Offered holds the zip of each city that the index has, by city.
 	Offered    map[string]string
 	UploadList string // the path of the list of Uploads, or ""
@@ -46,10 +48,26 @@ func WriteIndex(ctx context.Context, path string, opts Options) (Index, error) {
 	if err != nil {
 		return Index{}, err
 	}
+	index, err := f.updateIndex(ctx)
+	return index, cmp.Or(err, f.Close())
+}
+
+// UpdateIndex does the last step of a night alone: it gives the folder's catalog the new links and withdrawals.
+func (f *Folder) UpdateIndex(ctx context.Context) (Index, error) {
+	if to := f.Settings.To; to != "" {
+		return Index{}, cli.WrongCall(hint.New("players read the catalog of the repository "+to, "run "+f.command("publish")+", with links set in the settings"))
+	}
+	return f.updateIndex(ctx)
+}
+
+func (f *Folder) updateIndex(ctx context.Context) (Index, error) {
 	var result Night
-	err = (&night{Folder: f}).updateCatalog(ctx, &result)
+	err := f.updateCatalog(ctx, &result)
 	result.Pending.Changes = append(result.Pending.Changes, result.Changes...)
-	return Index{result.Pending, offeredZips(f.Catalog), publish.FindUploadList(f.Dir, result.Pending.Uploads)}, cmp.Or(err, f.Close())
+	return Index{
+		Pending: result.Pending, Path: filepath.Join(f.Dir, catalog.IndexName),
+		Offered: offeredZips(f.Catalog), UploadList: publish.FindUploadList(f.Dir, result.Pending.Uploads),
+	}, err
 }
 
 func isIndexName(path string) bool { return strings.EqualFold(filepath.Base(path), catalog.IndexName) }
@@ -107,7 +125,7 @@ func writeLoneIndex(ctx context.Context, path string, opts Options) (Index, erro
 		}
 	}
 	pending.Changes = f.changesTo(pending.catalog, nil)
-	result := Index{Pending: pending, Offered: offeredZips(pending.catalog)}
+	result := Index{Pending: pending, Path: path, Offered: offeredZips(pending.catalog)}
 	if s.DryRun {
 		return result, nil
 	}

@@ -217,7 +217,7 @@ func TestPlan(t *testing.T) {
 
 		// What makes a pack out of date.
 		{"a renamed zip", story{made, func(a *planArgs) { a.files.Source.File = "Oslo_Fixed.zip" }}, outOfDate, "convert, " + redoFromEarlier, "its zip's name has"},
-		{"a date", story{made, func(a *planArgs) { a.files.Source.Date = "2018-08-31" }}, outOfDate, "convert, " + redoFromEarlier, "its date has"},
+		{"a date", story{made, func(a *planArgs) { a.files.Source.Date = "2018-08-31" }}, outOfDate, "convert, " + redoFromEarlier, "its zip's date has"},
 		{"a collection", story{made, func(a *planArgs) { a.files.Source.Collection = "Maps" }}, outOfDate, "convert, " + redoFromEarlier, "collection has"},
 		{"an address", story{made, func(a *planArgs) { a.files.Source.CollectionURL = "https://x" }}, outOfDate, "convert, " + redoFromEarlier, "collection-url has"},
 		{"a template", story{made, func(a *planArgs) { a.wanted.Template = []byte("x") }}, outOfDate, "convert, " + redoFromEarlier, "odbl-template has"},
@@ -312,7 +312,7 @@ func TestPlan(t *testing.T) {
 		{"a reissue without the zip", story{made, noZip, version("1.0.3")}, outOfDate, "pack from earlier", ""},
 		{"a cook without the zip", story{made, noZip, forGame(laterGame)}, outOfDate, "refuse", "the engine needs it"},
 		{"a corrected zip that was converted, and then lost", story{made, corrected, converted, noZip}, outOfDate, "refuse", "its zip has changed"},
-		{"a corrected zip that was seen, and then lost", story{made, func(a *planArgs) { a.record.Changed = []string{record.Date} }, noZip}, outOfDate, redoFromEarlier, "its date has changed"},
+		{"a corrected zip that was seen, and then lost", story{made, func(a *planArgs) { a.record.Changed = []string{record.Date} }, noZip}, outOfDate, redoFromEarlier, "its zip's date has changed"},
 		{"lost settings", story{newLicence, version("1.0.3"), made, settingsLost}, packed, "", ""},
 		{"lost settings hide no change", story{made, func(a *planArgs) { a.record.Changed = []string{record.LicenceText} }, settingsLost}, outOfDate, redoFromEarlier, "licence-text"},
 	} {

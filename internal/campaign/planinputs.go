@@ -184,7 +184,7 @@ func majorAndMinor(version string) string {
 
 // inputWords holds how messages call the inputs that aren't keys of the settings.
 var inputWords = map[string]string{
-	record.CityName: "its name", record.SourceName: "its zip's name", record.Source: "its zip", record.Date: "its date",
+	record.CityName: "its name", record.SourceName: "its zip's name", record.Source: "its zip", record.Date: "its zip's date",
 	record.EarlierPack: "its earlier pack", record.Game: "its game version", record.Recipe: "its recipe", record.CookedFrom: "its zip",
 }
 

@@ -50,7 +50,7 @@ type publication struct {
 // Publish uploads the packs that are ready, and commits the catalog. A pack that fails stops no other.
 func (f *Folder) Publish(ctx context.Context) (Publication, error) {
 	if f.repository == nil {
-		return Publication{}, cli.WrongCall(hint.New("no repository is given", "add --to https://HOST/OWNER/REPO"))
+		return Publication{}, cli.WrongCall(hint.New("no repository is given", "add --to https://HOST/OWNER/REPO; or, if you upload the packs yourself, run "+f.command("index")))
 	}
 	p := &publication{Folder: f, links: map[string]string{}}
 	err := p.try(ctx)

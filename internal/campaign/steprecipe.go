@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 	"github.com/lifeplay-revival/reprise/recipe"
@@ -82,6 +83,7 @@ func (f *Folder) removeRecipe(c *City, newDigest string) error {
 	case old.Path == "":
 		return nil
 	case !isOurs:
+		f.tell(Note{City: c.Name, Warning: true, Text: "its recipe is replaced, and any edit that you made to " + filepath.Base(old.Path) + " is kept in " + ArchiveFolder})
 		return f.setAside(old.Path)
 	case f.writes:
 		return safefile.Explain(os.Remove(old.Path))

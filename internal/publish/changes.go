@@ -85,8 +85,12 @@ func changesOfCity(before, after []*catalog.Entry) []Change {
 		case !e.IsOffered() && old.IsOffered():
 			add(Withdraws, e, remarkOnWithdrawal(e, after))
 		case !e.IsOffered():
+		case isNew && replaced != nil && replaced.Version == e.Version:
+			add(Replaces, e, " with a new file")
 		case isNew && replaced != nil:
 			changes = append(changes, Change{Replaces, e.City, replaced.Version + " with " + e.Version})
+		case isNew && catalog.Offer(after, e.GameMin) != e:
+			add(Adds, e, " (an earlier version, kept for repairs)")
 		case isNew && catalog.Offer(before, "") != nil && e.GameMin != "":
 			add(Adds, e, " (for LifePlay "+e.GameMin+")")
 		case isNew:

@@ -139,7 +139,7 @@ func (d *Data) AddLicences(given map[string][]byte) error {
 			var err error
 			content, err = safefile.ReadSmall(filepath.Join(d.Dir, name), maxFileSize)
 			if err != nil {
-				missing = hint.Wrap(fmt.Errorf("players must be able to read the licence text %s, and it is not in %s", name, d.Dir), "set licences to the game's Content/"+licenceFolder)
+				missing = hint.Wrap(fmt.Errorf("players must be able to read the licence text %s, and it is not there", filepath.Join(d.Dir, name)), "set licences to the game's Content/"+licenceFolder)
 				continue
 			}
 		}
