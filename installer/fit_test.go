@@ -74,7 +74,7 @@ func TestAMapOfLastYearNeitherComesBackNorIsRepaired(t *testing.T) {
 		_, err = in.Install(t.Context(), oslo, installer.GetOptions{})
 		testkit.OK(t, err)
 		_, err = in.Rollback(t.Context(), oslo, "")
-		testkit.Says(t, err, "Oslo 1.0.1", "is for LifePlay up to 2026.12.99, and this is 2027.1")
+		testkit.Says(t, err, "Oslo 1.0.1", "is for LifePlay up to 2026.12.99, and your game is 2027.1")
 	}
 }
 

@@ -29,6 +29,8 @@ type Game struct {
 	Recognised bool
 	// Previous is the version that the player gave before the game's files changed, if Version is empty for that reason.
 	Previous string
+	// Unlike lists the versions whose files a catalog knows, if the game's files are not any of those.
+	Unlike []string
 	// Engine is the game's version of Unreal.
 	Engine string
 
@@ -61,10 +63,18 @@ func (in *Installer) answerPath() string {
 	return filepath.Join(in.GameDir, "Saved", "CityMaps", "game.json")
 }
 
+// CheckGameVersion fails for an answer that is not a whole version. One without a dot is more likely a year, or a number from a list.
+func CheckGameVersion(version string) error {
+	if pack.CheckVersion(version) != nil || !strings.Contains(version, ".") {
+		return fmt.Errorf("%q is not a version such as 2026.10.2.2a", version)
+	}
+	return nil
+}
+
 // SetGameVersion keeps the player's answer with the game. It holds until the game's executable or its own
 // containers change. If the game can't be written to, the answer lasts as long as the Installer.
 func (in *Installer) SetGameVersion(version string) error {
-	if err := cmp.Or(pack.CheckVersion(version), in.CheckPresent()); err != nil {
+	if err := cmp.Or(CheckGameVersion(version), in.CheckPresent()); err != nil {
 		return err
 	}
 	defer in.Refresh()
@@ -181,5 +191,30 @@ func (in *Installer) identifyGame(ls *lists) (game Game, warnings []Warning) {
 	default:
 		game.Previous = answer.Version
 	}
+	if !game.Recognised {
+		game.Unlike = versionsOfBuilds(ls)
+	}
 	return game, warnings
+}
+
+func versionsOfBuilds(ls *lists) []string {
+	var versions []string
+	for _, l := range ls.all {
+		for _, b := range l.Builds {
+			versions = append(versions, b.Version)
+		}
+	}
+	slices.SortFunc(versions, pack.CompareVersions)
+	return slices.Compact(versions)
+}
+
+// Doubt warns a player who is asked for the version against the answers that are probably wrong. It may be empty.
+func (g Game) Doubt() string {
+	switch {
+	case len(g.Unlike) > 0:
+		return "Your game's files are not those of " + strings.Join(g.Unlike, " or ") + ", so it is probably another version."
+	case g.Previous != "":
+		return "It is probably a newer version now."
+	}
+	return ""
 }

@@ -38,7 +38,8 @@ func (in *Installer) Install(ctx context.Context, c City, opts GetOptions) (Resu
 	if err != nil {
 		return Result{}, err
 	}
-	// A download may take hours, in which the pack may have been withdrawn.
+	// The pack may have been withdrawn since the lists were read.
+	in.askHostsAgain(ctx)
 	in.Refresh()
 	if _, err := in.view.Load().offeredEntry(c); err != nil {
 		return Result{}, err

@@ -92,9 +92,9 @@ func (l *liveList) warnings(copyIsUsed bool) []Warning {
 	}
 	shown := "the one that came with citymaps"
 	if copyIsUsed {
-		shown = "the one of " + l.copy.Time.Local().Format("2 January 2006, 15:04")
+		shown = "the list as it was on " + l.copy.Time.Local().Format("2 January 2006, 15:04")
 	}
-	text := fmt.Sprintf("The latest list of cities could not be read from %s, so this is %s. New cities may be missing.", web.Host(l.copy.Address), shown)
+	text := fmt.Sprintf("The latest list of cities could not be read from %s, so you see %s. New cities may be missing.", web.Host(l.copy.Address), shown)
 	return []Warning{{text, l.failure.Error()}}
 }
 
@@ -172,6 +172,25 @@ func (in *Installer) AskHosts(ctx context.Context) bool {
 		group.Go(func() error { return in.fetchLive(ctx, h) })
 	}
 	return group.Wait() == nil
+}
+
+// trustedFor is how long a live list counts as current.
+const trustedFor = 5 * time.Second
+
+// askHostsAgain brings up to date the live lists that came at the last request. It leaves alone
+// a host that is down, so that no install waits for one, and a host that the player has turned off.
+func (in *Installer) askHostsAgain(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 4*HostWait)
+	defer cancel()
+	for _, h := range in.view.Load().hosted {
+		in.mu.Lock()
+		l := in.liveList(h)
+		isDue := l.asked && l.failure == nil && time.Since(l.copy.Time) > trustedFor
+		in.mu.Unlock()
+		if isDue {
+			_ = in.fetchLive(ctx, h) // Warnings tells of a failure, and the last copy still counts.
+		}
+	}
 }
 
 // fetchLive puts the list in use as soon as it has come, and then fetches its gallery, which may be slow.

@@ -85,6 +85,9 @@ func (in *Installer) Rollback(ctx context.Context, c City, path string) (Result,
 		return Result{}, failed("Rollback", fmt.Errorf("%s: %w", name, in.explain(err)))
 	}
 	result := Result{Message: "Rolled back to " + cmp.Or(b.Version, "the previous version") + ".", Backup: setAside, Changed: true}
+	if setAside == "" {
+		result.Message = "Brought back " + name + "."
+	}
 	if b.Damaged {
 		result.Warnings = append(result.Warnings, Warning{Text: "The copy that came back is damaged. Repair it before you play."})
 	} else {

@@ -13,7 +13,6 @@ import (
 	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
-	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
@@ -31,6 +30,9 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 		return cli.WrongCall(hint.Wrap(unknown, next))
 	}
 	note("Maps are made for certain versions of LifePlay, and " + unknown.Error() + ".")
+	if doubt := in.Game().Doubt(); doubt != "" {
+		note(doubt)
+	}
 	for i, version := range choices {
 		note(fmt.Sprintf("  %d) %s", i+1, version))
 	}
@@ -47,8 +49,7 @@ func (a *app) askGameVersion(ctx context.Context, in *installer.Installer) error
 		if answer == "" {
 			return cmp.Or(ctx.Err(), errors.New("no version was given, so nothing was changed"))
 		}
-		// Without a dot, it is more likely a wrong number of the list than a version.
-		if pack.CheckVersion(answer) == nil && strings.Contains(answer, ".") {
+		if installer.CheckGameVersion(answer) == nil {
 			return in.SetGameVersion(answer)
 		}
 		note(cli.Line(answer) + " is not a version such as 2026.10.2.2a.")

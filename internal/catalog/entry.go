@@ -58,9 +58,9 @@ func (e Entry) Fits(game string) error {
 	switch {
 	case game == "":
 	case e.GameMin != "" && pack.CompareVersions(game, e.GameMin) < 0:
-		return fmt.Errorf("needs LifePlay %s or newer, and this is %s", e.GameMin, game)
+		return fmt.Errorf("needs LifePlay %s or newer, and your game is %s", e.GameMin, game)
 	case e.GameMax != "" && pack.CompareVersions(game, e.GameMax) > 0:
-		return fmt.Errorf("is for LifePlay up to %s, and this is %s", e.GameMax, game)
+		return fmt.Errorf("is for LifePlay up to %s, and your game is %s", e.GameMax, game)
 	}
 	return nil
 }

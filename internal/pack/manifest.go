@@ -109,7 +109,7 @@ func (m Manifest) Fits(unreal, game string) error {
 	case m.EngineVersion != "" && !sameUnreal(m.EngineVersion, unreal):
 		return faultf(OtherUnreal, "the pack's EngineVersion is %s and the game's is %s, so it would crash the game", m.EngineVersion, unreal)
 	case game != "" && CompareVersions(m.GameVersion, game) > 0:
-		return faultf(NewerGame, "the pack needs LifePlay %s (MODULE_GAME_VERSION) and this is %s", m.GameVersion, game)
+		return faultf(NewerGame, "the pack needs LifePlay %s (MODULE_GAME_VERSION), and your game is %s", m.GameVersion, game)
 	}
 	return nil
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/lifeplay-revival/reprise/installer"
-	"github.com/lifeplay-revival/reprise/internal/pack"
 	"github.com/lifeplay-revival/reprise/internal/window/queue"
 	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
@@ -74,8 +73,8 @@ func (w *window) setGameVersion(_ context.Context, form versionForm) error {
 		return errNotSetUp
 	}
 	version := strings.TrimSpace(form.Version)
-	if pack.CheckVersion(version) != nil {
-		return refusal{http.StatusUnprocessableEntity, "Type only the version's numbers and letters, such as 2026.10.2.2a."}
+	if installer.CheckGameVersion(version) != nil {
+		return refusal{http.StatusUnprocessableEntity, "Type the whole version and nothing else, such as 2026.10.2.2a."}
 	}
 	if err := s.in.SetGameVersion(version); err != nil {
 		return err

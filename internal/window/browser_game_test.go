@@ -42,7 +42,7 @@ func firstStartAsksTheVersion(p *player) {
 	p.sees("#queue-count", "1 failed")
 	p.click(inDialog("version"))
 	p.until(`document.activeElement.id === "version-typed"`)
-	p.do(chromedp.KeyEvent("the latest" + kb.Enter))
+	p.do(chromedp.KeyEvent("2026" + kb.Enter))
 	p.sees("#version-problem", "such as 2026.10.2.2a")
 
 	p.click("#version-choices button:last-child")
@@ -83,6 +83,10 @@ func updatedGame(p *player) {
 	p.visit(p.doubleClicked())
 	p.sees("footer", "2027.2, recognised by its files")
 	p.lacks("#version")
+
+	p.UpdateGame("a fourth build, which nobody has named")
+	p.visit(p.doubleClicked())
+	p.sees("#version", "Your game's files are not those of 2027.2")
 }
 
 func withdrawals(p *player) {

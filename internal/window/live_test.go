@@ -15,6 +15,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/catalog/gallery"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testhost"
 	"github.com/lifeplay-revival/reprise/internal/testutil/testkit"
+	"github.com/lifeplay-revival/reprise/internal/window/status"
 )
 
 // bundledHost has given the player a bundle with Oslo and Lyon. Since then Lyon was withdrawn,
@@ -40,6 +41,20 @@ func (d *driver) offers() string {
 		}
 	}
 	return strings.Join(names, " ")
+}
+
+func TestAWithdrawalIsHeardOfJustBeforeAnInstall(t *testing.T) {
+	host := bundledHost(t)
+	synctest.Test(t, func(t *testing.T) {
+		d := drive(t, host)
+		d.restart()
+		testkit.Has(t, d.offers(), "Oslo")
+		host.Withdraw("Oslo")
+		time.Sleep(time.Minute)
+		d.install("Oslo")
+		wait(time.Minute)
+		d.expect("Oslo", status.Failed, "withdrawn by its maker")
+	})
 }
 
 func TestTheLiveListAndItsLastGoodCopy(t *testing.T) {
@@ -71,7 +86,7 @@ func TestTheLiveListAndItsLastGoodCopy(t *testing.T) {
 			t.Errorf("once the host is back: %q, %q", d.offers(), d.warnings())
 		}
 		d.get("terms?city=Rome")
-		expect("Oslo RomeItaly", "the one of 1 January 2000")
+		expect("Oslo RomeItaly", "as it was on 1 January 2000")
 		d.get("picture?pack=lpm_city_rome")
 		var terms []installer.Terms
 		testkit.OK(t, json.Unmarshal(d.get("terms?city=Rome"), &terms))

@@ -38,6 +38,7 @@ type gameVersion struct {
 	Recognised bool     `json:"recognised"` // the player can't change it
 	MustAsk    bool     `json:"must_ask"`
 	Previous   string   `json:"previous,omitempty"`
+	Doubt      string   `json:"doubt,omitempty"`
 	Choices    []string `json:"choices"`
 }
 
@@ -87,7 +88,7 @@ func (s *session) describe(st *state, watchDir string) {
 	st.ForAll, st.Queue = status.ForAll(cities), status.QueueOf(queued, watchDir)
 	game := s.in.Game()
 	st.Version = gameVersion{
-		Known: game.Version, Recognised: game.Recognised, Previous: game.Previous, Choices: s.in.GameVersions(),
+		Known: game.Version, Recognised: game.Recognised, Previous: game.Previous, Doubt: game.Doubt(), Choices: s.in.GameVersions(),
 		MustAsk: game.Version == "" && s.in.CheckPackaged() == nil,
 	}
 	st.warn(s.in.Warnings()...)

@@ -12,7 +12,7 @@ export function drawVersion() {
   $("version").hidden = Boolean(prompt) || !$("setup").hidden || !(version.must_ask || changing);
   if ($("version").hidden) return;
   const why = version.previous ? `The game has changed since you said that it was ${version.previous}.` : "Each map is made for certain versions of the game.";
-  setText($("version-why"), `${why} ${version.must_ask ? "City maps installs nothing until it knows yours." : ""}`);
+  setText($("version-why"), [why, version.doubt, version.must_ask && "Nothing is installed until you say which version you have."].filter(Boolean).join(" "));
   const choices = version.choices?.slice(0, maxButtons) ?? [];
   redraw($("version-choices"), choices, () =>
     choices.map((choice) => Object.assign(element("button", "", choice), { type: "button", onclick: () => save(choice) })));

@@ -20,7 +20,7 @@ func (c City) facts() []Fact {
 			Fact{Name: "Made for", Value: MadeFor(c.City)})
 	}
 	if c.State != installer.StateInstalled && c.Downloaded > 0 {
-		facts = append(facts, Fact{Name: "Kept so far", Value: size(c.Downloaded)})
+		facts = append(facts, Fact{Name: "Downloaded", Value: size(c.Downloaded)})
 	}
 	facts = append(facts, Fact{"Name in the game", c.Name, true}, Fact{"Made from", c.Source, true})
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })

@@ -19,7 +19,7 @@ func (c City) notes() (notes []Note) {
 	}
 	remedy := "No other version is offered for your game."
 	if c.State == installer.StateUpdateAvailable {
-		remedy = "Version " + c.Version + " takes its place."
+		remedy = "You can replace it with version " + c.Version + "."
 	}
 	// A Verify that has found the damage says so itself.
 	add(c.Damaged && c.Job.Failure.Kind != cause.Damaged, Note{Tone: Bad, Text: explanations[cause.Damaged]})

@@ -98,6 +98,8 @@ func (c City) jobNotes() []Note {
 		text := Explain(job.Failure.Kind, job.Host)
 		if c.isNoLongerOffered() {
 			text = "This map is no longer offered, so nothing was done."
+		} else if job.Failure.Kind == cause.UnknownVersion && !c.Game.needsVersion() {
+			text = "Nothing was done, because your game's version wasn't known yet."
 		}
 		notes = append(notes, Note{Tone: Bad, Text: text, Detail: job.Failure.Text})
 	case queue.Waiting:
