@@ -29,12 +29,12 @@ type Game struct {
 	Recognised bool
 	// Previous is the version that the player gave before the game's files changed, if Version is empty for that reason.
 	Previous string
-	// Unlike lists the versions whose files a catalog knows, if the game's files are not any of those.
-	Unlike []string
 	// Engine is the game's version of Unreal.
 	Engine string
 
 	format pack.ContainerFormat // of its own cooked files, if it has any
+	// otherBuilds holds the versions whose files a catalog knows. It is empty if the game is one of those.
+	otherBuilds []string
 }
 
 // Game returns what was known of the game at the last [Installer.Refresh].
@@ -192,7 +192,7 @@ func (in *Installer) identifyGame(ls *lists) (game Game, warnings []Warning) {
 		game.Previous = answer.Version
 	}
 	if !game.Recognised {
-		game.Unlike = versionsOfBuilds(ls)
+		game.otherBuilds = versionsOfBuilds(ls)
 	}
 	return game, warnings
 }
@@ -211,8 +211,8 @@ func versionsOfBuilds(ls *lists) []string {
 // Doubt warns a player who is asked for the version against the answers that are probably wrong. It may be empty.
 func (g Game) Doubt() string {
 	switch {
-	case len(g.Unlike) > 0:
-		return "Your game's files are not those of " + strings.Join(g.Unlike, " or ") + ", so it is probably another version."
+	case len(g.otherBuilds) > 0:
+		return "Your game's files are not those of " + strings.Join(g.otherBuilds, " or ") + ", so it is probably another version."
 	case g.Previous != "":
 		return "It is probably a newer version now."
 	}

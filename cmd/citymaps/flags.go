@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lifeplay-revival/reprise/installer"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/pack"
 )
@@ -42,7 +43,7 @@ func (a *app) checkFileFlag() error {
 }
 
 func (a *app) checkVersionFlags() error {
-	if err := pack.CheckVersion(a.flags.GameVersion); err != nil && a.flags.GameVersion != "" {
+	if err := installer.CheckGameVersion(a.flags.GameVersion); err != nil && a.flags.GameVersion != "" {
 		return fmt.Errorf("--game-version: %w", err)
 	}
 	if err := pack.CheckVersion(a.flags.EngineVersion); err != nil && a.flags.EngineVersion != "" {

@@ -214,11 +214,11 @@ func (f *Folder) nextVersionStep(cities []*City) []Step {
 		return nil
 	}
 	next := slices.MaxFunc(cities, func(a, b *City) int { return pack.CompareVersions(a.Plan.NextVersion, b.Plan.NextVersion) }).Plan.NextVersion
-	text := count(cities, "needs", "need") + " a new version, since a published version is final; run"
+	text := count(cities, "needs", "need") + " a new version, since a published version is final; "
 	if f.only(cities) == "" {
-		text = count(cities, "needs", "need") + " a new version, since a published version is final; to reissue every city, run"
+		text += "to reissue every city, "
 	}
-	return []Step{{text, f.command("produce") + f.only(cities) + " --version " + next}}
+	return []Step{{text + "run", f.command("produce") + f.only(cities) + " --version " + next}}
 }
 
 func (f *Folder) missingZipStep(cities []*City) []Step {

@@ -9,7 +9,6 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/catalog"
 	"github.com/lifeplay-revival/reprise/internal/cli/hint"
 	"github.com/lifeplay-revival/reprise/internal/publish"
-	"github.com/lifeplay-revival/reprise/internal/web"
 )
 
 // LinkChecked is what a check found of one link.
@@ -79,17 +78,13 @@ func (c *linkCheck) try(ctx context.Context, e catalog.Entry, known catalog.Link
 	if hasMoved := known.Dead != "" && c.inUse[known.URL]; hasMoved {
 		return
 	}
-	path := c.paths[e.SHA256]
-	if c.full && !web.IsMega(known.URL) {
-		path = ""
-	}
-	link, err := publish.CheckLink(ctx, c.client, e, known, path)
+	link, method, err := publish.CheckLink(ctx, c.client, e, known, c.paths[e.SHA256], c.full)
 	if ctx.Err() != nil || known.Dead != "" && link.Dead != "" && !isMissed {
 		return
 	}
 	result := LinkChecked{e.City, e.Zip, publish.VerdictOf(link), "", link.URL}
 	if err == nil && result.State == publish.Confirmed {
-		result.By = publish.MethodOf(known, path)
+		result.By = method
 	}
 	if hasLearnt := err == nil || link.Dead != known.Dead; hasLearnt {
 		c.next.Find(e.SHA256).SetLink(link, time.Now())

@@ -12,6 +12,19 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/testutil/testworld"
 )
 
+// openWithSettingsPath opens a folder, and returns the settings that it says it has read.
+func openWithSettingsPath(t *testing.T, opts campaign.Options) (f *campaign.Folder, path string) {
+	t.Helper()
+	opts.Tell = func(e campaign.Event) {
+		if read, ok := e.(campaign.SettingsRead); ok {
+			path = read.Path
+		}
+	}
+	f, err := campaign.Open(t.Context(), opts)
+	testkit.OK(t, err)
+	return f, path
+}
+
 func TestACommandFindsItsFoldersSettings(t *testing.T) {
 	w := testworld.New(t)
 	w.Add("1.0.1", "Oslo")
@@ -28,10 +41,9 @@ func TestACommandFindsItsFoldersSettings(t *testing.T) {
 		"with --work":           {elsewhere, campaign.Options{Work: w.Path("night", "work")}},
 	} {
 		t.Chdir(c.from)
-		f, err := campaign.Open(t.Context(), c.opts)
-		testkit.OK(t, err)
-		if !safefile.Same(f.SettingsPath(), w.Path(settings.FileName)) || !safefile.Same(f.Dir, w.Path("night")) || f.Cities[0].Plan.State != campaign.Packed {
-			t.Errorf("%s: it read %s for %s", name, f.SettingsPath(), f.Dir)
+		f, path := openWithSettingsPath(t, c.opts)
+		if !safefile.Same(path, w.Path(settings.FileName)) || !safefile.Same(f.Dir, w.Path("night")) || f.Cities[0].Plan.State != campaign.Packed {
+			t.Errorf("%s: it read %s for %s", name, path, f.Dir)
 		}
 	}
 
@@ -63,9 +75,8 @@ func TestAnOutputFindsTheSettingsThatItBorrowedFromAnywhere(t *testing.T) {
 	testkit.OK(t, f.Close())
 
 	t.Chdir(t.TempDir())
-	f, err = campaign.Open(t.Context(), campaign.Options{Dir: w.Path("trial")})
-	testkit.OK(t, err)
-	if !safefile.Same(f.SettingsPath(), w.Path(settings.FileName)) || !safefile.Same(f.Dir, w.Path("trial")) || len(f.Problems) > 0 {
-		t.Errorf("it read %s for %s, with the problems %v", f.SettingsPath(), f.Dir, f.Problems)
+	f, path := openWithSettingsPath(t, campaign.Options{Dir: w.Path("trial")})
+	if !safefile.Same(path, w.Path(settings.FileName)) || !safefile.Same(f.Dir, w.Path("trial")) || len(f.Problems) > 0 {
+		t.Errorf("it read %s for %s, with the problems %v", path, f.Dir, f.Problems)
 	}
 }

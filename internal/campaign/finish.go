@@ -18,8 +18,9 @@ func (n *night) finish(ctx context.Context, cities []*City, nightErr error) (Nig
 	}
 	for _, unknown := range n.unknownCities() {
 		n.tell(unknown)
+		result.Outcomes = append(result.Outcomes, unknown)
 	}
-	result.Outcomes = byName(append(result.Outcomes, n.unknownCities()...))
+	result.Outcomes = byName(result.Outcomes)
 	if nightErr != nil && ctx.Err() == nil {
 		result.Problems = append(result.Problems, NewProblem("the night", nightErr))
 	}

@@ -154,9 +154,6 @@ func (f *Folder) Close() error {
 // Writes reports whether the command may change the folder.
 func (f *Folder) Writes() bool { return f.writes }
 
-// SettingsPath returns the path of the reprise.toml that is in use, which may lie outside the folder.
-func (f *Folder) SettingsPath() string { return f.file.Path }
-
 // PacksDir returns the folder of the packs that reprise makes.
 func (f *Folder) PacksDir() string { return filepath.Join(f.Dir, "packs") }
 

@@ -108,7 +108,8 @@ func (f *Folder) takeIn(ctx context.Context, repository *publish.Repository, to 
 	case err != nil && f.opts.Writes:
 		return cli.WrongCall(err)
 	case err != nil:
-		f.Problems, f.hasConflict = append(f.Problems, NewProblem("settings", err)), true
+		f.Problems = append(f.Problems, NewProblem("settings", err))
+		f.hasConflict = true
 	}
 	if !publish.IsAt(now.Address, to) {
 		// The repository was renamed, and its old name may be given to another.

@@ -45,7 +45,7 @@ func sharedSettings(c *catalog.Catalog) (keys map[string]string, texts map[strin
 			games[e.City] = e.GameMin
 			paragraphs[e.City] = textValue(settings.InheritedText, paragraphOf(c, e), odbl.InheritedMap)
 			if terms, known := c.TermsOf(e); known {
-				licences[e.City] = textValue(settings.LicenceText, normalizeText(terms), odbl.PackLicence)
+				licences[e.City] = textValue(settings.LicenceText, settings.NormalizeText(terms), odbl.PackLicence)
 			}
 		}
 	}

@@ -55,7 +55,7 @@ func (v *version) wordingOf(p oldPack) wording {
 // wordingInTexts returns the wording that can be read from a pack alone. Only the built-in paragraph
 // is recognised, since nothing in the credits marks where a maintainers' paragraph starts.
 func wordingInTexts(texts pack.Texts) wording {
-	w := wording{licence: normalizeText(texts.Licence)}
+	w := wording{licence: settings.NormalizeText(texts.Licence)}
 	if recipe.HasParagraph(texts.Credits, odbl.InheritedMap) {
 		w.paragraph = odbl.InheritedMap
 	}
@@ -77,7 +77,7 @@ func (v *version) ownWording() wording {
 		text := strings.Join(s.Lines, "\n")
 		switch {
 		case strings.EqualFold(s.Name, "poser") && s.changes(pack.LicenceFile):
-			w.licence = normalizeText(v.posedText(s))
+			w.licence = settings.NormalizeText(v.posedText(s))
 		case !strings.EqualFold(s.Name, "remplacer") || !s.changes(pack.CreditsFile):
 		case s.Old == "":
 			hasAddedLines = true
@@ -118,11 +118,6 @@ func (v *version) posedText(s oldStep) string {
 // changes reports whether a step's target is that file of the module.
 func (s oldStep) changes(file string) bool {
 	return strings.EqualFold(strings.ReplaceAll(s.Target, `\`, "/"), "${Monte}/Module/"+strings.ReplaceAll(file, `\`, "/"))
-}
-
-// normalizeText trims a text and gives it \n line ends, as settings.Spec does.
-func normalizeText(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 // sameWords ignores how two texts are wrapped and how they spell their dashes.

@@ -31,24 +31,17 @@ func VerdictOf(link catalog.Link) Verdict {
 	return Unconfirmed
 }
 
-// MethodOf says how CheckLink tries a link. Path is the pack on this disk, or "" to download the whole file.
-// With a path, only the two ends of the download are compared, unless the link was dead.
-func MethodOf(link catalog.Link, path string) catalog.Proof {
+// CheckLink tries a link of an entry. It returns the link with what is now known, and the method that it used. The error
+// says what is wrong with the link, or why the check learnt nothing.
+//
+// Path is the pack on this disk, or "". With it, only the two ends of a download are compared, unless full is set or the link was dead.
+func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link catalog.Link, path string, full bool) (catalog.Link, catalog.Proof, error) {
+	proof := catalog.ProofEnds
 	switch {
 	case web.IsMega(link.URL):
-		return catalog.ProofKey
-	case path == "" || link.Dead != "":
-		return catalog.ProofHash
-	}
-	return catalog.ProofEnds
-}
-
-// CheckLink tries a link of an entry, and returns it with what is now known.
-// The error says what is wrong with it, or why the check learnt nothing.
-func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link catalog.Link, path string) (catalog.Link, error) {
-	proof := MethodOf(link, path)
-	if proof == catalog.ProofHash {
-		path = ""
+		proof = catalog.ProofKey
+	case path == "" || full || link.Dead != "":
+		proof, path = catalog.ProofHash, ""
 	}
 	verdict, err := linkcheck.Check(ctx, client, link.URL, linkcheck.Pack{File: web.File{Size: e.Size, SHA256: e.SHA256}, Path: path})
 	switch {
@@ -64,5 +57,5 @@ func CheckLink(ctx context.Context, client *web.Client, e catalog.Entry, link ca
 		// A link that was never seen to give the file may be a share page of a host that reprise doesn't know.
 		err = hint.Wrap(web.ErrPage, "open it in a browser to see whether players can get the pack there")
 	}
-	return link, err
+	return link, proof, err
 }

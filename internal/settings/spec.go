@@ -67,7 +67,7 @@ func (s *Settings) Spec(city string) (Spec, error) {
 // wording returns the text of a file, trimmed and with \n for its line ends. It returns "" if there is no path.
 func (s *Settings) wording(k *Key, path string) (string, error) {
 	data, err := s.ReadText(k, path)
-	text := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), "\r\n", "\n"))
+	text := NormalizeText(strings.TrimPrefix(string(data), byteOrderMark))
 	switch {
 	case path == "" || err != nil:
 		return "", err
@@ -79,6 +79,11 @@ func (s *Settings) wording(k *Key, path string) (string, error) {
 		return "", hint.Wrap(fmt.Errorf("%s is empty", path), "write the wording in it")
 	}
 	return text, nil
+}
+
+// NormalizeText trims a text and gives it \n line ends. A Spec holds its texts in this form.
+func NormalizeText(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 // ReadText returns the file that a key names, or nil if there is no path.
