@@ -208,7 +208,7 @@ func versionsOfBuilds(ls *lists) []string {
 	return slices.Compact(versions)
 }
 
-// Doubt warns a player who is asked for the version against the answers that are probably wrong. It may be empty.
+// Doubt returns a sentence to show with the question about the version. It says which answers are probably wrong, and may be empty.
 func (g Game) Doubt() string {
 	switch {
 	case len(g.otherBuilds) > 0:

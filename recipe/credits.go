@@ -157,7 +157,7 @@ func (r *Recipe) citeSource(ctx context.Context, m *mount.Mount) error {
 	})
 }
 
-// sameWords compares two texts, and ignores how they are wrapped and how they spellParagraph their dashes.
+// sameWords compares two texts, and ignores how they are wrapped and how they spell their dashes.
 func sameWords(a, b string) bool { return edit.Has(a, b) && edit.Has(b, a) }
 
 // HasParagraph reports whether a pack's credits hold a paragraph, however they wrap it.

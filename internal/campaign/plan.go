@@ -77,7 +77,7 @@ type Obstacle struct {
 // An ObstacleKind tells how urgent an obstacle is.
 type ObstacleKind int
 
-// Only a city that is Waiting keeps its state. The others count as failed.
+// Broken and Placeholder make a city failed, unless it is out of date. Waiting leaves its state as it is.
 const (
 	Broken      ObstacleKind = iota // something is wrong, and must be corrected
 	Waiting                         // the city needs an earlier pack or an engine, which may come later

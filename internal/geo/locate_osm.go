@@ -62,8 +62,8 @@ func (l *Locator) matchOSM(ctx context.Context, all []*cityState) error {
 	return errors.Join(failures...)
 }
 
-// applyVotes sets the origin that the matcher found, or records the stamps of the files that were tried in vain.
-// HadData is false if all those files were reprise's own exports.
+// applyVotes sets the origin that the matcher found. If it found none, applyVotes records which files were tried.
+// The caller passes false for hadData if every file was an export made by reprise, since those hold no real data.
 func (l *Location) applyVotes(matcher *grid.Matcher, tried []string, hadData bool) {
 	switch origin, votes, sure := matcher.Origin(); {
 	case sure && l.isMadeUp(origin):

@@ -101,7 +101,7 @@ func score(rows []row, isData func(string) bool) int {
 	return n
 }
 
-// isBlank includes the plainWhitespace marks that come along with pasted text.
+// isBlank includes the invisible marks that come along with pasted text.
 func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 
 func (l *list) problem(line int, format string, args ...any) {

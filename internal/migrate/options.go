@@ -74,7 +74,8 @@ func (m *Migration) setKey(k *settings.Key, top string, byCity map[string]string
 }
 
 // optionsOf returns the options that the folder remembered for a city. It infers the others from the city's
-// conversion and recipes, as the earlier releases did. Texts is the result of textsOfMissingFiles.
+// conversion and recipes, as the earlier releases did.
+// The map texts gives the wording of each remembered file that is gone, by its path.
 func (m *Migration) optionsOf(c *city, texts map[string]string) options {
 	o := options{}
 	maps.Copy(o, c.options)

@@ -16,7 +16,7 @@ import (
 // journalName, in the work folder, exists while Save is unfinished.
 const journalName = "migration.json"
 
-// A tableHashes holds the hashes of the PRODUCTION.csv files that reprise wrote, and so may replace.
+// tableHashes lists the PRODUCTION.csv files that reprise wrote, by hash. It may replace only those.
 // It is the content of the journal, and of a night.json that has no rows yet.
 type tableHashes struct {
 	Format int      `json:"format"`

@@ -12,7 +12,7 @@ import (
 	"github.com/lifeplay-revival/reprise/internal/safefile"
 )
 
-// A file larger than this is inflated on one core while it is parsed and written on another.
+// readAheadSize is the size above which a file gets a second goroutine, so that one inflates it while the other parses and writes it.
 const readAheadSize = 1 << 20
 
 // readFile reads f to its end, where a zip checks its CRC. The bytes go both to sink and to parse,
@@ -81,7 +81,7 @@ func (t *teeReader) Read(p []byte) (n int, err error) {
 	return n, t.readErr
 }
 
-// readSmall returns the bytes of a file that may have no more than limit.
+// readSmall returns a file's content. A file of more than limit bytes is a fault of the pack.
 func readSmall(ctx context.Context, f File, limit int64) ([]byte, error) {
 	if f.Size > limit {
 		return nil, faultf(BadZip, "%s is over the limit of %d MiB", f.name(), limit>>20)

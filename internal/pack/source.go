@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	// anySourceLine matches a line that starts with a word such as "Source", or has a zip's name and a hash.
+	// anySourceLine finds where credits of unknown wording cite their map. That line either starts
+	// with "Source" or "Provenance", or holds both a zip's name and a SHA-256.
 	anySourceLine = regexp.MustCompile(`(?im)^[^\pL\n]*(?:map )?(?:source|provenance)\b[ \t:]*(\S.*?)\s*$|^[ \t]*(.*\.zip\b.*\b[0-9a-f]{64}\b.*?)\s*$`)
 	// ownSourceLine matches the line that odbl.Credits writes, the only one whose parts are known.
 	ownSourceLine = regexp.MustCompile(`(?m)^Source: (.*, SHA-256 [0-9a-fA-F]{64})\s*$`)

@@ -106,8 +106,9 @@ func changesOfCity(before, after []*catalog.Entry) []Change {
 	return changes
 }
 
-// replacedBy returns the entry that some players were offered, and in place of which they now get e. It may be nil.
-// Two ranges of game versions overlap only if one holds the start of the other, so only the starts are tried.
+// replacedBy returns the entry that e takes the place of, for at least one version of the game. It returns nil if there is none.
+// It asks what each entry's first game version got before and gets now. That is enough, because
+// two entries that share any game version also share the later of their two first versions.
 func replacedBy(e *catalog.Entry, before, after []*catalog.Entry) *catalog.Entry {
 	for _, other := range after {
 		old := catalog.Offer(before, other.GameMin)

@@ -24,7 +24,7 @@ func (g *Game) otherThanInstalled(ofPack []Backup) []Backup {
 	})
 }
 
-// NewestBackups returns the newest of each pack's Versions, by its id in lower case.
+// NewestBackups returns, for each pack, the newest backup that a rollback may bring back. The key is the pack's id in lower case.
 func (g *Game) NewestBackups() map[string]Backup {
 	newest := map[string]Backup{}
 	for id, backups := range g.allBackups() {

@@ -149,7 +149,7 @@ func (q *Queue) trackProgress(ctx context.Context, j *job, do work) (installer.R
 	})
 }
 
-// interrupt cancels the job's work, unless its pose has begun.
+// interrupt cancels the job's work. It does nothing once the pack is being put in the game, since that must finish.
 func (j *job) interrupt() {
 	if !j.Posing {
 		j.cancel()
