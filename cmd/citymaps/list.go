@@ -81,7 +81,7 @@ func stateText(c installer.City) string {
 	if c.Withdrawn {
 		faults = append(faults, "is withdrawn")
 	}
-	if len(faults) > 0 && c.InstalledVersion != "" {
+	if len(faults) > 0 {
 		text += " (your copy " + strings.Join(faults, ", and ") + ")"
 	}
 	return text

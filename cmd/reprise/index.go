@@ -75,7 +75,7 @@ func (c *console) showIndex(index campaign.Index) error {
 	}
 	c.notes(index.Notes)
 	c.failAll(index.Problems)
-	if index.UploadList != "" {
+	if index.UploadList != "" && len(index.Uploads) > 0 {
 		c.say(fmt.Sprintf("note: %s to upload; fill in the lien column of %s, and give it to --links", cli.Count(len(index.Uploads), "pack", "packs"), index.UploadList))
 	}
 	return c.finish(c.wrote()+index.Path+", with "+cli.Count(len(index.Offered), "city", "cities"), nil)

@@ -130,6 +130,17 @@ func cells(t *testing.T, table string, wanted ...string) string {
 	return out.String()
 }
 
+func TestADamagedZipStillMatchesItsDate(t *testing.T) {
+	w := newWorld(t, "Oslo")
+	testkit.Write(t, w.zip("Lyon"), "<html>Quota exceeded</html>")
+	testkit.Write(t, filepath.Join(w.root, "dates.csv"), "Oslo.zip;2018-08-31\nLyon.zip;2018-08-31\nZagreb.zip;2018-08-31\n")
+	w.settings("sources = 'dates.csv'\n")
+	w.produce()
+	if note := regexp.MustCompile(`no zip matches [^<]*`).FindString(w.html()); !strings.Contains(note, "Zagreb") || strings.Contains(note, "Lyon") {
+		t.Errorf("only Zagreb has no zip, and the page says %q", note)
+	}
+}
+
 func TestANightWithFailures(t *testing.T) {
 	w := newWorld(t, "Oslo", "Pau")
 	testkit.Write(t, w.zip("Lyon"), "<html>Quota exceeded</html>")
