@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/lifeplay-revival/reprise/fixtures"
 	"github.com/lifeplay-revival/reprise/internal/campaign"
@@ -59,15 +58,7 @@ func TestPublishingToGitea(t *testing.T) {
 			host.newDefaultBranch = func() {
 				api := "/repos" + strings.TrimPrefix(host.to, gitea.URL)
 				testkit.OK(t, gitea.API(http.MethodPost, api+"/branches", `{"new_branch_name": "next"}`, nil))
-				// Gitea records a new branch in the background, and may answer 500 while it does.
-				var err error
-				for range 20 {
-					if err = gitea.API(http.MethodPatch, api, `{"default_branch": "next"}`, nil); err == nil {
-						break
-					}
-					time.Sleep(250 * time.Millisecond)
-				}
-				testkit.OK(t, err)
+				testkit.OK(t, gitea.API(http.MethodPatch, api, `{"default_branch": "next"}`, nil))
 			}
 			run(t, host)
 		})

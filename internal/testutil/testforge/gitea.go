@@ -181,7 +181,21 @@ func (f *Forge) NewRepository(name string) (string, error) {
 }
 
 // API sends JSON, as Owner, to a path below /api/v1. It decodes the answer into reply, unless that is nil.
+//
+// Gitea sometimes answers 500 to a change of settings that closely follows a commit or a new branch.
+// Such a PATCH is safe to repeat, so it is tried again for up to 5 seconds.
 func (f *Forge) API(method, path, body string, reply any) error {
+	err := f.call(method, path, body, reply)
+	for try := 0; try < 20 && method == http.MethodPatch && errors.Is(err, errServer); try++ {
+		time.Sleep(250 * time.Millisecond)
+		err = f.call(method, path, body, reply)
+	}
+	return err
+}
+
+var errServer = errors.New("500 Internal Server Error")
+
+func (f *Forge) call(method, path, body string, reply any) error {
 	req, err := http.NewRequest(method, f.URL+"/api/v1"+path, strings.NewReader(body))
 	if err != nil {
 		return err
@@ -194,6 +208,8 @@ func (f *Forge) API(method, path, body string, reply any) error {
 	}
 	data, err := io.ReadAll(resp.Body)
 	switch err = cmp.Or(err, resp.Body.Close()); {
+	case resp.StatusCode == http.StatusInternalServerError:
+		return fmt.Errorf("%s %s: %w: %s", method, path, errServer, data)
 	case resp.StatusCode >= http.StatusBadRequest:
 		return fmt.Errorf("%s %s: %s: %s", method, path, resp.Status, data)
 	case err != nil || reply == nil:
